@@ -1,0 +1,82 @@
+"""The half of an assignment that students may have: its rules, parts and wording."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.findings import Answer, Cause, Findings
+from harness.rules import Case, Move, Position, Rules
+
+if TYPE_CHECKING:
+    from harness.checks.evidence import Evidence
+    from harness.written.writing import Writing
+
+
+@dataclass(frozen=True)
+class CodePart:
+    label: str
+    title: str
+    correct: float  # points for right moves or answers
+    efficient: float = 0  # further points for polynomial growth
+    # Faulty code earns a share of `correct`: by its cause where that is listed, and otherwise
+    # up to `partial`, by how often it chose well.
+    partial: float = 0.75
+    causes: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def points(self) -> float:
+        return self.correct + self.efficient
+
+
+@dataclass(frozen=True)
+class WrittenPart:
+    label: str
+    title: str
+    points: float
+    # Without a judge, the text is shown to the tutor with no suggestion.
+    judge: "Callable[[Writing, Findings], Answer] | None" = None
+
+
+Part = CodePart | WrittenPart
+Diagnoser = Callable[["Evidence"], Cause | None]
+
+
+def _position_text(case: Case, position: Position) -> str:
+    return str(position)
+
+
+def _move_text(case: Case, move: Move) -> str:
+    return str(move)
+
+
+def _worth_text(worth: int) -> str:
+    return str(worth)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    title: str
+    public: Path  # holds rules.py, assignment.md and starter/
+    entry: str  # the file that students hand in
+    defines: tuple[str, ...]  # the names that it must define
+    rules: Rules
+    parts: tuple[Part, ...]
+    unit: str = "items"  # what a case's size counts
+    fixed: tuple[str, ...] = ()  # starter files that are always ours when marking
+    methods: tuple[str, ...] = ()  # what the game calls on the class in `defines`, if it is one
+    diagnosers: tuple[Diagnoser, ...] = ()  # those that need no solver
+    say_position: Callable[[Case, Position], str] = _position_text
+    say_move: Callable[[Case, Move], str] = _move_text
+    say_worth: Callable[[int], str] = _worth_text
+    # SVG of the position after `moves`, pointing out the move played next (if any) and the best.
+    draw: Callable[[Case, Sequence[Move], Move | None, Sequence[Move]], str] | None = None
+
+    @property
+    def starter(self) -> Path:
+        return self.public / "starter"
+
+    @property
+    def code_part(self) -> CodePart:
+        return next(part for part in self.parts if isinstance(part, CodePart))

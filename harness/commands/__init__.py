@@ -1,0 +1,1 @@
+"""One module for each `grade` command, each with `add_arguments` and `run`."""

@@ -1,0 +1,1 @@
+"""From marks to the files that an LMS imports."""

@@ -1,0 +1,1 @@
+"""From findings and tutors' decisions to marks."""

@@ -1,0 +1,1 @@
+"""The local page on which a tutor settles what waits."""

@@ -1,0 +1,1 @@
+"""Runs student code in another process. Nothing here judges it."""

@@ -1,0 +1,1 @@
+"""From a submission's documents and comments to answers, part by part."""

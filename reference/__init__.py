@@ -1,0 +1,3 @@
+"""The built-in assignments, one folder each."""
+
+DEFAULT = "cake"

@@ -1,0 +1,1 @@
+"""Piece of Cake. Everything outside public/ is for staff only."""
