@@ -1,0 +1,71 @@
+"""Writes the files that cover the whole class: index.html, marks.csv and results.json."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from harness.assignment import Assignment
+from harness.files import write_whole
+from harness.findings import Record
+from harness.marking.result import Result
+from harness.reports import summary
+from harness.reports.pages import template
+from harness.reports.similar import find_matches
+from harness.reports.tables import marks_csv, results_json
+from harness.reports.words import clipped, tone
+
+
+def write_overview(
+    results: Sequence[Result], assignment: Assignment, reports: Path, options: str
+) -> None:
+    """`options` is shell-quoted text to append to each command that the page offers."""
+    write_whole(reports / "results.json", results_json(results, assignment))
+    write_whole(reports / "marks.csv", marks_csv(results, assignment))
+    write_whole(reports / "index.html", class_page(results, assignment, options))
+
+
+def class_page(results: Sequence[Result], assignment: Assignment, options: str) -> str:
+    records = [result.record for result in results]
+    code = assignment.code_part
+    playable = not assignment.rules.calls and (assignment.public.parent / "play.py").exists()
+
+    def command(*words: str) -> str:
+        return f"{shlex.join(['grade', *words])} {options.strip()}".rstrip()
+
+    return template("class.html").render(
+        assignment=assignment,
+        results=results,
+        links={record.id: _link(record) for record in records},
+        command=command,
+        replays={
+            record.id: command("play", f"--replay={record.id}")
+            for record in records
+            if playable and record.findings.failure and record.findings.failure.case is not None
+        },
+        tones=Counter(tone(record.findings) for record in records),
+        finished=sum(result.total is not None for result in results),
+        waiting=[
+            (part, reasons)
+            for part in sorted(assignment.parts, key=lambda part: part is not code)
+            if (reasons := summary.waiting_reasons(results, part.label, part.label == code.label))
+        ],
+        flags=summary.flags(results),
+        notes=summary.notes(results),
+        code=code,
+        out_of=(out_of := sum(part.points for part in assignment.parts)),
+        code_spread=summary.spread([each.parts[code.label].mark for each in results], code.points),
+        total_spread=summary.spread([result.total for result in results], out_of),
+        groups=summary.cause_groups(results),
+        matches=find_matches(records, assignment),
+    )
+
+
+def _link(record: Record) -> Markup:
+    address = f"students/{quote(os.fsencode(record.id), safe='')}.html"
+    name = clipped(record.name or record.id, 120)
+    return Markup('<a href="{}"><bdi>{}</bdi></a>').format(address, name)

@@ -1,0 +1,34 @@
+"""The templates, compiled once in each process, with all text escaped."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from harness.reports import highlight, words
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        clipped=words.clipped,
+        counted=words.counted,
+        highlighted=highlight.highlighted,
+        number=words.number,
+        tone=words.tone,
+        verdict=words.verdict_words,
+    )
+    environment.globals["listing_css"] = highlight.CSS
+    return environment
+
+
+def template(name: str) -> Template:
+    return _environment().get_template(name)

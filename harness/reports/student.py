@@ -1,0 +1,54 @@
+"""A student's own page. It is handed only what that student may see."""
+
+from dataclasses import replace
+
+from harness.assignment import Assignment
+from harness.findings import Findings
+from harness.marking.result import Result
+from harness.reports import story
+from harness.reports.pages import template
+from harness.reports.plot import growth_plot
+
+MOST_FILES = 8
+
+
+def student_page(result: Result, assignment: Assignment, practice: bool = False) -> str:
+    """With `practice`, the page is a self-check, and its marks are only those to expect."""
+    record = result.record
+    parts = {part.label: part for part in assignment.parts}
+    code_mark = result.parts[assignment.code_part.label]
+    findings = _for_student(record.findings)
+    marks = {
+        # The marker's suggestion is for the tutor, who may not follow it.
+        label: replace(mark, flag="", suggested=mark.suggested if practice else None)
+        for label, mark in result.parts.items()
+    }
+    if record.findings.verdict == "marker-error" and not practice:
+        marks[assignment.code_part.label] = replace(code_mark, flag="", suggested=None, reason="")
+    return template("student.html").render(
+        assignment=assignment,
+        practice=practice,
+        name=record.name,
+        id=record.id,
+        parts=parts,
+        marks=marks,
+        total=result.total,
+        out_of=result.out_of,
+        so_far=[mark for mark in marks.values() if mark.mark is not None],
+        penalty=result.penalty,
+        findings=findings,
+        meant=record.meant and replace(record.meant, findings=_for_student(record.meant.findings)),
+        answers=record.answers,
+        files=list(record.code.items())[:MOST_FILES],
+        more_files=max(0, len(record.code) - MOST_FILES),
+        story=story,
+        growth_plot=growth_plot,
+    )
+
+
+def _for_student(findings: Findings) -> Findings:
+    """An error of the marker's own may name its files, so nothing of it is passed on."""
+    if findings.verdict == "marker-error":
+        summary = "The marker could not check this code. That is no fault of yours."
+        return Findings(findings.verdict, summary)
+    return replace(findings, doubt=None)

@@ -1,0 +1,122 @@
+"""The class's marks for scripts (results.json) and for spreadsheets (marks.csv)."""
+
+import csv
+import io
+import json
+from collections.abc import Sequence
+
+from harness.assignment import Assignment
+from harness.findings import Answer, Findings
+from harness.marking.result import Mark, Result
+from harness.reports.words import legible, number
+
+
+def results_json(results: Sequence[Result], assignment: Assignment) -> str:
+    """One submission a line, with no timings, so that two runs can be compared line by line."""
+    lines = ",\n".join(json.dumps(_submission(result)) for result in results)
+    name = json.dumps(assignment.name)
+    return f'{{"format": 1, "assignment": {name}, "submissions": [\n{lines}\n]}}\n'
+
+
+def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
+    labels = [part.label for part in assignment.parts]
+    sheet = io.StringIO()
+    sheet.write("\ufeff")  # without it, Excel does not read the file as UTF-8
+    writer = csv.writer(sheet)
+    before = ["id", "name", "verdict", "growth", "diagnosis"]
+    after = ["late_penalty", "total", "out_of", "waiting"]
+    writer.writerow(map(_text, before + labels + after))
+    for result in results:
+        record, findings = result.record, result.record.findings
+        growth = findings.growth.kind if findings.growth else None
+        cause = findings.cause.label if findings.cause else None
+        waiting = " ".join(label for label in labels if result.parts[label].mark is None)
+        writer.writerow(
+            [
+                *(_text(text or "") for text in (record.id, record.name, findings.verdict)),
+                *(_text(text or "") for text in (growth, cause)),
+                *(_number(result.parts[label].mark) for label in labels),
+                _number(result.penalty.share * result.out_of if result.penalty else None),
+                _number(result.total),
+                _number(result.out_of),
+                _text(waiting),
+            ]
+        )
+    return sheet.getvalue()
+
+
+def _text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    text = " ".join(legible(text).replace("\t", " ").split("\n"))
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _number(value: float | None) -> float | None:
+    return None if value is None else number(value)
+
+
+def _submission(result: Result) -> dict[str, object]:
+    record, penalty, meant = result.record, result.penalty, result.record.meant
+    return {
+        "id": record.id,
+        "name": record.name,
+        **_findings(record.findings),
+        "parts": {
+            label: _part(mark, record.answers.get(label)) for label, mark in result.parts.items()
+        },
+        "penalty": penalty and {"share": _number(penalty.share), "reason": penalty.reason},
+        "total": _number(result.total),
+        "out_of": _number(result.out_of),
+        "meant": meant and {"change": meant.change, **_findings(meant.findings)},
+        "notes": record.notes,
+        "submitted": record.submitted,
+    }
+
+
+def _findings(findings: Findings) -> dict[str, object]:
+    growth, failure, adversary = findings.growth, findings.failure, findings.adversary
+    return {
+        "verdict": findings.verdict,
+        "growth": growth and growth.kind,
+        "degree": None if growth is None or growth.degree is None else round(growth.degree, 2),
+        "moves_judged": findings.moves_judged,
+        "diagnosis": findings.cause and findings.cause.label,
+        "summary": findings.summary,
+        "failure": failure
+        and {
+            "case": failure.case,
+            "moves": failure.moves,
+            "student_starts": failure.student_starts,
+            "best": failure.best,
+            "worth": failure.worth,
+            "best_worth": failure.best_worth,
+            "message": failure.message,
+        },
+        "adversary": adversary
+        and {
+            "case": adversary.case,
+            "moves": adversary.moves,
+            "student_starts": adversary.student_starts,
+            "total": adversary.total,
+            "guaranteed": adversary.guaranteed,
+        },
+        "abilities": findings.abilities,
+        "doubt": findings.doubt,
+        "advice": findings.advice,
+    }
+
+
+def _part(mark: Mark, answer: Answer | None) -> dict[str, object]:
+    part: dict[str, object] = {
+        "mark": _number(mark.mark),
+        "suggested": _number(mark.suggested),
+        "out_of": _number(mark.out_of),
+        "reason": mark.reason,
+        "by_tutor": mark.by_tutor,
+        "comment": mark.comment,
+        "flag": mark.flag,
+    }
+    if answer:
+        example = answer.example and [_number(value) for value in answer.example]
+        part |= {"status": answer.status, "example": example, "source": answer.source}
+    return part

@@ -1,0 +1,55 @@
+"""How the reports word verdicts, numbers and text that came from a student."""
+
+import re
+
+from harness.findings import Findings
+
+_VERDICTS = {
+    "optimal": "Optimal",
+    "correct": "Correct",
+    "suboptimal": "Not optimal",
+    "wrong-answer": "Wrong answer",
+    "illegal-move": "Illegal move",
+    "crash": "Crashes",
+    "load-error": "Does not load",
+    "timeout": "Out of time",
+    "memory": "Out of memory",
+    "no-submission": "No code found",
+    "marker-error": "Not checked",
+}
+# Control characters, those that reverse the text after them, and halves of surrogate pairs.
+_ILLEGIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def verdict_words(findings: Findings) -> str:
+    words = _VERDICTS.get(findings.verdict, findings.verdict)
+    return f"{words}, but exponential" if tone(findings) == "slow" else words
+
+
+def tone(findings: Findings) -> str:
+    """The verdict's look on a page: good, slow, bad or open."""
+    if findings.passed:
+        return "slow" if findings.growth and findings.growth.kind == "exponential" else "good"
+    return "open" if findings.verdict in ("marker-error", "no-submission") else "bad"
+
+
+def number(value: float) -> float:
+    """A whole number as an integer, so that it is written 6 and not 6.0."""
+    rounded = round(value, 6)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def legible(text: str) -> str:
+    return _ILLEGIBLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def clipped(text: str, most: int = 2_000) -> str:
+    """At most about `most` characters. Both ends are kept: a traceback's point is its last line."""
+    if len(text) > most:
+        half = most // 2
+        text = f"{text[:half]} [… {len(text) - 2 * half:,} characters left out …] {text[-half:]}"
+    return legible(text)

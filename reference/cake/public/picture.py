@@ -1,0 +1,149 @@
+"""Draws a cake as SVG, for the reports."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import cos, degrees, sin, tau
+
+from harness.rules import Move
+
+# The centre is at 0, 0. Whole numbers on a large scale keep the text short.
+RADIUS = 400
+RIM = 300  # a taken piece leaves only the band from here outwards
+LABELS = 350
+INDICES = 436
+PLATE = 474
+
+INK = "#1f2430"
+# Fill and text colours. They differ in lightness too, for the colour-blind and for printers.
+LOOKS = {
+    "left": ("#f3c877", INK),
+    "first": ("#dcdad4", "#4a4f5a"),
+    "second": ("#6b7280", "#fff"),
+    "next": ("#7a4a12", "#fff"),
+    "played": ("#c44e00", "#fff"),
+    "better": ("#0072b2", "#fff"),
+}
+SYMBOLS = {
+    "next": "m0 -12v24m-11 -10l11 11l11 -11",
+    "played": "m-11 -11l22 22m0 -22l-22 22",
+    "better": "m-13 1l9 10l17 -21",
+}
+
+
+def draw(
+    pieces: Sequence[int], moves: Sequence[Move], played: Move | None, best: Sequence[Move]
+) -> str:
+    """The cake after `moves`, pointing out the piece that is taken next and any better ones."""
+    looks = ["left"] * len(pieces)
+    for turn, move in enumerate(moves):
+        looks[int(move)] = "second" if turn % 2 else "first"
+    for move in best:
+        looks[int(move)] = "better"
+    if played is not None:
+        looks[int(played)] = "played" if best and played not in best else "next"
+    edges = _edges(tuple(pieces))
+    middles = [(start + end) / 2 for start, end in pairwise(edges)]
+    narrowest = min(end - start for start, end in pairwise(edges))
+
+    digits = max(len(str(piece)) for piece in pieces)
+    size, turned = _fit(narrowest * LABELS, digits, 64)
+    size = min(size, round(150 / digits))
+    shapes, labels = [], []
+    for look, (fill, ink) in LOOKS.items():
+        if indices := [index for index, each in enumerate(looks) if each == look]:
+            taken = look in ("first", "second")
+            path = "".join(_slice(edges[index], edges[index + 1], taken) for index in indices)
+            shapes.append(f'<path fill="{fill}" d="{path}"/>')
+            texts = (_label(pieces[index], middles[index], LABELS, turned) for index in indices)
+            labels.append(f'<g fill="{ink}">{"".join(texts)}</g>')
+    index_size, turned = _fit(narrowest * INDICES, len(str(len(pieces) - 1)), 36)
+    numbers = (_label(index, angle, INDICES, turned) for index, angle in enumerate(middles))
+    # Different distances from the centre keep the badges of neighbouring pieces apart.
+    badges = (
+        _badge(look, _point(angle, 185 if look == "better" else 255))
+        for look, angle in zip(looks, middles, strict=True)
+        if look in SYMBOLS
+    )
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-480 -480 960 1110" role="img" '
+        f'aria-label="A cake of {len(pieces)} pieces, with {len(moves)} taken" '
+        'font-family="system-ui,sans-serif" text-anchor="middle" dominant-baseline="central">'
+        f'<circle r="{PLATE}" fill="#faf9f6" stroke="#e2ded5" stroke-width="4"/>'
+        f'<g stroke="#fff" stroke-width="{5 if len(pieces) < 50 else 2}">{"".join(shapes)}</g>'
+        f'<g font-size="{size}" font-weight="700">{"".join(labels)}</g>'
+        f'<g font-size="{index_size}" fill="#5c6270">{"".join(numbers)}</g>'
+        f"{''.join(badges)}{_legend(set(looks), played is not None)}</svg>"
+    )
+
+
+@lru_cache(maxsize=4)
+def _edges(pieces: tuple[int, ...]) -> list[float]:
+    """Angles follow thickness, but never so closely that a piece is too thin for its label."""
+    mean = sum(pieces) / len(pieces) or 1
+    slack = min(0.6, 8 / len(pieces))
+    weights = [min(max(piece / mean, 1 - slack), 1 + slack) for piece in pieces]
+    whole = sum(weights)
+    return [tau * part / whole for part in accumulate(weights, initial=0.0)]
+
+
+def _fit(room: float, digits: int, largest: int) -> tuple[int, bool]:
+    """The font size for labels with this much room each, and whether to turn them outwards."""
+    upright = room / max(1.05, 0.72 * digits)
+    if upright >= 26 or digits == 1:
+        return round(min(largest, upright)), False
+    return round(min(30, room * 0.95)), True
+
+
+def _point(angle: float, radius: int) -> tuple[int, int]:
+    """Clockwise from the top."""
+    return round(radius * sin(angle)), round(-radius * cos(angle))
+
+
+def _arc(start: float, end: float, radius: int) -> str:
+    """In two halves where it is wide, since one SVG arc cannot be a full circle."""
+    stops = [(start + end) / 2, end] if abs(end - start) > 3 else [end]
+    points = (_point(stop, radius) for stop in stops)
+    return "".join(f"A{radius} {radius} 0 0 {int(end > start)} {x} {y}" for x, y in points)
+
+
+def _slice(start: float, end: float, taken: bool) -> str:
+    x, y = _point(start, RADIUS)
+    inner_x, inner_y = _point(end, RIM if taken else 0)
+    back = _arc(end, start, RIM) if taken else ""
+    return f"M{x} {y}{_arc(start, end, RADIUS)}L{inner_x} {inner_y}{back}Z"
+
+
+def _label(value: int, angle: float, radius: int, turned: bool) -> str:
+    if turned:
+        turn, x = (
+            (degrees(angle) - 90, radius) if angle < tau / 2 else (degrees(angle) + 90, -radius)
+        )
+        return f'<text x="{x}" transform="rotate({turn:.1f})">{value}</text>'
+    x, y = _point(angle, radius)
+    return f'<text x="{x}" y="{y}">{value}</text>'
+
+
+def _badge(look: str, centre: tuple[int, int]) -> str:
+    x, y = centre
+    symbol = f'<path d="M{x} {y}{SYMBOLS[look]}" stroke-width="7"/>' if look in SYMBOLS else ""
+    return (
+        f'<g fill="none" stroke="#fff" stroke-linecap="round"><circle cx="{x}" cy="{y}" r="28" '
+        f'fill="{LOOKS[look][0]}" stroke-width="4"/>{symbol}</g>'
+    )
+
+
+def _legend(shown: set[str], moved: bool) -> str:
+    entries = (
+        ("first", "player 1 took", -400, 525),
+        ("second", "player 2 took", 40, 525),
+        ("next", "taken next", -400, 595),
+        ("played", "played", -400, 595),
+        ("better", "better" if moved else "best", 40, 595),
+    )
+    keys = (
+        f'{_badge(look, (x, y))}<text x="{x + 44}" y="{y}">{words}</text>'
+        for look, words, x, y in entries
+        if look in shown
+    )
+    return f'<g font-size="38" text-anchor="start" fill="{INK}">{"".join(keys)}</g>'
