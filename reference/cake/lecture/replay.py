@@ -1,0 +1,56 @@
+"""Finds a student's failing game in the last marked class, and plays its moves again."""
+
+import argparse
+
+from harness.errors import UserError
+from harness.findings import Failure
+from harness.gradebook import open_gradebook
+from harness.guest import GuestFault
+
+from .game import LEFT, RIGHT, Game
+from .players import Player, optimal
+from .scenes import Fault
+
+
+def find_fault(args: argparse.Namespace) -> Fault:
+    records = {record.id.casefold(): record for record in open_gradebook(args).records}
+    record = records.get(args.replay.casefold())
+    if record is None:
+        raise UserError(
+            f"--replay: no student in {args.reports} has the id {args.replay!r}. "
+            "The class page gives the command for each failing game."
+        )
+    failure = record.findings.failure
+    if failure is None or failure.case is None:
+        verdict = record.findings.verdict
+        raise UserError(f"--replay: {record.id!r} has no failing game. The verdict is {verdict}.")
+    return _fault(failure)
+
+
+def _fault(failure: Failure) -> Fault:
+    """The student sits on the right."""
+    game = Game(tuple(failure.case), RIGHT if failure.student_starts else LEFT)
+    for move in failure.moves:
+        if move not in game.legal:
+            break
+        game = game.after(int(move))
+    played = None
+    if failure.worth is not None:
+        game, played = game.rewound(-1), game.moves[-1]
+    return Fault(game, played, tuple(int(move) for move in failure.best), failure.message)
+
+
+def recorded_players(fault: Fault) -> dict[str, Player]:
+    """The student goes unnamed, since the class is watching. None of their code runs."""
+
+    def choose(game: Game) -> int:
+        number = len(game.moves)
+        if number < len(fault.before.moves):
+            return fault.before.moves[number]
+        if number > len(fault.before.moves):
+            return optimal(game)
+        if fault.played is None:
+            raise GuestFault(fault.message)
+        return fault.played
+
+    return {"opponent": Player("Opponent", choose), "student": Player("Student", choose)}
