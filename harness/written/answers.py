@@ -1,0 +1,96 @@
+"""Reads a submission's writing and hands each written part to its judge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from harness.assignment import Assignment, WrittenPart
+from harness.findings import Answer, Findings
+from harness.submission import Submission
+from harness.written.formats import Document, is_code, may_hold_writing, read_document
+from harness.written.given import given_text, own_words
+from harness.written.parts import label_in_name, split_numbers, split_parts
+from harness.written.writing import CannotRead, Passage, Unread, Writing, judge_text
+
+MOST_DOCUMENTS = 20
+MOST_CHARACTERS = 400_000  # in all of one submission's writing
+
+_Labelled = list[tuple[tuple[str, ...], Passage]]
+
+
+@dataclass(frozen=True)
+class _Sorted:
+    labelled: _Labelled = field(default_factory=list)  # with no labels where it is unlabelled
+    numbered: _Labelled = field(default_factory=list)
+
+
+def documents(submission: Submission) -> list[str]:
+    """The files that a tutor may need to open: all but code and what tools leave behind."""
+    return sorted(path for path in submission.files if may_hold_writing(path) and not is_code(path))
+
+
+def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]:
+    # Likely answers come first, in case a limit is reached.
+    papers = sorted(documents(submission), key=lambda p: ("answer" not in p.lower(), p.count("/")))
+    code = sorted(path for path in submission.files if may_hold_writing(path) and is_code(path))
+    for path in papers[MOST_DOCUMENTS:]:
+        yield Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents")
+    room = MOST_CHARACTERS
+    for path in papers[:MOST_DOCUMENTS] + code:
+        try:
+            if room < 0:
+                raise CannotRead(f"is past the limit of {MOST_CHARACTERS:,} characters in all")
+            document = read_document(path, submission.files[path])
+        except CannotRead as error:
+            yield Unread(path, str(error))
+            continue
+        room -= len(document.prose) + sum(map(len, document.comments))
+        if document.pictures:
+            yield Unread(path, "holds pictures, which are not read")
+        yield path, document
+
+
+def _sort_into(found: _Sorted, path: str, document: Document, assignment: Assignment) -> None:
+    labels = tuple(part.label for part in assignment.parts)
+    written = [part.label for part in assignment.parts if isinstance(part, WrittenPart)]
+    given = given_text(assignment.public, labels)
+    texts = [(document.prose, False)] if document.prose else []
+    for text, in_code in texts + [(block, True) for block in document.comments]:
+        sections = split_parts(text, labels)
+        has_labels = any(section.labels for section in sections)
+        named = () if has_labels or in_code else label_in_name(PurePosixPath(path).stem, labels)
+        for section in sections:
+            if own := own_words(section.text, given):
+                aside = has_labels and not section.labels
+                found.labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
+        if not has_labels and not named:
+            for section in split_numbers(text, labels, written):
+                if own := own_words(section.text, given):
+                    found.numbered.append((section.labels, Passage(path, own, in_code)))
+
+
+def read_answers(
+    submission: Submission, assignment: Assignment, findings: Findings
+) -> dict[str, Answer]:
+    parts = [part for part in assignment.parts if isinstance(part, WrittenPart)]
+    if not parts:
+        return {}
+    found, unread = _Sorted(), []
+    for item in _read_all(submission):
+        if isinstance(item, Unread):
+            unread.append(item)
+        else:
+            _sort_into(found, *item, assignment)
+    answers = {}
+    for part in parts:
+        writing = Writing(
+            passages=tuple(p for labels, p in found.labelled if part.label in labels),
+            unlabelled=tuple(p for labels, p in found.labelled if not labels),
+            numbered=tuple(p for labels, p in found.numbered if part.label in labels),
+            elsewhere=tuple(
+                p for labels, p in found.labelled if labels and part.label not in labels
+            ),
+            unread=tuple(unread),
+        )
+        answers[part.label] = (part.judge or judge_text)(writing, findings)
+    return answers

@@ -1,0 +1,35 @@
+"""The comments and docstrings of Python source, even source that does not compile."""
+
+import re
+
+# One pass with no backtracking. `tokenize` stops at the first error and is many times slower.
+_TOKEN = re.compile(
+    r"\#(?P<comment>[^\n]*+)"
+    r'|"""(?P<double>(?:[^"\\]++|\\.?|"(?!""))*+)(?:""")?'
+    r"|'''(?P<single>(?:[^'\\]++|\\.?|'(?!''))*+)(?:''')?"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'(?:[^'\\\n]++|\\.)*+'?",
+    re.S,
+)
+_NAMED_EXAMPLE = re.compile(
+    r"^(?:\w{0,20}example|part_?[a-z](?![a-z]))\w{0,20} ?= ?[\[(][\d., ]{5,400}[\])]", re.I | re.M
+)
+
+
+def comment_blocks(source: str) -> list[str]:
+    """Each run of comments and triple-quoted strings that no code interrupts."""
+    # A constant that is named as an example is part of the comment above it.
+    source = _NAMED_EXAMPLE.sub(r"# \g<0>", source)
+    blocks: list[list[str]] = []
+    end = 0
+    for token in _TOKEN.finditer(source):
+        if token.lastgroup is None:
+            continue
+        between = source[end : token.start()]
+        if not blocks or between.strip() not in ("", "r"):
+            blocks.append([])
+        elif between.count("\n") > 1:
+            blocks[-1].append("")
+        blocks[-1] += [line.strip() for line in token[token.lastgroup].lstrip("#").split("\n")]
+        end = token.end()
+    return ["\n".join(block) for block in blocks]

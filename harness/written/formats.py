@@ -1,0 +1,112 @@
+"""Chooses the files that may hold answers, and turns each into plain text."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from harness.written.comments import comment_blocks
+from harness.written.writing import CannotRead
+
+MOST_BYTES = 30_000_000
+MOST_TEXT_BYTES = 1_000_000
+MOST_CHARACTERS = 200_000  # about 70 pages
+
+_TEXT = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".bmp", ".tif", ".tiff", ".svg")
+_NOT_WRITING = re.compile(
+    r"(?:^|/)(?:\.[^/]|~\$|(?:__MACOSX|__pycache__|site-packages|venv|harness)/)"
+    r"|(?:^|/)(?:requirements[^/]*\.txt|licen[cs]e(?:\.\w+)?|makefile|thumbs\.db)$"
+    r"|\.(?:py[cio]|toml|ini|cfg|ya?ml|json|lock|iml|log|gz|sh|bat|css|js|[to]tf|wav|ogg)$",
+    re.I,
+)
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᴺ", "0123456789nN")
+
+
+@dataclass(frozen=True)
+class Document:
+    prose: str = ""
+    comments: tuple[str, ...] = ()
+    pictures: bool = False  # it holds some, and they might be answers
+
+
+def is_code(path: str) -> bool:
+    return path.lower().endswith((".py", ".pyw", ".py.txt"))
+
+
+def may_hold_writing(path: str) -> bool:
+    return not _NOT_WRITING.search(path)
+
+
+def _decoded(data: bytes, most: int = MOST_TEXT_BYTES) -> str:
+    from charset_normalizer import from_bytes
+
+    if len(data) > most:
+        raise CannotRead(f"is over the limit of {most // 1_000_000} MB for text")
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+    if best is None or "\0" in str(best):
+        raise CannotRead("is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(best)
+
+
+def _plain(text: str) -> str:
+    """One spelling for line ends, spaces, raised digits and full-width or mathematical letters."""
+    if len(text) > MOST_CHARACTERS:
+        raise CannotRead(f"is over the limit of {MOST_CHARACTERS:,} characters")
+    if not text.isascii():
+        text = re.sub("[⁰¹²³⁴-⁹ⁿᴺ]+", lambda run: "^" + run[0].translate(_RAISED), text)
+        text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", "+", text)
+        text = re.sub("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff\ud800-\udfff]", "", text)
+        text = unicodedata.normalize("NFKC", text)
+    return "\n".join(line.rstrip() for line in text.replace("\t", "  ").splitlines())
+
+
+def _markdown(text: str) -> Document:
+    text, pictures = re.subn(
+        r"!\[[^\]\[\n]*\]\([^()\n]*\)|<img\b[^<>]*>|\\includegraphics", "", text
+    )
+    text = re.sub(r"(?<!~)~~[^~\n]+~~(?!~)|<!--|-->(?=\s*$)", "", text, flags=re.M)
+    text = re.sub(r"<sup>(\w{1,9})</sup>", r"^\1", text)
+    text = re.sub(
+        r"\\(?:(?:sub)*section\*?|paragraph|textbf)\{([^{}]*)\}|\\item ?\[([^\[\]]*)\]",
+        r"\1\2",
+        text,
+    )
+    return Document(text, pictures=pictures > 0)
+
+
+def _notebook(data: bytes) -> Document:
+    """Read as JSON, since the kit cannot carry nbformat's compiled dependencies."""
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(data)["cells"]]
+    page = _markdown("\n\n".join(text for kind, text in cells if kind != "code"))
+    code = _plain("\npass\n".join(text for kind, text in cells if kind == "code"))
+    return Document(page.prose, tuple(comment_blocks(code)), page.pictures)
+
+
+def _read(path: str, data: bytes) -> Document:
+    suffix = PurePosixPath(path).suffix.lower()
+    if len(data) > MOST_BYTES:
+        raise CannotRead(f"is over the limit of {MOST_BYTES // 1_000_000} MB")
+    if is_code(path):
+        return Document(comments=tuple(comment_blocks(_plain(_decoded(data)))))
+    if suffix == ".ipynb":
+        return _notebook(data)
+    if suffix in _TEXT:
+        return _markdown(_plain(_decoded(data)))
+    raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")
+
+
+def read_document(path: str, data: bytes) -> Document:
+    """Raises CannotRead, and nothing else, whatever the file holds."""
+    if not data:
+        return Document()
+    try:
+        document = _read(path, data)
+    except CannotRead:
+        raise
+    except ImportError as error:
+        raise CannotRead(f"cannot be read here without the package {error.name}") from error
+    except Exception as error:  # each parser has its own ways to fail on a damaged file
+        raise CannotRead("is damaged or protected") from error
+    return Document(_plain(document.prose), document.comments, document.pictures)

@@ -1,0 +1,81 @@
+"""The judges of parts (a) and (d), as the students' kit has them."""
+
+import re
+from fractions import Fraction
+
+from harness.findings import Answer, Findings
+from harness.written.writing import Passage, Writing, missing, quoted, same_words, unread_note
+
+from .example import Totals, judge_with
+from .lists import Row
+
+_COMPUTER_STARTS = re.compile(
+    r"\b(?:computer|ai|picker|program|machine|we|it)\b[^.\n]{0,25}"
+    r"\b(?:start(?:s|ed|ing)?\b(?! (?:at|from|with|by))|begins|opens|(?:go|goes|went|mov\w+|plays?|is) first|first (?:move|turn))"
+    r"|\b(?:every|each|all)\b[^.\n]{0,30}\b(?:first|opening|starting)",
+    re.I,
+)
+_EVERY_OPENING = re.compile(
+    r"\b(?:try|tries|trying|consider\w*|evaluat\w+|check\w*|loop\w*)\b[^.]{0,25}\b(?:every|each|all)\b"
+    r"[^.]{0,30}\b(?:piece|slice|opening|first|start).{0,200}\b(?:best|maxim\w+|(?:highest|largest) (?:total|guarantee))",
+    re.I | re.S,
+)
+_CONTRARY = re.compile(
+    r"n['’]t\b|\b(?:not|no|nothing|never|greed\w+|thickest|biggest|always wins?)\b", re.I
+)
+
+
+def _greedy_on_three(row: Row) -> Fraction:
+    left, middle, right = row
+    return max(left, right) + min(middle, left, right)
+
+
+def _five_pieces(row: Row) -> Totals | None:
+    """Greedy is never beaten on three pieces, so on five only the first choice matters."""
+    if len(row) > 5:
+        return None
+    if len(row) < 5:
+        total = _greedy_on_three(row)
+        return Totals((total, total), total)
+    front, middle, back = (_greedy_on_three(row[at : at + 3]) for at in range(3))
+    left, right = row[0] + min(middle, back), row[4] + min(front, middle)
+    greedy = (left if row[0] >= row[4] else right, left if row[0] > row[4] else right)
+    return Totals(greedy, max(left, right))
+
+
+def judge_example(writing: Writing, findings: Findings) -> Answer:
+    return judge_with(_five_pieces, writing)
+
+
+def _about_starting(writing: Writing) -> list[Passage]:
+    return [
+        Passage(passage.source, paragraph, passage.in_code)
+        for passage in (*writing.unlabelled, *writing.elsewhere)
+        for paragraph in passage.text.split("\n\n")
+        if _COMPUTER_STARTS.search(paragraph)
+    ]
+
+
+def judge_start(writing: Writing, findings: Findings) -> Answer:
+    """Suggests the mark only where the words give the usual method and the code bears them out."""
+    starts = findings.abilities.get("starts")
+    ability = {
+        True: "Given a whole cake, the picker opened with a best piece.",
+        False: "Given a whole cake, the picker did not open with a best piece; it need not.",
+        None: "The picker was not tried on a whole cake.",
+    }[starts]
+    passages = writing.passages or writing.numbered
+    if not passages:
+        found = _about_starting(writing)
+        if not found or writing.unread:
+            return missing(writing)
+        return quoted(found, "unclear", f"Nothing is labelled as this part. {ability}")
+    text = " ".join(passage.text for passage in passages)
+    evidence = f"{ability} {unread_note(writing)}".strip()
+    borne_out = starts and _EVERY_OPENING.search(text) and not _CONTRARY.search(text)
+    # Words that point elsewhere, such as "see my code", need not deserve the same mark.
+    points_away = writing.unread or re.search(
+        r"\b(?:see|below|above|implemented|done)\b", text, re.I
+    )
+    group = "" if points_away else f"{same_words(passages)} {bool(borne_out)}"
+    return quoted(passages, "written", evidence, 1 if borne_out else None, group)
