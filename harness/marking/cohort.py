@@ -4,6 +4,7 @@ Ids prove little (s1 and participant 1001 come back every year), and so does the
 not come back is most of a class's names, or its students' own work.
 """
 
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -32,15 +33,22 @@ class Present:
     def place(self) -> str:
         return Path(os.path.relpath(self.source, self.home)).as_posix()
 
+    @property
+    def roll(self) -> str:
+        """Equal for equal lists of ids."""
+        return hashlib.sha256(ascii(sorted(r.id for r in self.records)).encode()).hexdigest()[:12]
+
 
 def own_work(records: Sequence[Record], starter: Path | None) -> frozenset[str]:
     """The digests of all but empty hand-ins and untouched starters."""
-    given = {tuple(p.read_text("utf-8").split()) for p in starter.glob("*.py")} if starter else None
+    files = starter.glob("*.py") if starter else ()
+    given = {tuple(file.read_text("utf-8-sig", "replace").split()) for file in files}
 
     def is_own(record: Record) -> bool:
-        if record.findings.passed or any(a.status != "absent" for a in record.answers.values()):
+        written = (a for a in record.answers.values() if a.status != "absent")
+        if record.findings.passed or any(a.text or a.status == "unreadable" for a in written):
             return True
-        return given is not None and any(
+        return starter is not None and any(
             text.strip() and tuple(text.split()) not in given for text in record.code.values()
         )
 
@@ -110,8 +118,8 @@ def is_same(stored: Class, present: Present) -> bool:
     everyone = len(shared) == len(stored.students)
     if named:
         return len(shared) == min(len(stored.students), len(present.records))
-    if here:
-        return everyone and (not changed or len(shared) == len(present.records))
+    if stored.sources.get(present.place) == present.roll or (here and everyone and not changed):
+        return True
     if len(present.records) == 1 and _among_classmates(stored, present):
         return True
     moved = not any((present.home / source).exists() for source in stored.sources)

@@ -13,7 +13,7 @@ from harness.findings import Record
 from harness.marking.cohort import Present, comparable, own_work, pair, recognise
 from harness.marking.result import TutorMark
 from harness.marking.tutor_file import Class, Given, MarksFile, Student, changing, read_marks
-from harness.marking.tutor_merge import absorb, enrol, vacate
+from harness.marking.tutor_merge import absorb, enrol, shelve, vacate
 
 
 class Overtaken(UserError):
@@ -78,25 +78,24 @@ class TutorMarks:
             self._absorb(marks, other)
         self._hold(marks)
 
-    def combine(self, path: Path) -> None:
-        """Add another tutor's file. Classes that are not this one are kept beside it."""
-        if not path.is_file():
-            raise UserError(f"{path} is not a file. Name the other tutor's {self.path.name}.")
-        theirs = [c for c in read_marks(path).classes if c.assignment == self._present.assignment]
-        if not theirs:
-            raise UserError(f"{path} holds no marks for {self._present.assignment}.")
-        same = recognise(theirs, self._present)
+    def combine(self, paths: Sequence[Path]) -> None:
+        """Add other tutors' files. Classes that are not this one are kept beside it."""
+        files = [_classes_in(path, self._present.assignment) for path in paths]
         with changing(self.path) as marks:
-            for other in theirs:
-                twin = next((c for c in marks.classes if c.key == other.key), None)
-                if other in same:
-                    self._absorb(marks, other)
-                elif twin:
-                    absorb(twin, other, {})
-                else:
-                    other.sources = []  # their paths say nothing about this machine's
-                    marks.classes.append(other)
+            for classes in files:
+                for other in classes:
+                    other.sources = {}  # their paths say nothing about ours
+                same = recognise(classes, self._present)
+                for other in classes:
+                    if other in same or self._is_twin(marks, other):
+                        self._absorb(marks, other)
+                    else:
+                        shelve(marks, other)
         self._hold(marks)
+
+    def _is_twin(self, marks: MarksFile, other: Class) -> bool:
+        """Whether `other` began as a copy of this class's entry."""
+        return any(stored.key == other.key for stored in recognise(marks.classes, self._present))
 
     def remember(self) -> None:
         """Note new hand-ins and paths, so that a class is known through any number of changes."""
@@ -132,6 +131,10 @@ class TutorMarks:
         for stored in recognise(marks.classes, self._present):
             students |= pair(stored, self._present)
         self._students = students
+        kept = [s for c in marks.classes if comparable(c, self._present) for s in c.students]
+        self.elsewhere = sum(len(s.marks) for s in kept) - sum(
+            len(s.marks) for s in students.values()
+        )
         self.disagreements = tuple(
             f"Tutors disagree on {id} ({part}): {say(given)} counts for now, against "
             f"{' and '.join(map(say, given.rivals))}. Settle it with grade review or grade mark."
@@ -146,6 +149,15 @@ class TutorMarks:
             f"If it is the same class, run: grade mark --attach {stored.key}"
             for stored in self._unattached(marks)
         )
+
+
+def _classes_in(path: Path, assignment: str) -> list[Class]:
+    if not path.is_file():
+        raise UserError(f"{path} is not a file. Name the other tutor's marks file.")
+    classes = [stored for stored in read_marks(path).classes if stored.assignment == assignment]
+    if not classes:
+        raise UserError(f"{path} holds no marks for {assignment}.")
+    return classes
 
 
 def say(given: Given) -> str:

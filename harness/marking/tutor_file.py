@@ -48,7 +48,7 @@ class Class(msgspec.Struct, forbid_unknown_fields=True):
     assignment: str
     cohort: str | None
     seen: Annotated[datetime, msgspec.Meta(tz=True)]  # when its hand-ins or marks last changed
-    sources: list[str]  # relative to the file's folder
+    sources: dict[str, str]  # paths from the file's folder, with a hash of the ids last seen there
     students: list[Student]
 
 

@@ -14,12 +14,12 @@ def enrol(marks: MarksFile, present: Present) -> tuple[Class, dict[str, Student]
     now = datetime.now(UTC)
     classes = recognise(marks.classes, present)
     if not classes:
-        classes = [Class(secrets.token_hex(3), present.assignment, present.cohort, now, [], [])]
+        classes = [Class(secrets.token_hex(3), present.assignment, present.cohort, now, {}, [])]
         marks.classes += classes
     main, *shares = classes
     for share in shares:
         main.students += share.students
-        main.sources += [source for source in share.sources if source not in main.sources]
+        main.sources |= share.sources
         marks.classes.remove(share)
     students = pair(main, present)
     for record in present.records:
@@ -33,16 +33,24 @@ def enrol(marks: MarksFile, present: Present) -> tuple[Class, dict[str, Student]
             main.seen = now
     main.cohort = present.cohort or main.cohort
     vacate(marks, present, main)
-    if present.place not in main.sources:
-        main.sources.append(present.place)
+    main.sources[present.place] = present.roll
     return main, students
 
 
 def vacate(marks: MarksFile, present: Present, keep: Class | None = None) -> None:
     """Once a path holds another class, it no longer speaks for the one that was there."""
     for stored in marks.classes:
-        if stored is not keep and comparable(stored, present) and present.place in stored.sources:
-            stored.sources.remove(present.place)
+        if stored is not keep and comparable(stored, present):
+            stored.sources.pop(present.place, None)
+
+
+def shelve(marks: MarksFile, other: Class) -> None:
+    """Keep another tutor's class until its students are marked here."""
+    twin = next((stored for stored in marks.classes if stored.key == other.key), None)
+    if twin:
+        absorb(twin, other, {})
+    else:
+        marks.classes.append(other)
 
 
 def absorb(main: Class, other: Class, known: dict[int, Student]) -> None:
