@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 from harness.assignment import Assignment, WrittenPart
 from harness.findings import Answer, Findings
 from harness.submission import Submission
-from harness.written.formats import Document, is_code, may_hold_writing, read_document
+from harness.written.document import CannotRead, Document
+from harness.written.formats import is_code, may_hold_writing, read_document
 from harness.written.given import given_text, own_words
 from harness.written.parts import label_in_name, split_numbers, split_parts
-from harness.written.writing import CannotRead, Passage, Unread, Writing, judge_text
+from harness.written.writing import Passage, Unread, Writing, judge_text
 
-MOST_DOCUMENTS = 20
-MOST_CHARACTERS = 400_000  # in all of one submission's writing
+MOST_DOCUMENTS = 12
+MOST_IN_ALL = 400_000  # characters of one submission's writing
 
 _Labelled = list[tuple[tuple[str, ...], Passage]]
 
@@ -35,11 +36,11 @@ def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]
     code = sorted(path for path in submission.files if may_hold_writing(path) and is_code(path))
     for path in papers[MOST_DOCUMENTS:]:
         yield Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents")
-    room = MOST_CHARACTERS
+    room = MOST_IN_ALL
     for path in papers[:MOST_DOCUMENTS] + code:
         try:
             if room < 0:
-                raise CannotRead(f"is past the limit of {MOST_CHARACTERS:,} characters in all")
+                raise CannotRead(f"is past the limit of {MOST_IN_ALL:,} characters in all")
             document = read_document(path, submission.files[path])
         except CannotRead as error:
             yield Unread(path, str(error))

@@ -3,15 +3,13 @@
 import json
 import re
 import unicodedata
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from harness.written.comments import comment_blocks
-from harness.written.writing import CannotRead
+from harness.written.document import MOST_CHARACTERS, CannotRead, Document
 
 MOST_BYTES = 30_000_000
 MOST_TEXT_BYTES = 1_000_000
-MOST_CHARACTERS = 200_000  # about 70 pages
 
 _TEXT = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".bmp", ".tif", ".tiff", ".svg")
@@ -24,13 +22,6 @@ _NOT_WRITING = re.compile(
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᴺ", "0123456789nN")
 
 
-@dataclass(frozen=True)
-class Document:
-    prose: str = ""
-    comments: tuple[str, ...] = ()
-    pictures: bool = False  # it holds some, and they might be answers
-
-
 def is_code(path: str) -> bool:
     return path.lower().endswith((".py", ".pyw", ".py.txt"))
 
@@ -39,11 +30,11 @@ def may_hold_writing(path: str) -> bool:
     return not _NOT_WRITING.search(path)
 
 
-def _decoded(data: bytes, most: int = MOST_TEXT_BYTES) -> str:
+def _decoded(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    if len(data) > most:
-        raise CannotRead(f"is over the limit of {most // 1_000_000} MB for text")
+    if len(data) > MOST_TEXT_BYTES:
+        raise CannotRead(f"is over the limit of {MOST_TEXT_BYTES // 1_000_000} MB for text")
     best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
     if best is None or "\0" in str(best):
         raise CannotRead("is not text in UTF-8, UTF-16 or Windows-1252")
@@ -92,6 +83,23 @@ def _read(path: str, data: bytes) -> Document:
         return Document(comments=tuple(comment_blocks(_plain(_decoded(data)))))
     if suffix == ".ipynb":
         return _notebook(data)
+    # The other readers are imported on demand, as most hand-ins need none of them.
+    if data.startswith((b"%PDF", b"{\\rtf")) or suffix in (".pdf", ".rtf"):
+        from harness.written.apart import read_apart
+
+        return read_apart("rtf" if data.startswith(b"{\\rtf") else "pdf", data)
+    if suffix in (".docx", ".docm", ".dotx"):
+        from harness.written.word import read_word
+
+        return read_word(data)
+    if suffix == ".odt":
+        from harness.written.opendocument import read_opendocument
+
+        return read_opendocument(data)
+    if suffix in (".html", ".htm", ".xhtml"):
+        from harness.written.webpage import read_webpage
+
+        return read_webpage(_decoded(data))
     if suffix in _TEXT:
         return _markdown(_plain(_decoded(data)))
     raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")

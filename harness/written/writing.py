@@ -10,10 +10,6 @@ from harness.findings import Answer, Findings
 SHOWN = 6000  # characters of an answer that are kept for the pages
 
 
-class CannotRead(Exception):
-    """The message completes a sentence that begins with the file's name."""
-
-
 @dataclass(frozen=True)
 class Passage:
     source: str  # the file
