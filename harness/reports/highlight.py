@@ -1,12 +1,21 @@
 """Python source as a numbered, coloured listing."""
 
 from collections.abc import Container, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 
 from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 
 from harness.reports.words import legible
 
@@ -52,7 +61,7 @@ def highlighted(source: str) -> Markup:
     lines = text.split("\n")
     if len(text) > MOST_COLOURED or max(map(len, lines)) > WIDEST_COLOURED:
         return _listing(map(escape, lines), (), cut)
-    return _listing("".join(_coloured(text)).split("\n"), (), cut)
+    return _listing(_coloured(text).split("\n"), (), cut)
 
 
 def marked_listing(source: str, marked: Container[int], most_lines: int) -> Markup:
@@ -69,10 +78,15 @@ def _shown(source: str, most_lines: int) -> tuple[str, bool]:
 
 @cache
 def _style(token: _TokenType) -> str:
-    return next((style for kind, style in _STYLES if token in kind), "")
+    return next((style for kind, style in _STYLES if is_token_subtype(token, kind)), "")
 
 
-def _coloured(text: str) -> Iterator[str]:
+@lru_cache(maxsize=16)  # many students hand in the starter's other files unchanged
+def _coloured(text: str) -> str:
+    return "".join(_spans(text))
+
+
+def _spans(text: str) -> Iterator[str]:
     """No span crosses a line's end, so the result can be split into lines."""
     for _, token, value in PythonLexer().get_tokens_unprocessed(text):
         if style := _style(token):

@@ -14,6 +14,7 @@ def _environment() -> Environment:
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=StrictUndefined,
+        finalize=lambda value: words.legible(value) if type(value) is str else value,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -14,8 +14,8 @@ from harness.reports.highlight import marked_listing
 from harness.reports.similar_tokens import fingerprints, lines_with
 from harness.reports.words import legible
 
-LEAST_SHARED = 55  # fingerprints; fewer can be a template, or the only way to say something
-LEAST_SHARE = 0.6  # of the shorter submission's own fingerprints
+LEAST_SHARED = 40  # fingerprints; fewer can be a template, or the only way to say something
+LEAST_SHARE = 0.75  # of the shorter submission's own fingerprints
 LARGEST_RING = (
     8  # code is common once more than this, and more than a quarter of the class, hold it
 )

@@ -16,7 +16,7 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
     """With `practice`, the page is a self-check, and its marks are only those to expect."""
     record = result.record
     parts = {part.label: part for part in assignment.parts}
-    code_mark = result.parts[assignment.code_part.label]
+    code = assignment.code_part.label
     findings = _for_student(record.findings)
     marks = {
         # The marker's suggestion is for the tutor, who may not follow it.
@@ -24,7 +24,7 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         for label, mark in result.parts.items()
     }
     if record.findings.verdict == "marker-error" and not practice:
-        marks[assignment.code_part.label] = replace(code_mark, flag="", suggested=None, reason="")
+        marks[code] = replace(marks[code], reason="")
     return template("student.html").render(
         assignment=assignment,
         practice=practice,

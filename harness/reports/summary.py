@@ -77,7 +77,7 @@ def cause_groups(results: Sequence[Result]) -> list[Group]:
 
 
 def spread(marks: Sequence[float | None], out_of: float) -> Spread:
-    """Each bar counts the marks from its label up to the next, so only full marks are in the last."""
+    """A bar counts the marks from its label up to the next, so the last holds only full marks."""
     given = [mark for mark in marks if mark is not None]
     width = max(1, ceil(out_of / MOST_BARS))
     starts = [*range(0, ceil(out_of), width), number(out_of)]

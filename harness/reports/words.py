@@ -18,7 +18,7 @@ _VERDICTS = {
     "marker-error": "Not checked",
 }
 # Control characters, those that reverse the text after them, and halves of surrogate pairs.
-_ILLEGIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ILLEGIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def verdict_words(findings: Findings) -> str:
