@@ -143,7 +143,7 @@ def test_code_that_fails_before_any_game_has_no_game():
 )
 def test_a_function_reads_as_calls_and_answers(verdict, moves, last):
     findings = Findings(verdict, "", failure=Failure((5, 6), moves, False, "", best=("2",)))
-    text = words(student_page(result(findings=findings), CALLS))
+    text = words(student_page(result(findings=findings, code={}), CALLS))
     assert f"1f(5)✓33{last}" in text.replace(" ", "")
     assert not re.search("game|opponent|move", text, re.IGNORECASE)
 
