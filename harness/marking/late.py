@@ -155,12 +155,15 @@ def late_notices(policy: LatePolicy | None, records: Sequence[Record]) -> list[s
 
 
 def extension_faults(policy: LatePolicy, records: Sequence[Record]) -> list[str]:
-    """The extensions that don't name exactly one student."""
-    lines = []
-    for who in policy.extensions:
-        ids = [record.id for record in records if _means(who, record)]
-        if not ids:
-            lines.append(f"The extension for {who!r} matches no student's id or name.")
-        elif len(ids) > 1:
-            lines.append(f"The extension for {who!r} applies to {', '.join(ids)}. Use an id.")
-    return lines
+    return [
+        f"The extension for {who!r} could be for {' or '.join(ids)}. Give the student's id."
+        if ids
+        else f"The extension for {who!r} matches no student's id or name."
+        for who, ids in extended_students(policy, records).items()
+        if len(ids) != 1
+    ]
+
+
+def extended_students(policy: LatePolicy, records: Sequence[Record]) -> dict[str, list[str]]:
+    """The ids that each extension could be meant for."""
+    return {who: [r.id for r in records if _means(who, r)] for who in policy.extensions}

@@ -1,0 +1,49 @@
+"""Reads Brightspace's grades export."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.errors import UserError
+from harness.lms.columns import Column, Wanted, choose, maximum
+from harness.lms.sheet import Sheet, Student
+from harness.lms.table import find, read_table
+
+EXPECTED = "a Brightspace grades export, with an OrgDefinedId or Username heading"
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return find(row, "OrgDefinedId", "Username") is not None
+
+
+def _column(index: int, heading: str) -> Column | None:
+    """From a heading such as `Essay Points Grade <Numeric MaxPoints:10 Weight:5>`."""
+    match = re.search(r"(?i) Points Grade\s*(<|$)", heading)
+    if not match:
+        return None
+    points = re.search(r"(?i)MaxPoints: ?(\d[\d.,]*)", heading[match.end() :])
+    return Column(index, heading[: match.start()], points[1] if points else "")
+
+
+def read_sheet(path: Path, wanted: Wanted) -> Sheet:
+    table = read_table(path, _is_header, EXPECTED)
+    columns = [c for index, heading in enumerate(table.header) if (c := _column(index, heading))]
+    if not columns:
+        raise UserError(
+            f"{path} has no column such as 'Essay Points Grade'. "
+            "Export the grades again with 'Points grade' and the grade item ticked."
+        )
+    column = choose(table, columns, wanted)
+    points = maximum(table, column.maximum, wanted)
+    names, emails = table.joined("First Name", "Last Name"), table.column("Email")
+    numbers, logins = (
+        [cell.removeprefix("#") for cell in table.column(heading)]
+        for heading in ("OrgDefinedId", "Username")
+    )
+    students = tuple(
+        Student(row, id, names[row], points, (numbers[row], logins[row], emails[row]))
+        for row in range(len(table.rows))
+        if (id := numbers[row] or logins[row])
+    )
+    numeric = tuple(c.index for c in columns)
+    return Sheet(table, students, column.index, numeric=numeric, by_name=True)

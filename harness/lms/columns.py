@@ -1,0 +1,79 @@
+"""Chooses the column to fill, and reads its maximum."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.assignment import Assignment
+from harness.errors import UserError
+from harness.lms.names import words
+from harness.lms.table import Table
+
+FILLER = {"a", "the", "of", "assignment", "coursework", "exercise", "homework", "lab", "week"}
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    title: str
+    maximum: str  # as written
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    assignment: Assignment
+    column: str | None = None  # --column
+    out_of: float | None = None  # --out-of
+
+
+def choose(table: Table, columns: Sequence[Column], wanted: Wanted) -> Column:
+    if wanted.column:
+        text = wanted.column.strip().casefold()
+        headed = [(c, table.header[c.index].casefold()) for c in columns]
+        fits = [c for c, heading in headed if text in (heading, c.title.casefold(), c.id)]
+        fits = fits or [c for c in columns if text in c.title.casefold()]
+    else:
+        fits = list(columns) if len(columns) == 1 else _named_after(wanted.assignment, columns)
+    if len(fits) == 1:
+        return fits[0]
+    trouble = "has several columns that could take the marks"
+    if wanted.column and not fits:
+        trouble = f"has no column for points called {wanted.column!r}"
+    choices = ", ".join(repr(f"{table.header[c.index]}") for c in fits or columns)
+    raise UserError(f"{table.path} {trouble}. Give --column with the title of one of: {choices}.")
+
+
+def _named_after(assignment: Assignment, columns: Sequence[Column]) -> list[Column]:
+    """The columns that mention the assignment, unless the only one is, say, a quiz about it."""
+    names = [set(words(name)) - FILLER for name in (assignment.name, assignment.title)]
+    fits = [c for c in columns if any(name and name <= set(words(c.title)) for name in names)]
+    ours = FILLER.union(*names, words(assignment.entry))
+    if len(fits) == 1 and not all(w in ours or w.isdigit() for w in words(fits[0].title)):
+        return []
+    return fits
+
+
+def number(text: str) -> float | None:
+    """A number with a decimal point or comma. None for 1,000, which could be either."""
+    text = "".join(text.split())
+    if match := re.fullmatch(r"(\d{1,3}(?:([.,])\d{3})+)(?!\2)[.,](\d+)", text):
+        return float(f"{match[1].replace(match[2], '')}.{match[3]}")
+    if re.fullmatch(r"\d{1,9}(?:[.,](?!\d{3}$)\d+)?", text):
+        return float(text.replace(",", "."))
+    return None
+
+
+def maximum(table: Table, text: str, wanted: Wanted) -> float:
+    given = number(text)
+    if given and wanted.out_of and given != wanted.out_of:
+        raise UserError(
+            f"{table.path} gives a maximum of {given:g}, not {wanted.out_of:g}. "
+            "Leave out --out-of, or change the maximum in the LMS and download the sheet again."
+        )
+    if points := given or wanted.out_of:
+        return points
+    raise UserError(
+        f"{table.path} gives {f'a maximum of {text!r}' if text else 'no maximum'}, so the marks "
+        "cannot be scaled. Give the maximum with --out-of, as in --out-of 100."
+    )

@@ -1,0 +1,36 @@
+"""Compares people's names as different systems spell them."""
+
+import re
+import unicodedata
+
+MOST_WORDS = 12
+STROKED = str.maketrans("łøđı", "lodi")  # these have no accent that Unicode can take off
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters and digits, without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(STROKED)
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if unicodedata.category(c)[0] != "M"))
+
+
+def spellings(name: str) -> set[str]:
+    """The name run together, starting from each of its words, since either name may be first."""
+    parts = words(name)
+    return {"".join(parts[i:] + parts[:i]) for i in range(min(len(parts), MOST_WORDS))}
+
+
+def agree(one: str, other: str) -> bool:
+    """Whether two names that came with the same id can be one person's."""
+    ours, theirs = set(words(one)), set(words(other))
+    if ours and theirs and (ours <= theirs or theirs <= ours or spellings(one) & spellings(other)):
+        return True
+    # A spreadsheet that saves in another encoding garbles only the letters outside ASCII.
+    both = one + other
+    if both.isascii() and "?" not in both:
+        return False
+    return _ascii(one) == _ascii(other) and bool(_ascii(one) or "?" in both)
+
+
+def _ascii(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFC", name).encode("ascii", "ignore").decode()
+    return sorted(filter(str.isalnum, letters.lower()))
