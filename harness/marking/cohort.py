@@ -68,8 +68,8 @@ def pair(stored: Class, present: Present) -> dict[str, Student]:
             continue
         theirs = record.digest in present.own and owners[record.digest] == 1
         alike = student.id == record.id or student.name == record.name
-        if theirs and alike and exact.pop((student.id, student.name), None):
-            pairs[record.id] = student
+        if theirs and alike and (student.id, student.name) in exact:
+            pairs[record.id] = exact.pop((student.id, student.name))
     return pairs
 
 

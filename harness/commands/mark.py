@@ -1,0 +1,114 @@
+"""Record a tutor's marks, and bring the reports up to date."""
+
+import argparse
+from pathlib import Path
+
+from harness.errors import UserError
+from harness.gradebook import Gradebook, open_gradebook
+from harness.marking.tutor import Change, say
+from harness.marking.tutor_changes import (
+    accepting_suggestions,
+    find_part,
+    find_record,
+    giving,
+    read_value,
+    republish,
+    with_cause,
+)
+from harness.terminal import plain
+
+USAGE = """grade mark ID PART VALUE [--comment TEXT]
+       grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
+       grade mark --clear ID PART
+       grade mark --accept-suggested | --combine FILE... | --attach KEY"""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = USAGE
+    parser.add_argument("words", nargs="*", metavar="ID PART VALUE", help="such as: s1024 d 0.5")
+    parser.add_argument("--comment", metavar="TEXT", help="shown to the student beside the mark")
+    parser.add_argument("--replace", action="store_true", help="let --cause replace tutors' marks")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--cause", metavar="LABEL", help="mark everyone whose code has this diagnosis")
+    add("--clear", action="store_true", help="remove a tutor's mark")
+    add("--accept-suggested", action="store_true", help="accept each suggestion that waits")
+    add("--combine", nargs="+", type=Path, metavar="FILE", help="add other tutors' marks files")
+    add("--attach", metavar="KEY", help="use marks that were not recognised as this class's")
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_usage(args)
+    book = open_gradebook(args)
+    if args.combine or args.attach is not None:
+        return _bring_in(book, args)
+    if args.accept_suggested:
+        changes = accepting_suggestions(book)
+        lines = [f"Suggestions accepted: {len(changes)}."]
+    elif args.cause is not None:
+        changes, lines = _by_cause(book, args)
+    else:
+        changes, lines = _one(book, args)
+    book.tutor.save(changes)
+    republish(book, {change.id for change in changes})
+    _report(book, lines)
+    return 0
+
+
+def _check_usage(args: argparse.Namespace) -> None:
+    bare = args.accept_suggested or args.combine or args.attach is not None
+    wanted = 0 if bare else 2 if args.clear or args.cause is not None else 3
+    stray_comment = args.comment is not None and (bare or args.clear)
+    if len(args.words) != wanted or stray_comment or (args.replace and args.cause is None):
+        raise UserError(f"Use one of these forms:\n       {USAGE}")
+
+
+def _one(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
+    record = find_record(book.records, args.words[0])
+    part = find_part(book.course.assignment.parts, args.words[1])
+    before = book.tutor.given(record.id).get(part.label)
+    if args.clear:
+        change = Change(record.id, part.label, before, None)
+    else:
+        change = giving(book, record, part, read_value(args.words[2], part), args.comment)
+    now = say(change.after) if change.after else "no tutor's mark"
+    was = f" (was {say(before)})" if before and before != change.after else ""
+    return [change] if before or change.after else [], [f"{record.id} ({part.label}): {now}{was}"]
+
+
+def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
+    part = find_part(book.course.assignment.parts, args.words[0])
+    value = read_value(args.words[1], part)
+    changes, lines = [], []
+    for record in with_cause(book.records, args.cause):
+        change = giving(book, record, part, value, args.comment)
+        if record.meant:
+            lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
+        elif change.before and change.before != change.after and not args.replace:
+            lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")
+        else:
+            changes.append(change)
+    ids = ", ".join(change.id for change in changes) or "no one"
+    return changes, [f"Gave {value:g}/{part.points:g} for ({part.label}) to {ids}.", *lines]
+
+
+def _bring_in(book: Gradebook, args: argparse.Namespace) -> int:
+    def count() -> int:
+        return sum(len(book.tutor.given(record.id)) for record in book.records)
+
+    before = count()
+    if args.combine:
+        book.tutor.combine(args.combine)
+    else:
+        book.tutor.attach(args.attach)
+    republish(book, None)
+    lines = [f"Marks added to this class: {count() - before}."]
+    if book.tutor.elsewhere:
+        lines.append(f"Marks kept for students who are not in it: {book.tutor.elsewhere}.")
+    _report(book, [*lines, *book.tutor.notices])
+    return 1 if book.tutor.disagreements else 0
+
+
+def _report(book: Gradebook, lines: list[str]) -> None:
+    waiting = sum(mark.mark is None for r in book.results() for mark in r.parts.values())
+    for line in [*lines, f"Marks still waiting: {waiting}."]:
+        print(plain(line))
