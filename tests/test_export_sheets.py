@@ -219,6 +219,13 @@ def test_namesakes_wait_until_the_tutor_pairs_them(export):
     assert export(brightspace, sheet, results, pairs=pairs)[1] == ["18", "", "", "10"]
 
 
+def test_a_name_that_excel_could_not_save_is_matched_by_what_is_left(export):
+    more = [["#0904", "Fen", "Łucja", "", "#"], ["#0905", "林", "小雨", "", "#"]]
+    sheet = saved([SHEETS[brightspace][0], *more], encoding="cp1252")
+    results = [result("51", "Łucja Fen", 5), result("52", "大山 王", 9)]
+    assert export(brightspace, sheet, results)[1] == ["10", ""]
+
+
 @pytest.mark.parametrize("pairs", [[("99", "11")], [("11", "99")], [("11", "11"), ("12", "11")]])
 def test_a_wrong_pair_is_refused(export, pairs):
     with pytest.raises(UserError, match="--pair"):

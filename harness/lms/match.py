@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from harness.errors import UserError
 from harness.findings import Record
-from harness.lms.names import agree, spellings, words
+from harness.lms.names import agree, lossy_spellings, spellings, words
 from harness.lms.sheet import Sheet, Student
 
 Index = dict[str, list[Student]]
@@ -35,7 +35,7 @@ def match(sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, st
         _index(sheet, lambda s: [s.id.casefold()]),
         _index(sheet, _aliases),
         _index(sheet, lambda s: (alias.lstrip("0") for alias in _aliases(s))),
-        _index(sheet, lambda s: spellings(s.name)),
+        _index(sheet, lambda s: (lossy_spellings if "?" in s.name else spellings)(s.name)),
         _index(sheet, lambda s: ["".join(words(s.group))]),
     )
     rows = _paired(sheet, roll, records, pairs)
@@ -94,7 +94,7 @@ def _find(sheet: Sheet, roll: _Roll, record: Record) -> tuple[list[Student], str
     if members := roll.groups.get("".join(words(record.name))):
         alike = {student.group for student in members}
         return members, "several groups have this name" * (len(alike) > 1)
-    namesakes = _look_up(roll.names, spellings(record.name))
+    namesakes = _look_up(roll.names, spellings(record.name) | lossy_spellings(record.name))
     if record.name == record.id:  # a plain folder, called after any id or a name
         return _only(_by_id(roll, record.id) or namesakes)
     if re.fullmatch(r"Participant[ \d]*", record.name):  # blind marking

@@ -19,6 +19,13 @@ def spellings(name: str) -> set[str]:
     return {"".join(parts[i:] + parts[:i]) for i in range(min(len(parts), MOST_WORDS))}
 
 
+def lossy_spellings(name: str) -> set[str]:
+    """The spellings once a spreadsheet has put ? for each letter that it could not save."""
+    saved = unicodedata.normalize("NFC", name).encode("cp1252", "replace").decode("cp1252")
+    # A name that is all ? could be anyone's.
+    return spellings(saved.replace("?", "0")) if words(saved) else set()
+
+
 def agree(one: str, other: str) -> bool:
     """Whether two names that came with the same id can be one person's."""
     ours, theirs = set(words(one)), set(words(other))

@@ -59,7 +59,7 @@ def read_table(path: Path, is_header: IsHeader, expected: str) -> Table:
     found = (_workbook if data.startswith(b"PK") else _text)(path, data, is_header)
     if found is None:
         raise UserError(
-            f"{path} is not {expected}. Download it again, and keep it as CSV or .xlsx."
+            f"{path} is not {expected}. Download it again, or save it as CSV UTF-8 or .xlsx."
         )
     return found
 
