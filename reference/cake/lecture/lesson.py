@@ -1,5 +1,6 @@
 """What is on the projector, and all that the lecturer can do to it."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import replace
@@ -95,6 +96,8 @@ class Lesson:
         if self.answering:
             self.answers.add(len(self.game.moves))
         self.show(self.game.after(index), glide=True)
+        if self.table is not None:
+            self.table = math.inf  # the game has moved on, so the table catches up
         fault = self.scene.fault
         if self.game.turn is None or (fault and self.game == fault.before):
             self.autoplay = False

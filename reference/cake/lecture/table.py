@@ -12,6 +12,7 @@ from .starter import cake_io
 
 PALEST, DEEPEST = pygame.Color(255, 255, 255), pygame.Color(176, 190, 204)
 SOURCE = (255, 214, 92)  # the entries that another is worked out from, and its pieces
+FOLLOWED = 8  # up to this many pieces, the table fills slowly enough to show each sum
 
 
 @lru_cache(maxsize=1)
@@ -22,7 +23,8 @@ def _totals(pieces: Pieces) -> list[list[int]]:
 def filled(pieces: Pieces, seconds: float) -> int:
     """How many entries are in, `seconds` after the table appeared."""
     entries = len(pieces) ** 2
-    return int(min(seconds * max(4, entries / 9), entries))
+    per_second = 3 if len(pieces) <= FOLLOWED else entries / 5
+    return int(min(seconds * per_second, entries))
 
 
 def _grid(area: Rect) -> Rect:
@@ -30,7 +32,8 @@ def _grid(area: Rect) -> Rect:
     return Rect(area.x + 5 * unit, area.y + 9 * unit, area.w - 5 * unit, area.h - 21 * unit)
 
 
-def _box(grid: Rect, n: int, first: int, count: int) -> Rect:
+def entry_box(area: Rect, n: int, entry: Arc) -> Rect:
+    grid, (first, count) = _grid(area), entry
     left, right = (grid.x + grid.w * column // n for column in (first, first + 1))
     top, bottom = (grid.y + grid.h * line // n for line in (count - 1, count))
     return Rect(left, top, right - left, bottom - top)
@@ -43,7 +46,9 @@ def focus(area: Rect, pieces: Pieces, seconds: float, mouse: tuple[int, int]) ->
         first, line = (mouse[0] - grid.x) * n // grid.w, (mouse[1] - grid.y) * n // grid.h
         if line * n + first < done:
             return first, line + 1
-    return ((done - 1) % n, (done - 1) // n + 1) if 0 < done < n * n else None
+    if n <= FOLLOWED and 0 < done < n * n:
+        return (done - 1) % n, (done - 1) // n + 1
+    return None
 
 
 def working(game: Game, entry: Arc | None) -> tuple[str, str, list[Arc]]:
@@ -57,14 +62,14 @@ def working(game: Game, entry: Arc | None) -> tuple[str, str, list[Arc]]:
         least = min(best[n - 1])
         sources = [(start, n - 1) for start in range(n) if best[n - 1][start] == least]
         words = f"the whole cake, less the least entry of row {n - 1}"
-        return f"Starting guarantees {total} - {least} = {total - least}", words, sources
+        return f"Starting guarantees {total} − {least} = {total - least}", words, sources
     name = f"best[{count}][{first}]"
     if count == 1:
         return f"{name} = {total}", "one piece is left, and the mover takes it", []
     sources = [(first, count - 1), ((first + 1) % n, count - 1)]
     options = ", ".join(str(best[count - 1][start]) for start, _ in sources)
     words = "all that is left, less what the other player can then guarantee"
-    return f"{name} = {total} - min({options}) = {best[count][first]}", words, sources
+    return f"{name} = {total} − min({options}) = {best[count][first]}", words, sources
 
 
 def _draw_axes(screen: Surface, area: Rect, n: int) -> None:
@@ -72,7 +77,7 @@ def _draw_axes(screen: Surface, area: Rect, n: int) -> None:
     title = "Down: pieces left.   Across: the index of the first, clockwise."
     cake_io.draw_text(screen, title, (grid.centerx, area.y + 2 * unit), 4.4 * unit, width=grid.w)
     for number in range(0, n, -(-n // 16)):
-        box = _box(grid, n, number, number + 1)
+        box = entry_box(area, n, (number, number + 1))
         above, beside = (box.centerx, grid.y - 2 * unit), (grid.x - 2.5 * unit, box.centery)
         cake_io.draw_text(screen, str(number), above, 4 * unit, cake_io.GREY)
         cake_io.draw_text(screen, str(number + 1), beside, 4 * unit, cake_io.GREY)
@@ -91,7 +96,7 @@ def draw_table(screen: Surface, area: Rect, game: Game, seconds: float, entry: A
     pygame.draw.rect(screen, cake_io.EDGE, grid.inflate(2, 2), width=1)
     for number in range(done):
         first, count = number % n, number // n + 1
-        box, value, ink = _box(grid, n, first, count), best[count][first], cake_io.INK
+        box, value, ink = entry_box(area, n, (first, count)), best[count][first], cake_io.INK
         face = PALEST.lerp(DEEPEST, value / most)
         if (first, count) == marked:
             face, ink = pygame.Color(colour), cake_io.WHITE
@@ -104,13 +109,13 @@ def draw_table(screen: Surface, area: Rect, game: Game, seconds: float, entry: A
     # Outlines follow the game through the table, in the colour of whoever was to move.
     for number in range(1, min(len(game.moves), n - 1) + 1):
         past = game.rewound(number)
-        box = _box(grid, n, *past.arc)
+        box = entry_box(area, n, past.arc)
         side = cake_io.PLAYERS[(game.starts + number) % 2]
         pygame.draw.rect(screen, side, box, width=max(round(min(box.size) / 14), 1))
     if not game.moves:
-        whole = _box(grid, n, 0, n).union(_box(grid, n, n - 1, n))
+        whole = entry_box(area, n, (0, n)).union(entry_box(area, n, (n - 1, n)))
         pygame.draw.rect(screen, cake_io.PLAYERS[game.starts], whole.inflate(4, 4), width=3)
-    if done:
+    if entry or done == n * n:
         middle, low = grid.centerx, grid.bottom
         cake_io.draw_text(screen, formula, (middle, low + 4.6 * unit), 6.6 * unit, colour, grid.w)
         cake_io.draw_text(screen, words, (middle, low + 9.8 * unit), 4.4 * unit, width=grid.w)

@@ -135,16 +135,14 @@ def next_choice(cake: "Cake", chosen: int | None, step: int) -> int | None:
 def open_window(size: tuple[int, int] = WINDOW) -> None:
     """Open the window, or raise `pygame.error` if there is no display to put it on."""
     chosen = os.environ.get("SDL_VIDEODRIVER")
-    desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if sys.platform == "linux" and not (chosen or desktop):
-        raise pygame.error("no display")
+    if sys.platform == "linux" and not chosen and not os.environ.get("WAYLAND_DISPLAY"):
+        os.environ["SDL_VIDEODRIVER"] = "x11"  # trying the other drivers only prints complaints
     pygame.display.init()
     if not chosen and pygame.display.get_driver() in ("offscreen", "dummy"):
         raise pygame.error("no display")  # left to itself, pygame would draw where no one sees
     pygame.font.init()
     pygame.display.set_caption("Piece of Cake")
     pygame.display.set_mode(size, pygame.RESIZABLE)
-    pygame.key.set_repeat(400, 120)
 
 
 def window() -> Surface:
