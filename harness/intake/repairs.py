@@ -1,16 +1,39 @@
-"""Proposes what a student evidently meant, where the code as handed in fails."""
+"""Proposes what a student evidently meant, where the code as handed in fails. Runs none of it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from harness.assignment import Assignment
+from harness.intake.cells import without_magics
+from harness.intake.demos import without_demos
+from harness.intake.renames import renames
+from harness.intake.source import as_python, parse
+
+_MOST = 3
 
 
 @dataclass(frozen=True)
 class Repair:
-    change: str
-    code: dict[str, bytes]
+    change: str  # a sentence
+    code: dict[str, bytes]  # every line of the student's keeps its number
 
 
 def repairs(code: Mapping[str, bytes], assignment: Assignment) -> list[Repair]:
-    return []
+    """Likeliest first, and none if nothing but the algorithm could be at fault."""
+    entry = assignment.entry
+    if entry not in code:
+        return []
+    plain = {path: as_python(data) if path.endswith(".py") else data for path, data in code.items()}
+    first = []
+    if parse(plain[entry]) is None:  # perhaps exported from a notebook
+        lines, body = without_magics(plain[entry].decode(errors="replace").split("\n"))
+        if body is None:
+            return []
+        plain[entry] = "\n".join(lines).encode()
+        first = [f"left out the notebook commands in {entry}"]
+    found = []
+    for renamed, reading in [*renames(plain, assignment), ([], plain)][:_MOST]:
+        removed, repaired = without_demos(reading, assignment)
+        if change := "; ".join(first + removed + renamed):
+            found.append(Repair(f"{change[0].upper()}{change[1:]}.", repaired))
+    return found

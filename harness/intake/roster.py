@@ -1,23 +1,180 @@
-"""Finds who handed in what."""
+"""Finds who handed in what, in a class folder, an LMS's download or one submission."""
 
-from dataclasses import dataclass
+import tempfile
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from harness.assignment import Assignment
 from harness.errors import UserError
+from harness.intake import layout, limits, names, tree
+from harness.intake.archives import decompressed, open_archive
+from harness.intake.downloads import from_download
+from harness.intake.hand_in import HandIn
+from harness.intake.source import imported, parse
+from harness.intake.starter import starter_files
+from harness.intake.tree import Entry, Unreadable
 
+__all__ = ["HandIn", "find_hand_ins"]
 
-@dataclass(frozen=True)
-class HandIn:
-    id: str
-    name: str
-    path: Path
+_ACCEPTED = "Give a class folder, an LMS download, or one student's folder, .zip, .py or .ipynb."
 
 
 def find_hand_ins(path: Path, assignment: Assignment, scratch: Path) -> list[HandIn]:
-    if not path.is_dir():
-        raise UserError(f"{path} is not a folder.")
-    if (path / assignment.entry).is_file():
-        return [HandIn(path.resolve().name, path.resolve().name, path)]
-    folders = sorted(p for p in path.iterdir() if p.is_dir() and not p.name.startswith("."))
-    return [HandIn(p.name, p.name, p) for p in folders]
+    """Every student under `path`, in order of id. `scratch` must outlive the hand-ins."""
+    try:
+        path.stat()
+        top = tree.named_by_user(path)
+        if top.kind == "file" and names.code_kind(top.name):
+            return _unique([_lone_file(top, assignment)])
+        if top.kind == "special" or not layout.is_container(top):
+            raise UserError(f"{path} is not something that can be marked. {_ACCEPTED}")
+        entries = _listing(top, assignment, scratch)
+    except FileNotFoundError:
+        raise UserError(f"{path} does not exist. {_ACCEPTED}") from None
+    except OSError as error:
+        raise UserError(f"{path} cannot be read ({error.strerror}). {_ACCEPTED}") from None
+    except Unreadable as error:
+        raise UserError(f"{path} {error}. Unpack it or download it again.") from None
+    if not entries:
+        raise UserError(f"{path} holds no hand-ins. {_ACCEPTED}")
+    found = _class(top, entries, assignment, scratch, 0)
+    if found is None:
+        # A lone folder is a class of one, unless it is named like a part of someone's work.
+        lone = top.kind == "folder" and len(entries) == 1 and layout.is_container(entries[0])
+        if lone and not layout.is_part(entries[0], layout.owner(top), assignment):
+            top = entries[0]
+        found = [_one(top)]
+    return _unique(found)
+
+
+def _class(
+    top: Entry, entries: list[Entry], assignment: Assignment, scratch: Path, depth: int
+) -> list[HandIn] | None:
+    """The students in `entries`, the listing of `top`, or None if it is one submission."""
+    found, rest = from_download(entries)
+    if found:
+        return found + _plain(rest, assignment)
+    containers = [entry for entry in entries if layout.is_container(entry)]
+    try:
+        if len(entries) == len(containers) == 1 and depth < limits.ARCHIVE_DEPTH:
+            inner = _listing(entries[0], assignment, scratch)
+            return _class(entries[0], inner, assignment, scratch, depth + 1)
+        # A download in several parts, or both zipped and unpacked, or with other files beside it.
+        merged = [entry for entry in entries if not layout.is_container(entry)]
+        for container in containers:
+            inner = _listing(container, assignment, scratch)
+            if len(from_download(inner)[0]) < 2:
+                break
+            merged += inner
+        else:
+            found, rest = from_download(merged)
+            if found:
+                return found + _plain(rest, assignment)
+    except Unreadable:
+        pass  # it is then someone's hand-in, and is held with the cause when it is read
+    if layout.is_class(entries, layout.owner(top), assignment):
+        return _plain(entries, assignment)
+    return None
+
+
+def _listing(entry: Entry, assignment: Assignment, scratch: Path) -> list[Entry]:
+    if entry.kind == "file":
+        entry, _ = open_archive(entry.name, _seekable(entry, scratch), limits.DOWNLOAD_ENTRIES)
+    elif entry.kind != "folder":
+        raise Unreadable("is not an ordinary file")
+    return [child for child in tree.children(entry) if not _is_stray(child, assignment)]
+
+
+def _is_stray(entry: Entry, assignment: Assignment) -> bool:
+    if entry.kind != "folder":  # the LMS's name for a student's data.csv ends in .csv too
+        return layout.is_tutors(entry) and not from_download([entry])[0]
+    try:
+        inside = {child.name for child in tree.children(entry)}
+    except Unreadable:
+        return False
+    if assignment.entry in inside:
+        return False
+    is_reports = entry.name == "reports" or inside >= {"results.json", "marks.csv", "students"}
+    return is_reports or entry.name.startswith(".") or (entry.name == "venv" and not inside)
+
+
+def _seekable(archive: Entry, scratch: Path) -> str | bytes:
+    """The path of `archive` as a plain zip or tar, which may mean a copy in `scratch`."""
+    head = tree.read(archive, 8)
+    with tree.open_source(archive.source) as file:
+        packed = tree.contents(archive, file)
+        stream = decompressed(head, packed)
+        if stream is None and archive.place is None:
+            return archive.source
+        left = limits.DOWNLOAD_BYTES if stream else min(archive.size, limits.DOWNLOAD_BYTES)
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
+            try:
+                while block := (stream or packed).read(min(left, limits.MB)):
+                    left -= copy.write(block)
+            except Exception as error:  # each format has its own exception types
+                raise Unreadable(f"cannot be unpacked ({error})") from error
+    if stream and not left:
+        raise Unreadable(f"unpacks to more than {limits.DOWNLOAD_BYTES // limits.MB:,} MB")
+    return copy.name
+
+
+def _plain(entries: Sequence[Entry], assignment: Assignment) -> list[HandIn]:
+    """One hand-in for each name, so that jane.py and jane.pdf are the same student's."""
+    starter = starter_files(assignment)
+    students: dict[str, list[Entry]] = {}
+    for entry in entries:
+        is_ours = entry.kind == "file" and entry.name in starter and entry.name != assignment.entry
+        if not is_ours and not layout.is_tutors(entry):
+            students.setdefault(layout.owner(entry), []).append(entry)
+    found = []
+    for name, own in students.items():
+        items = tuple(("" if e.kind == "folder" or len(own) == 1 else e.name, e) for e in own)
+        hold = None
+        if own[0].kind != "folder" and names.is_named(own[0].name, assignment.entry):
+            hold = f"{own[0].name} lies loose among the students' hand-ins, so may be nobody's."
+        found.append(HandIn(name, name, items, hold=hold))
+    return found
+
+
+def _one(entry: Entry) -> HandIn:
+    named, _ = from_download([entry])
+    if named and named[0].items:
+        return named[0]
+    return HandIn(layout.owner(entry), layout.owner(entry), (("", entry),))
+
+
+def _lone_file(file: Entry, assignment: Assignment) -> HandIn:
+    """The entry file comes with the modules beside it that it imports, as when it is run."""
+    hand_in = _one(file)
+    if file.name != assignment.entry:
+        return hand_in
+    folder = tree.named_by_user(Path(str(file.source)).parent)
+    beside = {e.name: e for e in tree.children(folder) if e.name != file.name}
+    own = [file]
+    for entry in own:
+        module = parse(tree.read(entry, limits.PARSED_BYTES)) if entry.kind == "file" else None
+        for top in sorted({name.partition(".")[0] for name in imported(module)}):
+            own += [beside.pop(name) for name in (f"{top}.py", top) if name in beside]
+    return replace(hand_in, items=tuple((entry.name, entry) for entry in own))
+
+
+def _unique(hand_ins: list[HandIn]) -> list[HandIn]:
+    """Ids become file names, on disks that may ignore letter case and how accents are encoded."""
+
+    def key(text: str) -> str:
+        return unicodedata.normalize("NFC", text).casefold()
+
+    ordered = sorted(hand_ins, key=lambda hand_in: (hand_in.id, hand_in.name))
+    wanted = [names.usable(hand_in.id) for hand_in in ordered]
+    taken = set(map(key, wanted))
+    numbers: dict[str, int] = {}
+    found = []
+    for hand_in, plain in zip(ordered, wanted, strict=True):
+        number = numbers.get(key(plain), 0) + 1
+        while number > 1 and key(f"{plain}~{number}") in taken:
+            number += 1
+        numbers[key(plain)] = number
+        found.append(replace(hand_in, id=plain if number == 1 else f"{plain}~{number}"))
+    return sorted(found, key=lambda hand_in: hand_in.id)

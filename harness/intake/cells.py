@@ -1,0 +1,79 @@
+"""Reads a notebook's code cells as plain Python, keeping each line where it was."""
+
+import ast
+import re
+import textwrap
+from dataclasses import dataclass
+
+from harness.intake import limits
+from harness.intake.names import leaf, usable
+from harness.intake.source import parse_or_raise
+from harness.intake.tree import Unreadable
+
+_PYTHON_INSIDE = ("time", "timeit", "capture", "prun", "python", "python3")
+_TIMED = re.compile(r"(\s*)%time +(.*)")
+_MAGIC = re.compile(r"(\s*)(?:[%!?]|[\w, ]+= *[%!]|[\w.]+\?+\s*$|(?:pip|conda|cd|ls|cat) [^=(])")
+_MOST_MAGICS = 50  # in one cell; each costs a parse
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int  # counting every cell, from 1
+    lines: tuple[str, ...]
+    body: list[ast.stmt] | None  # None if it is not valid Python
+    count: int = 0  # where it came in the order of running, if that was saved
+    writes: str | None = None  # the file that %%writefile makes of it
+    appends: bool = False
+
+
+def read_cells(data: bytes) -> list[Cell]:
+    try:
+        import nbformat
+    except ImportError:
+        raise Unreadable("is a notebook, and reading it needs `pip install nbformat`") from None
+    try:
+        # nbformat.reads would also validate, which is slow and rejects nothing that matters here.
+        book = nbformat.convert(nbformat.reader.reads(data), 4)  # type: ignore[no-untyped-call]
+        found = [
+            (number, cell.source + "", cell.get("execution_count"))
+            for number, cell in enumerate(book.cells, 1)
+            if cell.cell_type == "code"
+        ]
+    except Exception as error:  # any JSON at all may arrive
+        raise Unreadable("is damaged, or is not a notebook") from error
+    if sum(len(text) for _, text, _ in found) > limits.PARSED_BYTES:
+        raise Unreadable(f"has more than {limits.PARSED_BYTES // 1000} kB of code")
+    return [_cell(n, text, count if isinstance(count, int) else 0) for n, text, count in found]
+
+
+def _cell(number: int, text: str, count: int) -> Cell:
+    text = text.encode(errors="replace").decode()
+    lines = re.split(r"\r\n|\r|\n", text)
+    first = next((at for at, line in enumerate(lines) if line.strip()), 0)
+    if lines[first].lstrip().startswith("%%"):
+        magic, *words = lines[first].strip()[2:].split() or [""]
+        lines[first] = ""
+        if magic in ("writefile", "file") and words:
+            name = usable(leaf(words[-1].strip("'\"").replace("\\", "/")))
+            return Cell(number, tuple(lines), [], count, name, bool({"-a", "--append"} & {*words}))
+        if magic not in _PYTHON_INSIDE:
+            return Cell(number, (), [])
+    lines, body = without_magics(textwrap.dedent("\n".join(lines)).split("\n"))
+    return Cell(number, tuple(lines), body, count)
+
+
+def without_magics(lines: list[str]) -> tuple[list[str], list[ast.stmt] | None]:
+    """Blank IPython's own lines. Only the parser can tell `%n` from the rest of `a\\n%n`."""
+    lines = list(lines)
+    for _ in range(_MOST_MAGICS):
+        try:
+            return lines, parse_or_raise("\n".join(lines)).body
+        except SyntaxError as error:
+            at = min(error.lineno or 1, len(lines)) - 1
+        if timed := _TIMED.fullmatch(lines[at]):
+            lines[at] = timed[1] + timed[2]
+        elif magic := _MAGIC.match(lines[at]):
+            lines[at] = f"{magic[1]}pass"
+        else:
+            break
+    return lines, None

@@ -1,0 +1,129 @@
+"""Takes demonstrations out of modules, leaving every other line where it was."""
+
+import ast
+import copy
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import TypeGuard
+
+from harness.assignment import Assignment
+from harness.intake.effects import bound_name, effects, root, runs_now
+from harness.intake.needs import Import, is_main_guard, needs
+from harness.intake.source import Definition, files_imported, modules_run
+from harness.intake.starter import starter_files
+
+_ACTIVE = (ast.Call, ast.While, ast.For, ast.Raise, ast.Assert)
+_MOST_ROUNDS = 500
+
+
+def without_demos(
+    code: Mapping[str, bytes], assignment: Assignment
+) -> tuple[list[str], dict[str, bytes]]:
+    """What was changed, in words, and the code after it."""
+    modules = modules_run(code, assignment.entry, assignment.fixed)
+    kept = _kept(modules, assignment)
+    # The starter's other files are the game, whose import can start it or open a window.
+    game = starter_files(assignment).keys() - {*assignment.fixed, assignment.entry}
+    noisy = game | {path for path, module in modules.items() if module and _is_noisy(module)}
+    said, repaired = [], dict(code)
+    for path, (needed, used) in kept.items():
+        module = modules[path]
+        assert module
+        spare = [node for node in module.body if node not in needed and not is_main_guard(node)]
+        demos = [node for node in spare if _is_active(node)]
+        imports = [
+            node
+            for node in module.body
+            if isinstance(node, Import) and node not in needed
+            if not noisy.isdisjoint(files_imported(node, path))
+        ]
+        prompts = [call for node in needed for call in runs_now(node) if _is_input(call)]
+        if demos or imports:
+            said.append(f"left out what runs on import in {path}, {_lines(demos + imports)}")
+        if prompts:
+            said.append(f"answered 0 to the input() on {_lines(prompts)} of {path}")
+        edits: list[tuple[ast.stmt | ast.expr, str]] = [(call, '"0"') for call in prompts]
+        if demos or imports:  # what only the demonstration used goes with it
+            rest = [node for node in spare if not isinstance(node, Definition | Import)]
+            edits += [(node, "pass") for node in rest]
+            used = used.union(*(effects(n).reads for n in spare if isinstance(n, Definition)))
+            edits += _unused_imports(module, used, needed)
+        repaired[path] = _edited(code[path], edits)
+    return said, repaired
+
+
+def _kept(
+    modules: Mapping[str, ast.Module | None], assignment: Assignment
+) -> dict[str, tuple[set[ast.stmt], set[str]]]:
+    """For each module that is still imported, its needed statements and the names that they use."""
+    wanted = {assignment.entry: set(assignment.defines)}
+    kept = {}
+    queue = [assignment.entry]
+    for _ in range(_MOST_ROUNDS):
+        if not queue:
+            break
+        path = queue.pop()
+        if (module := modules.get(path)) is None:
+            continue
+        needed, used = needs([module.body], wanted[path])
+        kept[path] = set(needed), used
+        nodes = [each for node in needed for each in ast.walk(node)]
+        aliases = [each for each in nodes if isinstance(each, ast.alias)]
+        bound = set(map(bound_name, aliases))
+        taken = {alias.name for alias in aliases} | (used if "*" in bound else set())
+        taken |= {n.attr for n in nodes if isinstance(n, ast.Attribute) and root(n) in bound}
+        for other in sorted({name for node in needed for name in files_imported(node, path)}):
+            if other in modules and (other not in wanted or not taken <= wanted[other]):
+                wanted[other] = wanted.get(other, set()) | taken
+                queue.append(other)
+    return kept
+
+
+def _is_active(node: ast.stmt) -> bool:
+    if isinstance(node, Definition) or is_main_guard(node):
+        return False
+    return any(isinstance(each, _ACTIVE) for each in runs_now(node))
+
+
+def _is_noisy(module: ast.Module) -> bool:
+    return any(map(_is_active, module.body))
+
+
+def _is_input(node: ast.AST) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input"
+
+
+def _unused_imports(
+    module: ast.Module, used: set[str], needed: set[ast.stmt]
+) -> list[tuple[ast.stmt, str]]:
+    edits: list[tuple[ast.stmt, str]] = []
+    for node in module.body:
+        if isinstance(node, Import) and not (node in needed and node.names[0].name == "*"):
+            aliases = [alias for alias in node.names if bound_name(alias) in used]
+            if len(aliases) < len(node.names):
+                trimmed = copy.copy(node)
+                trimmed.names = aliases
+                edits.append((node, ast.unparse(trimmed) if aliases else "pass"))
+    return edits
+
+
+def _lines(nodes: Sequence[ast.stmt | ast.expr]) -> str:
+    first = min(node.lineno for node in nodes)
+    last = max(node.end_lineno or node.lineno for node in nodes)
+    return f"line {first}" if first == last else f"lines {first} to {last}"
+
+
+def _edited(source: bytes, edits: Sequence[tuple[ast.stmt | ast.expr, str]]) -> bytes:
+    starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
+    pieces, done = [], 0
+    for node, text in sorted(edits, key=lambda edit: (edit[0].lineno, edit[0].col_offset)):
+        start = starts[node.lineno - 1] + node.col_offset
+        end = starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+        if start >= done:
+            text += "\n" * source.count(b"\n", start, end)
+            pieces += [
+                source[done:start],
+                (f"({text})" if isinstance(node, ast.expr) else text).encode(),
+            ]
+            done = end
+    return b"".join(pieces) + source[done:]

@@ -1,0 +1,161 @@
+"""Reads who handed in what from the names in an LMS's download."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from harness.intake import receipts
+from harness.intake.hand_in import HandIn, Items
+from harness.intake.names import code_kind, is_archive, usable
+from harness.intake.tree import Entry
+
+_MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?", re.S)
+# Older versions put a member's name after the group's, and the number is then the member's.
+_GROUP = re.compile(r"\b(?:group|team|gruppe|groupe|grupo|gruppo|groep|grupa)\d*(?: \w+)?$", re.I)
+_CANVAS = re.compile(
+    r"(?:(?P<early>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
+    # A group called team_1 leaves a short number before the two ids.
+    r"|(?P<name>[^A-Z .]*?(?:_\d\d?(?=_\d{3,}_\d{3,}_))?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*))"
+    r"_(?:[1-9]\d*_(?P<file>.+)|(?P<typed>text|link)\.html)",
+    re.S,
+)
+_BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.S)
+_BRIGHTSPACE = re.compile(r"(\d+)-(\d+) - (.+?) - ((?:(?! - ).)*20\d\d.*?)(?: - (.+))?", re.S)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_WHEN = re.compile(
+    r"(?:(?P<month>[a-z]+)\.? (?P<day>\d\d?)|(?P<day2>\d\d?) (?P<month2>[a-z]+)\.?),? "
+    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)\s?(?:(?P<half>[ap])\.?m\.?)?"
+)
+
+
+@dataclass(frozen=True)
+class _Upload:
+    id: str
+    name: str
+    path: str | None  # in the hand-in; None for a receipt
+    entry: Entry
+    attempt: str = ""
+    time: str | None = None
+    late: bool = False
+
+
+def from_download(entries: Sequence[Entry]) -> tuple[list[HandIn], list[Entry]]:
+    """The hand-ins among `entries` that an LMS named, and the entries that are left."""
+    readers = (_moodle, _blackboard, _brightspace, _canvas)
+    uploads = next(filter(None, (reader(entries) for reader in readers)), [])
+    students: dict[str, list[_Upload]] = {}
+    for upload in uploads:
+        students.setdefault(upload.id, []).append(upload)
+    taken = {id(upload.entry) for upload in uploads}
+    rest = [entry for entry in entries if id(entry) not in taken]
+    return [_hand_in(own) for own in students.values()], rest
+
+
+def _hand_in(uploads: list[_Upload]) -> HandIn:
+    first = uploads[0]
+    attempts: dict[str, list[_Upload]] = {}
+    for upload in sorted(uploads, key=lambda upload: upload.time or "", reverse=True):
+        attempts.setdefault(upload.time or upload.attempt, []).append(upload)
+    count = len(attempts)
+    if count > 1 and not all(upload.time for upload in uploads):
+        items = tuple((f"{usable(u.attempt)}/{u.path or ''}".rstrip("/"), u.entry) for u in uploads)
+        note = f"There are {count} attempts. Their dates could not be read, so all were looked at."
+        return HandIn(first.id, first.name, items, notes=(note,))
+    latest, *earlier = attempts.values()
+    return HandIn(
+        first.id,
+        first.name,
+        _items(latest),
+        earlier=tuple(map(_items, earlier)),
+        receipt=next((upload.entry for upload in latest if upload.path is None), None),
+        notes=(f"There are {count} attempts, and the latest counts.",) if earlier else (),
+        submitted=latest[0].time,
+        late=any(upload.late for upload in latest),
+    )
+
+
+def _items(uploads: list[_Upload]) -> Items:
+    return tuple((u.path and usable(u.path), u.entry) for u in uploads if u.path is not None)
+
+
+def _matches(
+    pattern: re.Pattern[str], entries: Sequence[Entry]
+) -> list[tuple[Entry, re.Match[str]]]:
+    return [(entry, match) for entry in entries if (match := pattern.fullmatch(entry.name))]
+
+
+def _moodle(entries: Sequence[Entry]) -> list[_Upload]:
+    found = _matches(_MOODLE, entries)
+    people = {match[2]: match[1] for _, match in found}
+    # An assignment is by groups or it is not, and only the default group has no number.
+    groups = None in people or 2 * sum(bool(_GROUP.search(n)) for n in people.values()) > len(
+        people
+    )
+    blind = len(people) > 1 and len(set(people.values())) == 1
+    uploads = []
+    for entry, match in found:
+        name, number, _, file = match.groups()
+        if blind or name == "Participant":
+            name = f"{name} {number}"
+        who = f"group-{number or 'default'}" if groups else number
+        uploads.append(_Upload(who, name, file or "", entry))
+    return uploads
+
+
+def _canvas(entries: Sequence[Entry]) -> list[_Upload]:
+    uploads = []
+    for entry, match in _matches(_CANVAS, [e for e in entries if e.kind != "folder"]):
+        who = match["id"] or match["anonymous"]
+        name = f"Anonymous {who}" if match["anonymous"] else match["name"] or who
+        file = match["file"] or f"{match['typed']}.html"
+        uploads.append(_Upload(who, name, file, entry, late=bool(match["early"] or match["late"])))
+    # The pattern is loose enough to fit other names, as in jane_2025_10_work.zip or plot_8_16_a.png.
+    people = {(upload.id, upload.name) for upload in uploads}
+    if len(people) != len(dict(people)):
+        return []
+    work = {u.id for u in uploads if code_kind(u.entry.name) or is_archive(u.entry.name)}
+    mostly = len(work) > 1 and 2 * len(uploads) > len(entries)
+    return uploads if mostly or len(uploads) == len(entries) else []
+
+
+def _blackboard(entries: Sequence[Entry]) -> list[_Upload]:
+    found = _matches(_BLACKBOARD, entries)
+    # Titles and usernames can both hold underscores, so the receipts say where one ends.
+    people = {m[1]: who for e, m in found if not m[3] and (who := receipts.student(e, m[1]))}
+    titles = [start.removesuffix(username) for start, (username, _) in people.items()]
+    shared = os.path.commonprefix(titles or [match[1] for _, match in found])  # noqa: RUF071
+    title = shared[: shared.rfind("_") + 1]
+    uploads = []
+    for entry, match in found:
+        username, name = people.get(match[1]) or (match[1].removeprefix(title),) * 2
+        time = _iso(*map(int, match[2].split("-")))
+        uploads.append(_Upload(username, name, match[3], entry, match[2], time))
+    return uploads
+
+
+def _brightspace(entries: Sequence[Entry]) -> list[_Upload]:
+    found = _matches(_BRIGHTSPACE, entries)
+    # One number is the student's and the other the assignment's. The order is not documented.
+    firsts, seconds, people = ({match[group] for _, match in found} for group in (1, 2, 3))
+    number = 2 if len(firsts) == 1 and len(seconds) > 1 and len(people) > 1 else 1
+    return [_Upload(m[number], m[3], m[5] or "", e, m[4], _english_time(m[4])) for e, m in found]
+
+
+def _english_time(text: str) -> str | None:
+    when = _WHEN.fullmatch(text.lower())
+    if not when or (month := (when["month"] or when["month2"])[:3]) not in _MONTHS:
+        return None
+    hour = int(when["hour"])
+    if when["half"]:
+        hour = hour % 12 + (12 if when["half"] == "p" else 0)
+    day = int(when["day"] or when["day2"])
+    return _iso(int(when["year"]), _MONTHS.index(month) + 1, day, hour, int(when["minute"]), 0)
+
+
+def _iso(year: int, month: int, day: int, hour: int, minute: int, second: int) -> str | None:
+    try:
+        return datetime(year, month, day, hour, minute, second).isoformat()
+    except ValueError:
+        return None

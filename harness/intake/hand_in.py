@@ -1,0 +1,20 @@
+"""Where one student's files are, without their bytes."""
+
+from dataclasses import dataclass
+
+from harness.intake.tree import Entry
+
+Items = tuple[tuple[str, Entry], ...]  # each with its path in the hand-in; "" for the whole of it
+
+
+@dataclass(frozen=True)
+class HandIn:
+    id: str
+    name: str
+    items: Items
+    earlier: tuple[Items, ...] = ()  # attempts before the one that counts, latest first
+    receipt: Entry | None = None  # Blackboard's, which holds what the student typed
+    notes: tuple[str, ...] = ()
+    hold: str | None = None
+    submitted: str | None = None
+    late: bool = False

@@ -1,0 +1,43 @@
+"""Finds the Python in a hand-in's files and notebooks."""
+
+from collections.abc import Mapping
+
+from harness.assignment import Assignment
+from harness.intake import limits, names
+from harness.intake.notebook import Module, read_notebook
+from harness.intake.source import as_python
+from harness.intake.tree import Unreadable
+
+
+def read_modules(
+    files: Mapping[str, bytes], assignment: Assignment
+) -> tuple[dict[str, Module], dict[str, str]]:
+    """All the Python that was handed in, by path, and why any more could not be read."""
+    modules: dict[str, Module] = {}
+    unread = {}
+    notebooks = 0
+    for path, data in files.items():
+        kind = names.code_kind(names.leaf(path))
+        if kind == "ipynb" or (kind and data.startswith(b"{") and b'"nbformat"' in data):
+            notebooks += 1
+            try:
+                if notebooks > limits.NOTEBOOKS:
+                    raise Unreadable(f"is past the limit of {limits.NOTEBOOKS} notebooks")
+                own, written = read_notebook(data, assignment)
+            except Unreadable as error:
+                if any(name.encode() in data for name in assignment.defines) or len(files) == 1:
+                    unread[path] = str(error)
+                continue
+            modules |= {path: own} if own else {}
+            for name, module in written.items():
+                if name.endswith(".py"):  # a file of that name may have been handed in as well
+                    place = names.parent(path) + name
+                    taken = place in files or place in modules
+                    modules[f"{place[:-3]} ({len(modules) + 1}).py" if taken else place] = module
+        elif kind:
+            source = as_python(data)
+            if b"\0" in source or source.startswith((b"{\\rtf", b"%PDF", b"<!DOCTYPE")):
+                unread[path] = "is not plain text, so it cannot be run"
+            else:
+                modules[path] = Module(source)
+    return modules, unread

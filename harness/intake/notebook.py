@@ -1,0 +1,123 @@
+"""Makes modules of a notebook: the code that the assignment asks for, without the experiments."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from harness.assignment import Assignment
+from harness.intake.cells import Cell, read_cells
+from harness.intake.effects import bound_name
+from harness.intake.names import stem
+from harness.intake.needs import Import, needs
+from harness.intake.source import Definition, Function, defined_in_text
+from harness.intake.starter import is_starters
+
+Line = tuple[Cell, int, str]  # its cell, its number there, its text
+
+
+@dataclass(frozen=True)
+class Module:
+    source: bytes
+    origins: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    hold: str | None = None
+
+
+def read_notebook(data: bytes, assignment: Assignment) -> tuple[Module | None, dict[str, Module]]:
+    """The notebook's own code, if it defines anything, and the files that its cells write."""
+    cells = read_cells(data)
+    written: dict[str, list[Line]] = {}
+    for cell in cells:
+        if cell.writes:
+            lines = written.setdefault(cell.writes, [])
+            if not cell.appends:
+                lines.clear()
+            lines += _whole(cell)[1:]
+    own = _own_code([cell for cell in cells if not cell.writes], assignment)
+    return own, {name: _module(lines) for name, lines in written.items()}
+
+
+def _own_code(cells: list[Cell], assignment: Assignment) -> Module | None:
+    defined = [(c, node) for c in cells for node in c.body or () if isinstance(node, Definition)]
+    asked = [(cell, node) for cell, node in defined if node.name in assignment.defines]
+    # The starter, pasted in for comparison, does not replace the student's own version.
+    unchanged = {node for _, node in asked if is_starters(node, assignment)}
+    changed = [(cell, node) for cell, node in asked if node not in unchanged]
+    last = {node.name: cell for cell, node in changed}
+    ignored = {n for c, n in asked if n in unchanged and c.number > last.get(n.name, c).number}
+    wanted = set(assignment.defines)
+    if last.keys() != wanted:  # perhaps under another name, which a repair can then find
+        wanted |= {node.name for _, node in defined if _could_be_meant(node, assignment)}
+    bodies = [
+        [node for node in cell.body or () if node not in ignored and not _imports(node, assignment)]
+        for cell in cells
+    ]
+    statements, used = needs(bodies, wanted)
+    kept = set(statements)
+    notes, hold = [], None
+    for name, final in last.items():
+        versions = [cell for cell, node in changed if node.name == name]
+        if len(versions) > 1:
+            notes.append(
+                f"{name} is defined more than once. The last, in cell {final.number}, counts."
+            )
+            if 0 < final.count < max(cell.count for cell in versions):
+                hold = f"{name} is defined in several cells, and the last was not the last one run."
+    working = {node.name: cell.number for cell, node in defined}
+    lines: list[Line] = []
+    for cell in cells:
+        if cell.body is not None:
+            lines += _lines(cell, [node for node in cell.body if node in kept], used)
+            continue
+        for name in sorted(defined_in_text("\n".join(cell.lines).encode(), used)):
+            if name in working and working[name] < cell.number:
+                hold = f"Cell {cell.number} defines {name} again, but is not valid Python."
+            elif name not in working and not any(_assigns(node, name) for node in statements):
+                lines += _whole(cell)  # so that its error is reported
+                break
+    if not any(text.startswith(("class ", "def ")) for _, _, text in lines):
+        return None
+    notes.append("Only the notebook's definitions, and what they need, were run.")
+    lines.sort(key=lambda line: not line[2].startswith("from __future__ "))
+    return _module(lines, tuple(notes), hold)
+
+
+def _could_be_meant(node: Definition, assignment: Assignment) -> bool:
+    return isinstance(node, ast.ClassDef if assignment.methods else Function)
+
+
+def _assigns(node: ast.stmt, name: str) -> bool:
+    return isinstance(node, ast.Assign) and any(getattr(t, "id", "") == name for t in node.targets)
+
+
+def _imports(node: ast.stmt, assignment: Assignment) -> bool:
+    """Whether it imports from the entry file, which this very code is about to become."""
+    return isinstance(node, ast.ImportFrom) and node.module == stem(assignment.entry)
+
+
+def _whole(cell: Cell) -> list[Line]:
+    return [(cell, number, text) for number, text in enumerate(cell.lines, 1)]
+
+
+def _lines(cell: Cell, statements: list[ast.stmt], used: set[str]) -> list[Line]:
+    lines = []
+    for node in statements:
+        if isinstance(node, Import):  # `import numpy, matplotlib` may be half needed
+            node.names = [alias for alias in node.names if bound_name(alias) in used]
+            lines.append((cell, node.lineno, ast.unparse(node)))
+            continue
+        first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
+        texts = list(cell.lines[first - 1 : node.end_lineno])
+        after = texts[-1].encode()[node.end_col_offset :].decode()
+        if after.lstrip().startswith(";"):
+            texts[-1] = texts[-1].removesuffix(after)
+        texts[0] = texts[0].encode()[node.col_offset :].decode()
+        lines += [(cell, number, text) for number, text in enumerate(texts, first)]
+    return lines
+
+
+def _module(lines: Iterable[Line], notes: tuple[str, ...] = (), hold: str | None = None) -> Module:
+    lines = list(lines)
+    source = "".join(f"{text}\n" for _, _, text in lines).encode()
+    origins = tuple(f"cell {cell.number}, line {number}" for cell, number, _ in lines)
+    return Module(source, origins, notes, hold)

@@ -1,0 +1,58 @@
+"""Finds code that was pasted into a text file or an LMS's text box."""
+
+import re
+from html.parser import HTMLParser
+
+from harness.assignment import Assignment
+from harness.intake import limits
+from harness.intake.notebook import Module
+from harness.intake.source import as_python, defined_in_text, parse, parse_or_raise
+
+_CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\w)", re.M)
+_BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4"}
+
+
+def pasted_code(name: str, data: bytes, assignment: Assignment) -> Module | None:
+    is_page = name.lower().endswith((".html", ".htm"))
+    is_text = name.lower().endswith((".txt", ".md")) or "." not in name
+    if len(data) > limits.PARSED_BYTES or not (is_page or is_text):
+        return None
+    text = as_python(data).decode(errors="replace")
+    if not any(wanted in text for wanted in assignment.defines):
+        return None
+    text = (_page_text(text) if is_page else text).replace("\xa0", " ")
+    if not defined_in_text(text.encode(), assignment.defines):
+        return None
+    if parse(text):
+        return Module(text.encode())
+    start = _CODE_STARTS.search(text)
+    lines = text[start.start() if start else 0 :].split("\n")
+    try:
+        parse_or_raise("\n".join(lines))
+    except SyntaxError as error:
+        end = (error.lineno or 1) - 1
+        if 0 < end < len(lines) and not lines[end].startswith((" ", "\t")):  # prose again
+            del lines[end:]
+    hold = f"The code was pasted into {name}, which is not valid Python as a whole."
+    return Module("\n".join([*lines, ""]).encode(), hold=hold)
+
+
+def _page_text(page: str) -> str:
+    pieces: list[str] = []
+
+    class Text(HTMLParser):
+        def handle_starttag(self, tag: str, attrs: object) -> None:
+            if tag == "br" or tag in _BLOCKS:
+                pieces.append("\n")
+
+        def handle_endtag(self, tag: str) -> None:
+            if tag in _BLOCKS:
+                pieces.append("\n")
+
+        def handle_data(self, data: str) -> None:
+            if self.lasttag not in ("title", "style", "script"):
+                pieces.append(data)
+
+    parser = Text()
+    parser.feed(page + "<br>")  # the last tag flushes any text before it
+    return "".join(pieces)

@@ -1,0 +1,82 @@
+"""Builds the folder in which one candidate is run: it, its helpers and its data."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.assignment import Assignment
+from harness.intake import limits, names
+from harness.intake.notebook import Module
+from harness.intake.source import files_imported, modules_run
+from harness.intake.starter import starter_files
+
+_NOT_DATA = (
+    *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".htm", ".pages", ".pptx", ".tex"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".heic", ".mp4", ".mov"),
+    *(".pyc", ".pyd", ".so", ".dll", ".exe"),
+)
+
+
+@dataclass(frozen=True)
+class Runnable:
+    code: dict[str, bytes]
+    paths: dict[str, str]  # where each module of `code` is in the hand-in
+    holds: tuple[str, ...]
+
+
+def runnable(
+    chosen: str, modules: Mapping[str, Module], files: Mapping[str, bytes], assignment: Assignment
+) -> Runnable:
+    top = names.parent(chosen)
+    paths = {assignment.entry: chosen}
+    starter = starter_files(assignment)
+    helpers = {p: m for p, m in modules.items() if p != chosen and _proper(p).endswith(".py")}
+    holds = []
+    clashes = {}
+    # A file under its own name comes before one that is only a numbered copy of it.
+    for path in sorted(sorted(helpers, reverse=True), key=lambda path: path != _proper(path)):
+        if path.startswith(top):
+            name = _proper(path.removeprefix(top))
+            name = name.lower() if name.lower() in starter else name
+            kept = paths.setdefault(name, path)
+            if name != assignment.entry and modules[kept].source != modules[path].source:
+                clashes[name] = f"{kept} and {path} differ. The results are for the first."
+    # The chosen file's own name stays good for whatever imports it.
+    own = _proper(names.leaf(chosen))
+    word = names.stem(own).encode()
+    if own.endswith(".py") and (own in starter or any(word in m.source for m in helpers.values())):
+        paths.setdefault(own, chosen)
+    elsewhere = {_proper(names.leaf(path)): path for path in helpers if not path.startswith(top)}
+    elsewhere = {n: p for n, p in elsewhere.items() if n[:-3] not in sys.stdlib_module_names}
+    code = {name: modules[path].source for name, path in paths.items()}
+    if elsewhere or clashes:  # a helper may have been uploaded beside the archive with the rest
+        run = modules_run(
+            {n: modules[p].source for n, p in elsewhere.items()} | code, assignment.entry
+        )
+        wanted = {name for path, module in run.items() for name in files_imported(module, path)}
+        for name in elsewhere.keys() & (wanted | starter.keys()) - paths.keys():
+            paths[name], code[name] = elsewhere[name], modules[elsewhere[name]].source
+        holds += [why for name, why in clashes.items() if name in run and name not in starter]
+    room = limits.CODE_BYTES - sum(map(len, code.values()))
+    if room < 0:
+        why = f"The Python files come to more than {limits.CODE_BYTES // limits.MB} MB."
+        return Runnable({}, {}, (why,))
+    for path, data in files.items():
+        name = names.leaf(path)
+        if path in modules or names.code_kind(name) or not path.startswith(top):
+            continue
+        is_data = not name.lower().endswith(_NOT_DATA) and not names.is_archive(name)
+        if is_data and len(data) <= min(room, limits.DATA_BYTES):
+            room -= len(data)
+            code[path.removeprefix(top)] = data
+        elif is_data and len(holds) < 3 and is_mentioned(name, code):
+            holds.append(f"The code names {path}, which is too large to be given to it.")
+    return Runnable(code, paths, tuple(holds))
+
+
+def is_mentioned(name: str, code: Mapping[str, bytes]) -> bool:
+    return any(name.encode() in data for path, data in code.items() if path.endswith(".py"))
+
+
+def _proper(path: str) -> str:
+    return names.parent(path) + names.uncopied(names.leaf(path))

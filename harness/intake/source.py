@@ -1,0 +1,121 @@
+"""Reads students' Python without running it."""
+
+import ast
+import codecs
+import importlib.util
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+
+from harness.intake import limits
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Definition = Function | ast.ClassDef
+
+_DECLARED = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+
+
+def as_python(data: bytes) -> bytes:
+    """The same lines as UTF-8 with plain line ends, however an editor saved them."""
+    if data.isascii() and b"\r" not in data:
+        return data
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = importlib.util.decode_source(data)
+        except (SyntaxError, ValueError, LookupError):
+            text = data.decode("cp1252", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return (_DECLARED.sub(r"\1utf-8", text[:500]) + text[500:]).encode(errors="replace")
+
+
+def parse_or_raise(source: str | bytes) -> ast.Module:
+    if len(source) > limits.PARSED_BYTES:
+        raise SyntaxError("too long to study")
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.parse(source)
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(str(error)) from error
+
+
+def parse(source: str | bytes) -> ast.Module | None:
+    try:
+        return parse_or_raise(source)
+    except SyntaxError:
+        return None
+
+
+def defined_in_text(source: bytes, wanted: Iterable[str]) -> set[str]:
+    """Which of `wanted` the source defines, even if it has a syntax error."""
+    either = "|".join(wanted).encode()
+    pattern = rb"^(?:(?:class|def)[ \t]+(%b)\b|(%b)[ \t]*=)" % (either, either)
+    return {(match[1] or match[2]).decode() for match in re.finditer(pattern, source, re.M)}
+
+
+def shape(nodes: Iterable[ast.AST]) -> tuple[object, ...]:
+    """Equal for code that differs only in comments, docstrings, annotations and layout."""
+    flat: list[object] = []
+    stack: list[object] = [list(nodes)]
+    while stack:  # not recursive, since the code may nest deeper than the stack
+        item = stack.pop()
+        if isinstance(item, ast.AST):
+            flat.append(type(item).__name__)
+            stack += [v for k, v in ast.iter_fields(item) if k not in ("annotation", "returns")]
+        elif isinstance(item, list):
+            kept = [each for each in item if not _is_remark(each)]
+            flat.append(len(kept))
+            stack += kept
+        else:
+            flat.append((type(item).__name__, item))
+    return tuple(flat)
+
+
+def _is_remark(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def called(call: ast.Call) -> str:
+    """The last name before the brackets."""
+    return getattr(call.func, "attr", getattr(call.func, "id", ""))
+
+
+def imported(node: ast.AST | None, package: str = "") -> set[str]:
+    """The dotted names of all that might be a module which `node` imports."""
+    found = set()
+    for each in ast.walk(node) if node else ():
+        if isinstance(each, ast.Import):
+            found |= {alias.name for alias in each.names}
+        elif isinstance(each, ast.ImportFrom):
+            parts = package.split(".")[: -each.level + 1 or None] if each.level else []
+            start = ".".join(filter(None, [*parts, each.module]))
+            found |= {f"{start}.{alias.name}".lstrip(".") for alias in each.names}
+    return found
+
+
+def files_imported(node: ast.AST | None, path: str) -> list[str]:
+    """The paths that could answer the imports of `node`, which is in the file at `path`."""
+    found = []
+    for name in sorted(imported(node, path.rpartition("/")[0].replace("/", "."))):
+        parts = name.split(".", limits.FOLDER_DEPTH)
+        for count in range(1, len(parts) + 1):
+            start = "/".join(parts[:count])
+            found += [f"{start}/__init__.py", f"{start}.py"]
+    return found
+
+
+def modules_run(
+    code: Mapping[str, bytes], entry: str, without: Iterable[str] = ()
+) -> dict[str, ast.Module | None]:
+    """The entry file and each file that it imports, directly or not. None if not parsed."""
+    run: dict[str, ast.Module | None] = {}
+    queue = [entry]
+    skip = set(without) - {entry}
+    room = limits.PARSED_BYTES
+    for path in queue:
+        if path in code and path not in run and path not in skip:
+            room -= len(code[path])
+            run[path] = parse(code[path]) if room >= 0 else None
+            queue += files_imported(run[path], path)
+    return run
