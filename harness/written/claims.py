@@ -3,55 +3,36 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import inf
 
-EXPONENTIAL = inf
+from harness.written.notation import BOUND, EXPONENTIAL, degree_of, one_spelling
 
-_CLAIM = re.compile(
-    r"(?:(?<![a-z])(?:big[ -]?)?(?:oh?|θ|theta|order)|(?<![\w.])0) ?"
-    r"\((?P<bound>(?:[^()\n]|\((?:[^()\n]|\([^()\n]{0,20}\)){0,30}\)){1,60})\)"
-    r"|(?<![\w(^*])(?P<bare>n ?\^ ?\(?\d\)?(?![\d.]\d)|[2-4] ?\^ ?\(?n\b\)?)"
-    r"|\b(?P<word>quadratic|cubic|quartic|exponential|linear|constant(?=[ -]time))(?:ally|ly)?\b"
-)
-_WORDS = {"constant": 0, "linear": 1, "quadratic": 2, "cubic": 3, "quartic": 4}
-_SPELLINGS = (
-    (r"\\(?:mathcal|mathrm|mathit|text|operatorname)|\\(?:left|right|big)\b|\\[,;! ()]|[$`]", ""),
-    (r"(?<=[\w)]) ?\*\* ?(?=\d|n\b|\(n)", "^"),
-    (r"\{(o|n|\d)\}", r"\1"),
-    (r"\\cdot|\\times|[×·⋅∗]", "*"),
-    (r"\\|\*\*|__", ""),
-    (r"\{", "("),
-    (r"\}", ")"),
-    (r"\bn[ -]squared?\b", "n^2"),
-    (r"\bn[ -]cubed?\b", "n^3"),
-    (r"\b(?:2|two) to the (?:power (?:of )?)?n\b", "2^n"),
-    (r"\bn to the (?:power (?:of )?)?(?=\d)", "n^"),
-    (r"(?<=\S)\n(?=[a-z(])(?!o\()", " "),
-)
 _CLAUSE = re.compile(
-    r"[.;!?](?:\s|$)|\n|\b(?:but|whereas|while|however)\b|\b(?=with (?:it|the|a|memo|dp|dyn|cach))"
+    r"[.;!?](?:\s|$)|\n|\b(?:but|whereas|while|however|though|although)\b"
+    r"|, (?=with (?:it|the|a|memo|dp|dyn|cach))"
 )
 _PHRASE = re.compile(r"[,()]|\b(?:and|so|giving|gives|making|hence|thus|therefore|then)\b")
 _OTHER_METHOD = re.compile(
-    r"\b(?:without|naive|naïve|brute|otherwise|would|could|if (?:i|we|you|it)|greedy|original"
-    r"|(?:plain|pure|simple) recursi\w+|no (?:memo|cach|table)\w*|first (?:attempt|version|try))"
+    r"\b(?:without|naive|naïve|brute|otherwise|(?<!i )would|could|if (?:i|we|you|it)\b|greedy"
+    r"|original|(?:plain|pure|simple) recursi|no (?:memo|cach|table)|first (?:attempt|version|try))"
 )
-_OWN_METHOD = re.compile(r"\b(?:my|mine|ours?|memo\w+|dp|dynamic|now)\b")
+_OWN_METHOD = re.compile(r"(?:,|\band) (?:\w+ )?(?:my|mine|ours?|this|memo\w+|dp|dynamic|now)\b")
 _DENIED = re.compile(
-    r"\b(?:not|n't|never|than|instead of|from|avoid\w*|unlike|versus|vs|compared (?:to|with))\W+(?:(?:the|an?|being) )?$"
+    r"(?:\b(?:not|never|than|instead of|from|avoid\w*|unlike|versus|vs|compared (?:to|with)"
+    r"|reduc\w+|improv\w+ on|cuts?)|n['’]t)\W{1,3}(?:(?:the|an?|being) )?$"
 )
+_COMPARISON = re.compile("than|instead|unlike|compared")
 _SPACE = re.compile(r"\b(?:space|memory|storage|stack)\b")
 _TIME = re.compile(r"time|\bsteps\b|\boperations\b")
 _COUNTS = re.compile(
-    r"\W{0,2}(?:\w+ )?(?:cells|entries|states|sub-?problems|arcs|intervals|ranges|pairs|table|moves|turns)\b"
+    r"\W{0,2}(?:\w+ )?(?:cells|entries|states|sub-?problems|arcs|intervals|ranges|pairs|table"
+    r"|moves|turns)\b|each *$"
 )
-_STEP = re.compile(
-    r"\b(?:each|per|every|a) (?:\w+ )?(?:cell|entry|state|sub-?problem|arc|interval)"
-)
+_STEP = re.compile(r"\b(?:each|per|every) (?:\w+ )?(?:cell|entry|state|sub-?problem|arc|interval)")
 _MOVE = re.compile(
-    r"(?:\b(?:per|each|every|a|one|single|later) (?:\w+ )?|/)(?:move|turn|pick|call)|\bpick\b"
+    r"(?:\b(?:per|each|every|a|one|single|later) (?:\w+ )?|/)(?:move|turn|pick\b|call)|\bpick\b"
 )
 _GAME = re.compile(r"\bgame\b|\ball (?:\S+ ){0,2}(?:moves|turns|picks)\b")
+_CONCLUSION = re.compile(r"\b(?:so|overall|total|therefore|hence|thus|final|answer)\b")
 
 
 @dataclass(frozen=True)
@@ -59,87 +40,84 @@ class Claim:
     degree: float  # the power of n, or EXPONENTIAL
     scope: str = ""  # "move", "game", or empty where the student does not say
     logarithm: bool = False
-    counts_only: bool = False  # "n^2 cells", which is not yet a running time
+    counts_only: bool = False  # "n^2 cells" or "O(1) for each cell": not yet a running time
+    concludes: bool = False
 
     def __str__(self) -> str:
-        powers = {0: "", 1: "n", 2: "n²", 3: "n³", 4: "n⁴"}
-        power = powers.get(int(self.degree), f"n^{self.degree:g}") if self.degree < inf else ""
-        bound = f"{power} {'log n' if self.logarithm else ''}".strip() or "1"
         scope = {"move": " a move", "game": " for a whole game", "": ""}[self.scope]
-        return ("exponential time" if self.degree == inf else f"O({bound})") + scope
-
-
-def _degree(bound: str) -> float | None:
-    """The degree of an expression in one variable, or None where it is something else."""
-    bound = re.sub(
-        r"log_?2? ?(?:\(\w\)|\w)|len\([\w.]+\)|pieces",
-        lambda m: "1" if m[0][:2] == "lo" else "n",
-        bound,
-    )
-    bound = bound.replace(" ", "")
-    bound = re.sub(r"(?<=[\w)])x(?=[\w(])", "*", bound)
-    if len(set(re.findall("[a-z]", bound))) > 1:
-        return None
-    bound = re.sub("[a-z]", "n", bound)
-    # Flattened text loses what was raised, and nobody writes O(2n) for linear time.
-    if re.search(r"[\d)n]\^\(?n|n!", bound) or bound == "2n":
-        return EXPONENTIAL
-    bound = re.sub(r"\(n(?:[-+/]\d+)?\)", "n", re.sub(r"\^\((\d)\)", r"^\1", bound))
-    bound = re.sub(r"^\((.*)\)/\d$", r"\1", bound)
-    if not re.fullmatch(r"[n\d^*/+-]+", bound) or re.search(r"/n|n\^?\d\d", bound):
-        return None
-    terms = re.split("[+-]", bound)
-    degree = max(sum(int(power or 1) for power in re.findall(r"n\^?(\d)?", term)) for term in terms)
-    return degree if degree or bound == "1" else None
+        if self.degree == EXPONENTIAL:
+            return f"exponential time{scope}"
+        power = {0: "", 1: "n", 2: "n²", 3: "n³"}.get(int(self.degree), f"n^{self.degree:g}")
+        bound = f"{power} log n".strip() if self.logarithm else power or "1"
+        return f"O({bound}){scope}"
 
 
 def _scope(after: str, before: str) -> str:
     for words in (after, before):
-        move, game = _MOVE.search(words), _GAME.search(words)
-        if move and not game:
-            return "move"
-        if game:
-            return "" if move else "game"
+        move, game = bool(_MOVE.search(words)), bool(_GAME.search(words))
+        if move or game:
+            return "" if move == game else "move" if move else "game"
     return ""
 
 
+def _of_another_method(so_far: str, lead: str, after: str) -> bool:
+    since = _OTHER_METHOD.split(so_far)
+    if len(since) > 1 and not _OWN_METHOD.search(since[-1]):
+        return True
+    return bool(_DENIED.search(lead[-40:]) or _OTHER_METHOD.search(_COMPARISON.split(after)[0]))
+
+
+def _of_space(before: str, after: str, around: str) -> bool:
+    if re.search(r"time (?:and|&) (?:space|memory)|(?:space|memory) and time", around):
+        return False
+    nearest = after if _SPACE.search(after) or _TIME.search(after) else before
+    return bool(_SPACE.search(nearest)) and not _TIME.search(nearest)
+
+
 def _in_clause(clause: str) -> Iterator[Claim | None]:
-    found = list(_CLAIM.finditer(clause))
-    for at, match in enumerate(found):
-        lead = clause[found[at - 1].end() if at else 0 : match.start()][-200:]
-        tail = clause[match.end() : found[at + 1].start() if at + 1 < len(found) else None][:200]
-        before = _PHRASE.split(lead.replace("()", "").rstrip(" ,("))[-1]
-        after = _PHRASE.split(tail.replace("()", "").lstrip(" ()"))[0]
-        so_far = clause[max(0, match.start() - 300) : match.start()]
-        others = list(_OTHER_METHOD.finditer(so_far))
-        if others and not _OWN_METHOD.search(so_far[others[-1].end() + 20 :]):
+    found = list(BOUND.finditer(clause))
+    for at, bound in enumerate(found):
+        start = max(found[at - 1].end() if at else 0, bound.start() - 200)
+        end = min(found[at + 1].start() if at + 1 < len(found) else len(clause), bound.end() + 200)
+        lead, tail = clause[start : bound.start()], clause[bound.end() : end]
+        phrases = _PHRASE.split(lead.rstrip(" ,("))
+        # In "O(n) a move, O(n^2) in all", the words between belong to the first bound.
+        before = "" if at and len(phrases) == 1 else phrases[-1]
+        after = _PHRASE.split(tail.lstrip(" ()"))[0]
+        so_far = clause[max(0, bound.start() - 300) : bound.start()]
+        if _of_another_method(so_far, lead, after) or _of_space(before, after, lead + tail):
             continue
-        if _DENIED.search(lead) or _OTHER_METHOD.search(
-            re.split("than|instead|unlike|compared", after)[0]
-        ):
+        if bound["inside"] and bound["inside"] != "1" and not re.search("[a-z]", bound["inside"]):
+            continue  # the bound worked out for one size
+        if (degree := degree_of(bound)) is None or (at and lead.strip(", ") == "or"):
+            yield None
             continue
-        near = f"{before} {after}"
-        if (
-            _SPACE.search(near)
-            and not _TIME.search(near)
-            and not re.search(r"time (?:and|&) \w+", lead + tail)
-        ):
-            continue
-        if match["word"]:
-            degree: float | None = _WORDS.get(match["word"], EXPONENTIAL)
-        else:
-            degree = _degree(match["bound"] or match["bare"])
-        if degree is None:
-            if not re.fullmatch(r"[\d ^*/+.,]+", match["bound"] or ""):
-                yield None
-            continue
-        counts = bool(_COUNTS.match(after) or _STEP.search(near) or after.strip() == "each")
-        yield Claim(degree, "" if counts else _scope(after, before), "log" in match[0], counts)
+        counts = bool(_COUNTS.match(after) or _STEP.search(f"{before} {after}"))
+        concludes = bool(_CONCLUSION.search(lead + after))
+        yield Claim(
+            degree, "" if counts else _scope(after, before), "log" in bound[0], counts, concludes
+        )
 
 
 def read_claims(text: str) -> list[Claim | None]:
-    """The claims in the order made. None stands for a bound that could not be understood."""
-    text = re.sub(r" {2,}", " ", text.lower())
-    for spelling, plain in _SPELLINGS:
-        text = re.sub(spelling, plain, text)
-    return [claim for clause in _CLAUSE.split(text) for claim in _in_clause(clause)]
+    """The claims in the order made. None stands for a bound that is unclear, or one of a choice."""
+    clauses = _CLAUSE.split(one_spelling(text).replace("()", ""))
+    return [claim for clause in clauses for claim in _in_clause(clause)]
+
+
+def headline(claims: list[Claim]) -> list[Claim]:
+    """The highest claim of each scope, as lower ones are steps towards it. Empty if they clash."""
+    top = max(claim.degree for claim in claims)
+    growing = {claim.degree for claim in claims if claim.degree}
+    times = [claim for claim in claims if not claim.counts_only]
+    if len(growing) == 1 and not any(claim.degree for claim in times):
+        times.append(Claim(top))  # "n² cells, each in constant time"
+    if not times or max(c.degree for c in times) < top or (top == EXPONENTIAL and len(growing) > 1):
+        return []
+    last = times[-1]
+    if last.concludes and last.scope != "move" and 0 < last.degree < top:
+        return []
+    best = {c.scope: c for c in sorted(times, key=lambda c: (c.degree, c.logarithm))}
+    if "" in best and any(c.scope and c.degree >= best[""].degree for c in best.values()):
+        del best[""]
+    return [best[scope] for scope in ("", "move", "game") if scope in best]

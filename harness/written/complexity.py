@@ -5,29 +5,14 @@ import re
 from collections.abc import Sequence
 
 from harness.findings import Answer, Findings, Growth
-from harness.written.claims import EXPONENTIAL, Claim, read_claims
+from harness.written.claims import Claim, headline, read_claims
+from harness.written.notation import EXPONENTIAL
 from harness.written.writing import Passage, Writing, missing, quoted, unread_note
 
 _WORTH_READING = re.compile(
     r"[o0θ}] ?(?:\\left)?\(|\^|\*\*|ratic|cubic|linear|expon|squared|theta", re.I
 )
 _ABOUT_TIME = re.compile(r"complexity|run(?:ning|s)?[ -]?(?:time|in)|big[ -]?o", re.I)
-
-
-def _headline(claims: Sequence[Claim]) -> list[Claim]:
-    """The highest claim of each scope: lower ones are steps on the way to it."""
-    top = max(claim.degree for claim in claims)
-    times = [claim for claim in claims if not claim.counts_only]
-    if not times or max(claim.degree for claim in times) < min(top, 1):
-        times = [Claim(top), *times]  # "n² cells, each in constant time"
-    best = {c.scope: c for c in sorted(times, key=lambda c: (c.degree, c.logarithm))}
-    if "" in best and any(
-        c.scope and c.degree >= best[""].degree > 0 and c.scope == "move" for c in best.values()
-    ):
-        del best[""]
-    if "" in best and "game" in best and best[""].degree <= best["game"].degree:
-        del best[""]
-    return [best[scope] for scope in ("", "move", "game") if scope in best]
 
 
 def _measured(growth: Growth | None) -> float | None:
@@ -83,40 +68,46 @@ def _with_claims(passages: Sequence[Passage]) -> list[Passage]:
     return [p for p in passages if _WORTH_READING.search(p.text) and read_claims(p.text)]
 
 
+def _find(writing: Writing) -> tuple[Sequence[Passage], bool]:
+    """The text to judge, and whether it is evidently the answer and not a remark in passing."""
+    if passages := writing.passages or _with_claims(writing.numbered):
+        return passages, True
+    loose = _with_claims(writing.unlabelled)
+    found = loose or _with_claims(writing.elsewhere)
+    sure = [p for p in found if _ABOUT_TIME.search(p.text) or (loose and not p.in_code)]
+    return sure or found, bool(sure)
+
+
+def _read(passages: Sequence[Passage]) -> list[Claim]:
+    """A document outranks the comments, which often speak of one loop or one function."""
+    read = [claim for p in passages if not p.in_code for claim in read_claims(p.text)]
+    read = read or [claim for p in passages if p.in_code for claim in read_claims(p.text)]
+    return [] if None in read else [claim for claim in read if claim]
+
+
 def judge_complexity(writing: Writing, findings: Findings) -> Answer:
-    passages = writing.passages or _with_claims(writing.numbered)
-    meant = True  # whether this is evidently the answer, and not a remark in passing
-    if not passages:
-        found = _with_claims(writing.unlabelled) or _with_claims(writing.elsewhere)
-        sure = [
-            p
-            for p in found
-            if _ABOUT_TIME.search(p.text) or (not p.in_code and p in writing.unlabelled)
-        ]
-        passages, meant = sure or found, bool(sure)
+    passages, meant = _find(writing)
     if not passages or (writing.unread and not meant):
         return missing(writing)
-    degree = _measured(findings.growth)
-    measured = _say_growth(findings.growth, degree)
-    # A document outranks the comments, which often speak of one loop or one function.
-    papers = [p for p in passages if not p.in_code]
-    read = [claim for p in papers for claim in read_claims(p.text)]
-    read = read or [claim for p in passages for claim in read_claims(p.text)]
-    if not read or None in read:
-        evidence = f"No running time such as O(n) could be read. {measured} {unread_note(writing)}"
-        return quoted(passages, "unreadable" if writing.unread else "unclear", evidence.strip())
-    claims = _headline([claim for claim in read if claim])
+    growth, degree = findings.growth, _measured(findings.growth)
+    measured = _say_growth(growth, degree)
+    read = _read(passages)
+    claims = headline(read) if read else []
+    if not claims:
+        evidence = f"No single claim in big-O notation could be read. {measured}"
+        status = "unreadable" if writing.unread and not read else "unclear"
+        return quoted(passages, status, f"{evidence} {unread_note(writing)}".strip())
     said = " and ".join(map(str, claims))
     if not meant:
         evidence = f"Nothing is labelled as this part, but {said} is mentioned. {measured}"
         return quoted(passages, "unclear", evidence)
     evidence = f"The claim is {said}. {measured}"
-    if degree is None or findings.growth is None:
+    if degree is None or growth is None:
         return quoted(passages, "unchecked", evidence)
-    repeats = findings.growth.repeats
-    share = _share(claims, degree, repeats)
-    if share is None:
+    share = _share(claims, degree, growth.repeats)
+    # The right bound somewhere in the text may be the one that was meant.
+    if share is None or (share == 0 and any(claim.degree == degree for claim in read)):
         note = "That neither confirms nor rules out all of the claim."
         return quoted(passages, "unclear", f"{evidence} {note}")
-    status = "agrees" if share else "disagrees"
-    return quoted(passages, status, evidence, share, f"{said} against {degree:g}, {repeats}")
+    group = f"{said} against {degree:g}, {growth.repeats}"
+    return quoted(passages, "agrees" if share else "disagrees", evidence, share, group)

@@ -54,4 +54,5 @@ def own_words(text: str, given: Given) -> str:
             kept.append(line)
             quoting = ""
     own = re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
+    own = re.sub(r"\A[=-]{3,}\s+", "", own)  # the rule under a heading
     return "" if len(own) < 400 and _NO_ANSWER.fullmatch(_words(own)) else own

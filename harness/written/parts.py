@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 _WORD = r"(?:part|task|question|section|exercise|problem|answer|ans|solution|qn|q)"
 _DECORATION = r"[ #*_>=|•~-]{0,80}+"
-_CLOSING = r"[*_]{0,3}[ ]?[.:)–—-]{0,2}(?!\d)[*_ |]{0,9}"
+_CLOSING = r"[*_]{0,3}[ ]?[.,:)–—-]{0,2}(?:[ =#-]{2,80}$)?[*_ |]{0,9}"
 _NUMBERED = re.compile(
     rf"[#*_| ]{{0,9}}(?:{_WORD} ?#?\(?([1-9]|iv|i{{1,3}})\b|\(?([1-9]|iv|i{{1,3}})[.):](?!\d))"
     + _CLOSING,
@@ -42,7 +42,7 @@ def _label_pattern(labels: Sequence[str]) -> re.Pattern[str]:
     number = r"(?:\d{1,2}[ .,:-]{0,3})"
     return re.compile(
         rf"{_DECORATION}(?P<label>"
-        rf"(?:(?:for|my) )?(?:{_WORD}s?(?: to| for)?[ ._:-]{{0,3}}{number}?){{1,3}}"
+        rf"(?:(?:for|my|assignment ?\d{{0,2}}[,: -]{{0,2}}) )?(?:{_WORD}s?(?: to| for)?[ ._:-]{{0,3}}{number}?){{1,3}}"
         rf"(?:[(\[](?P<a>{name})[)\]]|(?P<b>{name})(?:\)|(?![\w'’=])))"
         rf"|{number}?(?:[(\[] ?(?P<c>{name}) ?[)\]]"
         rf"|(?P<d>{name})[*_]{{0,2}}(?: ?\)|\.\)|\.(?![\w.])| ?:| [–—-] | \||[ *_#=-]{{0,80}}$))"

@@ -7,8 +7,9 @@ from harness.findings import Answer, Findings
 from harness.written.writing import Writing
 
 from .cake_picker import best_totals
-from .public.example import Totals, judge_with
+from .public.example import judge_with
 from .public.lists import Row
+from .public.verify import Totals
 
 MOST_PIECES = 63
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 from harness.findings import Answer, Findings
 from harness.written.writing import Passage, Writing, missing, quoted, same_words, unread_note
 
-from .example import Totals, judge_with
+from .example import judge_with
 from .lists import Row
+from .verify import Totals
 
 _COMPUTER_STARTS = re.compile(
     r"\b(?:computer|ai|picker|program|machine|we|it)\b[^.\n]{0,25}"

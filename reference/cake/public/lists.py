@@ -1,4 +1,4 @@
-"""Finds the lists of numbers in a text, however they are laid out."""
+"""Finds the lists of numbers in a text, whatever separates them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,42 +6,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from .layout import NUMBER
+
 Row = tuple[Fraction, ...]
+_Items = Sequence[re.Match[str]]
 
-MOST_DIGITS = 60
+MOST_NUMBERS = 200  # in one list
 
-_NUMBER = rf"(?:\d{{1,{MOST_DIGITS}}}+(?:\.\d{{1,30}}+|/[1-9]\d{{0,8}}+(?!/)|\^\d\d?+)?|\.\d{{1,30}}+)(?:e[+-]?\d\d?+)?"
-_GAP = r"(?:x|_{1,3}|none|gap|taken|eaten)"
-_ITEM = (
-    rf"(?:(?<![\w.^/])(?:(?<![\w)\]-])-)?{_NUMBER}(?![\w^/%]|\.\d| ?[+*] ?\d)|(?<!\w){_GAP}(?!\w))"
+_GAP = re.compile(r"x|_{1,3}|none|gap|taken|eaten")
+_ITEM = re.compile(
+    rf"(?<![\w.^/])(?:(?<![\w)\]-])-)?{NUMBER}(?![\w^/%]|\.\d| ?[+×] ?\d)"
+    rf"|(?<!\w)(?:{_GAP.pattern})(?!\w)"
 )
-_BETWEEN = r"(?: ?(?:,\n? ?(?:and )?|[;|&→/-]| and ) ?| )"
-_STRETCH = re.compile(rf"{_ITEM}(?:{_BETWEEN}{_ITEM})++")
+_BETWEEN = r"(?: ?(?:,\n? ?(?:and )?|[;|&→/-]|and ) ?| )"
+_STRETCH = re.compile(rf"(?:{_ITEM.pattern})(?:{_BETWEEN}(?:{_ITEM.pattern}))++")
 _LOOSEST_FIRST = ("→", ";", "-", "/", "|", "&", ",", " ")
-_TIDYING = (
-    (r"(?<=\d) ?\*\* ?(?=\d)(?<![ ]\*\*)", "^"),
-    (r"\^[({](\d\d?)[)}]", r"^\1"),
-    (r"\\(?:q?quad|[,;: ])", " "),
-    (
-        r"\\(?:left|right|text\w*|math\w+|hline|begin\{\w+\}|end\{\w+\})|[`$\\\"]|(?<!\d)\*+|\*+(?!\d)",
-        "",
-    ),
-    (r"-{1,2}>|=>", "→"),
-    (r"[–—−]", "-"),
-    (r"、", ","),
-    (r"(?<=\d) ?(?:cm|mm)\b", ""),
-    (r"(?<=\d)_(?=\d{3})", ""),
-    (r" {2,}", " "),
-    (r"(?<![\w.])(\d{1,9})[\])] ?[\[(](?=\d{1,9}[\])])", r"\1 "),  # [7][9][6]
-    (r"(?<![\w/])\d(?:/\d){2,99}(?![\w/])", lambda found: found[0].replace("/", ",")),
-    (r"[\[(][\d.,\s]{5,2000}+[\])]", lambda found: " ".join(found[0].split())),
-)
-_KEYED = re.compile(
-    rf"(?<![\w.])(?:(?:piece|slice|index|p) ?\[?(\d\d?)\]?|(?:piece |slice )?([a-z]))"
-    rf"(?: ?[=:(] ?| is | has thickness )({_NUMBER})\b\)?"
-)
-_ALONE = re.compile(rf"(?:^[-•| ]{{0,4}}{_NUMBER}[, |]{{0,3}}(?:\n{{1,2}}|\Z)){{4,}}+", re.M)
-_THICKNESS = re.compile("thick|size|weight|value")
 
 
 @dataclass(frozen=True)
@@ -49,63 +28,18 @@ class Listed:
     numbers: Row  # read round from the gap, if one is marked
     start: int
     end: int
-    has_gap: bool = False
+    has_gap: bool
+    partial: bool  # it seems to go on, in a way that could not be read
 
 
-def number(text: str) -> Fraction:
+def _number(text: str) -> Fraction:
     base, raised, power = text.partition("^")
-    return Fraction(base) ** int(power.partition("e")[0]) if raised else Fraction(text)
-
-
-def _upright_table(table: re.Match[str]) -> str:
-    """A table with a line for each piece becomes a list. One with a line for each turn goes."""
-    lines = [line.strip("| ") for line in table[0].splitlines() if re.search(r"\w", line)]
-    cells = [[cell.strip() for cell in line.split("|")] for line in lines]
-    if len(cells) < 3 or not all(re.match("[a-z#]", cell) for cell in cells[0]):
-        return table[0]
-    for at, heading in enumerate(cells[0]):
-        column = [line[at] if at < len(line) else "" for line in cells[1:]]
-        if (
-            _THICKNESS.search(heading)
-            and len(cells[0]) < 4
-            and all(re.fullmatch(_NUMBER, c) for c in column)
-        ):
-            return f"[{', '.join(column)}]\n"
-    turns = re.match("turn|move|step|round", cells[0][0])
-    return table[0].replace("|", ":") if turns else table[0]
-
-
-def _keyed_as_list(text: str) -> str:
-    """Rewrite "A=7, B=9, ..." or "piece 1: 7, piece 2: 9, ..." as a plain list."""
-    run: list[re.Match[str]] = []
-    for found in _KEYED.finditer(text):
-        if run:
-            last, this = (int(m[1]) if m[1] else ord(m[2]) for m in (run[-1], found))
-            if this != last + 1 or found.start() - run[-1].end() > 6:
-                if len(run) >= 4:
-                    break
-                run = []
-        run.append(found)
-    if len(run) < 4:
-        return text
-    return f"{text[: run[0].start()]}[{', '.join(m[3] for m in run)}]{text[run[-1].end() :]}"
-
-
-def tidy(text: str) -> str:
-    """The text in lower case, without markup, and with each list on one line."""
-    text = text.lower()
-    for spelling, plain in _TIDYING:
-        text = re.sub(spelling, plain, text)
-    if "|" in text:
-        text = re.sub(r"(?:^[^|\n]*+\|.*+\n?){3,}+", _upright_table, text, flags=re.M)
-    text = _ALONE.sub(lambda found: f"[{', '.join(re.findall(_NUMBER, found[0]))}]\n", text)
-    return _keyed_as_list(text)
+    return Fraction(int(base) ** int(power)) if raised else Fraction(text)
 
 
 def _without_inner_commas(stretch: str) -> str:
-    """Blank out the commas of "1,000, 2,000" and "7,5; 9; 6", keeping every offset."""
-    words = re.split(r"(,? |[;|])", stretch)
-    numbers = [word for word in words[::2] if word]
+    """Replace the commas inside "1,000, 2,000" and "7,5; 9; 6", keeping every offset."""
+    numbers = [word for word in re.split(r",? |[;|]", stretch) if word]
     if len(numbers) < 3:
         return stretch
     if all(re.fullmatch(r"[^,]+|\d{1,3}(?:,\d{3})+", word) for word in numbers):
@@ -115,48 +49,57 @@ def _without_inner_commas(stretch: str) -> str:
     return stretch
 
 
-def _uniform(items: Sequence[re.Match[str]]) -> Iterator[Sequence[re.Match[str]]]:
+def _separator(before: re.Match[str], after: re.Match[str]) -> str:
+    mark = before.string[before.end() : after.start()].replace("and", ",").strip()[:1]
+    return mark if mark in _LOOSEST_FIRST else " "
+
+
+def _runs(items: _Items, partial: bool = False) -> Iterator[tuple[_Items, bool]]:
     """Split "7 9 6, 18 - 19" into runs that each keep to one separator."""
-    gaps = [
-        a.string[a.end() : b.start()].replace("and", ",").strip()[:1] or " "
-        for a, b in pairwise(items)
-    ]
-    if (
-        gaps[-1:] == [","]
-        and " and " in items[0].string[items[-2].end() : items[-1].start()]
-        and len(set(gaps[:-1])) > 1
-    ):
-        gaps[-1] = "→"
-    if len(set(gaps)) < 2:
-        yield items
+    marks = [_separator(*pair) for pair in pairwise(items)]
+    if len(set(marks)) < 2:
+        yield items, partial
         return
-    loosest = next(mark for mark in _LOOSEST_FIRST if mark in gaps)
-    if loosest == "," and gaps.count(",") > gaps.count(" "):
+    loosest = next(mark for mark in _LOOSEST_FIRST if mark in marks)
+    if loosest == "," and marks.count(",") > marks.count(" "):
         loosest = " "
-    cuts = [0, *(at + 1 for at, gap in enumerate(gaps) if gap == loosest), len(items)]
+    cuts = [0, *(at + 1 for at, mark in enumerate(marks) if mark == loosest), len(items)]
     for start, end in pairwise(cuts):
         if end - start > 2:
-            yield from _uniform(items[start:end])
+            # A total beside the list is larger than any piece. Anything else may be a piece.
+            beside = _values([*items[max(0, start - 1) : start], *items[end : end + 1]])
+            most = max(_values(items[start:end]), default=0)
+            slip = loosest in ", " and any(number <= most for number in beside)
+            yield from _runs(items[start:end], partial or slip)
+
+
+def _values(items: _Items) -> Row:
+    return tuple(_number(item[0]) for item in items if not _GAP.fullmatch(item[0]))
+
+
+def _goes_on(before: str, after: str) -> bool:
+    """For "[1, 2, 3, n]", "1, 2, 3, ..." and "[1, 2, 3] * 2"."""
+    if before.endswith("[") != bool(re.match(r",? ?\]", after)) and not re.search(r"\[ $", before):
+        return True
+    return bool(
+        re.match(r",? ?\.\.\.|\] ?[×+]|, ?\d", after) or re.search(r"\.\.\.,? ?$|\d, ?$", before)
+    )
 
 
 def find_lists(text: str) -> Iterator[Listed]:
     """Each list of three or more numbers in text that has been through `tidy`."""
-    item = re.compile(rf"(?:(?<![\w-])-)?\d{{1,3}}(?:_\d{{3}})+|{_ITEM}")
     for stretch in _STRETCH.finditer(text):
-        items = list(item.finditer(_without_inner_commas(stretch[0])))
-        if len(items) < 3:
-            continue
-        bracketed = text[stretch.start() - 1 : stretch.start()] + text[stretch.end() :][:1] in (
-            "[]",
-            "()",
-            "{}",
+        items = list(_ITEM.finditer(_without_inner_commas(stretch[0])))
+        before, after = (
+            text[max(0, stretch.start() - 6) : stretch.start()],
+            text[stretch.end() : stretch.end() + 6],
         )
-        for run in [items] if bracketed and not re.search("[;|→]", stretch[0]) else _uniform(items):
-            words = [found[0] for found in run]
-            gaps = [at for at, word in enumerate(words) if re.fullmatch(_GAP, word)]
-            if gaps:
-                words = words[gaps[0] :] + words[: gaps[0]]
-            numbers = tuple(number(word) for word in words if not re.fullmatch(_GAP, word))
+        goes_on = _goes_on(before, after) or len(items) > MOST_NUMBERS
+        items = items[:MOST_NUMBERS]
+        whole = before[-1:] + after[:1] in ("[]", "()", "{}") and not re.search("[;|→]", stretch[0])
+        for run, partial in [(items, False)] if whole else _runs(items):
+            gap = next((at for at, item in enumerate(run) if _GAP.fullmatch(item[0])), None)
+            numbers = _values([*run[gap:], *run[: gap or 0]])
             if len(numbers) > 2:
                 start, end = stretch.start() + run[0].start(), stretch.start() + run[-1].end()
-                yield Listed(numbers, start, end, bool(gaps))
+                yield Listed(numbers, start, end, gap is not None, partial or goes_on)

@@ -1,0 +1,195 @@
+"""Written answers as a whole: the samples, the course's own text, labels, and part (d)."""
+
+import json
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from harness.assignment import Assignment, CodePart, WrittenPart
+from harness.findings import Findings, Growth
+from harness.submission import Submission
+from harness.written.answers import documents, read_answers
+from harness.written.complexity import judge_complexity
+from reference.cake.example import judge_example
+from reference.cake.public.answers import judge_start
+
+CAKE = Path(__file__).parent.parent / "reference" / "cake"
+SAMPLES = Path(__file__).parent / "samples" / "answers"
+EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
+PARTS = (
+    WrittenPart("a", "Example", 2, judge_example),
+    CodePart("b", "Picker", 4, 2),
+    WrittenPart("c", "Running time", 1, judge_complexity),
+    WrittenPart("d", "Starting", 1, judge_start),
+)
+STAFF = Assignment("cake", "Cake", CAKE / "public", "cake_picker.py", (), None, PARTS)
+EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
+ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, 1.2, repeats=False))
+ROW = (7, 9, 6, 5, 6)
+EVERY = "Try every piece as the first one, solve the rest as before and keep the best."
+
+
+def hand_in(files):
+    files = {"answers.txt": files} if isinstance(files, str) else files
+    data = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
+    return Submission("s1", "s1", data, {})
+
+
+def read(files, findings=EACH_MOVE, assignment=STAFF):
+    return read_answers(hand_in(files), assignment, findings)
+
+
+def folder(path):
+    return {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
+
+
+def assert_all_read(answers):
+    assert (answers["a"].settled, answers["a"].example) == (True, ROW), answers["a"]
+    assert answers["c"].share == 1, answers["c"]
+    assert " ".join(answers["d"].text.split()).strip("| ") == EVERY, answers["d"]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_sample(name):
+    expected, answers = EXPECTED[name], read(folder(SAMPLES / name))
+    assert answers["a"].status == expected["a"]
+    assert answers["a"].example == (expected["row"] and tuple(expected["row"]))
+    assert answers["a"].settled == (expected["a"] == "valid")
+    assert answers["a"].share == {"valid": 1, "unreadable": None}.get(expected["a"], 0)
+    assert answers["c"].share == (0 if expected["a"] == "absent" else expected["c"])
+    assert not answers["c"].settled
+    assert answers["d"].text == (EVERY if expected["row"] else "")
+
+
+def test_model_answers_verify():
+    files = {name: (CAKE / name).read_bytes() for name in ("cake_picker.py", "answers.md")}
+    answers = read(files, replace(ONCE, abilities={"starts": True}))
+    assert answers["a"].settled
+    assert [answer.share for answer in answers.values()] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("width", [None, 43, 71])
+def test_the_course_text_handed_back_is_no_answer(width):
+    text = (CAKE / "public" / "assignment.md").read_text(encoding="utf-8")
+    if width:
+        text = "\n".join(textwrap.fill(part, width) for part in text.split("\n\n"))
+    answers = read(folder(CAKE / "public" / "starter") | {"copy.txt": text})
+    assert [(a.status, a.share) for a in answers.values()] == [("absent", 0)] * 3
+
+
+@pytest.mark.parametrize("name", ["starter/answers.md", "assignment.md"])
+def test_answers_typed_into_the_course_text(name):
+    text = (CAKE / "public" / name).read_text(encoding="utf-8").split("\n")
+    typed = {"(a)": "7, 9, 6, 5, 6", "(c)": "O(n^2)", "(d)": EVERY}
+    lines = [f"{line}\n{typed.get(line.lstrip('# ')[:3], '')}" for line in text]
+    assert_all_read(read({"mine.md": "\n".join(line.rstrip("\n") for line in lines)}))
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "({x}) ", "{x}) ", "{x}. ", "{x}.) ", "{X}: ", "{X}.\n", "[{x}] ", "{x} - ", "{X}\n",
+        "Part {X}\n", "PART {X}:\n", "Part ({x}) - ", "part {x}) ", "Part {X} – ", "Part-{X}\n",
+        "Q1({x}) ", "Q1{x}: ", "Q{x}. ", "1{x}) ", "1({x}) ", "1.{x} \n", "1{x} ", "2. ({x}) ",
+        "Question 1, part {x}\n", "Question {X}\n======\n", "Task {x}\n", "Answer to ({x}): ",
+        "Answer {x}: ", "## {x}\n", "### ({x})\n", "**{x})** ", "**Part {X}:** ", "- {x}) ",
+        "**{X}**\n", "=== Part {X} ===\n", "（{x}）", "\\section*{{Part {X}}}\n", "\\item[({x})] ",
+        "| {x} | ", "> ({x}) ", "For part {x}, ", "{n}. ", "{n}) ", "Q{n}: ", "Question {n}\n",
+        "{i}. ", "Part {i}\n", "({r}) ", "Assignment 2 part {x}\n",
+    ],
+)  # fmt: skip
+def test_labels(label):
+    said = {"a": "7 9 6 5 6\nGreedy gets 18, not 19.", "c": "O(n^2)", "d": EVERY}
+    text = "Ada Example 20261234\nCourse 159.271, due 12/05/2026\n\n"
+    for i, (x, answer) in enumerate(said.items(), 1):
+        n = "abcd".index(x) + 1
+        text += label.format(x=x, X=x.upper(), n=n, i=i, r=["i", "", "iii", "iv"][n - 1])
+        text += f"{answer}\n\n"
+    assert_all_read(read({"report.md": text}))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        f"(a) 7 9 6 5 6 (b) see the code. (c) O(n^2) (d) {EVERY}",
+        f"d) {EVERY}\nc) O(n^2)\na) 7 9 6 5 6",
+        f"Part A\n7 9 6 5 6\na) greedy 18\nb) best 19\nc) so it loses\nPart C\nO(n^2)\nPart D\n{EVERY}",
+        f"(a) 7 9 6 5 6\nC: 7\nH: 9\nC: 6\nH: 6\nC: 5\n(c) O(n^2)\n(d) {EVERY}",
+        f"(a) 7 9 6 5 6\n(b) See the code\n(c)\nPart (b) runs in O(n^2).\n(d) {EVERY}",
+        f"(a) 7 9 6 5 6\n(c) The table in part\n(b) takes O(n^2).\n(d) {EVERY}",
+        f"a) 7 9 6 5 6\nc) Two steps:\n  (a) the row, O(n)\n  (b) the table, O(n^2)\nd) {EVERY}",
+        f"(a) 7 9 6 5 6\n(c) O(n^2)\n(d) {EVERY}\n\nTesting\nI ran [5, 6, 7, 8, 9].",
+        f"# Counterexample\n7 9 6 5 6\n# Complexity\nO(n^2)\n# If the computer starts\n\n{EVERY}",
+        f"Greedy fails on 7 9 6 5 6.\n\nMy picker is O(n^2).\n\n{EVERY}",
+        {"part_a.txt": "7 9 6 5 6", "Q1c.txt": "O(n^2)", "docs/d.md": EVERY},
+        {
+            "cake_picker.py": f'"""\n(a) 7 9 6 5 6\n\n(c) O(n^2)\n(d) {EVERY}\n"""\nc = [5, 9, 5, 5, 5]'
+        },
+        {
+            "cake_picker.py": f"def f(:\n  '''a) 7 9 6 5 6'''\n  x = '#'  # c) O(n^2)\n  y\n#d) {EVERY}"
+        },
+        {
+            "p.py": f"# Part (a)\nexample = [7, 9, 6, 5, 6]\n\n# Part (c): O(n^2)\n# Part (d): {EVERY}"
+        },
+        {
+            "cake_picker.py.txt": f"# a) 7 9 6 5 6\n# c) O(n^2)\n# d) {EVERY}\nx = 1\n# [1, 5, 2, 4, 3]"
+        },
+    ],
+)
+def test_layouts(files):
+    assert_all_read(read(files))
+
+
+def test_answers_in_comments_fill_an_empty_form():
+    files = folder(CAKE / "public" / "starter") | folder(SAMPLES / "in-comments")
+    assert read(files)["a"].settled
+
+
+@pytest.mark.parametrize("text", ["(a) TODO\n(c)\n(d) n/a", "", "Ada Example\n(b) see the code"])
+def test_no_answer_suggests_nothing_earned(text):
+    assert {(a.status, a.share, a.settled) for a in read(text).values()} == {("absent", 0, False)}
+
+
+def test_text_that_cannot_be_placed_is_shown_not_zeroed():
+    answers = read("Greedy uncovers big pieces. Doubling the cake takes four times as long.")
+    assert {(a.status, a.share) for a in answers.values()} == {("unclear", None)}
+
+
+def test_a_part_with_no_judge_is_shown():
+    plain = replace(STAFF, parts=(CodePart("a", "", 1), WrittenPart("b", "", 1)))
+    answer = read("b) Leave a multiple of 4.", assignment=plain)["b"]
+    assert (answer.text, answer.share) == ("Leave a multiple of 4.", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "starts", "share"),
+    [
+        (EVERY, True, 1),
+        (EVERY, False, None),
+        (EVERY, None, None),
+        ("Nothing changes.", True, None),
+        ("Check every piece and take the thickest, which is best.", True, None),
+    ],
+)
+def test_starting_is_suggested_only_where_words_and_code_agree(text, starts, share):
+    findings = replace(ONCE, abilities={} if starts is None else {"starts": starts})
+    answer = read(f"(d) {text}", findings)["d"]
+    assert (answer.text, answer.share, answer.settled) == (text, share, False)
+    assert ("opened with a best piece" in answer.evidence) == bool(starts)
+
+
+def test_only_like_answers_share_a_group():
+    def group(text):
+        return read(f"(d) {text}")["d"].group
+
+    assert group(EVERY) == group(f"**{EVERY.upper()}**".replace(" ", "  ")) != ""
+    assert group("It takes n/2 more.") != group("It takes n*2 more.")
+    assert group("See my code.") == ""
+
+
+def test_documents_are_what_a_tutor_may_open():
+    wanted = ["a.ipynb", "answers.pdf", "notes.pages", "scans/IMG_1.JPG"]
+    others = ["p.py", ".DS_Store", "__MACOSX/._a.pdf", "~$answers.docx", "requirements.txt"]
+    assert documents(hand_in(dict.fromkeys(wanted + others, b"x"))) == wanted
