@@ -67,6 +67,7 @@ class Assignment:
     fixed: tuple[str, ...] = ()  # starter files that are always ours when marking
     methods: tuple[str, ...] = ()  # what the game calls on the class in `defines`, if it is one
     diagnosers: tuple[Diagnoser, ...] = ()  # those that need no solver
+    other_causes: tuple[str, ...] = ()  # labels with no share by default, which a config may give
     say_position: Callable[[Case, Position], str] = _position_text
     say_move: Callable[[Case, Move], str] = _move_text
     say_worth: Callable[[int], str] = _worth_text

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.assignment import Assignment
-from harness.config import Config, read_config
+from harness.config import Config, apply_rubric, read_config
 from harness.folder import find_folder, load_assignment
-from harness.marking.rubric import apply_rubric
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,13 @@ class Course:
     reports: Path
 
 
-def open_course(args: argparse.Namespace) -> Course:
-    config = read_config(args.config)
+def open_course(args: argparse.Namespace, home: Path = Path()) -> Course:
+    """`home` is where to look for a config file, if none is named."""
+    config = read_config(args.config, home)
     if args.assignment:
         folder = find_folder(args.assignment, Path.cwd())
     else:
         folder = find_folder(config.assignment, config.home)
     assignment = load_assignment(folder)
-    parts = apply_rubric(assignment, config.rubric, config.label)
+    parts = apply_rubric(assignment, config)
     return Course(folder, replace(assignment, parts=parts), config, args.reports)

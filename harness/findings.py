@@ -63,6 +63,7 @@ class Findings:
     verdict: str
     summary: str  # the verdict in a sentence or two, with what was tried
     moves_judged: int = 0  # in whole games of the assignment's size
+    brisk: bool = False  # fast enough to play every game of the paper
     decisive: int = 0  # positions met where the choice mattered
     decisive_right: int = 0
     failure: Failure | None = None

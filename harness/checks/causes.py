@@ -1,0 +1,118 @@
+"""Names the causes that any assignment's code can have, and asks the assignment about the rest."""
+
+import re
+from collections.abc import Sequence
+
+from harness.assignment import Diagnoser
+from harness.checks.evidence import Evidence
+from harness.findings import Cause
+
+# What the failure's message says, and then the cause's label, title and hint.
+BY_MESSAGE = (
+    (
+        r"raised (IndentationError|TabError)",
+        "indentation",
+        "The indentation is inconsistent",
+        "Indent every block with four spaces, and don't mix spaces with tabs.",
+    ),
+    (
+        r"raised SyntaxError",
+        "syntax-error",
+        "Python cannot read the file",
+        "Look at the line shown and the one before it: an unclosed bracket is reported late.",
+    ),
+    (
+        r"raised NameError: \S+ does not define",
+        "missing-name",
+        "A required name is missing",
+        "Keep the names that the starter uses, spelt and capitalised the same.",
+    ),
+    (
+        r"raised (ModuleNotFoundError|ImportError)",
+        "missing-module",
+        "An import fails",
+        "Hand in every helper file, and use only the packages that the course allows.",
+    ),
+    (
+        r"waited for input\(\)",
+        "asks-for-input",
+        "The code asks for input",
+        'Put demonstrations under `if __name__ == "__main__":`, and return moves without asking.',
+    ),
+    (
+        r"^While it was being imported",
+        "fails-on-import",
+        "Code outside any function fails",
+        'Importing a file runs all of it. Put experiments under `if __name__ == "__main__":`.',
+    ),
+    (
+        r"raised RecursionError",
+        "endless-recursion",
+        "A recursion never reaches its base case",
+        "Check that every call is on a smaller problem, and that the smallest ones are caught.",
+    ),
+    (
+        r"returned None",
+        "returns-nothing",
+        "A path through the code returns nothing",
+        "Follow each branch to its end: one of them has no `return`.",
+    ),
+    (
+        r"had not finished after",
+        "endless-loop",
+        "A loop never ends",
+        "Trace the loop's condition by hand on the case shown. What should make it false?",
+    ),
+)
+REMEMBERS = re.compile(r"(?i)cache|memo|\bdict\(|=\s*\{\s*\}")
+
+
+def diagnose(evidence: Evidence, diagnosers: Sequence[Diagnoser]) -> Cause | None:
+    if evidence.decisions:
+        for diagnoser in diagnosers:
+            if cause := diagnoser(evidence):
+                return cause
+    if evidence.stale:
+        return Cause(
+            "stale-state",
+            "Something kept from one call misleads the next",
+            "Its first answer is always right, and so are the wrong ones when asked for first.",
+            "Look at what survives between calls. Does each stored result still mean the same "
+            "when the next question comes?",
+        )
+    if evidence.failure is None:
+        return _slowness(evidence) if evidence.growth.kind == "exponential" else None
+    for pattern, label, title, hint in BY_MESSAGE:
+        if re.search(pattern, evidence.failure.message):
+            return Cause(label, title, evidence.failure.message, hint)
+    return None
+
+
+def _slowness(evidence: Evidence) -> Cause:
+    growth = "Its cost multiplies each time that the problem grows a little."
+    if REMEMBERS.search(re.sub(r"#.*", "", evidence.source)):
+        return Cause(
+            "memo-never-hits",
+            "Results are stored, but the work is still repeated",
+            f"{growth} The code has a store for results, so look-ups must be missing it.",
+            "Count how often a look-up succeeds. Is the store read before the work is done, kept "
+            "between calls, and keyed on nothing more than the subproblem itself?",
+        )
+    return Cause(
+        "no-memo",
+        "The same work is done again and again",
+        growth,
+        "Print the arguments of each call on a small case. How many of them are different?",
+    )
+
+
+def pattern(evidence: Evidence) -> str:
+    """What the faults have in common, for when no cause is certain."""
+    wrong, made = evidence.wrong, evidence.decisions
+    if not wrong:
+        return ""
+    first, last = min(d.turn for d in wrong) + 1, max(d.turn for d in wrong) + 1
+    text = f"It went wrong on {len(wrong):,} of its {len(made):,} turns"
+    if first == last:
+        return f"{text}, always on turn {first} of a game."
+    return f"{text}, from turn {first} of a game to turn {last}, and never outside those."

@@ -1,0 +1,192 @@
+"""Examines one submission's code: from a running session to its findings."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from harness.assignment import Assignment, Diagnoser
+from harness.checks import causes
+from harness.checks.evidence import Evidence, decisions, is_stale
+from harness.checks.extras import look_further
+from harness.checks.failure import Origins, describe, verdict_of
+from harness.checks.growth import Climb, climb
+from harness.checks.paper import Paper
+from harness.checks.referee import ALL_MOVES, Game, Referee, Terms
+from harness.checks.schedule import Played, play_paper, play_small
+from harness.findings import BestResponse, Findings
+from harness.sandbox.session import Exhausted, Session
+from harness.terminal import counted
+
+SEVERITY = ("memory", "timeout", "crash", "illegal-move", "suboptimal")
+REPLAYS = 4
+ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
+SAMPLE = 64  # the games on which partial credit is reckoned
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """The last two fields need a solver, so the students' kit goes without them."""
+
+    assignment: Assignment
+    paper: Paper
+    diagnosers: Sequence[Diagnoser]
+    simplify: Callable[[Referee, Game], Game] | None = None
+    adversary: (
+        Callable[[Referee, Sequence[Game], Terms], tuple[BestResponse | None, list[Game]]] | None
+    ) = None
+
+
+class _Unrepeatable(Exception):
+    """Faults were seen, but none in a new process: one game's leftovers upset another."""
+
+
+def examine(examiner: Examiner, session: Session, source: str, origins: Origins) -> Findings:
+    try:
+        try:
+            found = _examine(examiner, Referee(session, examiner.assignment), source, origins)
+        except _Unrepeatable:
+            referee = Referee(session, examiner.assignment, isolated=True)
+            found = _examine(examiner, referee, source, origins)
+    except Exhausted as limit:
+        summary = f"The code was too slow to be examined in {limit}."
+        found = Findings("timeout", summary, doubt=summary)
+    if session.refused and not found.passed:
+        doubt = f"It tried to {session.refused}. That is refused, and may be why it failed."
+        found = replace(found, doubt=doubt)
+    return replace(found, output=session.output)
+
+
+def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins) -> Findings:
+    paper = examiner.paper
+    ladder = climb(referee, paper)
+    if (first := ladder.games[0]).reply.loading is None:
+        played = Played([first], complete=False)
+    else:
+        played = play_paper(referee, paper, ladder)
+    games, response = list(played.games), None
+    if examiner.adversary and played.terms and not referee.rules.calls:
+        response, searched = examiner.adversary(referee, games, played.terms)
+        games += searched
+    whole = [game for game in games if game.terms.most_moves == ALL_MOVES]
+    judged = sum(game.turns for game in whole)
+    small: list[Game] = []
+    if not played.complete and judged < ENOUGH_MOVES and not any(g.verdict for g in games):
+        small = list(play_small(referee, paper))
+    tried = _tried(examiner, played, len(whole), judged, small)
+    if any(game.verdict for game in games + small):
+        found = _failed(examiner, referee, ladder, games, small, source, origins)
+    else:
+        found = _passed(examiner, referee, ladder, played, games + small, source)
+    summary = f"{found.summary} {tried}".strip()
+    return replace(
+        found, summary=summary, moves_judged=judged, brisk=played.complete, adversary=response
+    )
+
+
+def _tried(examiner: Examiner, played: Played, games: int, moves: int, small: list[Game]) -> str:
+    size, unit = examiner.paper.size, examiner.assignment.unit
+    noun, bout = ("answer", "run") if examiner.assignment.rules.calls else ("move", "whole game")
+    text = f"{counted(moves, noun)} judged in {counted(games, bout)}." if moves else ""
+    if small:
+        more = counted(sum(game.turns for game in small), noun)
+        return (
+            f"{text} It is too slow with {size} {unit} or more, so {more} on smaller cases decided."
+        )
+    if not played.complete and not played.games[-1].fatal:
+        return f"{text} That is fewer than usual, because the code is slow."
+    return text
+
+
+def _passed(
+    examiner: Examiner,
+    referee: Referee,
+    ladder: Climb,
+    played: Played,
+    games: list[Game],
+    source: str,
+) -> Findings:
+    calls = referee.rules.calls
+    found = Findings(
+        "correct" if calls else "optimal",
+        "Every answer was right." if calls else "Every move was a best move.",
+    )
+    found = look_further(found, referee, examiner.paper, ladder, played, source)
+    if sum(game.turns for game in games) < ENOUGH_MOVES and not played.complete:
+        found = replace(found, doubt="It is so slow that too little of it could be checked.")
+    assert found.growth is not None
+    evidence = Evidence(found.verdict, [], None, found.growth, source)
+    return replace(found, cause=causes.diagnose(evidence, ()))
+
+
+def _failed(
+    examiner: Examiner,
+    referee: Referee,
+    ladder: Climb,
+    games: list[Game],
+    small: list[Game],
+    source: str,
+    origins: Origins,
+) -> Findings:
+    faulty = sorted(
+        (g for g in games + small if g.verdict), key=lambda g: SEVERITY.index(str(g.verdict))
+    )
+    worst = _confirm(referee, faulty, ladder)
+    doubt = None
+    if worst is None:
+        if not referee.isolated:
+            raise _Unrepeatable
+        worst, doubt = faulty[0], "It went wrong, but not when the same game was replayed."
+    elif worst.reply.loading is not None:
+        worst = _smallest(examiner, referee, worst, ladder, search=not small)
+    if worst.reply.end in ("clock", "idle", "asleep") or (worst.overran and ladder.cliff):
+        doubt = "It ran out of time or memory, so whether its method is right is not known."
+    if small and re.search(rf"\b{examiner.paper.size}\b", source):
+        doubt = f"It failed only on smaller cases, and may assume a size of {examiner.paper.size}."
+    failure = describe(referee, worst, origins)
+    verdict = verdict_of(worst, referee.rules.calls)
+    made = decisions(referee, [*games, *small, worst])
+    stale = is_stale(referee, games + small)
+    evidence = Evidence(verdict, made, failure, ladder.growth, source, stale)
+    sample = decisions(referee, small or games[:SAMPLE])
+    # A turn counts if a legal move could be wrong, or the code made none, or any answer is due.
+    weighed = [d for d in sample if d.decisive or not d.legal or referee.rules.calls]
+    cause = causes.diagnose(evidence, examiner.diagnosers)
+    return Findings(
+        verdict,
+        failure.message,
+        decisive=len(weighed),
+        decisive_right=sum(d.right for d in weighed),
+        failure=failure,
+        cause=cause,
+        pattern="" if cause or failure.case is None else causes.pattern(evidence),
+        doubt=doubt,
+    )
+
+
+def _confirm(referee: Referee, faulty: Sequence[Game], ladder: Climb) -> Game | None:
+    """The first fault that shows again in a new process."""
+    first = ladder.games[0]
+    if first.fatal and first.reply.end == faulty[0].reply.end:
+        return first  # seen twice already, or on import; and each further look costs seconds
+    by_kind = [[g for g in faulty if g.verdict == kind][:REPLAYS] for kind in SEVERITY]
+    for game in (game for games in by_kind for game in games):
+        if (again := referee.replay(game)).verdict == game.verdict:
+            return again
+    return None
+
+
+def _smallest(
+    examiner: Examiner, referee: Referee, game: Game, ladder: Climb, search: bool
+) -> Game:
+    """A simpler game with the same fault, if one is found and replays."""
+    if game.reply.end in ("clock", "idle") or game is ladder.games[0]:
+        return game
+    best = game
+    if search:
+        found = next((g for g in play_small(referee, examiner.paper) if g.like(game)), None)
+        if found and (again := referee.replay(found)).like(game):
+            best = again
+    if examiner.simplify and not game.fatal:
+        again = referee.replay(examiner.simplify(referee, best))
+        best = again if again.like(game) else best
+    return best

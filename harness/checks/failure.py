@@ -1,0 +1,84 @@
+"""Puts a game that went wrong into words."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from harness.checks.referee import Game, Referee
+from harness.findings import Failure
+from harness.sandbox.setting import Setting
+
+Origins = Mapping[str, Sequence[str]]
+
+
+def verdict_of(game: Game, calls: bool) -> str:
+    if game.fault == "crash" and game.terms.counted and game.reply.loading is None:
+        return "load-error"
+    return "wrong-answer" if calls and game.verdict == "illegal-move" else str(game.verdict)
+
+
+def describe(referee: Referee, game: Game, origins: Origins) -> Failure:
+    trial, reply, say = game.trial, game.reply, referee.assignment
+    trace = _locate(reply.traceback, origins)
+    if reply.loading is None and game.terms.counted:
+        message = f"While it was being imported: {_ending(game, referee.session.setting)}"
+        return Failure(None, (), False, message, trace)
+    turns = list(referee.walk(game))
+    if not game.fault:
+        _, node, move = next(turn for turn in turns if turn[2] not in turn[1].best_moves)
+        assert move is not None
+        worth = node.worths[node.moves.index(move)]
+        played, better = (say.say_move(trial.case, m) for m in (move, node.best_moves[0]))
+        message = (
+            f"Your code chose {played}, which guarantees {say.say_worth(worth)} from there on. "
+            f"Choosing {better} guarantees {say.say_worth(node.best)}."
+        )
+        moves = tuple(game.moves[: game.slips[0] + 1])
+        return Failure(
+            trial.case, moves, trial.student_starts, message, "", node.best_moves, worth, node.best
+        )
+    moves, node = tuple(game.moves), turns[-1][1] if turns else None
+    best = node.best_moves if node and turns[-1][2] is None else ()
+    if game.fault != "illegal-move" or reply.end == "foul" or node is None:
+        message = _ending(game, referee.session.setting)
+    elif referee.rules.calls:
+        moves += (reply.moves[game.turns - 1],)
+        message = f"{_brief(moves[-2])} returned {_brief(moves[-1])}, not {_brief(best[0])}."
+    else:
+        legal = " or ".join(map(repr, node.moves[:8]))
+        message = (
+            f"Your code returned {reply.moves[game.turns - 1]!r:.80}, but only {legal} is legal."
+        )
+    return Failure(trial.case, moves, trial.student_starts, message, trace, best)
+
+
+def _brief(move: object) -> str:
+    text = str(move)
+    return text if len(text) <= 120 else f"{text[:100]}…{text[-15:]}"
+
+
+def _ending(game: Game, setting: Setting) -> str:
+    reply = game.reply
+    if reply.end == "error" and reply.message.startswith("EOFError"):
+        return "Your code waited for input(), and nobody types while it is being marked."
+    if reply.end == "error" and reply.message.startswith("SystemExit"):
+        return "Your code called exit(), which ends the whole program."
+    return {
+        "foul": reply.message,
+        "error": f"Your code raised {reply.message}",
+        "steps": f"Your code had not finished after {game.terms.cap:,} steps: an endless loop?",
+        "clock": "Your code was still working when its time ran out.",
+        "idle": f"Your code did nothing for {setting.seconds:g} seconds, waiting for something.",
+        "asleep": f"Your code slept for more than {setting.seconds:g} seconds.",
+        "memory": f"Your code needed more than {setting.memory_mb} MB of memory.",
+        "died": f"Your code ended the whole program ({reply.message}).",
+    }.get(reply.end, "Your code wrote to the marker's own channel, in place of returning a move.")
+
+
+def _locate(traceback: str, origins: Origins) -> str:
+    """Code that came from a notebook is placed by cell and line."""
+
+    def place(match: re.Match[str]) -> str:
+        lines, number = origins.get(match[1], ()), int(match[2])
+        return f"Notebook, {lines[number - 1]}" if 0 < number <= len(lines) else match[0]
+
+    return re.sub(r'File "([^"\n]+)", line (\d{1,9})', place, traceback)

@@ -1,0 +1,66 @@
+"""Examines a whole submission: its code, what it evidently meant, and its written answers."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from harness.checks.examine import Examiner, examine
+from harness.findings import Findings, Meant, Record
+from harness.intake.repairs import repairs
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import open_session
+from harness.submission import Submission
+from harness.written.answers import documents, read_answers
+
+MOST_CODE_KEPT = 200_000  # characters of a submission's code, for its page
+
+
+def make_record(examiner: Examiner, launcher: Launcher, submission: Submission) -> Record:
+    assignment = examiner.assignment
+
+    def findings_for(code: Mapping[str, bytes]) -> Findings:
+        source = "\n".join(own_code(examiner, code).values())
+        with open_session(launcher, assignment, code) as session:
+            return examine(examiner, session, source, submission.origins)
+
+    meant = None
+    if submission.code:
+        findings = findings_for(submission.code)
+    else:
+        findings = Findings("no-submission", f"No {assignment.entry} was found in the hand-in.")
+    if submission.code and not findings.passed:
+        for repair in repairs(submission.code, assignment):
+            if _standing(repaired := findings_for(repair.code)) > _standing(findings):
+                meant = Meant(repair.change, repaired)
+                break
+    if submission.hold:
+        findings = replace(findings, doubt=submission.hold)
+    return Record(
+        submission.id,
+        submission.name,
+        submission.digest,
+        findings,
+        read_answers(submission, assignment, meant.findings if meant else findings),
+        own_code(examiner, submission.code),
+        meant,
+        submission.notes,
+        tuple(documents(submission)),
+        submission.submitted,
+        submission.late,
+    )
+
+
+def own_code(examiner: Examiner, code: Mapping[str, bytes]) -> dict[str, str]:
+    """The entry file, then the other Python files that are not the starter's."""
+    assignment = examiner.assignment
+    given = {path.name for path in assignment.starter.glob("*.py")} - {assignment.entry}
+    names = sorted(n for n in code if n.endswith(".py") and n not in given)
+    kept, space = {}, MOST_CODE_KEPT
+    for name in sorted(names, key=lambda name: name != assignment.entry):
+        if space:
+            kept[name] = code[name][:space].decode("utf-8-sig", "replace")
+            space -= len(code[name][:space])
+    return kept
+
+
+def _standing(findings: Findings) -> tuple[bool, float]:
+    return findings.passed, findings.decisive_right / max(1, findings.decisive)

@@ -1,0 +1,105 @@
+"""Turns findings into marks by the rubric. A tutor's mark wins over the marker's."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from harness.assignment import Assignment, CodePart, WrittenPart
+from harness.findings import Answer, Findings, Meant, Record
+from harness.marking.result import Mark, Penalty, Result, TutorMark
+
+STEP = 0.5  # partial credit comes in steps of this
+
+
+def mark_record(
+    record: Record,
+    assignment: Assignment,
+    tutor: Mapping[str, TutorMark],
+    penalty: Penalty | None = None,
+) -> Result:
+    parts = {}
+    for part in assignment.parts:
+        if isinstance(part, CodePart):
+            mark = mark_code(part, record.findings, record.meant)
+        else:
+            mark = _mark_written(part, record.answers.get(part.label))
+        given = tutor.get(part.label)
+        parts[part.label] = mark if given is None else _overridden(mark, given, record)
+    return Result(record, parts, penalty)
+
+
+def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
+    value, reason = _earned(part, findings)
+    doubt = findings.doubt
+    if findings.verdict == "marker-error":
+        return Mark(None, None, part.points, findings.summary)
+    if meant:
+        value, repaired = _earned(part, meant.findings)
+        reason = f"As handed in: {findings.summary} With one change ({meant.change}): {repaired}"
+        doubt = doubt or "A tutor decides whether the change is allowed."
+    elif not findings.passed and not findings.decisive_right and not _listed(part, findings):
+        # One slip can stop good code from doing anything, and a zero must not be silent.
+        doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
+    if doubt:
+        reason = reason if doubt in reason else f"{reason} {doubt}"
+        return Mark(None, value, part.points, reason)
+    return Mark(value, value, part.points, reason)
+
+
+def _listed(part: CodePart, findings: Findings) -> bool:
+    return findings.cause is not None and findings.cause.label in part.causes
+
+
+def _earned(part: CodePart, findings: Findings) -> tuple[float, str]:
+    if findings.passed:
+        return _for_right_code(part, findings)
+    cause, right, chances = findings.cause, findings.decisive_right, findings.decisive
+    if cause and _listed(part, findings):
+        value = _partial(part, part.causes[cause.label])
+        return value, f"{cause.title}, for which the rubric gives {value:g}. {findings.summary}"
+    if not right:
+        return 0, findings.summary
+    # Tossing a coin gets half of the choices right, so credit starts there.
+    value = _partial(part, part.partial * max(0.01, 2 * right / chances - 1))
+    most = _partial(part, part.partial)
+    return value, (
+        f"{findings.summary} It was right on {right:,} of a sample of {chances:,} turns that "
+        f"mattered, which earns {value:g} of at most {most:g} for faulty code."
+    )
+
+
+def _for_right_code(part: CodePart, findings: Findings) -> tuple[float, str]:
+    reason = f"{findings.summary} That earns {part.correct:g}."
+    growth = findings.growth
+    if not part.efficient or growth is None:
+        return part.correct, reason
+    if growth.kind == "polynomial":
+        degree = f"polynomial, of degree about {growth.degree:g}"
+        return part.points, f"{reason} Its growth is {degree}, which earns {part.efficient:g}."
+    if growth.kind == "exponential":
+        return part.correct, f"{reason} Its growth is exponential, which loses {part.efficient:g}."
+    return part.points if findings.brisk else part.correct, reason
+
+
+def _partial(part: CodePart, share: float) -> float:
+    """More than nothing unless the share is nothing, and always less than right code earns."""
+    step = min(STEP, part.correct / 4)
+    if not share or not step:
+        return 0
+    return min(part.correct - step, max(step, int(share * part.correct / step + 0.5) * step))
+
+
+def _mark_written(part: WrittenPart, answer: Answer | None) -> Mark:
+    if answer is None:
+        return Mark(None, None, part.points, "The marker could not read this part.")
+    suggested = None if answer.share is None else round(answer.share * part.points, 2)
+    return Mark(suggested if answer.settled else None, suggested, part.points, answer.evidence)
+
+
+def _overridden(mark: Mark, given: TutorMark, record: Record) -> Mark:
+    if given.out_of != mark.out_of:
+        flag = (
+            f"Marked {given.value:g} out of {given.out_of:g}, but it is now out of {mark.out_of:g}."
+        )
+        return replace(mark, mark=None, comment=given.comment, flag=flag)
+    flag = "" if given.digest == record.digest else "The hand-in has changed since it was marked."
+    return replace(mark, mark=given.value, by_tutor=True, comment=given.comment, flag=flag)

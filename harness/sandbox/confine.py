@@ -1,0 +1,115 @@
+"""Confines a process with the operating system's own means, needing no privilege.
+
+`for_zygote` does the slow part once. It returns the rest, which each forked child does.
+"""
+
+import ctypes
+import errno
+import glob
+import json
+import os
+import resource
+import sys
+from collections.abc import Callable
+
+from harness.sandbox.setting import Setting
+
+NOBODY = 65534
+LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+
+Confiner = Callable[[], None]
+
+
+def for_zygote(setting: Setting, library: list[str]) -> Confiner:
+    """`library` is the import path of the standard library alone."""
+    if setting.confinement == "trusted":
+        return lambda: None
+    if sys.platform == "darwin":
+        return _seatbelt(setting, library)
+    if setting.confinement == "account":
+        return _account()
+    return _landlock(setting, library)
+
+
+def limit_resources(setting: Setting) -> None:
+    # macOS ignores RLIMIT_AS, so the parent watches memory too.
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+
+def _python_files(setting: Setting, library: list[str]) -> list[str]:
+    """Entry by entry, since site-packages holds the solver and can sit inside the library."""
+    paths = [setting.stage, *setting.packages.values(), *setting.readable]
+    for folder in filter(os.path.isdir, library):
+        names = set(os.listdir(folder)) - {"site-packages", "dist-packages"}
+        paths += [os.path.join(folder, name) for name in names]
+    for prefix in {sys.base_prefix, sys.base_exec_prefix}:
+        for pattern in ("*.so*", "*.dylib", "python*.zip"):
+            paths += glob.glob(os.path.join(glob.escape(prefix), "lib", pattern))
+    return paths
+
+
+def _landlock(setting: Setting, library: list[str]) -> Confiner:
+    from landlock import FSAccess, Ruleset
+
+    from harness.sandbox.syscalls import compile_filter
+
+    load_filter = compile_filter(writing=True)
+    paths = [*_python_files(setting, library), "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"]
+    for folder in set(map(os.path.realpath, LIBRARY_FOLDERS)):
+        for pattern in ("*.so*", "*-linux-*/*.so*", "*-linux-*/gconv", "locale"):
+            paths += glob.glob(os.path.join(folder, pattern))
+    rules = Ruleset()
+    for path in filter(os.path.exists, paths):
+        listing = FSAccess.READ_DIR if os.path.isdir(path) else 0
+        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    # Imports list these folders. That shows the names beneath them, and no contents.
+    rules.allow(*filter(os.path.isdir, library), rules=FSAccess.READ_DIR)
+    rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    rules.apply()
+    return load_filter
+
+
+def _account() -> Confiner:
+    from harness.sandbox.syscalls import compile_filter
+
+    load_filter = compile_filter(writing=False)
+
+    def confine() -> None:
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+        load_filter()
+
+    return confine
+
+
+def _seatbelt(setting: Setting, library: list[str]) -> Confiner:
+    system = ["/usr/lib", "/System/Library", "/System/Cryptexes", "/dev/urandom", os.devnull]
+    kegs = [f"{brew}/opt/*/lib/*.dylib" for brew in ("/opt/homebrew", "/usr/local")]
+    paths = [
+        *_python_files(setting, library),
+        *system,
+        *(path for k in kegs for path in glob.glob(k)),
+    ]
+
+    def each(kind: str, paths: list[str]) -> str:
+        quoted = (json.dumps(os.path.realpath(path), ensure_ascii=False) for path in paths)
+        return " ".join(f"({kind} {path})" for path in quoted)
+
+    profile = f"""(version 1) (deny default) (deny process-info*)
+        (allow process-info* (target self)) (allow file-read-metadata)
+        (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.")
+            (sysctl-name-prefix "kern.os") (sysctl-name "kern.hostname" "kern.version"))
+        (allow file-read* file-map-executable {each("subpath", paths)} {each("literal", library)})
+        (allow file-write-data (literal "/dev/null"))"""
+    seatbelt = ctypes.CDLL("/usr/lib/libsandbox.1.dylib")
+
+    def confine() -> None:
+        problem = ctypes.c_char_p()
+        if seatbelt.sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(problem)):
+            raise OSError(errno.EPERM, f"sandbox_init: {problem.value!r}")
+
+    return confine

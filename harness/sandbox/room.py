@@ -1,0 +1,111 @@
+"""Makes a student's process quiet and repeatable: printing, sleeping, chance and caches."""
+
+import builtins
+import functools
+import io
+import random
+import site
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+KEPT_BYTES = 4000
+LRU_DEFAULT = 128
+
+
+class Output(io.RawIOBase):
+    """Keeps the start of what is printed, and drops the rest."""
+
+    def __init__(self) -> None:
+        self.space = KEPT_BYTES
+        self.unsent = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open: each game's code may wrap or close the stream again."""
+
+    def write(self, data: Any) -> int:
+        if self.space:
+            kept = bytes(data[: self.space])
+            self.unsent += kept
+            self.space -= len(kept)
+        return len(data)
+
+    def take(self) -> str:
+        text, self.unsent = self.unsent.decode("utf-8", "replace"), b""
+        return text
+
+
+class Room:
+    def __init__(self, sleep_limit: float, overslept: Callable[[], None]) -> None:
+        self.output = Output()
+        self.slept = 0.0
+        self.roomy = False
+        self._sleep_limit, self._overslept = sleep_limit, overslept
+        self._open_stream()
+        self._real_print, self._real_cache = builtins.print, functools.lru_cache
+        self._real_seed = random.Random.seed
+        self._seed = 0
+        site.setquit()
+        builtins.print = self._print
+        time.sleep = self.sleep  # type: ignore[assignment]
+        functools.lru_cache = self._lru_cache  # type: ignore[assignment]
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            self._real_seed(generator, self._next_seed() if a is None else a, version)
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        random.seed = functools.partial(seed, vars(random)["_inst"])
+        vars(random)["_urandom"] = lambda size: random.Random().randbytes(size)
+
+    def new_game(self, seed: int, roomy: bool) -> None:
+        """`roomy` lifts Python's own limits, which on large cases say nothing of the method."""
+        self.slept, self.roomy, self._seed = 0.0, roomy, seed
+        sys.setrecursionlimit(5000 if roomy else 1000)
+        if sys.stdout is not self._stream or sys.stderr is not self._stream:
+            self._open_stream()
+        random.seed(seed)
+        self.tame_libraries()
+
+    def tame_libraries(self) -> None:
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(self._seed % 2**32)
+        if "pygame.time" in sys.modules:
+            vars(sys.modules["pygame.time"]).update(wait=self._wait, delay=self._wait)
+
+    def sleep(self, seconds: float) -> None:
+        """A pause for effect is skipped. Only a long one is a fault."""
+        self.slept += seconds
+        if self.slept > self._sleep_limit:
+            self._overslept()
+
+    def _wait(self, milliseconds: int) -> int:
+        self.sleep(milliseconds / 1000)
+        return milliseconds
+
+    def _open_stream(self) -> None:
+        stream: Any = self.output
+        self._stream = io.TextIOWrapper(stream, "utf-8", "backslashreplace", write_through=True)
+        sys.stdout = sys.stderr = self._stream
+
+    def _print(self, *values: Any, file: Any = None, **options: Any) -> None:
+        # Once nothing more is kept, even turning a table into text would be time charged for.
+        if self.output.space or (sys.stdout if file is None else file) is not self._stream:
+            self._real_print(*values, file=file, **options)
+
+    def _next_seed(self) -> int:
+        self._seed += 1
+        return self._seed
+
+    def _lru_cache(self, maxsize: Any = LRU_DEFAULT, typed: bool = False) -> Any:
+        if self.roomy and callable(maxsize):
+            return self._real_cache(None, typed)(maxsize)
+        if self.roomy and isinstance(maxsize, int) and maxsize >= LRU_DEFAULT:
+            maxsize = None
+        return self._real_cache(maxsize, typed)

@@ -1,0 +1,32 @@
+"""What a student's process is told about the room that it runs in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# kernel:  the operating system confines it.
+# account: started as root, it runs as nobody, and file permissions keep it out.
+# mimic:   unconfined, but Python refuses what the kernel would, so a self-check fails alike.
+# trusted: unconfined.
+Confinement = Literal["kernel", "account", "mimic", "trusted"]
+
+OUT_OF_MEMORY = 77  # the exit status of a process with too little memory left to say so
+
+
+@dataclass(frozen=True)
+class Limits:
+    memory_mb: int = 512
+    seconds: float = 2.0  # of processor time, or of waiting, beyond what counted steps explain
+    packages: tuple[str, ...] = ("numpy", "pygame")
+
+
+@dataclass(frozen=True)
+class Setting:
+    folder: str  # the assignment's; only its public rules are loaded
+    stage: str  # where the submission's code is laid out
+    entry: str
+    defines: list[str]
+    packages: dict[str, str]  # import name: its file or folder
+    readable: list[str]  # the packages' other files
+    memory_mb: int
+    seconds: float
+    confinement: Confinement

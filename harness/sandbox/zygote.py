@@ -1,0 +1,58 @@
+"""A clean interpreter that forks one confined child at a time, on orders from standard input.
+
+It never reads a submission, so no child inherits a classmate's code. When its parent goes away
+for any reason, it ends its child and itself.
+"""
+
+import gc
+import os
+import signal
+import socket
+from collections.abc import Callable
+from typing import NoReturn
+
+from harness.rules import Rules
+from harness.sandbox.child import Child, keep_only
+from harness.sandbox.confine import for_zygote, limit_resources
+from harness.sandbox.setting import Setting
+
+
+def run(rules: Rules, setting: Setting, library: list[str]) -> None:
+    confine = for_zygote(setting, library)
+    keep_only(library)
+    orders = socket.socket(fileno=0)
+    gc.freeze()  # so that a child's collections don't copy the pages that it shares
+    while pipes := socket.recv_fds(orders, 1, 2)[1]:
+        pid = os.fork()
+        if pid == 0:
+            orders.detach()
+            _become_child(rules, setting, confine, *pipes)
+        for pipe in pipes:
+            os.close(pipe)
+        try:
+            orders.sendall(pid.to_bytes(4))
+            orders.recv(1)
+        finally:
+            os.kill(pid, signal.SIGKILL)  # not yet reaped, so the id is still the child's
+            status = os.waitpid(pid, 0)[1]
+        orders.sendall(os.waitstatus_to_exitcode(status).to_bytes(4, signed=True))
+
+
+def _become_child(
+    rules: Rules, setting: Setting, confine: Callable[[], None], inbox: int, outbox: int
+) -> NoReturn:
+    try:
+        nothing = os.open(os.devnull, os.O_RDWR)
+        low, high = sorted((inbox, outbox))
+        os.dup2(nothing, 0)
+        limit_resources(setting)
+        confine()
+        os.dup2(nothing, 1)
+        os.dup2(nothing, 2)
+        for gap in ((3, low), (low + 1, high), (high + 1, 256)):
+            os.closerange(*gap)
+        Child(rules, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")).serve()
+    except OSError as error:
+        os.write(2, str(error).encode())
+    finally:
+        os._exit(1)

@@ -1,0 +1,100 @@
+"""A bounded search for the best response to one student's own moves.
+
+Games on one case are steered to positions at which the student has not been seen. The best
+response to the moves seen is then worked out, and played for real.
+"""
+
+from collections.abc import Sequence
+from math import inf
+
+from harness.checks.paper import Node
+from harness.checks.referee import Game, Referee, Terms
+from harness.findings import BestResponse
+from harness.rules import Move, Position
+
+GAMES_IF_FAULTLESS = 6
+GAMES_IF_FAULTY = 80
+
+
+def best_response(
+    referee: Referee, played: Sequence[Game], terms: Terms
+) -> tuple[BestResponse | None, list[Game]]:
+    """The lowest total found, and every game that the search played."""
+    if any(game.fault for game in played):
+        return None, []
+    target = max(played, key=lambda game: len(game.slips))
+    trial, rules = target.trial, referee.rules
+    seen: dict[Position, Move] = {}
+    reached_by: dict[Position, Sequence[Move]] = {}  # the moves that lead to a position not seen
+    games: list[Game] = []
+
+    def learn(game: Game) -> None:
+        position, mine = rules.start(trial.case), trial.student_starts
+        for ply, move in enumerate(game.moves):
+            node = trial.key[position]
+            if mine:
+                seen[position] = move
+                reached_by.pop(position, None)
+            elif ply:  # the opening stays, so that totals can be compared
+                for other, following in zip(node.moves, node.nexts, strict=True):
+                    if following not in seen and trial.key[following].moves:
+                        reached_by.setdefault(following, [*game.moves[:ply], other])
+            position, mine = node.nexts[node.moves.index(move)], not mine
+
+    def explore(path: Sequence[Move]) -> Game:
+        mine = iter(path[trial.student_starts :: 2])
+
+        def strategy(position: Position, node: Node) -> int:
+            if (move := next(mine, None)) in node.moves:
+                return node.moves.index(move)
+            return max(
+                range(len(node.moves)), key=lambda n: (node.nexts[n] not in seen, node.worths[n])
+            )
+
+        return referee.converse(trial, terms, strategy)
+
+    learn(target)
+    while reached_by and len(games) < (GAMES_IF_FAULTY if target.slips else GAMES_IF_FAULTLESS):
+        games.append(explore(reached_by.pop(next(iter(reached_by)))))
+        if games[-1].fault:
+            return None, games
+        learn(games[-1])
+
+    totals: dict[Position, float] = {}
+
+    def total(position: Position) -> float:
+        """What the student, to move, can be held to by way of positions that were seen."""
+        if position not in totals:
+            node, totals[position] = trial.key[position], inf
+            if not node.moves:
+                totals[position] = 0
+            elif position in seen:
+                reply = trial.key[node.nexts[node.moves.index(seen[position])]]
+                rest = min(map(total, reply.nexts), default=0)
+                totals[position] = rules.gain(trial.case, position, seen[position]) + rest
+        return totals[position]
+
+    start = rules.start(trial.case)
+
+    def respond(position: Position, node: Node) -> int:
+        if position == start:
+            return node.moves.index(target.moves[0])
+        return min(range(len(node.moves)), key=lambda n: total(node.nexts[n]))
+
+    def earned(game: Game) -> int:
+        return sum(rules.gain(trial.case, at, move) for at, _, move in referee.walk(game))
+
+    games.append(referee.converse(trial, terms, respond))
+    if games[-1].fault:
+        return None, games
+    # Code that keeps state can answer differently on another path, so only real games count.
+    lowest = min([target, *games], key=earned)
+    games.append(again := referee.play(lowest.trial, terms))
+    if again.fault or earned(again) != earned(lowest):
+        return None, games
+    guaranteed = next(referee.walk(again))[1].best
+    moves = tuple(again.moves)
+    response = BestResponse(
+        trial.case, moves, trial.student_starts, earned(again), guaranteed, len(games)
+    )
+    return response, games

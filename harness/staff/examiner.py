@@ -1,0 +1,72 @@
+"""Puts an assignment's two halves together, and checks them before anyone is marked."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from harness.assignment import Assignment, WrittenPart
+from harness.checks.examine import Examiner, examine
+from harness.errors import UserError
+from harness.findings import Findings
+from harness.folder import authors_mistake, load_value
+from harness.marking.rubric import mark_code
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import open_session
+from harness.staff.adversary import best_response
+from harness.staff.exam import Exam, set_paper
+from harness.staff.simplify import simplify
+
+
+def load_exam(folder: Path) -> Exam:
+    return load_value(folder, "exam", "EXAM", Exam)
+
+
+def staff_examiner(assignment: Assignment, seed: int | str, moves: int) -> Examiner:
+    folder = assignment.public.parent
+    exam = load_exam(folder)
+    try:
+        paper = set_paper(exam, assignment.rules, seed, moves)
+    except Exception as error:
+        raise authors_mistake(folder, error) from error
+    parts = tuple(
+        replace(part, judge=exam.judges.get(part.label, part.judge))
+        if isinstance(part, WrittenPart)
+        else part
+        for part in assignment.parts
+    )
+    diagnosers = (*exam.diagnosers, *assignment.diagnosers)  # the more exact ones first
+    assignment = replace(assignment, parts=parts)
+    return Examiner(assignment, paper, diagnosers, partial(simplify, exam), best_response)
+
+
+def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
+    """Raises UserError unless the model answer gets full marks and the starter does not."""
+    assignment = examiner.assignment
+    folder, part = assignment.public.parent, assignment.code_part
+
+    def run(path: Path, examiner: Examiner) -> tuple[bool, Findings]:
+        if not path.is_file():
+            raise UserError(f"{path} is missing.")
+        try:
+            with open_session(
+                launcher, assignment, {assignment.entry: path.read_bytes()}
+            ) as session:
+                found = examine(examiner, session, "", {})
+        except Exception as error:
+            raise authors_mistake(folder, error) from error
+        polynomial = found.growth is not None and found.growth.kind == "polynomial"
+        return found.passed and (polynomial or not part.efficient), found
+
+    # Neither needs explaining, which is most of the cost of a fault.
+    plain = Examiner(assignment, replace(examiner.paper, small_sizes=()), ())
+    full, found = run(folder / assignment.entry, plain)
+    if not full:
+        raise UserError(
+            f"{folder / assignment.entry}: the model answer does not get full marks, so nobody "
+            f"was marked. {mark_code(part, found, None).reason} Mend it, the rules or exam.py."
+        )
+    if run(assignment.starter / assignment.entry, plain)[0]:
+        raise UserError(
+            f"{assignment.starter / assignment.entry}: the starter gets full marks, so nobody was "
+            "marked. Take the answer out of it, or set harder cases in exam.py."
+        )

@@ -1,0 +1,177 @@
+"""Names the mistakes that show in a picker's moves alone, with no solver to compare it with."""
+
+from collections.abc import Callable
+
+from harness.checks.evidence import Decision, Evidence
+from harness.findings import Cause
+
+from .rules import row
+
+ENOUGH = 40  # turns, before a habit is taken to be the rule
+LONG_ROW = 11
+
+
+def _left(turn: Decision) -> int:
+    return int(turn.position[1])
+
+
+def _ends(turn: Decision) -> tuple[int, int]:
+    pieces = row(turn.case, turn.position)
+    return pieces[0], pieces[-1]
+
+
+def _best_sizes(turn: Decision) -> list[int]:
+    return [turn.case[index] for index in turn.node.best_moves]
+
+
+def _always(evidence: Evidence, habit: Callable[[Decision], bool]) -> bool:
+    made = [turn for turn in evidence.decisions if turn.move is not None]
+    return len(made) >= ENOUGH and all(map(habit, made))
+
+
+def greedy(evidence: Evidence) -> Cause | None:
+    chosen = [turn for turn in evidence.decisions if turn.legal]
+    by_index = len(chosen) >= ENOUGH and all(t.case[t.move] == max(_ends(t)) for t in chosen)
+    missed = any(not turn.right for turn in chosen)
+    if not (by_index and missed) and not _always(evidence, lambda t: t.move == max(_ends(t))):
+        return None
+    return Cause(
+        "greedy",
+        "The picker is still greedy",
+        "It went for the thicker of the two pieces every time.",
+        "Taking a piece uncovers the one behind it. Judge a move by all that you can be sure of "
+        "getting afterwards, and check that pick() really uses your new code.",
+    )
+
+
+def wrong_kind_of_number(evidence: Evidence) -> Cause | None:
+    """The choice is right, and the number returned for it is not its index."""
+
+    def row_places(turn: Decision) -> set[int]:
+        return {0 if i == turn.position[0] else _left(turn) - 1 for i in turn.node.best_moves}
+
+    def from_the_other_end(turn: Decision) -> set[int]:
+        return {_left(turn) - 1 - place for place in row_places(turn)}
+
+    def best_once_wrapped(turn: Decision) -> bool:
+        return type(turn.move) is int and turn.move % len(turn.case) in turn.node.best_moves
+
+    if _always(evidence, lambda turn: turn.move in _best_sizes(turn)):
+        return Cause(
+            "returns-size",
+            "It returns a thickness, not an index",
+            "Every number that it returned was the thickness of a best piece.",
+            "The choice is right. The game wants to know where that piece is in cake.pieces.",
+        )
+    for places in (row_places, from_the_other_end):
+        if _always(evidence, lambda turn: turn.move in places(turn)):  # noqa: B023
+            return Cause(
+                "returns-row-position",
+                "It returns a place in its own row, not an index of the cake",
+                "Every number that it returned was a best piece's place among those left.",
+                "The choice is right. Turn that place back into an index of cake.pieces.",
+            )
+    if _always(evidence, best_once_wrapped) and None not in [t.move for t in evidence.wrong]:
+        return Cause(
+            "index-not-wrapped",
+            "An index runs off the end of the cake",
+            "It chose well every time, but named the piece by an index outside the cake.",
+            "Python lets -1 mean the last item, and the game does not. Step round the cake "
+            "with cake.prev() and cake.next().",
+        )
+    return None
+
+
+def ends_swapped(evidence: Evidence) -> Cause | None:
+    decisive = [turn for turn in evidence.decisions if turn.decisive and turn.legal]
+    if len(decisive) < ENOUGH or any(turn.right for turn in decisive):
+        return None
+    return Cause(
+        "ends-swapped",
+        "It takes the opposite end to the best one",
+        f"It chose the worse end on all {len(decisive):,} turns where the ends differ in worth.",
+        "Being wrong every time takes a right calculation. Check which index of the cake each "
+        "end of your row stands for, and which way round the final comparison is.",
+    )
+
+
+def changes_cake(evidence: Evidence) -> Cause | None:
+    if evidence.failure is None or "changed the live cake" not in evidence.failure.message:
+        return None
+    return Cause(
+        "changes-cake",
+        "It changes the game's own cake",
+        "The cake was not the same after pick() as before it.",
+        "The picker shares its cake with the game. Try moves on a copy, or undo every one.",
+    )
+
+
+def _gap_wraps(turn: Decision) -> bool:
+    first, count = turn.position
+    return bool((first + count) % len(turn.case) > first)
+
+
+def _grabs(turn: Decision) -> bool:
+    return max(_ends(turn)) - min(_ends(turn)) >= 2 and max(_ends(turn)) not in _best_sizes(turn)
+
+
+CONDITIONS: tuple[tuple[Callable[[Decision], bool], str, str, str], ...] = (
+    (
+        lambda turn: _left(turn) == 1,
+        "last-piece",
+        "on the last piece",
+        "With one piece left, both ends are the same piece. Follow your code through that case.",
+    ),
+    (
+        lambda turn: _ends(turn)[0] == _ends(turn)[1] and _left(turn) > 1,
+        "equal-ends",
+        "when the two ends are equally thick",
+        "Equal ends uncover different pieces, so they need not be worth the same. Tell the ends "
+        "apart by their index, not by their thickness.",
+    ),
+    (
+        _grabs,
+        "grabs-thick-end",
+        "when the much thicker end is the wrong one",
+        "No difference between the ends is large enough to decide by itself. Look for a shortcut.",
+    ),
+    (
+        _gap_wraps,
+        "gap-wraps",
+        "when the gap wraps past the last index",
+        "Print the pieces that you think are left when taken_min is greater than taken_max. The "
+        "gap includes taken_min, and stops just before taken_max.",
+    ),
+    (
+        lambda turn: not _gap_wraps(turn),
+        "row-wraps",
+        "when the pieces that are left wrap past the last index",
+        "Print the pieces that you think are left when taken_min is less than taken_max. They run "
+        "from taken_max, round past the last index, to just before taken_min.",
+    ),
+    (
+        lambda turn: turn.turn == 0,
+        "first-move",
+        "on its first move",
+        "The first move needs the longest rows of all. Check that your loops reach them.",
+    ),
+    (
+        lambda turn: _left(turn) >= LONG_ROW,
+        "long-rows",
+        f"with {LONG_ROW} or more pieces left",
+        "Short rows are right. Look for a limit, a cut-off or a loop that stops too soon.",
+    ),
+)
+
+
+def only_sometimes(evidence: Evidence) -> Cause | None:
+    for condition, label, when, hint in CONDITIONS:
+        if not evidence.stale and evidence.only_when(condition):
+            seen = (
+                f"All {len(evidence.wrong):,} of its faults came {when}, and no other turn had one."
+            )
+            return Cause(label, f"It goes wrong only {when}", seen, hint)
+    return None
+
+
+HINTS = (greedy, wrong_kind_of_number, ends_swapped, changes_cake, only_sometimes)

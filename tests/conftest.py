@@ -1,0 +1,69 @@
+import json
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+GRADE = str(Path(sys.executable).with_name("grade"))
+
+
+def run_grade(*args, cwd, **options):
+    command = [GRADE, *map(str, args)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600, **options)
+
+
+def sample(name):
+    return (SAMPLES / "pickers" / name / "cake_picker.py").read_text()
+
+
+def mark_class(home, hand_ins, *args, entry="cake_picker.py"):
+    """Mark {id: source or {file name: text}} with the real command. Returns results by id."""
+    for id, files in hand_ins.items():
+        for name, text in (files if isinstance(files, dict) else {entry: files}).items():
+            path = home / "class" / id / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(textwrap.dedent(text))
+    done = run_grade("class", *args, cwd=home)
+    assert done.returncode == 0, done.stderr
+    return results_in(home / "reports")
+
+
+def results_in(reports):
+    return {
+        row["id"]: row for row in json.loads((reports / "results.json").read_text())["submissions"]
+    }
+
+
+@pytest.fixture
+def grade(tmp_path):
+    def run(*args, cwd=tmp_path, **options):
+        return run_grade(*args, cwd=cwd, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("the page tests need Chromium on PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update"]
+        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context()
+    yield context.new_page()
+    context.close()
