@@ -27,7 +27,7 @@ POLICY = read_policy({"due": "2026-10-23 17:00", "per_day": "10%"}, "late")
 
 def result(id, name, mark, **more):
     record = Record(id, name, "digest", Findings("optimal", ""), {}, {})
-    return Result(record, {"a": Mark(mark, None, 10, "Why.", **more)})
+    return Result(record, {"a": Mark(mark, mark, 10, "Why.", **more)})
 
 
 def worksheet(*students):

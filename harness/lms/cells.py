@@ -47,7 +47,8 @@ def _lines(result: Result, student: Student) -> list[str]:
     lines = [OPENING]
     for label, part in result.parts.items():
         assert part.mark is not None
-        words = part.comment if part.by_tutor else part.reason
+        # The marker's reason explains only the marker's own figure.
+        words = part.comment or (part.reason if part.mark == part.suggested else "")
         lines += f"({label}) {figure(part.mark)}/{figure(part.out_of)}. {words}".splitlines()
     if result.penalty:
         lines.append(result.penalty.reason)
