@@ -47,7 +47,7 @@ class Config:
 class _Loader(yaml.BaseLoader):
     """Leaves every value as it was typed, so that `007` and `no` are not reinterpreted."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[object, object]:  # type: ignore[override]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[object, object]:
         names = [str(key.value) for key, _ in node.value]
         if len(set(names)) < len(names):
             key = next(key for key, _ in reversed(node.value) if names.count(str(key.value)) > 1)
@@ -57,8 +57,10 @@ class _Loader(yaml.BaseLoader):
 
 def read_config(path: Path | None, home: Path) -> Config:
     """With no path: config.yaml in `home`, if there is one."""
-    if path is None and not (path := home / "config.yaml").exists():
-        return Config(None, home.resolve(), home.resolve() / "tutor-marks.json")
+    if path is None:
+        path = home / "config.yaml"
+        if not path.exists():
+            return Config(None, home.resolve(), home.resolve() / "tutor-marks.json")
     where, home = str(path), path.resolve().parent
     raw = _mapping(_load(path), KEYS, where)
     default = Config(path.resolve(), home, home / "tutor-marks.json")

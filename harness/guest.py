@@ -17,6 +17,7 @@ from harness.intake.unpack import read_hand_in
 from harness.rules import Case, Move, Position
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.session import Exhausted, open_session
+from harness.sandbox.setting import Confinement
 from harness.staff.exam import Exam
 from harness.staff.examiner import load_exam
 
@@ -67,7 +68,7 @@ def open_guest(
         submission = read_hand_in(chosen[0], assignment)
         if not submission.code:
             raise UserError(f"The hand-in of {submission.id} has no {assignment.entry}.")
-        confinement = "trusted" if trusted else "kernel"
+        confinement: Confinement = "trusted" if trusted else "kernel"
         with (
             open_launcher(assignment, limits, confinement, Path(folder)) as launcher,
             open_session(launcher, assignment, submission.code) as session,

@@ -92,7 +92,7 @@ def _tried(examiner: Examiner, played: Played, games: int, moves: int, small: li
         return (
             f"{text} It is too slow with {size} {unit} or more, so {more} on smaller cases decided."
         )
-    if not played.complete and not played.games[-1].fatal:
+    if moves and not played.complete and not played.games[-1].fatal:
         return f"{text} That is fewer than usual, because the code is slow."
     return text
 

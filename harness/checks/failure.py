@@ -20,7 +20,7 @@ def describe(referee: Referee, game: Game, origins: Origins) -> Failure:
     trial, reply, say = game.trial, game.reply, referee.assignment
     trace = _locate(reply.traceback, origins)
     if reply.loading is None and game.terms.counted:
-        message = f"While it was being imported: {_ending(game, referee.session.setting)}"
+        message = f"While it was being imported, y{_ending(game, referee.session.setting)[1:]}"
         return Failure(None, (), False, message, trace)
     turns = list(referee.walk(game))
     if not game.fault:
@@ -36,15 +36,15 @@ def describe(referee: Referee, game: Game, origins: Origins) -> Failure:
         return Failure(
             trial.case, moves, trial.student_starts, message, "", node.best_moves, worth, node.best
         )
-    moves, node = tuple(game.moves), turns[-1][1] if turns else None
-    best = node.best_moves if node and turns[-1][2] is None else ()
-    if game.fault != "illegal-move" or reply.end == "foul" or node is None:
+    moves, due = tuple(game.moves), turns[-1][1] if turns and turns[-1][2] is None else None
+    best = due.best_moves if due else ()
+    if game.fault != "illegal-move" or reply.end == "foul" or due is None:
         message = _ending(game, referee.session.setting)
     elif referee.rules.calls:
         moves += (reply.moves[game.turns - 1],)
         message = f"{_brief(moves[-2])} returned {_brief(moves[-1])}, not {_brief(best[0])}."
     else:
-        legal = " or ".join(map(repr, node.moves[:8]))
+        legal = " or ".join(map(repr, due.moves[:8]))
         message = (
             f"Your code returned {reply.moves[game.turns - 1]!r:.80}, but only {legal} is legal."
         )
@@ -64,7 +64,7 @@ def _ending(game: Game, setting: Setting) -> str:
         return "Your code called exit(), which ends the whole program."
     return {
         "foul": reply.message,
-        "error": f"Your code raised {reply.message}",
+        "error": f"Your code raised {reply.message.rstrip('.')}.",
         "steps": f"Your code had not finished after {game.terms.cap:,} steps: an endless loop?",
         "clock": "Your code was still working when its time ran out.",
         "idle": f"Your code did nothing for {setting.seconds:g} seconds, waiting for something.",

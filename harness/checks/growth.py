@@ -130,9 +130,8 @@ def _growth(kind: str | None, costs: Sequence[Cost]) -> Growth:
     fixed = costs[0].steps if 1.1 * costs[0].steps + 100 < low.steps < 10 * costs[0].steps else 0
     rise = max(1, high.steps - fixed) / (low.steps - fixed)
     degree = math.log(rise) / math.log(high.size / low.size)
-    return Growth(
-        kind, tuple(costs), *(round(max(0, d), 1) for d in (degree, _timed_slope(low, high)))
-    )
+    timed = _timed_slope(low, high)
+    return Growth(kind, tuple(costs), round(max(0, degree), 1), round(max(0, timed), 1))
 
 
 def _slope(low: Cost, high: Cost) -> float:

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.sandbox.setting import Confinement
 from harness.terminal import counted, plain
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     from harness.staff.marker import examine_class
 
     began = time.monotonic()
-    confinement = "trusted" if args.trusted else "kernel"
+    confinement: Confinement = "trusted" if args.trusted else "kernel"
     book, reused = examine_class(open_course(args), args.path, confinement, args.jobs)
     book.tutor.remember()
     book.publish(jobs=args.jobs)

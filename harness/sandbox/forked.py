@@ -33,7 +33,7 @@ def forking(setting: Setting) -> Iterator[Launcher]:
     with theirs:
         zygote = subprocess.Popen(
             boot_command("harness.sandbox.zygote", setting),
-            stdin=theirs,
+            stdin=theirs.fileno(),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             env=clean_environment(),

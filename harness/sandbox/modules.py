@@ -40,7 +40,7 @@ class Modules:
                 del sys.modules[name]
         sys.path.insert(0, setting.stage)
         sys.meta_path.insert(0, self)
-        builtins.__import__ = self._import  # type: ignore[assignment]
+        builtins.__import__ = self._import
 
     def load(self) -> ModuleType:
         for name in self._specs:

@@ -11,7 +11,7 @@ STAFF_ONLY = {"harness", "reference"}
 
 def locate(names: Iterable[str]) -> tuple[dict[str, str], list[str]]:
     """Where each installed name is imported from, and the folders of libraries beside them."""
-    found, libraries = {}, []
+    found, libraries = {}, list[str]()
     for name in names:
         spec = importlib.util.find_spec(name) if name.isidentifier() else None
         if spec is None:

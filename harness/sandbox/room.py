@@ -55,7 +55,7 @@ class Room:
         site.setquit()
         builtins.print = self._print
         time.sleep = self.sleep  # type: ignore[assignment]
-        functools.lru_cache = self._lru_cache  # type: ignore[assignment]
+        functools.lru_cache = self._lru_cache
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             self._real_seed(generator, self._next_seed() if a is None else a, version)
