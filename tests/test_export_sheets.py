@@ -84,6 +84,7 @@ CLASS = [
     result("12", "Ravi Möss", None),
     result("13", "Ida Fen", 0),
 ]
+TOTAL = "Total [Total Pts: up to 20 Score] |7"
 SHEETS = {
     moodle: worksheet((11, "Zoë Quill"), (12, "Ravi Möss"), (14, "Otto Vale")),
     canvas: [
@@ -95,7 +96,7 @@ SHEETS = {
         ["Vale, Otto", "14", "ov", "A", "", "", ""],
     ],
     blackboard: [
-        ["Last Name", "First Name", "Username", "Total [Total Pts: up to 20 Score] |7", "W2 |8"],
+        ["Last Name", "First Name", "Username", TOTAL, "W2 [Total Pts: 20 Score] |8"],
         ["Quill", "Zoë", "11", "", "Needs Grading"],
         ["Möss", "Ravi", "12", "", "Needs Grading"],
         ["Vale", "Otto", "14", "", ""],
@@ -107,7 +108,6 @@ SHEETS = {
         ["#11", "Vale", "Otto", "", "#"],
     ],
 }
-SHEETS[blackboard][0][-1] = "W2 [Total Pts: 20 Score] |8"
 SAVES = {
     "clean": saved,
     "bom": lambda rows: saved(rows, encoding="utf-8-sig"),
@@ -286,6 +286,12 @@ def test_the_column_meant(export, titles, column):
 def test_a_doubtful_column_is_never_guessed(export, titles):
     with pytest.raises(UserError, match=r"--column.*\(70\).*\(71\)"):
         export(canvas, gradebook(*titles), CLASS)
+
+
+@pytest.mark.parametrize("lms", [canvas, blackboard, brightspace])
+def test_a_sheet_with_no_column_for_points_is_refused(export, lms):
+    with pytest.raises(UserError, match="has no"):
+        export(lms, [row[:3] for row in SHEETS[lms]], CLASS)
 
 
 def test_a_missing_maximum_must_be_given(export):

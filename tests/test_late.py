@@ -63,6 +63,7 @@ def test_a_date_with_no_time_lasts_all_day():
         ({"due": "02/03/2026 17:00"}, ["`due`", "3 February 2026", "2 March 2026", "year first"]),
         ({"due": "23 October"}, ["`due`", "with its year"]),
         ({"due": "October 2026"}, ["`due`"]),
+        ({"due": "Friday October 2026"}, ["`due`"]),
         ({"due": "2026-02-30"}, ["`due`"]),
         ({"due": "2026-23-10"}, ["`due`"]),
         ({"due": "2026-10-23T17:00Z"}, ["`due`", "no time zone"]),
@@ -109,7 +110,7 @@ def test_grace_forgives_but_does_not_move_the_deadline():
 
 
 @pytest.mark.parametrize("who", ["007", "zoë quill", "Quill, Zoe\u0308"])
-@pytest.mark.parametrize("to", ["3 days", "72h", "2026-10-26 17:00"])
+@pytest.mark.parametrize("to", ["3 days", "3\xa0Days", "72h", "2026-10-26 17:00"])
 def test_an_extension_moves_one_students_deadline(who, to):
     rules = policy(extensions={who: to})
     assert share(rules, "2026-10-26T17:00:00") == 0

@@ -3,12 +3,15 @@
 import re
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.lms.columns import Column, Wanted, choose, maximum
+from harness.lms.columns import Column, Wanted, choose
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
 
 EXPECTED = "a Blackboard Grade Centre download, with a Username heading"
+NO_COLUMN = (
+    "has no column for points, such as 'Essay [Total Pts: 10 Score] |123456'. "
+    "Set the column's primary display to Score, then download it again."
+)
 COMMENTS = ("Feedback to Learner", "Feedback to Student", "Feedback to User")
 # These take no points: a total ("up to 40"), or a column shown in some other way.
 NOT_POINTS = r"(?i)up to|text|letter|percentage|complete"
@@ -29,13 +32,7 @@ def _column(index: int, heading: str) -> Column | None:
 def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     table = read_table(path, lambda row: find(row, "Username") is not None, EXPECTED)
     columns = [c for index, heading in enumerate(table.header) if (c := _column(index, heading))]
-    if not columns:
-        raise UserError(
-            f"{path} has no column for points, such as 'Essay [Total Pts: 10 Score] |123456'. "
-            "Set the column's primary display to Score, then download it again."
-        )
-    column = choose(table, columns, wanted)
-    points = maximum(table, column.maximum, wanted)
+    column, points = choose(table, columns, wanted, NO_COLUMN)
     names, numbers = table.joined("First Name", "Last Name"), table.column("Student ID")
     students = tuple(
         Student(

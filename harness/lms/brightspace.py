@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.lms.columns import Column, Wanted, choose, maximum
+from harness.lms.columns import Column, Wanted, choose
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
 
 EXPECTED = "a Brightspace grades export, with an OrgDefinedId or Username heading"
+NO_COLUMN = (
+    "has no column such as 'Essay Points Grade'. "
+    "Export the grades again with 'Points grade' and the grade item ticked."
+)
 
 
 def _is_header(row: Sequence[str]) -> bool:
@@ -28,13 +31,7 @@ def _column(index: int, heading: str) -> Column | None:
 def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     table = read_table(path, _is_header, EXPECTED)
     columns = [c for index, heading in enumerate(table.header) if (c := _column(index, heading))]
-    if not columns:
-        raise UserError(
-            f"{path} has no column such as 'Essay Points Grade'. "
-            "Export the grades again with 'Points grade' and the grade item ticked."
-        )
-    column = choose(table, columns, wanted)
-    points = maximum(table, column.maximum, wanted)
+    column, points = choose(table, columns, wanted, NO_COLUMN)
     names, emails = table.joined("First Name", "Last Name"), table.column("Email")
     numbers, logins = (
         [cell.removeprefix("#") for cell in table.column(heading)]

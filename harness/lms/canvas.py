@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.errors import UserError
-from harness.lms.columns import Column, Wanted, choose, maximum
+from harness.lms.columns import Column, Wanted, choose
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
 
 EXPECTED = "a Canvas gradebook export, with the headings Student, ID and Section"
+NO_COLUMN = (
+    "has no assignment's column, such as 'Homework (1234)'. "
+    "Publish the assignment in Canvas, then export the gradebook again."
+)
 CLOSED = {"ex": "excused in Canvas", "n/a": "not assigned this work in Canvas"}
 
 
@@ -29,13 +33,7 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
         for index, heading in enumerate(table.header)
         if (match := re.fullmatch(r"(.*)\((\d+)\)", heading, re.DOTALL))
     ]
-    if not columns:
-        raise UserError(
-            f"{path} has no assignment's column, such as 'Homework (1234)'. "
-            "Publish the assignment in Canvas, then export the gradebook again."
-        )
-    column = choose(table, columns, wanted)
-    points = maximum(table, column.maximum, wanted)
+    column, points = choose(table, columns, wanted, NO_COLUMN)
     names = table.joined("Student", "FirstName", "LastName")
     aliases = [table.column(h) for h in ("SIS User ID", "SIS Login ID", "Integration ID")]
     students = tuple(

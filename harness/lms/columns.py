@@ -27,7 +27,12 @@ class Wanted:
     out_of: float | None = None  # --out-of
 
 
-def choose(table: Table, columns: Sequence[Column], wanted: Wanted) -> Column:
+def choose(
+    table: Table, columns: Sequence[Column], wanted: Wanted, if_none: str
+) -> tuple[Column, float]:
+    """The column to fill and its maximum. `if_none` says what to do when there is no column."""
+    if not columns:
+        raise UserError(f"{table.path} {if_none}")
     if wanted.column:
         text = wanted.column.strip().casefold()
         headed = [(c, table.header[c.index].casefold()) for c in columns]
@@ -36,11 +41,11 @@ def choose(table: Table, columns: Sequence[Column], wanted: Wanted) -> Column:
     else:
         fits = list(columns) if len(columns) == 1 else _named_after(wanted.assignment, columns)
     if len(fits) == 1:
-        return fits[0]
+        return fits[0], maximum(table, fits[0].maximum, wanted)
     trouble = "has several columns that could take the marks"
     if wanted.column and not fits:
         trouble = f"has no column for points called {wanted.column!r}"
-    choices = ", ".join(repr(f"{table.header[c.index]}") for c in fits or columns)
+    choices = ", ".join(repr(table.header[c.index]) for c in fits or columns)
     raise UserError(f"{table.path} {trouble}. Give --column with the title of one of: {choices}.")
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 LONGEST = 80  # characters
 # A field that the text leaves out is taken from a default, so it differs between these two.
-DEFAULTS = (datetime(2000, 1, 1, 0, 0), datetime(2004, 3, 3, 1, 0))
+DEFAULTS = (datetime(2000, 1, 1, 0, 0), datetime(2004, 3, 20, 1, 0))
 
 
 def readings(text: str) -> set[datetime]:

@@ -15,7 +15,7 @@ from harness.marking.result import Penalty
 KEYS = ("due", "per_day", "maximum", "grace", "extensions")
 MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
-LENGTH = rf"\+?{NUMBER} ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)"
+LENGTH = rf"\+?{NUMBER}\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)"
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def read_policy(raw: object, where: str) -> LatePolicy | None:
 
 def _share(raw: object, where: str) -> float:
     # A bare 0.5 or 1 could be a share, a percentage or a number of marks.
-    match = re.fullmatch(rf"{NUMBER} ?%", str(raw).strip())
+    match = re.fullmatch(rf"{NUMBER}\s*%", str(raw).strip())
     if not match or (percent := float(match[1].replace(",", "."))) > 100:
         raise UserError(
             f"{where} is {raw!r}. Give a percentage of the available marks, with its % sign, "
