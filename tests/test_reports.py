@@ -272,6 +272,29 @@ def test_no_replay_is_offered_where_there_is_no_game_to_play(assignment, tmp_pat
     assert "--replay" not in (tmp_path / "index.html").read_text()
 
 
+def test_a_group_is_not_named_after_one_members_title(tmp_path):
+    def looks(depth):
+        return replace(POOR, cause=Cause("short-lookahead", f"Looks {depth} ahead", "", ""))
+
+    write_overview([result("s1", looks(2)), result("s2", looks(8))], GAME, tmp_path, "")
+    text = words((tmp_path / "index.html").read_text())
+    assert re.search("2Short lookahead Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
+
+
+def test_a_real_run_gives_students_nothing_of_the_tutors_or_of_each_other(grade, tmp_path):
+    nosy = "import cake, os\nprint(__file__, cake.__file__)\n" + CODE.replace("n == 1", "n == 0")
+    for id, source in {"aroha": CODE, "bashir": CODE, "chen": nosy}.items():
+        (tmp_path / "class" / id).mkdir(parents=True)
+        (tmp_path / "class" / id / "cake_picker.py").write_text(source)
+    (tmp_path / "config.yaml").write_text("seed: 918273645\n")
+    assert grade("class").returncode == 0
+    html = (tmp_path / "reports/students/chen.html").read_text()
+    assert "IndexError" in html and "What your code printed" in html
+    for private in (tmp_path, ROOT, sys.prefix, 918273645, "aroha", "grade ", "best_totals"):
+        assert str(private) not in html
+    assert "aroha and bashir 100% match" in words((tmp_path / "reports/index.html").read_text())
+
+
 def test_an_empty_class_has_its_files(tmp_path):
     write_overview([], GAME, tmp_path, "")
     assert json.loads((tmp_path / "results.json").read_text())["submissions"] == []

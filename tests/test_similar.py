@@ -9,22 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from harness.assignment import Assignment, CodePart
 from harness.findings import Findings, Record
 from harness.reports.similar import find_matches
-from reference.cake.public.rules import RULES
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 ROOT = Path(__file__).parent.parent
-CAKE = Assignment(
-    "cake",
-    "Piece of Cake",
-    ROOT / "reference/cake/public",
-    "cake_picker.py",
-    ("CakePicker",),
-    RULES,
-    (CodePart("b", "The picker", 4, 2),),
-    fixed=("cake.py",),
-)
 SAMPLES = {
     folder.name: {file.name: file.read_text() for file in sorted(folder.glob("*.py"))}
     for folder in sorted((ROOT / "tests/samples/pickers").iterdir())

@@ -38,7 +38,11 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         penalty=result.penalty,
         findings=findings,
         meant=record.meant and replace(record.meant, findings=_for_student(record.meant.findings)),
-        answers=record.answers,
+        answers={
+            label: answer
+            for label, answer in record.answers.items()
+            if answer.text and label in parts
+        },
         files=list(record.code.items())[:MOST_FILES],
         more_files=max(0, len(record.code) - MOST_FILES),
         story=story,

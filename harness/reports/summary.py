@@ -23,7 +23,11 @@ class Reason:
 class Group:
     title: str
     cause: Cause | None  # None for faulty code whose cause was not named
-    results: list[Result]
+    kinds: dict[str, list[Result]]  # by the title that each student was given
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.kinds.values()))
 
 
 @dataclass(frozen=True)
@@ -63,17 +67,23 @@ def notes(results: Sequence[Result]) -> list[Reason]:
 
 
 def cause_groups(results: Sequence[Result]) -> list[Group]:
-    groups: dict[tuple[bool, str], Group] = {}
+    """Named causes come first, the commonest at the top."""
+    named: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    causes: dict[str, Cause] = {}
+    unnamed = defaultdict(list)
     for result in results:
         findings = result.record.findings
         if cause := findings.cause:
-            key, title = (True, cause.label), cause.title
+            causes.setdefault(cause.label, cause)
+            named[cause.label][cause.title].append(result)
         elif findings.failure:
-            key, title = (False, findings.verdict), f"{verdict_words(findings)}: no cause named"
-        else:
-            continue
-        groups.setdefault(key, Group(title, cause, [])).results.append(result)
-    return sorted(groups.values(), key=lambda group: (not group.cause, -len(group.results)))
+            unnamed[f"{verdict_words(findings)}: no cause named"].append(result)
+    groups = [Group(title, None, {title: who}) for title, who in unnamed.items()]
+    for label, kinds in named.items():
+        # Titles can differ within a cause, and one student's must not speak for the others.
+        title = causes[label].title if len(kinds) == 1 else label.replace("-", " ").capitalize()
+        groups.append(Group(title, causes[label], kinds))
+    return sorted(groups, key=lambda group: (not group.cause, -group.count))
 
 
 def spread(marks: Sequence[float | None], out_of: float) -> Spread:

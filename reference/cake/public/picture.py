@@ -134,16 +134,15 @@ def _badge(look: str, centre: tuple[int, int]) -> str:
 
 
 def _legend(shown: set[str], moved: bool) -> str:
-    entries = (
-        ("first", "player 1 took", -400, 525),
-        ("second", "player 2 took", 40, 525),
-        ("next", "taken next", -400, 595),
-        ("played", "played", -400, 595),
-        ("better", "better" if moved else "best", 40, 595),
-    )
-    keys = (
-        f'{_badge(look, (x, y))}<text x="{x + 44}" y="{y}">{words}</text>'
-        for look, words, x, y in entries
-        if look in shown
-    )
+    names = {
+        "played": "played",
+        "next": "taken next",
+        "better": "better" if moved else "best",
+        "first": "player 1 took",
+        "second": "player 2 took",
+    }
+    keys = []
+    for at, look in enumerate(look for look in names if look in shown):
+        x, y = -400 + 440 * (at % 2), 525 + 70 * (at // 2)
+        keys.append(f'{_badge(look, (x, y))}<text x="{x + 44}" y="{y}">{names[look]}</text>')
     return f'<g font-size="38" text-anchor="start" fill="{INK}">{"".join(keys)}</g>'
