@@ -16,9 +16,7 @@ from harness.reports.words import legible
 
 LEAST_SHARED = 40  # fingerprints; fewer can be a template, or the only way to say something
 LEAST_SHARE = 0.75  # of the shorter submission's own fingerprints
-LARGEST_RING = (
-    8  # code is common once more than this, and more than a quarter of the class, hold it
-)
+LARGEST_RING = 8  # code is common if held by more than this and by over a quarter of the class
 MOST_CHARACTERS = 30_000  # compared in one submission
 MOST_HOLDERS = 6  # remembered for one fingerprint, which keeps the search linear
 MOST_CANDIDATES = 4
