@@ -205,6 +205,11 @@ def test_two_tabs_merge_and_a_stale_one_is_refused(store):
     assert [store(records).of(record)["d"].value for record in records] == [2, 1]
 
 
+def test_a_tab_left_open_on_another_class_is_refused(store):
+    with pytest.raises(Overtaken):
+        give(store(plain("x y")), plain("a"))
+
+
 WRITER = """
 import sys
 from pathlib import Path

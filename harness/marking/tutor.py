@@ -52,6 +52,8 @@ class TutorMarks:
             main, students = enrol(marks, self._present)
             for change in changes:
                 held = students[change.id].marks
+                if change.after and change.after.digest not in students[change.id].digests:
+                    raise Overtaken("That mark was for work that is not in this class.")
                 if held.get(change.part) not in (change.before, change.after):
                     raise Overtaken(
                         f"Part ({change.part}) was marked elsewhere in the meantime, "

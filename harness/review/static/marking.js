@@ -8,7 +8,6 @@ import { draw } from "./view.js";
 
 export let sheet = null;
 const history = [];
-let loaded = null; // the class as the server last described it, kept in step with `sheet`
 
 const outbox = new Outbox(document.body.dataset.marks, {
   saved(step, { cells, trouble }) {
@@ -58,12 +57,18 @@ export async function load() {
   if (data instanceof Error) return byId("alert").hidden && warn(data.message);
   if (sent !== outbox.sent) return load();
   if (byId("ask").open) return byId("ask").addEventListener("close", load, { once: true });
-  if (loaded && outline(data) === outline(loaded)) return;
+  if (sheet && outline(data) === outline(sheet)) return;
   for (const student of data.students) {
     for (const cell of Object.values(student.cells)) cell.saved = standing(cell);
   }
   const old = sheet;
-  [loaded, sheet] = [data, new Sheet(data)];
+  sheet = new Sheet(data);
+  for (const { part, members, comment } of old?.parts.flatMap((p) => p.groups) ?? []) {
+    const ids = (students) => students.map((student) => student.id).join("/");
+    const groups = comment ? sheet.parts.find((p) => p.label === part.label)?.groups : null;
+    const same = groups?.find((group) => ids(group.members) === ids(members));
+    if (same) same.comment = comment; // typed, and still waiting for its mark
+  }
   if (old && byId("alert").hidden) warn("Marks or hand-ins changed elsewhere, and are now shown.");
   act(() => old?.group && sheet.goTo(old.student.id, old.part.label));
 }

@@ -1,4 +1,4 @@
-// Sends changes to the server in order, behind the tutor's back, so that no key waits for a disk.
+// Sends changes to the server in order, in the background, so that no key waits for a disk.
 
 export async function fetchJson(url, body) {
   const options = body && {

@@ -40,12 +40,13 @@ function chip(cells) {
 export const ownOf = (cell) => (cell.flag ? cell.mark : (cell.mark ?? cell.suggested));
 
 function drawParts(sheet, act) {
+  const count = (n) => make("span", { className: `chip ${n ? "waits" : "given"}` }, n || "✓");
   const tab = (part) =>
     make(
       "button",
       { ariaCurrent: part === sheet.part, onclick: () => act(() => sheet.goToPart(part)) },
-      `(${part.label}) ${part.title}`,
-      make("span", { className: `chip ${sheet.waiting(part) ? "waits" : "given"}` }, sheet.waiting(part) || "✓"),
+      make("span", { className: "title", title: part.title }, `(${part.label}) ${part.title}`),
+      count(sheet.waiting(part)),
     );
   byId("parts").replaceChildren(...sheet.parts.map(tab));
   const waiting = sheet.parts.reduce((sum, part) => sum + sheet.waiting(part), 0);
@@ -103,15 +104,18 @@ function drawVerdict(sheet) {
   };
   const own = cells.map(ownOf);
   const verb = cells[0].flag ? "Confirm" : "Accept";
+  const by = cells[0].given ? "by a tutor" : "automatic";
   const first = !waits(group)
-    ? make("span", {}, `${span(own)} of ${part.points}, ${cells[0].given ? "by a tutor" : "automatic"}`)
+    ? make("span", {}, `${span(own)} of ${part.points}, ${by}`)
     : own.includes(null)
       ? make("span", {}, `No suggestion: give 0 to ${part.points}`)
       : button("Enter", "Enter", `${verb} ${span(own)} of ${part.points}`, "primary");
   const comment = group.comment ?? cells[0].given?.comment;
+  const size = cells.length > 1 && make("small", {}, `${cells.length} alike, marked together`);
+  const others = [button("0", "0", "none"), button("h", "H", "half"), button("f", "F", "full")];
   byId("verdict").replaceChildren(
-    make("h2", {}, masked(cells[0].title, group.members[0]), make("small", {}, cells.length > 1 ? `${cells.length} alike, marked together` : "")),
-    make("div", { className: "marks" }, first, make("i"), button("0", "0", "none"), button("h", "H", "half"), button("f", "F", "full")),
+    make("h2", {}, masked(cells[0].title, group.members[0]), size),
+    make("div", { className: "marks" }, first, make("i"), ...others),
     comment ? make("p", { className: "comment" }, comment) : "",
   );
 }
