@@ -1,6 +1,7 @@
 """Written answers as a whole: the samples, the course's own text, labels, and part (d)."""
 
 import json
+import shutil
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -12,8 +13,10 @@ from harness.findings import Findings, Growth
 from harness.submission import Submission
 from harness.written.answers import documents, read_answers
 from harness.written.complexity import judge_complexity
-from reference.cake.example import judge_example
+from reference.cake.example import exact_totals, judge_example
 from reference.cake.public.answers import judge_start
+from reference.cake.public.layout import tidy
+from reference.cake.public.lists import find_lists
 
 CAKE = Path(__file__).parent.parent / "reference" / "cake"
 SAMPLES = Path(__file__).parent / "samples" / "answers"
@@ -87,19 +90,19 @@ def test_answers_typed_into_the_course_text(name):
     assert_all_read(read({"mine.md": "\n".join(line.rstrip("\n") for line in lines)}))
 
 
-@pytest.mark.parametrize(
-    "label",
-    [
-        "({x}) ", "{x}) ", "{x}. ", "{x}.) ", "{X}: ", "{X}.\n", "[{x}] ", "{x} - ", "{X}\n",
-        "Part {X}\n", "PART {X}:\n", "Part ({x}) - ", "part {x}) ", "Part {X} – ", "Part-{X}\n",
-        "Q1({x}) ", "Q1{x}: ", "Q{x}. ", "1{x}) ", "1({x}) ", "1.{x} \n", "1{x} ", "2. ({x}) ",
-        "Question 1, part {x}\n", "Question {X}\n======\n", "Task {x}\n", "Answer to ({x}): ",
-        "Answer {x}: ", "## {x}\n", "### ({x})\n", "**{x})** ", "**Part {X}:** ", "- {x}) ",
-        "**{X}**\n", "=== Part {X} ===\n", "（{x}）", "\\section*{{Part {X}}}\n", "\\item[({x})] ",
-        "| {x} | ", "> ({x}) ", "For part {x}, ", "{n}. ", "{n}) ", "Q{n}: ", "Question {n}\n",
-        "{i}. ", "Part {i}\n", "({r}) ", "Assignment 2 part {x}\n",
-    ],
-)  # fmt: skip
+LABELS = [
+    "({x}) ", "{x}) ", "{x}. ", "{x}.) ", "{X}: ", "{X}.\n", "[{x}] ", "{x} - ", "{X}\n",
+    "Part {X}\n", "PART {X}:\n", "Part ({x}) - ", "part {x}) ", "Part {X} – ", "Part-{X}\n",
+    "Q1({x}) ", "Q1{x}: ", "Q{x}. ", "1{x}) ", "1({x}) ", "1.{x} \n", "1{x} ", "2. ({x}) ",
+    "Question 1, part {x}\n", "Question {X}\n======\n", "Task {x}\n", "Answer to ({x}): ",
+    "Answer {x}: ", "## {x}\n", "### ({x})\n", "**{x})** ", "**Part {X}:** ", "- {x}) ",
+    "**{X}**\n", "=== Part {X} ===\n", "（{x}）", "\\section*{{Part {X}}}\n", "\\item[({x})] ",
+    "| {x} | ", "> ({x}) ", "For part {x}, ", "{n}. ", "{n}) ", "Q{n}: ", "Question {n}\n",
+    "{i}. ", "Part {i}\n", "({r}) ", "Assignment 2 part {x}\n",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("label", LABELS)
 def test_labels(label):
     said = {"a": "7 9 6 5 6\nGreedy gets 18, not 19.", "c": "O(n^2)", "d": EVERY}
     text = "Ada Example 20261234\nCourse 159.271, due 12/05/2026\n\n"
@@ -115,27 +118,19 @@ def test_labels(label):
     [
         f"(a) 7 9 6 5 6 (b) see the code. (c) O(n^2) (d) {EVERY}",
         f"d) {EVERY}\nc) O(n^2)\na) 7 9 6 5 6",
-        f"Part A\n7 9 6 5 6\na) greedy 18\nb) best 19\nc) so it loses\nPart C\nO(n^2)\nPart D\n{EVERY}",
+        f"Part A\n7 9 6 5 6\na) greedy 18\nb) 19\nc) a loss\nPart C\nO(n^2)\nPart D\n{EVERY}",
         f"(a) 7 9 6 5 6\nC: 7\nH: 9\nC: 6\nH: 6\nC: 5\n(c) O(n^2)\n(d) {EVERY}",
         f"(a) 7 9 6 5 6\n(b) See the code\n(c)\nPart (b) runs in O(n^2).\n(d) {EVERY}",
         f"(a) 7 9 6 5 6\n(c) The table in part\n(b) takes O(n^2).\n(d) {EVERY}",
         f"a) 7 9 6 5 6\nc) Two steps:\n  (a) the row, O(n)\n  (b) the table, O(n^2)\nd) {EVERY}",
         f"(a) 7 9 6 5 6\n(c) O(n^2)\n(d) {EVERY}\n\nTesting\nI ran [5, 6, 7, 8, 9].",
-        f"# Counterexample\n7 9 6 5 6\n# Complexity\nO(n^2)\n# If the computer starts\n\n{EVERY}",
+        f"# Counterexample\n7 9 6 5 6\n# Complexity\nO(n^2)\n\n{EVERY}",
         f"Greedy fails on 7 9 6 5 6.\n\nMy picker is O(n^2).\n\n{EVERY}",
         {"part_a.txt": "7 9 6 5 6", "Q1c.txt": "O(n^2)", "docs/d.md": EVERY},
-        {
-            "cake_picker.py": f'"""\n(a) 7 9 6 5 6\n\n(c) O(n^2)\n(d) {EVERY}\n"""\nc = [5, 9, 5, 5, 5]'
-        },
-        {
-            "cake_picker.py": f"def f(:\n  '''a) 7 9 6 5 6'''\n  x = '#'  # c) O(n^2)\n  y\n#d) {EVERY}"
-        },
-        {
-            "p.py": f"# Part (a)\nexample = [7, 9, 6, 5, 6]\n\n# Part (c): O(n^2)\n# Part (d): {EVERY}"
-        },
-        {
-            "cake_picker.py.txt": f"# a) 7 9 6 5 6\n# c) O(n^2)\n# d) {EVERY}\nx = 1\n# [1, 5, 2, 4, 3]"
-        },
+        {"p.py": f'"""\n(a) 7 9 6 5 6\n\n(c) O(n^2)\n(d) {EVERY}\n"""\nc = [5, 9, 5, 5, 5]'},
+        {"p.py": f"def f(:\n  '''a) 7 9 6 5 6'''\n  x = '#'  # c) O(n^2)\n  y\n#d) {EVERY}"},
+        {"p.py": f"# Part (a)\nexample = [7,9,6,5,6]\n\n# c: O(n^2)\n# Part d: {EVERY}"},
+        {"p.py.txt": f"# a) 7 9 6 5 6\n# c) O(n^2)\n# d) {EVERY}\nx = 1\n# [1, 5, 2, 4, 3]"},
     ],
 )
 def test_layouts(files):
@@ -193,3 +188,26 @@ def test_documents_are_what_a_tutor_may_open():
     wanted = ["a.ipynb", "answers.pdf", "notes.pages", "scans/IMG_1.JPG"]
     others = ["p.py", ".DS_Store", "__MACOSX/._a.pdf", "~$answers.docx", "requirements.txt"]
     assert documents(hand_in(dict.fromkeys(wanted + others, b"x"))) == wanted
+
+
+def test_the_real_command_marks_a_verified_example_only(grade, tmp_path):
+    for name in ("whole-cake", "plausible-but-wrong", "scan"):
+        shutil.copytree(SAMPLES / name, tmp_path / "class" / name)
+    assert grade("class", cwd=tmp_path).returncode == 0
+    results = json.loads((tmp_path / "reports" / "results.json").read_text())["submissions"]
+    marks = {
+        row["id"]: [(row["parts"][x]["mark"], row["parts"][x]["suggested"]) for x in "ac"]
+        for row in results
+    }
+    assert marks == {
+        "whole-cake": [(2, 2), (None, 1)],
+        "plausible-but-wrong": [(None, 0), (None, 1)],
+        "scan": [(None, None), (None, None)],
+    }
+
+
+def test_the_students_files_give_no_example_away():
+    for path in [*(CAKE / "public").glob("*.*"), *(CAKE / "public" / "starter").glob("*.*")]:
+        text = path.read_text(encoding="utf-8")
+        for row in (listed.numbers for listed in find_lists(tidy(text))):
+            assert len(row) != 5 or not exact_totals(row).beats_greedy, path

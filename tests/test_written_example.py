@@ -53,7 +53,7 @@ MEANS_THE_ROW = [
     "[7,9,6,5,6]\nGreedy: 7 -> 9 -> 6 -> 6 -> 5\nBest: 6 -> 5 -> 7 -> 9 -> 6",
     "[7,9,6,5,6]. Greedy gets (7, 6, 5), the human (9, 6). Best gets 6, 7, 6.",
     "7 9 6 5 6\n1. Greedy takes 7: 9 6 5 6\n2. Human takes 9: 6 5 6\n3. Greedy 6\n4. Human 6",
-    "7 9 6 5 6\n| Turn | Greedy | Total | Human | Total |\n| 1 | 7 | 7 | 9 | 9 |\n| 2 | 6 | 13 | 6 | 15 |",
+    "7 9 6 5 6\nTurn | Greedy | Sum | Human | Sum\n1 | 7 | 7 | 9 | 9\n2 | 6 | 13 | 6 | 15",
     "[7, 9, 6, 5, 6]\n[X, 9, 6, 5, 6] greedy\n[X, X, 6, 5, 6] human\n[X, X, 6, 5, X] greedy",
     "No row of 3, such as 5 9 5, beats greedy. With five: 7 9 6 5 6.",
     "I first tried 5 9 5 5 5 but both get 15. Then I found 7 9 6 5 6.",
@@ -61,6 +61,7 @@ MEANS_THE_ROW = [
     "I tested all 3125 rows with thicknesses 5, 6, 7, 8, 9 and found [7, 9, 6, 5, 6].",
     "Each thickness is one of {5, 6, 7, 8, 9}. My example is 7 9 6 5 6.",
     "I tested with [7, 9, 6, 5, 6]: greedy 18, best 19.",
+    "7 9 6 5 6 gives 18 against 19. My table:\n7 9 13 14 19\n0 9 9 14 15",
     "Greedy doesn't work on 7 9 6 5 6.",
     "Greedy is not optimal for 7 9 6 5 6, nor its mirror image 6 5 6 9 7.",
     "7 9 6 5 6 (another is 8 9 7 5 7)",
@@ -189,9 +190,7 @@ def test_long_rows_are_left_to_the_tutor():
     [
         {"p.py": "c = Cake([7, 9, 6, 5, 6])"},
         {"p.py": "# c = Cake([7, 9, 6, 5, 6])\nx = 1"},
-        {
-            "p.py": '"""Beats the greedy picker, with the best move.\n\n>>> solve([7, 9, 6, 5, 6])\n19\n"""'
-        },
+        {"p.py": '"""Beats greedy.\n\n>>> solve([7, 9, 6, 5, 6])\n19\n"""'},
         {"p.py": "# (a) see my report\nx = 1\ndemo = [7, 9, 6, 5, 6]"},
         {"README.md": "Better than greedy.\n\nRun with --cake 7,9,6,5,6"},
         {"answers.txt": "(a) I ran out of time.\n(c) O(n^2), timed on 7 9 6 5 6"},

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from harness.written.notation import BOUND, EXPONENTIAL, degree_of, one_spelling
 
+MOST_BOUNDS = 100  # in one passage
+
 _CLAUSE = re.compile(
     r"[.;!?](?:\s|$)|\n|\b(?:but|whereas|while|however|though|although)\b"
-    r"|, (?=with (?:it|the|a|memo|dp|dyn|cach))"
+    r"|(?:,| and) (?=with (?:it|the|a|memo|dp|dyn|cach))"
 )
 _PHRASE = re.compile(r"[,()]|\b(?:and|so|giving|gives|making|hence|thus|therefore|then)\b")
 _OTHER_METHOD = re.compile(
-    r"\b(?:without|naive|naïve|brute|otherwise|(?<!i )would|could|if (?:i|we|you|it)\b|greedy"
-    r"|original|(?:plain|pure|simple) recursi|no (?:memo|cach|table)|first (?:attempt|version|try))"
+    r"\b(?:without|naive|naïve|brute|otherwise|(?<!i )would|could|greedy"
+    r"|if (?:i|we|you|it) (?:did|had|use|were|do|was)|original (?:pick|code|algo|version)"
+    r"|(?:plain|pure|simple) recursi|no (?:memo|cach|table)|first (?:attempt|version|try))"
 )
 _OWN_METHOD = re.compile(r"(?:,|\band) (?:\w+ )?(?:my|mine|ours?|this|memo\w+|dp|dynamic|now)\b")
 _DENIED = re.compile(
@@ -101,8 +104,10 @@ def _in_clause(clause: str) -> Iterator[Claim | None]:
 
 def read_claims(text: str) -> list[Claim | None]:
     """The claims in the order made. None stands for a bound that is unclear, or one of a choice."""
-    clauses = _CLAUSE.split(one_spelling(text).replace("()", ""))
-    return [claim for clause in clauses for claim in _in_clause(clause)]
+    text = re.sub(r"\(\)|\bi\.e\.|\be\.g\.", "", one_spelling(text))
+    if len(BOUND.findall(text)) > MOST_BOUNDS:
+        return [None]
+    return [claim for clause in _CLAUSE.split(text) for claim in _in_clause(clause)]
 
 
 def headline(claims: list[Claim]) -> list[Claim]:

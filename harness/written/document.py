@@ -36,7 +36,7 @@ def raised(text: str) -> str:
 
 def table_line(cells: list[str]) -> str:
     """A line of a table that only lays out the page keeps its cells' own lines."""
-    texts = [cell.strip() for cell in cells]
+    texts = [cell.strip().removeprefix("- ") for cell in cells]
     if any("\n" in text for text in texts):
         return "\n".join(texts) + "\n"
     return f"| {' | '.join(texts)} |\n"

@@ -66,7 +66,8 @@ def _rtf(data: bytes) -> _Reply:
     )
     # striprtf drops the groups in which word processors spell out automatic numbers.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
-    return {"text": rtf_to_text(source, errors="replace"), "pictures": pictures}
+    text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
+    return {"text": text.replace("\n|", "|"), "pictures": pictures}
 
 
 def main(kind: str, packages: str, most_characters: str) -> None:

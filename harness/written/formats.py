@@ -19,6 +19,8 @@ _NOT_WRITING = re.compile(
     r"|\.(?:py[cio]|toml|ini|cfg|ya?ml|json|lock|iml|log|gz|sh|bat|css|js|[to]tf|wav|ogg)$",
     re.I,
 )
+# The self-check's page quotes an earlier answer, and is often handed in with the rest.
+_OUR_PAGE = b'document.documentElement.classList.add("scripted")'
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᴺ", "0123456789nN")
 
 
@@ -43,13 +45,13 @@ def _decoded(data: bytes) -> str:
 
 def _plain(text: str) -> str:
     """One spelling for line ends, spaces, raised digits and full-width or mathematical letters."""
-    if len(text) > MOST_CHARACTERS:
-        raise CannotRead(f"is over the limit of {MOST_CHARACTERS:,} characters")
-    if not text.isascii():
+    if not text.isascii() and len(text) <= MOST_CHARACTERS:
         text = re.sub("[⁰¹²³⁴-⁹ⁿᴺ]+", lambda run: "^" + run[0].translate(_RAISED), text)
         text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", "+", text)
         text = re.sub("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff\ud800-\udfff]", "", text)
         text = unicodedata.normalize("NFKC", text)
+    if len(text) > MOST_CHARACTERS:
+        raise CannotRead(f"is over the limit of {MOST_CHARACTERS:,} characters")
     return "\n".join(line.rstrip() for line in text.replace("\t", "  ").splitlines())
 
 
@@ -99,7 +101,7 @@ def _read(path: str, data: bytes) -> Document:
     if suffix in (".html", ".htm", ".xhtml"):
         from harness.written.webpage import read_webpage
 
-        return read_webpage(_decoded(data))
+        return Document() if _OUR_PAGE in data else read_webpage(_decoded(data))
     if suffix in _TEXT:
         return _markdown(_plain(_decoded(data)))
     raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")

@@ -34,6 +34,7 @@ _SPELLINGS = tuple(
 def one_spelling(text: str) -> str:
     """The text in lower case, with wrapped lines joined and every power written with "^"."""
     text = re.sub(r" {2,}", " ", text)
+    text = re.sub(r"( (?:is|be|takes?|so|of|in|than|to|from|not)|,)\n", r"\1 ", text)
     text = re.sub(r"(?<=\S)\n(?=[a-z(\d])(?![\w ]{1,25}:|o\(|\d[.)] )", " ", text).lower()
     for spelling, plain in _SPELLINGS:
         text = spelling.sub(plain, text)

@@ -42,7 +42,8 @@ def _label_pattern(labels: Sequence[str]) -> re.Pattern[str]:
     number = r"(?:\d{1,2}[ .,:-]{0,3})"
     return re.compile(
         rf"{_DECORATION}(?P<label>"
-        rf"(?:(?:for|my|assignment ?\d{{0,2}}[,: -]{{0,2}}) )?(?:{_WORD}s?(?: to| for)?[ ._:-]{{0,3}}{number}?){{1,3}}"
+        rf"(?:(?:for|my|assignment ?\d{{0,2}}[,: -]{{0,2}}) )?"
+        rf"(?:{_WORD}s?(?: to| for)?[ ._:-]{{0,3}}{number}?){{1,3}}"
         rf"(?:[(\[](?P<a>{name})[)\]]|(?P<b>{name})(?:\)|(?![\w'’=])))"
         rf"|{number}?(?:[(\[] ?(?P<c>{name}) ?[)\]]"
         rf"|(?P<d>{name})[*_]{{0,2}}(?: ?\)|\.\)|\.(?![\w.])| ?:| [–—-] | \||[ *_#=-]{{0,80}}$))"

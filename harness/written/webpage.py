@@ -38,20 +38,21 @@ def read_webpage(page: str) -> Document:
         elif not tag and not token[0].startswith("<!--"):
             text = html.unescape(token[0] if verbatim else re.sub(r"\s+", " ", token[0]))
             if text.strip():
-                text, marker = marker + text, ""
+                text, marker = text if in_row and marker == "- " else marker + text, ""
             out.append(text)
         elif tag in _UNSEEN and not closing and not token[3].endswith("/"):
             unseen = tag
         elif tag == "sup" and not closing:
             out.append("^")
         elif tag == "tr":
-            in_row = not closing
-            out.append("\n| " if in_row else "")
+            out.append(f"\n{marker}\n" if marker else "\r")
+            in_row, marker = not closing, ""
         elif tag in ("td", "th"):
-            out.append(" | " if closing else "")
+            out.append("" if closing else " | ")
         elif tag == "br":
             out.append(" " if in_row else "\n")
         elif _BLOCKS.fullmatch(tag):
+            in_row = in_row and tag != "table"
             out.append(" " if in_row else "\r")
             verbatim = not closing if tag == "pre" else verbatim
             if tag in ("ol", "ul"):

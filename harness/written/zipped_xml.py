@@ -17,7 +17,7 @@ class _Builder(ElementTree.TreeBuilder):
 
     elements = 0
 
-    def start(self, tag: str, attrs: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
         self.elements += 1
         if self.elements > MOST_ELEMENTS:
             raise CannotRead(f"is over the limit of {MOST_ELEMENTS:,} XML elements")

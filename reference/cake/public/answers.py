@@ -12,13 +12,15 @@ from .verify import Totals
 
 _COMPUTER_STARTS = re.compile(
     r"\b(?:computer|ai|picker|program|machine|we|it)\b[^.\n]{0,25}"
-    r"\b(?:start(?:s|ed|ing)?\b(?! (?:at|from|with|by))|begins|opens|(?:go|goes|went|mov\w+|plays?|is) first|first (?:move|turn))"
+    r"\b(?:start(?:s|ed|ing)?\b(?! (?:at|from|with|by))|begins|opens"
+    r"|(?:go|goes|went|mov\w+|plays?|is) first|first (?:move|turn))"
     r"|\b(?:every|each|all)\b[^.\n]{0,30}\b(?:first|opening|starting)",
     re.I,
 )
 _EVERY_OPENING = re.compile(
     r"\b(?:try|tries|trying|consider\w*|evaluat\w+|check\w*|loop\w*)\b[^.]{0,25}\b(?:every|each|all)\b"
-    r"[^.]{0,30}\b(?:piece|slice|opening|first|start).{0,200}\b(?:best|maxim\w+|(?:highest|largest) (?:total|guarantee))",
+    r"[^.]{0,30}\b(?:piece|slice|opening|first|start)"
+    r".{0,200}\b(?:best|maxim\w+|(?:highest|largest) (?:total|guarantee))",
     re.I | re.S,
 )
 _CONTRARY = re.compile(

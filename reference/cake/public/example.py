@@ -66,6 +66,8 @@ def _judge(examples: list[Example], sure: bool, measure: Measure) -> Answer:
         return waits(answer, "The answer has too many lists to tell which is the example.")
     # Before suggesting 0, look also at the lists that seemed to be set aside.
     rivals = [e for e in (meant if answer.settled else examples) if e is not meant[0]]
+    if answer.settled and states_totals(meant[0], meant[0].faced.rows[0], measure):
+        rivals = [e for e in rivals if e.passage is not meant[0].passage]  # the rest is working
     for rival in (verify(example, measure) for example in rivals):
         if rival.status != answer.status:
             why = f"{rival.evidence} It is not clear which list is meant as the example."

@@ -22,7 +22,7 @@ _TIDYING = tuple(
         (r"、", ","),
         (r"(?<=\d) ?(?:cm|mm)\b", ""),
         (r" {2,}", " "),
-        (r"(?<![\w.])(\d{1,9})\] ?\[(?=\d{1,9}\])", r"\1 "),  # [7][9][6]
+        (r"(?<![\w.])(\d{1,9})\] ?\[(?=\d{1,9}\])", r"\1 "),  # [1][2][3]
     )
 )
 _SLASHED = re.compile(r"(?<![\w/])\d(?:/\d){2,99}(?![\w/])")
@@ -56,7 +56,7 @@ def _upright(table: str) -> str:
 
 
 def _keyed_as_list(text: str) -> str:
-    """Rewrite "A=7, B=9, ..." or "piece 1: 7, piece 2: 9, ..." as a plain list."""
+    """Rewrite "A=1, B=2, ..." or "piece 1: 3, piece 2: 4, ..." as a plain list."""
     run: list[re.Match[str]] = []
     for found in _KEYED.finditer(text):
         if run:

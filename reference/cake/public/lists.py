@@ -38,7 +38,7 @@ def _number(text: str) -> Fraction:
 
 
 def _without_inner_commas(stretch: str) -> str:
-    """Replace the commas inside "1,000, 2,000" and "7,5; 9; 6", keeping every offset."""
+    """Replace the commas inside "1,000, 2,000" and "1,5; 2; 3", keeping every offset."""
     numbers = [word for word in re.split(r",? |[;|]", stretch) if word]
     if len(numbers) < 3:
         return stretch
@@ -55,7 +55,7 @@ def _separator(before: re.Match[str], after: re.Match[str]) -> str:
 
 
 def _runs(items: _Items, partial: bool = False) -> Iterator[tuple[_Items, bool]]:
-    """Split "7 9 6, 18 - 19" into runs that each keep to one separator."""
+    """Split "1 2 3, 10 - 11" into runs that each keep to one separator."""
     marks = [_separator(*pair) for pair in pairwise(items)]
     if len(set(marks)) < 2:
         yield items, partial

@@ -21,17 +21,20 @@ _PLAY = re.compile(
     r"(?: (?:are|is|the|pieces))?\W{0,4}$"
 )
 _TRIAL = re.compile(
-    r"\b(?:tried|test(?:s|ed|ing)?|demo|usage|assert|timed|run (?:it|with)|python3?)\b|>>>|\w\([\[(]"
+    r"\b(?:tried|test(?:s|ed|ing)?|demo|usage|assert|timed|run (?:it|with)|python3?)\b"
+    r"|>>>|\w\([\[(]"
 )
 _GAVE_UP = re.compile(
     r"\b(?:could|can|did)(?: ?no|n['’]|['’])t (?:find|think)|\bno such|greedy (?:is )?always"
     r" (?:wins|optimal|best)"
 )
 _DENIED = re.compile(
-    r"\b(?:ignore|wrong example|(?:no|not an?|isn['’]t an?) (?:valid |good )?(?:counter-? ?)?example"
+    r"\b(?:ignore|wrong example"
+    r"|(?:no|not an?|isn['’]t an?) (?:valid |good )?(?:counter-? ?)?example"
     r"|no difference|the same (?:total|score|result)|both (?:get|give)"
     r"|greedy (?:\w+ )?(?:is|was) (?:also |still )?(?:optimal|fine|ok|best|right|perfect)"
-    r"|greedy (?:also |still )?(?:works|does (?:fine|well)))\b(?! (?:on|for|with) (?:3|three)\b(?!,? ?\d))"
+    r"|greedy (?:also |still )?(?:works|does (?:fine|well)))\b"
+    r"(?! (?:on|for|with) (?:3|three)\b(?!,? ?\d))"
 )
 _TAKEN_UP = re.compile(r"\b(?:found|finds|(?:my|the) (?:final |real )?(?:answer|example) is)\b")
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n\n|\n(?=\W{0,9}[a-z]+:)|\b(?:but|however|whereas)\b")
@@ -105,6 +108,8 @@ def find_examples(passage: Passage) -> list[Example]:
         position = faced(own, listed, later)
         if len(lists) == MOST_LISTS:
             position = replace(position, doubt="The answer has too many lists to read them all.")
+        elif at == 0 and len(listed.numbers) < 5 <= len(re.findall(r"\d+", text[: listed.start])):
+            position = replace(position, doubt="It may be only a step on from the example.")
         trial, denied = bool(_TRIAL.search(sentence)), gave_up or bool(_DENIED.search(sentence))
         stretches = tuple(row.numbers for row in later)
         examples.append(Example(passage, listed.numbers, position, stretches, trial, denied))
