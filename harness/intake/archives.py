@@ -7,15 +7,17 @@ import io
 import lzma
 import stat
 import tarfile
+import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import IO, Any
 
 from harness.intake import limits
 from harness.intake.names import usable
-from harness.intake.tree import Entry, Kind, Unreadable, open_source, without_junk
+from harness.intake.tree import Entry, Kind, Unreadable, contents, open_source, read, without_junk
 
 _UNKNOWN = "is damaged, or is a kind of archive that cannot be opened (zip and tar can)"
 _TOO_MANY = "lists more files than the limit"
@@ -51,6 +53,31 @@ def open_archive(name: str, source: str | bytes, most: int) -> tuple[Entry, int]
     except Exception as error:  # damage shows as half a dozen unrelated exception types
         raise Unreadable(_UNKNOWN) from error
     return _folder(name, source, members, 0), len(members)
+
+
+def seekable(archive: Entry, scratch: Path) -> str | bytes:
+    """The path of `archive` as a plain zip or tar, which may mean a copy in `scratch`."""
+    if isinstance(archive.place, int):
+        raise Unreadable("is an archive inside a tar archive")
+    head = read(archive, 8)
+    with open_source(archive.source) as file:
+        packed = contents(archive, file)
+        stream = decompressed(head, packed)
+        if stream is None and archive.place is None:
+            return archive.source
+        # It may be one student's, so it can swell only so far, and only once.
+        source = Path(str(archive.source))
+        swelling = 1 if source.parent.samefile(scratch) else limits.DOWNLOAD_SWELLING
+        most = max(limits.FILE_BYTES, swelling * source.stat().st_size)
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
+            try:
+                while copy.tell() <= most and (block := (stream or packed).read(limits.MB)):
+                    copy.write(block)
+            except Exception as error:  # each format has its own exception types
+                raise Unreadable(f"cannot be unpacked ({error})") from error
+            if copy.tell() > most:
+                raise Unreadable(f"unpacks to more than {most // limits.MB:,} MB")
+    return copy.name
 
 
 def _parts(path: str) -> list[str]:

@@ -62,6 +62,8 @@ def choose(files: Mapping[str, bytes], assignment: Assignment) -> Choice:
     named = names.is_named(names.leaf(path), assignment.entry) and not modules[path].origins
     if not named and not defined_in_text(modules[path].source, assignment.defines):
         holds.append(f"{path} was run, but does not define {' or '.join(assignment.defines)}.")
+    if not modules[path].source.strip():
+        holds.append(f"{path} is empty.")
     notes = modules[path].notes
     if path != assignment.entry:
         notes = (f"{path} was marked as {assignment.entry}.", *notes)

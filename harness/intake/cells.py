@@ -65,7 +65,7 @@ def _cell(number: int, text: str, count: int) -> Cell:
 def without_magics(lines: list[str]) -> tuple[list[str], list[ast.stmt] | None]:
     """Blank IPython's own lines. Only the parser can tell `%n` from the rest of `a\\n%n`."""
     lines = list(lines)
-    for _ in range(_MOST_MAGICS):
+    for _ in range(min(_MOST_MAGICS, 2 + limits.PARSED_BYTES // (1 + sum(map(len, lines))))):
         try:
             return lines, parse_or_raise("\n".join(lines)).body
         except SyntaxError as error:

@@ -111,7 +111,7 @@ def _canvas(entries: Sequence[Entry]) -> list[_Upload]:
         name = f"Anonymous {who}" if match["anonymous"] else match["name"] or who
         file = match["file"] or f"{match['typed']}.html"
         uploads.append(_Upload(who, name, file, entry, late=bool(match["early"] or match["late"])))
-    # The pattern is loose enough to fit other names, as in jane_2025_10_work.zip or plot_8_16_a.png.
+    # The pattern also fits other names, such as jane_2025_10_work.zip or plot_8_16_a.png.
     people = {(upload.id, upload.name) for upload in uploads}
     if len(people) != len(dict(people)):
         return []

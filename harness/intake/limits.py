@@ -12,9 +12,10 @@ CODE_BYTES = 20 * MB  # the folder that is run
 DATA_BYTES = 2 * MB  # one data file in that folder
 
 PARSED_BYTES = MB // 4  # more code than this is run, but not studied
-STATEMENTS = 2_000  # at the top level of a module or notebook that is studied
+DOTS = 10_000  # full stops in code that is studied
+STATEMENTS = 1_000  # at the top level of a module or notebook that is studied
 CANDIDATES = 10
 NOTEBOOKS = 20
 
 DOWNLOAD_ENTRIES = 400_000
-DOWNLOAD_BYTES = 8_000 * MB  # only where a class has to be unpacked to the scratch folder
+DOWNLOAD_SWELLING = 10  # times its size, where it has to be unpacked to the scratch folder

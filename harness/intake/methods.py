@@ -3,10 +3,13 @@
 import ast
 import difflib
 from collections.abc import Mapping
+from itertools import islice
 
 from harness.assignment import Assignment
 from harness.intake.source import Function, called, parse
 from harness.intake.starter import starter_files
+
+_MOST_BASES = 20
 
 
 def likeness(one: str, other: str) -> float:
@@ -21,10 +24,12 @@ def methods_of(name: str, classes: Mapping[str, tuple[str, ast.ClassDef]]) -> di
     """With those inherited from the student's other classes."""
     family = [name]
     found: dict[str, Function] = {}
-    for member in family:
+    for member in islice(family, _MOST_BASES):
         node = classes[member][1]
         found = {each.name: each for each in node.body if isinstance(each, Function)} | found
-        bases = [getattr(base, "attr", getattr(base, "id", "")) for base in node.bases]
+        bases = [
+            getattr(base, "attr", getattr(base, "id", "")) for base in node.bases[:_MOST_BASES]
+        ]
         family += [base for base in bases if base in classes and base not in family]
     return found
 

@@ -1,6 +1,5 @@
 """Finds who handed in what, in a class folder, an LMS's download or one submission."""
 
-import tempfile
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 from harness.assignment import Assignment
 from harness.errors import UserError
 from harness.intake import layout, limits, names, tree
-from harness.intake.archives import decompressed, open_archive
+from harness.intake.archives import open_archive, seekable
 from harness.intake.downloads import from_download
 from harness.intake.hand_in import HandIn
 from harness.intake.source import imported, parse
@@ -81,7 +80,7 @@ def _class(
 
 def _listing(entry: Entry, assignment: Assignment, scratch: Path) -> list[Entry]:
     if entry.kind == "file":
-        entry, _ = open_archive(entry.name, _seekable(entry, scratch), limits.DOWNLOAD_ENTRIES)
+        entry, _ = open_archive(entry.name, seekable(entry, scratch), limits.DOWNLOAD_ENTRIES)
     elif entry.kind != "folder":
         raise Unreadable("is not an ordinary file")
     return [child for child in tree.children(entry) if not _is_stray(child, assignment)]
@@ -98,26 +97,6 @@ def _is_stray(entry: Entry, assignment: Assignment) -> bool:
         return False
     is_reports = entry.name == "reports" or inside >= {"results.json", "marks.csv", "students"}
     return is_reports or entry.name.startswith(".") or (entry.name == "venv" and not inside)
-
-
-def _seekable(archive: Entry, scratch: Path) -> str | bytes:
-    """The path of `archive` as a plain zip or tar, which may mean a copy in `scratch`."""
-    head = tree.read(archive, 8)
-    with tree.open_source(archive.source) as file:
-        packed = tree.contents(archive, file)
-        stream = decompressed(head, packed)
-        if stream is None and archive.place is None:
-            return archive.source
-        left = limits.DOWNLOAD_BYTES if stream else min(archive.size, limits.DOWNLOAD_BYTES)
-        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
-            try:
-                while block := (stream or packed).read(min(left, limits.MB)):
-                    left -= copy.write(block)
-            except Exception as error:  # each format has its own exception types
-                raise Unreadable(f"cannot be unpacked ({error})") from error
-    if stream and not left:
-        raise Unreadable(f"unpacks to more than {limits.DOWNLOAD_BYTES // limits.MB:,} MB")
-    return copy.name
 
 
 def _plain(entries: Sequence[Entry], assignment: Assignment) -> list[HandIn]:

@@ -31,7 +31,9 @@ def as_python(data: bytes) -> bytes:
 
 
 def parse_or_raise(source: str | bytes) -> ast.Module:
-    if len(source) > limits.PARSED_BYTES:
+    # The parser's memory is quadratic in the length of a dotted name.
+    dots = source.count(".") if isinstance(source, str) else source.count(b".")
+    if len(source) > limits.PARSED_BYTES or dots > limits.DOTS:
         raise SyntaxError("too long to study")
     with warnings.catch_warnings(action="ignore"):
         try:
