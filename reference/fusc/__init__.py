@@ -1,0 +1,1 @@
+"""Fusc: Stern's diatomic sequence, and what it costs to compute."""

@@ -1,0 +1,168 @@
+"""Names a mistake in fusc or fusc_seq, by comparing its answers with the key's."""
+
+import json
+import re
+from collections.abc import Callable
+
+from harness.checks.evidence import Decision, Evidence
+from harness.findings import Cause
+
+from .rules import FLOAT, SCRIBBLE, SHARED
+
+ENOUGH = 8  # different calls, before a habit is taken to be the rule
+FLOAT_BITS = 53
+TRUE_DIVISION = re.compile(r"(?m)^[^#\n/]*[\w)] */=? *2\b")
+
+
+def _name(turn: Decision) -> str:
+    return str(turn.case[turn.turn][0])
+
+
+def _number(turn: Decision) -> int:
+    return int(turn.case[turn.turn][1])
+
+
+def _members(answer: object) -> list[object] | None:
+    """The list that an answer's text stands for, unless it is something else or was cut short."""
+    try:
+        members = json.loads(str(answer))
+    except ValueError:
+        return None
+    return members if isinstance(members, list) else None
+
+
+def _only(evidence: Evidence, name: str, condition: Callable[[int], bool], least: int = 1) -> bool:
+    """Whether every fault is in that function, on at least `least` such numbers and no others."""
+    calls = {(_name(turn), _number(turn)) for turn in evidence.wrong}
+    return len(calls) >= least and all(called == name and condition(n) for called, n in calls)
+
+
+def _said(evidence: Evidence, text: str) -> bool:
+    return evidence.failure is not None and text in evidence.failure.message
+
+
+def not_written(evidence: Evidence) -> Cause | None:
+    if not _said(evidence, "NotImplementedError") or re.search("return|lambda", evidence.source):
+        return None
+    return Cause(
+        "not-written",
+        "The functions have not been written",
+        "The code raises NotImplementedError, as the starter does, and never returns anything.",
+        "Start with fusc(): give each line of the definition a branch of its own.",
+    )
+
+
+def leaks_list(evidence: Evidence) -> Cause | None:
+    wrong = evidence.wrong
+    if not wrong or not all(any(c[0] == "fusc_seq" for c in t.case[: t.turn]) for t in wrong):
+        return None
+    if not _said(evidence, SHARED) and not any(str(SCRIBBLE) in str(t.move) for t in wrong):
+        return None
+    return Cause(
+        "leaks-list",
+        "It hands out the list that it keeps",
+        f"It went wrong only after fusc_seq() had returned a list. The marker fills each such list "
+        f"with {SCRIBBLE}, since a caller may change its own list, and yours was still using it.",
+        "Two names for one list are not two lists. On every path through fusc_seq(), is the list "
+        "that you return a new one?",
+    )
+
+
+def inexact(evidence: Evidence) -> Cause | None:
+    divides = TRUE_DIVISION.search(evidence.source)
+    hint = (
+        f"In Python, / always gives a float, which holds only {FLOAT_BITS} bits exactly. Try "
+        "int((2**60 + 2) / 2) - 2**59. Which operator keeps to whole numbers?"
+    )
+    if _said(evidence, FLOAT) and divides:
+        seen = "It returned a float, and the code divides with /."
+        return Cause("float-division", "Division turns its numbers into floats", seen, hint)
+    if not _only(evidence, "fusc", lambda n: n > 1000, ENOUGH) or evidence.stale:
+        return None
+    bits = min(map(_number, evidence.wrong)).bit_length()
+    seen = f"It was right on every n that was tried below {bits} bits, and wrong on many above."
+    if divides and bits > FLOAT_BITS:
+        seen += " The code divides with /."
+        return Cause("float-division", "Division loses the last bits of a large n", seen, hint)
+    return Cause(
+        "large-n",
+        "It goes wrong only on large numbers",
+        seen,
+        "Python's own integers have no limit. Look for something that has: a float, a numpy "
+        "integer, a table of a set size, or a loop over a set number of bits.",
+    )
+
+
+def edges(evidence: Evidence) -> Cause | None:
+    if evidence.stale:
+        return None
+    if _only(evidence, "fusc_seq", lambda count: count <= 2):
+        return Cause(
+            "tiny-counts",
+            "It goes wrong only on the shortest sequences",
+            "Every fault came when fusc_seq() was asked for 2 members or fewer.",
+            "How many members does your list hold before any are added? Follow the code through "
+            "a count that is no more than that.",
+        )
+    if _only(evidence, "fusc", lambda n: n <= 1):
+        return Cause(
+            "base-case",
+            "It goes wrong only on a base case",
+            "Every fault came in fusc(0) or fusc(1).",
+            "The definition gives two values outright. Follow your code through each of them.",
+        )
+    for word, rest in (("odd", 1), ("even", 0)):
+        if _only(evidence, "fusc_seq", lambda c: c % 2 == rest or c <= 2, ENOUGH):  # noqa: B023
+            return Cause(
+                "count-parity",
+                f"It goes wrong when the count is {word}",
+                f"Above 2, every fault came when fusc_seq() was given an {word} count.",
+                "Members that are added two at a time can step past the count, or stop short of "
+                "it. How long is the list when your loop ends?",
+            )
+    return None
+
+
+def misplaced(evidence: Evidence) -> Cause | None:
+    """The members are the right ones, but the list starts or stops in the wrong place."""
+    if evidence.stale or not _only(evidence, "fusc_seq", lambda count: True, ENOUGH):
+        return None
+    read = [(_members(turn.move), _members(turn.node.moves[0])) for turn in evidence.wrong]
+    pairs = [(given, due) for given, due in read if given is not None and due is not None]
+    if len(pairs) < ENOUGH:
+        return None
+    if all(given[: len(due)] == due[: len(given)] for given, due in pairs):
+        return Cause(
+            "wrong-length",
+            "The members are right, but there are too many or too few",
+            "Every wrong list agreed with the right one for as far as both went.",
+            "The first `count` members are numbered from 0. What number has the last? Check the "
+            "length of what you return, on a first call and after a longer one.",
+        )
+    if all(given[: len(due) - 1] == due[1 : len(given) + 1] for given, due in pairs if due):
+        return Cause(
+            "starts-at-one",
+            "The sequence starts one member late",
+            "Every wrong list was the right sequence without its first member.",
+            "Which n does the definition begin with, and which does your list?",
+        )
+    return None
+
+
+def one_function(evidence: Evidence) -> Cause | None:
+    for faulty, sound in (("fusc", "fusc_seq"), ("fusc_seq", "fusc")):
+        tried = {_number(turn) for turn in evidence.decisions if _name(turn) == sound}
+        calls = {_number(turn) for turn in evidence.decisions if _name(turn) == faulty}
+        widely = _only(evidence, faulty, lambda number: True, max(ENOUGH, len(calls) // 2))
+        if widely and len(tried) >= ENOUGH and not evidence.stale:
+            return Cause(
+                "one-function",
+                f"{sound}() is right, and {faulty}() is not",
+                f"Every fault came in {faulty}(), on most of the numbers that it was given.",
+                "Test one function against the other: fusc_seq(n + 1)[n] must equal fusc(n). "
+                "Find the first n at which they differ, and trace it by hand.",
+            )
+    return None
+
+
+HINTS = (not_written, leaks_list, inexact, edges, misplaced, one_function)
