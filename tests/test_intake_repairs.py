@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 from downloads import write_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake.repairs import repairs
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 ENTRY = "cake_picker.py"
 STARTER = {path.name: path.read_text() for path in CAKE.starter.glob("*.py")}
