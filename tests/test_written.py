@@ -175,6 +175,19 @@ def test_starting_is_suggested_only_where_words_and_code_agree(text, starts, sha
     assert ("opened with a best piece" in answer.evidence) == bool(starts)
 
 
+def test_a_failing_judge_holds_its_part():
+    broken = replace(STAFF, parts=(WrittenPart("a", "", 1, lambda writing, findings: 1 / 0),))
+    answer = read("a) Mine.", assignment=broken)["a"]
+    assert (answer.status, answer.text, answer.share) == ("marker-error", "Mine.", None)
+
+
+def test_the_kit_handed_in_whole_is_not_the_students_writing():
+    theirs = {"kit/check.py": "", "kit/answers.md": "(a) 7 9 6 5 6"}
+    ours = {"kit/lib/harness/written/x.py": "", "kit/lib/other/y.py": "# (a) 5 9 5 5 5\n# (d) x"}
+    answers = read(theirs | ours)
+    assert (answers["a"].settled, answers["d"].status) == (True, "absent")
+
+
 def test_only_like_answers_share_a_group():
     def group(text):
         return read(f"(d) {text}")["d"].group

@@ -108,6 +108,7 @@ def test_a_remark_in_the_code_is_shown_without_a_suggestion():
     answer = read({"p.py": "x = 1  # O(1) look-up"})["c"]
     assert (answer.text, answer.share) == ("O(1) look-up", None)
     assert read({"p.py": "# The running time is O(n^2)."})["c"].share == 1
+    assert read({"p.py": "# c: the cake", "notes.txt": "It takes O(n^2)."})["c"].share == 1
 
 
 def test_a_group_is_one_claim_against_one_growth():

@@ -197,7 +197,10 @@ def test_damaged_and_costly_files_wait(name, make, reason):
 
 def test_a_formula_used_over_and_over_counts_against_the_limit():
     content = "<d><body>" + '<object href="f"/>' * 9000 + "</body></d>"
-    members = {"content.xml": content, "f/content.xml": f"<math>{'<mi/>' * 50_000}</math>"}
+    members = {
+        "content.xml": content,
+        "f/content.xml": f"<math>{'<mi>x</mi>' + ' ' * 500_000}</math>",
+    }
     assert_unreadable({"a.odt": zipped(members)}, "limit")
 
 
@@ -226,4 +229,5 @@ def test_any_text_gives_answers(words, name):
         False,
         False,
     ]
+    assert "marker-error" not in {answer.status for answer in answers.values()}
     json.dumps([vars(answer) for answer in answers.values()], allow_nan=False)

@@ -11,7 +11,7 @@ from harness.written.document import CannotRead, Document
 from harness.written.formats import is_code, may_hold_writing, read_document
 from harness.written.given import given_text, own_words
 from harness.written.parts import label_in_name, split_numbers, split_parts
-from harness.written.writing import Passage, Unread, Writing, judge_text
+from harness.written.writing import Passage, Unread, Writing, judge_text, quoted
 
 MOST_DOCUMENTS = 12
 MOST_IN_ALL = 400_000  # characters of one submission's writing
@@ -25,15 +25,24 @@ class _Sorted:
     numbered: _Labelled = field(default_factory=list)
 
 
+def _own_files(submission: Submission) -> list[str]:
+    """Nearest the top first, and without the kit's marker, which is often handed in as well."""
+    paths = submission.files
+    homes = {path.rpartition("harness/written/")[0] for path in paths if "harness/written/" in path}
+    marker = tuple(home for home in homes if home and f"{home}check.py" not in paths)
+    own = (path for path in paths if may_hold_writing(path) and not path.startswith(marker))
+    return sorted(own, key=lambda path: (path.count("/"), path))
+
+
 def documents(submission: Submission) -> list[str]:
     """The files that a tutor may need to open: all but code and what tools leave behind."""
-    return sorted(path for path in submission.files if may_hold_writing(path) and not is_code(path))
+    return sorted(path for path in _own_files(submission) if not is_code(path))
 
 
 def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]:
     # Likely answers come first, in case a limit is reached.
     papers = sorted(documents(submission), key=lambda p: ("answer" not in p.lower(), p.count("/")))
-    code = sorted(path for path in submission.files if may_hold_writing(path) and is_code(path))
+    code = [path for path in _own_files(submission) if is_code(path)]
     for path in papers[MOST_DOCUMENTS:]:
         yield Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents")
     room = MOST_IN_ALL
@@ -70,6 +79,16 @@ def _sort_into(found: _Sorted, path: str, document: Document, assignment: Assign
                     found.numbered.append((section.labels, Passage(path, own, in_code)))
 
 
+def _judged(part: WrittenPart, writing: Writing, findings: Findings) -> Answer:
+    try:
+        return (part.judge or judge_text)(writing, findings)
+    except Exception as error:  # a judge's own bug holds one mark, not the class
+        evidence = f"The marker failed on this part ({type(error).__name__}), so a tutor reads it."
+        if shown := writing.passages or writing.unlabelled:
+            return quoted(shown, "marker-error", evidence)
+        return Answer("marker-error", evidence)
+
+
 def read_answers(
     submission: Submission, assignment: Assignment, findings: Findings
 ) -> dict[str, Answer]:
@@ -93,5 +112,5 @@ def read_answers(
             ),
             unread=tuple(unread),
         )
-        answers[part.label] = (part.judge or judge_text)(writing, findings)
+        answers[part.label] = _judged(part, writing, findings)
     return answers

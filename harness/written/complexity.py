@@ -70,12 +70,15 @@ def _with_claims(passages: Sequence[Passage]) -> list[Passage]:
 
 def _find(writing: Writing) -> tuple[Sequence[Passage], bool]:
     """The text to judge, and whether it is evidently the answer and not a remark in passing."""
-    if passages := writing.passages or _with_claims(writing.numbered):
-        return passages, True
+    # A comment such as "c: the count" looks like a label, and must not hide a document's answer.
+    if any(not p.in_code for p in writing.passages) or _with_claims(writing.passages):
+        return writing.passages, True
+    if numbered := _with_claims(writing.numbered):
+        return numbered, True
     loose = _with_claims(writing.unlabelled)
     found = loose or _with_claims(writing.elsewhere)
     sure = [p for p in found if _ABOUT_TIME.search(p.text) or (loose and not p.in_code)]
-    return sure or found, bool(sure)
+    return sure or writing.passages or found, bool(sure or writing.passages)
 
 
 def _read(passages: Sequence[Passage]) -> list[Claim]:

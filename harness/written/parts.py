@@ -11,7 +11,7 @@ _CLOSING = r"[*_]{0,3}[ ]?[.,:)–—-]{0,2}(?:[ =#-]{2,80}$)?[*_ |]{0,9}"
 _NUMBERED = re.compile(
     rf"[#*_| ]{{0,9}}(?:{_WORD} ?#?\(?([1-9]|iv|i{{1,3}})\b|\(?([1-9]|iv|i{{1,3}})[.):](?!\d))"
     + _CLOSING,
-    re.I,
+    re.I | re.A,
 )
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _BACK_MATTER = re.compile(
@@ -49,7 +49,7 @@ def _label_pattern(labels: Sequence[str]) -> re.Pattern[str]:
         rf"|(?P<d>{name})[*_]{{0,2}}(?: ?\)|\.\)|\.(?![\w.])| ?:| [–—-] | \||[ *_#=-]{{0,80}}$))"
         rf"|\d(?P<e>{name})(?= ))"
         rf"(?: ?(?:and|&|\+|/) ?(?:part )?\(?(?P<also>{name})\b\)?)?{_CLOSING}",
-        re.I,
+        re.I | re.A,
     )
 
 
