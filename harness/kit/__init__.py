@@ -1,0 +1,1 @@
+"""The students' kit: the marking code and a practice key, with no solver."""

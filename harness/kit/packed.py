@@ -1,0 +1,34 @@
+"""An assignment's public half, rubric, limits and paper, as they travel without the staff's."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from harness.assignment import Assignment, CodePart
+from harness.checks.examine import Examiner
+from harness.folder import load_assignment
+from harness.kit.paper_file import load_paper
+from harness.sandbox.setting import Limits
+
+PRACTICE_SEED = "practice"  # marking seeds are numbers, so none can equal it
+# These lie beside the harness package.
+ASSIGNMENT, PAPER, SETTINGS = "assignment", "paper.zip", "settings.json"
+
+
+def dump_settings(assignment: Assignment, limits: Limits) -> bytes:
+    rubric = {
+        part.label: asdict(part) if isinstance(part, CodePart) else {"points": part.points}
+        for part in assignment.parts
+    }
+    return json.dumps({"rubric": rubric, "limits": asdict(limits)}, indent=1).encode()
+
+
+def open_packed() -> tuple[Examiner, Limits]:
+    """What was packed with this copy of the harness."""
+    library = Path(__file__).resolve().parents[2]
+    settings = json.loads((library / SETTINGS).read_bytes())
+    assignment = load_assignment(library / ASSIGNMENT)
+    parts = tuple(replace(part, **settings["rubric"][part.label]) for part in assignment.parts)
+    paper = load_paper((library / PAPER).read_bytes())
+    limits = Limits(**settings["limits"] | {"packages": tuple(settings["limits"]["packages"])})
+    return Examiner(replace(assignment, parts=parts), paper, assignment.diagnosers), limits

@@ -1,0 +1,153 @@
+"""The self-check, as the kit's check.py and `grade check` both run it."""
+
+import argparse
+import io
+import json
+import shutil
+import sys
+import tempfile
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from harness.assignment import Assignment
+from harness.checks.examine import Examiner
+from harness.errors import UserError
+from harness.files import write_whole
+from harness.intake.roster import find_hand_ins
+from harness.intake.unpack import read_folder, read_hand_in
+from harness.kit import outcome
+from harness.kit.packed import open_packed
+from harness.marking.result import Result
+from harness.marking.rubric import mark_record
+from harness.reports.student import student_page
+from harness.sandbox.process import Launcher, make_setting
+from harness.sandbox.setting import Limits
+from harness.sandbox.spawned import spawning
+from harness.submission import Submission
+from harness.terminal import plain
+
+PAGE = "self-check.html"
+_STATUS = {True: "pass", False: "FAIL", None: "  - "}
+_IN_ASCII = {
+    "²": "^2",
+    "³": "^3",
+    "ⁿ": "^n",
+    "×": "x",
+    "−": "-",
+    "…": "...",
+    "’": "'",
+    "Θ": "Theta",
+}
+
+
+def read_work(path: Path, assignment: Assignment, scratch: Path) -> Submission:
+    if path.is_dir():
+        return read_folder(path, assignment)
+    hand_in, *others = find_hand_ins(path, assignment, scratch)
+    if others:
+        raise UserError(f"{path} holds several students' work. Give one submission.")
+    return read_hand_in(hand_in, assignment)
+
+
+def self_check(
+    examiner: Examiner,
+    launcher: Launcher,
+    limits: Limits,
+    work: Submission,
+    page: Path,
+    as_json: bool,
+) -> int:
+    """Prints the checks, writes the page, and returns the exit status."""
+    assignment = examiner.assignment
+    result = outcome.mark_one(examiner, launcher, work)
+    package = outcome.missing_package(result.record.findings)
+    if package in limits.packages and package not in launcher.setting.packages:
+        doubt = (
+            f"The course allows {package}, but this Python does not have it. Install it with "
+            f"`python -m pip install {package}`, and check again."
+        )
+        record = replace(result.record, findings=replace(result.record.findings, doubt=doubt))
+        result = mark_record(record, assignment, {})
+    checks = outcome.code_checks(result, assignment)
+    try:
+        write_whole(page, student_page(result, assignment, practice=True))
+        ending = f"The full report, to open in a browser:\n{page.resolve().as_uri()}"
+    except OSError as error:
+        ending = f"The full report could not be written ({error.strerror})."
+    if as_json:
+        print(json.dumps(_as_data(result, assignment, checks)))
+    else:
+        for line in _lines(result, assignment, checks):
+            _say(line)
+        print(f"\n{ending}")
+    return 0 if all(check.passed for check in checks) else 1
+
+
+def _lines(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> Iterator[str]:
+    code = assignment.code_part
+    yield f"{assignment.title}: self-check on practice cases"
+    yield ""
+    yield f"({code.label}) {code.title}"
+    for check in checks:
+        yield f"  {_STATUS[check.passed]}  {check.name}"
+        if check.detail:
+            yield f"        {check.detail}"
+    if explanation := list(outcome.explanation(result.record, assignment)):
+        yield from ("", *(f"  {line}" for line in explanation))
+    yield from ("", f"  Expected mark: {outcome.say_mark(result.parts[code.label])}")
+    for part, reading in outcome.written(result, assignment):
+        yield from ("", f"({part.label}) {part.title}", f"  {reading}")
+        yield f"  Expected mark: {outcome.say_mark(result.parts[part.label])}"
+    yield ""
+    passed = all(check.passed for check in checks)
+    yield "Your code passes every check." if passed else "Your code does not pass yet."
+
+
+def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> object:
+    found = result.record.findings
+    return {
+        "verdict": found.verdict,
+        "growth": found.growth and found.growth.kind,
+        "checks": [asdict(check) for check in checks],
+        "explanation": list(map(plain, outcome.explanation(result.record, assignment))),
+        "parts": {
+            label: {"mark": mark.mark, "suggested": mark.suggested, "out_of": mark.out_of}
+            for label, mark in result.parts.items()
+        },
+    }
+
+
+def _say(line: str) -> None:
+    line = plain(line)
+    if "utf" not in (sys.stdout.encoding or "").lower():
+        line = "".join(_IN_ASCII.get(character, character) for character in line)
+    if sys.stdout.isatty():
+        width = max(40, min(100, shutil.get_terminal_size().columns - 1))
+        indent = line[: len(line) - len(line.lstrip())]
+        line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+    print(line)
+
+
+def main(kit: Path) -> int:
+    """The kit's check.py. It runs the student's own code, so with time limits and no sandbox."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser("check.py", description="Check your work on practice cases.")
+    parser.add_argument("path", nargs="?", type=Path, default=kit, help="default: this folder")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    args = parser.parse_args()
+    try:
+        examiner, limits = open_packed()
+        with tempfile.TemporaryDirectory(prefix="check-", ignore_cleanup_errors=True) as scratch:
+            work = read_work(args.path, examiner.assignment, Path(scratch))
+            setting = make_setting(examiner.assignment, Path(scratch, "code"), limits, "mimic")
+            page = kit / ".kit" / PAGE
+            return self_check(examiner, spawning(setting), limits, work, page, args.json)
+    except UserError as error:
+        print(plain(str(error)), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
