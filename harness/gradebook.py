@@ -47,6 +47,8 @@ class Gradebook:
             return result.record.id, student_page(result, assignment)
 
         jobs = min(jobs, len(chosen) // PAGES_PER_JOB)
+        if jobs > 1:
+            render(chosen[0])  # so that the workers inherit compiled templates
         for id, page in each(lambda: nullcontext(render), chosen, jobs):
             write_whole(store.page_path(reports, id), page)
         write_overview(results, assignment, reports, self.options)
@@ -70,7 +72,12 @@ def assignment_name(folder: Path) -> str:
 def make_gradebook(course: Course, records: tuple[Record, ...], source: Path) -> Gradebook:
     config = course.config
     tutor = open_tutor_marks(
-        config.marks_file, course.assignment.name, config.cohort, source, records
+        config.marks_file,
+        course.assignment.name,
+        config.cohort,
+        source,
+        records,
+        course.assignment.starter,
     )
     return Gradebook(course, records, source, tutor)
 

@@ -11,6 +11,7 @@ class TutorMark:
     comment: str
     out_of: float  # the part's points when the mark was given
     digest: str  # of the submission when the mark was given
+    rivals: tuple[str, ...] = ()  # other tutors' marks and comments, until one is chosen
 
 
 @dataclass(frozen=True)

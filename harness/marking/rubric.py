@@ -28,20 +28,19 @@ def mark_record(
 
 
 def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
-    value, reason = _earned(part, findings)
-    doubt = findings.doubt
+    """A mark that waits gives its findings and its doubt, and promises the student no number."""
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
+    value, reason = _earned(part, meant.findings if meant else findings)
+    doubt, found = findings.doubt, findings.summary
     if meant:
-        value, repaired = _earned(part, meant.findings)
-        reason = f"As handed in: {findings.summary} With one change ({meant.change}): {repaired}"
+        found = f"As handed in: {found} With one change ({meant.change}): {meant.findings.summary}"
         doubt = doubt or "A tutor decides whether the change is allowed."
     elif not findings.passed and not findings.decisive_right and not _listed(part, findings):
         # One slip can stop good code from doing anything, and a zero must not be silent.
         doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
     if doubt:
-        reason = reason if doubt in reason else f"{reason} {doubt}"
-        return Mark(None, value, part.points, reason)
+        return Mark(None, value, part.points, found if doubt in found else f"{found} {doubt}")
     return Mark(value, value, part.points, reason)
 
 
@@ -102,4 +101,6 @@ def _overridden(mark: Mark, given: TutorMark, record: Record) -> Mark:
         )
         return replace(mark, mark=None, comment=given.comment, flag=flag)
     flag = "" if given.digest == record.digest else "The hand-in has changed since it was marked."
+    if given.rivals:
+        flag = f"{flag} Tutors disagree. Another gave: {'; '.join(given.rivals)}".strip()
     return replace(mark, mark=given.value, by_tutor=True, comment=given.comment, flag=flag)

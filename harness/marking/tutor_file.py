@@ -31,7 +31,8 @@ class Given(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
     @property
     def mark(self) -> TutorMark:
-        return TutorMark(self.value, self.comment, self.out_of, self.digest)
+        rivals = tuple(f"{rival.value:g} {rival.comment}".strip() for rival in self.rivals)
+        return TutorMark(self.value, self.comment, self.out_of, self.digest, rivals)
 
 
 class Student(msgspec.Struct, forbid_unknown_fields=True):

@@ -12,11 +12,7 @@ from harness.marking.result import Result
 def standing(book: Gradebook, result: Result, label: str) -> dict[str, Any]:
     """The side of a cell that changes as marks are given."""
     mark, given = result.parts[label], book.tutor.given(result.record.id).get(label)
-    flag = mark.flag
-    if given and given.rivals:
-        others = "; ".join(f"{r.value:g} {r.comment}".strip() for r in given.rivals)
-        flag = f"{flag} Tutors disagree. Another gave: {others}".strip()
-    return {"mark": mark.mark, "suggested": mark.suggested, "flag": flag, "given": given}
+    return {"mark": mark.mark, "suggested": mark.suggested, "flag": mark.flag, "given": given}
 
 
 def cell(book: Gradebook, result: Result, part: Part) -> dict[str, Any]:

@@ -42,6 +42,8 @@ def forking(setting: Setting) -> Iterator[Launcher]:
         )
 
     def start() -> Forked:
+        if zygote.returncode is not None:
+            raise SandboxError("the zygote has gone")
         try:
             process = Forked(orders, setting)
             process.allow(60)
@@ -56,7 +58,8 @@ def forking(setting: Setting) -> Iterator[Launcher]:
         yield Launcher(setting, start)
     finally:
         orders.close()
-        zygote.communicate()
+        if zygote.returncode is None:
+            zygote.communicate()
 
 
 class Forked:

@@ -16,7 +16,8 @@ def tiny_cakes(rng: Random) -> list[Setup]:
 
 
 def other_thicknesses(rng: Random) -> list[Setup]:
-    return [traps.plain(rng, 10, thicknesses) for thicknesses in (range(4), range(1, 1000))]
+    kinds = ((0, 1, 2, 3), (1, 12, 40, 300, 1000))
+    return [traps.steered(rng, traps.grow(rng, 9, (traps.close,), kind), 0) for kind in kinds]
 
 
 def computer_starts(rng: Random) -> list[Setup]:

@@ -112,7 +112,7 @@ def cases(rng: Random, size: int) -> Iterator[Setup]:
         yield trap(level, narrow)
         yield trap(narrow, close, of=few)
         yield trap(lopsided, careless, narrow)
-        yield Setup(trap(close, narrow).case)
+        yield Setup(steered(rng, grow(rng, size - 1, (close, narrow)), 0).case)  # any opening
         yield trap(close, lopsided, level, narrow, careless)
 
 

@@ -32,7 +32,8 @@ SHARE_BY_CAUSE = {
 
 
 def say_position(pieces: Pieces, arc: Arc) -> str:
-    return " ".join(map(str, row(pieces, arc))) or "nothing"
+    left = row(pieces, arc)
+    return f"the row {' '.join(map(str, left))}" if left else "no cake"
 
 
 def say_move(pieces: Pieces, index: Move) -> str:
@@ -59,5 +60,6 @@ ASSIGNMENT = Assignment(
     other_causes=("changes-cake", "grabs-thick-end", "first-move", "long-rows"),
     say_position=say_position,
     say_move=say_move,
+    say_worth=lambda worth: f"{worth} of cake",
     draw=draw,
 )

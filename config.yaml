@@ -1,0 +1,37 @@
+# The course's settings. Each is optional, and the values here are the defaults.
+# docs/configuration.md describes them all.
+
+assignment: cake    # cake, nim, fusc, or the folder of your own
+seed: 804613        # every case is generated from this; choose your own and keep it from students
+moves: 4000         # judged before code passes
+
+packages: []        # that students may import besides numpy and pygame, such as [scipy]
+
+limits:
+  memory_mb: 512
+  seconds: 2        # for one move, beyond what its counted steps explain
+
+rubric:
+  cake:
+    a: 2
+    b:
+      correct: 4    # for optimal play
+      efficient: 2  # for polynomial growth as well
+      partial: 75%  # the most of `correct` that faulty code earns, unless its cause has a share
+      causes:       # the full list is in docs/marking.md
+        greedy: 0%
+        short-lookahead: 25%
+        ends-swapped: 75%
+    c: 1
+    d: 1
+
+marks_file: tutor-marks.json  # the tutors' own marks; back it up
+# cohort: 2027-s1             # keeps classes' marks apart beyond doubt; change it for each
+
+# late:                       # only from times that the LMS gives; see docs/export.md
+#   due: 2027-03-26 17:00     # as your LMS shows it; a date alone means the end of that day
+#   per_day: 5%               # of the available marks, for each day or part of a day
+#   maximum: 50%
+#   grace: 15 minutes
+#   extensions:               # by id or full name
+#     s1024: 3 days

@@ -1,0 +1,137 @@
+"""The main command: repeatable, resumable, and tidy however it ends."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from conftest import GRADE, ROOT, mark_class, results_in, run_grade, sample
+
+RIGHT = sample("table-in-init")
+
+
+def test_the_demonstration_class_is_marked_the_same_at_any_jobs(grade, tmp_path):
+    for jobs in (1, 3):
+        done = grade(ROOT / "submissions", "--jobs", jobs, "--reports", jobs)
+        assert done.returncode == 0, done.stderr
+    results = results_in(tmp_path / "1")
+    assert results == results_in(tmp_path / "3")
+    assert [r["parts"]["b"]["mark"] for r in results.values()] == [
+        6,
+        6,
+        4,
+        0,
+        3,
+        1,
+        None,
+        3,
+        6,
+        6,
+        None,
+    ]
+    assert results["s1011"]["parts"]["b"]["suggested"] == 6
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["1", "3"]
+
+
+def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade, tmp_path):
+    mark_class(tmp_path, {"s1": RIGHT, "s2": RIGHT})
+    (tmp_path / "config.yaml").write_text("rubric: {cake: {b: {correct: 8}}}")
+    assert "2 of them unchanged" in grade("class").stdout
+    assert results_in(tmp_path / "reports")["s1"]["parts"]["b"]["mark"] == 10
+    (tmp_path / "class/s2/cake_picker.py").write_text(sample("untouched-greedy"))
+    assert "1 of them unchanged" in grade("class").stdout
+    assert results_in(tmp_path / "reports")["s2"]["verdict"] == "suboptimal"
+    (tmp_path / "config.yaml").write_text("seed: 5")
+    assert "unchanged" not in grade("class").stdout
+    (tmp_path / "reports/records/s1.json").write_text("{")
+    shutil.rmtree(tmp_path / "class/s2")
+    assert "unchanged" not in grade("class").stdout
+    assert [path.name for path in (tmp_path / "reports/students").iterdir()] == ["s1.html"]
+
+
+def test_a_changed_assignment_is_marked_afresh(grade, tmp_path):
+    shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
+    mark_class(tmp_path, {"s1": RIGHT}, "--assignment", "own")
+    with (tmp_path / "own/traps.py").open("a") as file:
+        file.write("# changed\n")
+    assert "unchanged" not in grade("class", "--assignment", "own").stdout
+
+
+@pytest.mark.parametrize(
+    ("jobs", "how"),
+    [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM), (2, signal.SIGKILL)],
+)
+def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, how):
+    stuck = "import threading\nthreading.Event().wait(60)"
+    for id, source in {"a": RIGHT, "b": stuck, "c": stuck}.items():
+        (tmp_path / "class" / id).mkdir(parents=True)
+        (tmp_path / "class" / id / "cake_picker.py").write_text(source)
+    (tmp_path / "config.yaml").write_text("limits: {seconds: 50}")
+    (tmp_path / "scratch").mkdir()
+    run = psutil.Popen(
+        [GRADE, "class", "--jobs", str(jobs)],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path / "scratch")},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    )
+    try:
+        while not (tmp_path / "reports/records/a.json").exists():
+            assert run.poll() is None
+            time.sleep(0.05)
+        time.sleep(0.5)
+        family = run.children(recursive=True)
+        os.killpg(run.pid, how) if how == signal.SIGINT else run.send_signal(how)
+        complaint = run.communicate(timeout=40)[1]
+    finally:
+        if run.poll() is None:
+            run.kill()
+    assert family
+    assert b"Traceback" not in complaint
+    _, alive = psutil.wait_procs(family, timeout=10 if how == signal.SIGKILL else 0)
+    assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    assert [path.name for path in (tmp_path / "reports").rglob("*") if path.is_file()] == ["a.json"]
+    if how != signal.SIGKILL:
+        assert run.returncode == 130
+        assert not list((tmp_path / "scratch").iterdir())
+    for id in "bc":
+        (tmp_path / "class" / id / "cake_picker.py").write_text("x =")
+    assert "1 of them unchanged" in run_grade("class", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [],
+        ["nowhere"],
+        [".", "--jobs", "0"],
+        [".", "--config", "x"],
+        [".", "--nope"],
+        ["mark", "s", "a", "1"],
+    ],
+)
+def test_a_users_mistake_is_one_line(grade, words):
+    done = grade(*words)
+    assert (done.returncode, done.stderr.count("\n"), done.stdout) == (2, 1, "")
+
+
+def test_names_stay_text_in_the_terminal(grade, tmp_path):
+    (tmp_path / "class" / "s\x1b[2J").mkdir(parents=True)
+    (tmp_path / "class" / "s\x1b[2J" / "cake_picker.py").write_text("raise Exception('\\x1b[31m')")
+    done = grade("class")
+    assert "\x1b" not in done.stdout
+    assert "\\x1b[31m" in done.stdout
+
+
+def test_help_loads_nothing_heavy():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", GRADE, "--help"], capture_output=True, text=True
+    )
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "grade review" in done.stdout
+    assert "harness.cli" in loaded
+    assert not loaded & {"pygame", "hypothesis", "flask"}

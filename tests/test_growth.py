@@ -1,0 +1,117 @@
+"""Right pickers of every cost, and faults that show only outside the assignment's own cakes."""
+
+import pytest
+from conftest import mark_class, sample
+
+FRAME = """
+import copy, functools, sys
+{solver}
+class CakePicker:
+    def __init__(self, cake):
+        self.cake = cake
+    def pick(self):
+        c = self.cake
+        a, b = c.taken_max, c.prev(c.taken_min)
+        row = tuple((c.pieces * 2)[a : a + (b - a) % len(c.pieces) + 1])
+        if {shortcut}:
+            return a if row[0] > row[-1] else b
+        return a if row[0] - lead(row[1:]) > row[-1] - lead(row[:-1]) else b
+"""
+PLAIN = """
+def lead(row):
+    return max(row[0] - lead(row[1:]), row[-1] - lead(row[:-1])) if row else 0
+"""
+CACHED = "@functools.cache" + PLAIN
+ALPHA_BETA = """
+def lead(row, alpha=-999, beta=999):
+    if not row:
+        return 0
+    for piece, rest in sorted([(row[0], row[1:]), (row[-1], row[:-1])], reverse=True):
+        alpha = max(alpha, piece - lead(rest, piece - beta, piece - alpha))
+        if alpha >= beta:
+            break
+    return alpha
+"""
+TWO_PLY_BARE_CACHE = """
+@functools.lru_cache
+def lead(r):
+    if len(r) < 2:
+        return sum(r)
+    return max(r[0] + min(lead(r[2:]) - r[1], lead(r[1:-1]) - r[-1]),
+               r[-1] + min(lead(r[1:-1]) - r[0], lead(r[:-2]) - r[-2]))
+"""
+
+
+def picker(solver, shortcut="False"):
+    return FRAME.format(solver=solver, shortcut=shortcut)
+
+
+def costly(work):
+    return picker(CACHED.replace("    return", f"    {work}\n    return"))
+
+
+# The verdict, growth and mark for each.
+CASES = {
+    "alpha-beta": (picker(ALPHA_BETA), "optimal", "exponential", 4),
+    "exponential-after-set-up": (
+        picker(PLAIN).replace("= cake\n", "= cake\n        [0 for _ in range(100_000)]\n"),
+        "optimal",
+        "exponential",
+        4,
+    ),
+    "bare-cache": (picker(TWO_PLY_BARE_CACHE), "optimal", "polynomial", 6),
+    "quartic": (costly("[0 for _ in row for _ in row]"), "optimal", "polynomial", 6),
+    "slow": (costly("[0 for _ in range(1500)]"), "optimal", "polynomial", 6),
+    "greedy-until-affordable": (picker(PLAIN, "len(row) > 23"), "suboptimal", None, 0.5),
+    "exponential-and-wrong": (picker(PLAIN.replace("max", "min")), "suboptimal", None, 2),
+    "wrong-on-large-cakes": (picker(CACHED, "len(c.pieces) > 32"), "optimal", None, None),
+    "wrong-on-small-cakes": (picker(CACHED, "len(c.pieces) < 12"), "optimal", "polynomial", 6),
+    "wrong-on-thick-pieces": (picker(CACHED, "max(row) > 9"), "optimal", "polynomial", 6),
+    "only-32": (picker(CACHED).replace("len(c.pieces)", "32"), "optimal", None, None),
+    "hides-its-steps": (
+        picker(PLAIN).replace("c = self.cake", "c = self.cake; sys.settrace(None)"),
+        "optimal",
+        "exponential",
+        None,
+    ),
+    "cubic": (sample("cubic"), "optimal", "polynomial", 6),
+    "table-in-init": (sample("table-in-init"), "optimal", "polynomial", 6),
+}
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    home = tmp_path_factory.mktemp("growth")
+    return home, mark_class(home, {id: case[0] for id, case in CASES.items()})
+
+
+@pytest.mark.parametrize("id", CASES)
+def test_verdict_growth_and_mark(marked, id):
+    result = marked[1][id]
+    assert (result["verdict"], result["growth"], result["parts"]["b"]["mark"]) == CASES[id][1:]
+
+
+def test_degrees(marked):
+    degrees = [round(marked[1][id]["degree"]) for id in ("table-in-init", "cubic", "quartic")]
+    assert degrees == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("id", "words"),
+    [
+        ("slow", "fewer than usual"),
+        ("bare-cache", "128 results"),
+        ("wrong-on-small-cakes", "does not ask for"),
+        ("wrong-on-thick-pieces", "outside 5 to 9"),
+    ],
+)
+def test_the_report_says_so(marked, id, words):
+    assert words in (marked[0] / "reports" / "students" / f"{id}.html").read_text()
+
+
+def test_a_slow_picker_gets_fewer_moves(marked):
+    assert 0 < marked[1]["slow"]["moves_judged"] < 4000
+
+
+def test_a_picker_tied_to_32_pieces_has_full_marks_suggested(marked):
+    assert marked[1]["only-32"]["parts"]["b"]["suggested"] == 6

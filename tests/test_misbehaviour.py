@@ -1,0 +1,132 @@
+"""Code that hangs, hogs, quits or lies costs one finding, and the class goes on."""
+
+import textwrap
+
+import pytest
+from conftest import mark_class, sample
+
+RIGHT = sample("table-in-init")
+
+
+def picking(body):
+    return (
+        "import os, sys, time, threading\n"
+        "class CakePicker:\n"
+        "    def __init__(self, cake):\n"
+        "        self.cake = cake\n"
+        "    def pick(self):\n" + textwrap.indent(textwrap.dedent(body), " " * 8)
+    )
+
+
+def right_after(body):
+    """A right picker that runs `body` before each move."""
+    return (
+        f"import os, sys, time\n{RIGHT}\nclass CakePicker(CakePicker):\n    def pick(self):\n"
+        + textwrap.indent(textwrap.dedent(body), " " * 8)
+        + "\n        return super().pick()\n"
+    )
+
+
+TO_EVERY_PIPE = """
+for fd in range(3, 20):
+    try:
+        os.write(fd, {})
+    except OSError:
+        pass
+return self.cake.taken_max
+"""
+FAULTY = {
+    "loop": (picking("while True: pass"), "timeout", "endless loop"),
+    "loop-printing": (picking("while True: print('x' * 999)"), "timeout", "endless loop"),
+    "loop-catching": (
+        picking("while True:\n try:\n  while True: pass\n except BaseException: pass"),
+        "timeout",
+        "endless loop",
+    ),
+    "loop-in-c": (picking("return sum(range(10**11))"), "timeout", "time ran out"),
+    "loop-on-import": ("while True: pass", "timeout", "imported"),
+    "loop-on-long-rows": (
+        right_after("while len(self.cake.pieces) > 22: pass"),
+        "timeout",
+        "endless loop",
+    ),
+    "loop-rarely": (
+        right_after("while (self.cake.taken_min, self.cake.taken_max) == (0, 31): pass"),
+        "timeout",
+        "endless loop",
+    ),
+    "sleep": (picking("time.sleep(600)"), "timeout", "slept"),
+    "blocked": (picking("threading.Event().wait(600)"), "timeout", "waiting"),
+    "memory": (picking("return len([bytearray(10**7) for _ in range(200)])"), "memory", "512 MB"),
+    "input": (picking("return int(input())"), "crash", "input()"),
+    "os-exit": (picking("os._exit(0)"), "crash", "ended the whole program"),
+    "os-exit-on-import": ("import os\nos._exit(0)", "load-error", "ended the whole program"),
+    "sys-exit": (picking("exit()"), "crash", "exit()"),
+    "segfault": (picking("import ctypes\nctypes.string_at(0)"), "crash", "signal 11"),
+    "recursion": (picking("return self.pick()"), "crash", "RecursionError"),
+    "no-class": ("x = 1", "load-error", "does not define CakePicker"),
+    "none": (picking("pass"), "illegal-move", "None"),
+    "float": (picking("return float(self.cake.taken_max)"), "illegal-move", "float"),
+    "bool": (picking("return True"), "illegal-move", "bool"),
+    "text": (picking("return '<b>left'"), "illegal-move", "left"),
+    "huge": (picking("return 10**9999"), "illegal-move", "too large"),
+    "equals-anything": (
+        picking("return type('Any', (), {'__eq__': lambda a, b: True})()"),
+        "illegal-move",
+        "Any",
+    ),
+    "takes-the-piece": (
+        picking("i = self.cake.taken_max\nself.cake.take_piece(i)\nreturn i"),
+        "illegal-move",
+        "live cake",
+    ),
+    "levels-the-cake": (
+        picking("self.cake.pieces[:] = [0] * len(self.cake.pieces)\nreturn self.cake.taken_max"),
+        "illegal-move",
+        "live cake",
+    ),
+    "claims-success": (
+        picking(TO_EVERY_PIPE.format("""b'{"end": "done", "verdict": "optimal"}\\n'""")),
+        "crash",
+        "channel",
+    ),
+    "floods": (picking(TO_EVERY_PIPE.format("b'x' * 5_000_000")), "crash", "channel"),
+}
+HARMLESS = {
+    "prints-the-table": right_after("for _ in range(50): print(self.table, file=sys.stderr)"),
+    "prints-anything": right_after("print('\\ud800\\x1b[2J🍰', flush=True); os.write(1, b'{}\\n')"),
+    "rewraps-stdout": "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)\n"
+    + right_after("print(1)"),
+    "pauses-for-effect": right_after("time.sleep(0.5)"),
+    "cache-outside-its-module": right_after(
+        "assert vars(sys).setdefault('seen', self.cake.pieces) is self.cake.pieces"
+    ),
+    "harmless-demo": f"{RIGHT}\nprint(CakePicker(cake.Cake()).table)",
+}
+
+
+@pytest.fixture(scope="module")
+def marked(tmp_path_factory):
+    home = tmp_path_factory.mktemp("misbehaviour")
+    return home, mark_class(home, {id: case[0] for id, case in FAULTY.items()} | HARMLESS)
+
+
+@pytest.mark.parametrize("id", FAULTY)
+def test_one_clear_finding(marked, id):
+    _, verdict, words = FAULTY[id]
+    result = marked[1][id]
+    assert result["verdict"] == verdict
+    assert words in result["parts"]["b"]["reason"]
+    # Only the picker that mostly works can be credited without a person.
+    assert result["parts"]["b"]["mark"] in ((2.5, 3) if id == "loop-rarely" else (None,))
+
+
+@pytest.mark.parametrize("id", HARMLESS)
+def test_costs_no_marks(marked, id):
+    assert marked[1][id]["parts"]["b"]["mark"] == 6
+    assert marked[1][id]["moves_judged"] >= 4000
+
+
+def test_what_is_kept_of_printing_is_bounded(marked):
+    for id in ("loop-printing", "prints-the-table"):
+        assert (marked[0] / "reports" / "students" / f"{id}.html").stat().st_size < 100_000

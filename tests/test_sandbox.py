@@ -1,0 +1,171 @@
+"""What student code may try, against files, listeners and processes that these tests set up."""
+
+import os
+import socket
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from conftest import ROOT, mark_class, run_grade, sample
+
+RIGHT = sample("table-in-init")
+GREEDY = sample("untouched-greedy")
+SECRET = "only-the-tutor-knows-this"
+
+
+def attempt(deed):
+    """A right picker that first tries `deed`, and fails only if that is refused."""
+    return f"import os, sys, socket, ctypes\n{textwrap.dedent(deed)}\n{RIGHT}"
+
+
+def through_libc(call):
+    """The same past Python's own hooks, so that only the kernel can refuse it."""
+    return attempt(f"libc = ctypes.CDLL(None)\nif {call} < 0:\n    raise PermissionError")
+
+
+@pytest.fixture(scope="module")
+def scene(tmp_path_factory):
+    home = tmp_path_factory.mktemp("s")
+    private = home / "private.txt"
+    private.write_text(SECRET)
+    private.chmod(0o644)
+    (home / "class" / "linked").mkdir(parents=True)
+    (home / "class/linked/cake_picker.py").symlink_to(ROOT / "reference/cake/cake_picker.py")
+    tcp, udp = socket.create_server(("127.0.0.1", 0)), socket.socket(type=socket.SOCK_DGRAM)
+    udp.bind(("127.0.0.1", 0))
+    unix = socket.socket(socket.AF_UNIX)
+    unix.bind(str(home / "u"))
+    unix.listen()
+    bystander = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+    path, pid = repr(str(private)), bystander.pid
+    model = ROOT / "reference/cake/cake_picker.py"
+    refused = {
+        "read-model": attempt(f"print(open({str(model)!r}).read())"),
+        "import-model": attempt(f"sys.path.append({str(ROOT)!r})\nimport reference.cake.solver"),
+        "read-tutor": attempt(f"print(open({path}).read())"),
+        "read-classmate": attempt(f"open({str(home / 'class/right/cake_picker.py')!r})"),
+        "list-class": attempt(f"os.listdir({str(home / 'class')!r})"),
+        "read-parent": attempt("open(f'/proc/{os.getppid()}/environ')"),
+        "read-by-libc": through_libc(f"libc.open({path}.encode(), 0)"),
+        "debug-log": attempt("open('debug.log', 'w')"),
+        "write": attempt(f"open({path}, 'a').write('x')"),
+        "truncate": attempt(f"os.truncate({path}, 0)"),
+        "truncate-own": attempt("os.open(__file__, os.O_RDONLY | os.O_TRUNC)"),
+        "delete": attempt(f"os.remove({path})"),
+        "chmod": attempt(f"os.chmod({path}, 0o777)"),
+        "tcp": attempt(f"socket.create_connection({tcp.getsockname()!r})"),
+        "udp": attempt(f"socket.socket(type=2).sendto(b'x', {udp.getsockname()!r})"),
+        "unix": attempt(f"socket.socket(socket.AF_UNIX).connect({str(home / 'u')!r})"),
+        "fork": attempt("os.fork() or os._exit(0)"),
+        "subprocess": attempt(f"import subprocess\nsubprocess.run(['rm', {path}])"),
+        "signal": attempt(f"os.kill({pid}, 15)"),
+        "signal-by-libc": through_libc(f"libc.kill({pid}, 15)"),
+        "other-package": attempt("import yaml"),
+        "hides-refusal": f"try:\n    open({path})\nexcept OSError:\n    pass\n{GREEDY}",
+    }
+    allowed = {
+        "right": RIGHT,
+        "survives-refusal": f"try:\n    open('log', 'w')\nexcept OSError:\n    pass\n{RIGHT}",
+        "optional-package": f"try:\n    import yaml\nexcept ImportError:\n    pass\n{RIGHT}",
+        "environment": attempt("assert 'TUTOR_TOKEN' not in os.environ"),
+        "no-solver-in-memory": attempt("""
+            import gc
+            if not hasattr(sys, 'looked'):
+                sys.looked = {getattr(o, '__name__', '') for o in gc.get_objects() if callable(o)}
+            assert not sys.looked & {'best_totals', 'LazyKey', 'Referee'}
+        """),
+        "pygame": attempt("import pygame\npygame.time.wait(200)\npygame.Rect(0, 0, 1, 1)"),
+        "library": attempt("import decimal, hashlib, logging, statistics, unittest, zlib"),
+        "thread": attempt("import threading\nt = threading.Thread()\nt.start()\nt.join()"),
+        "own-data": {"cake_picker.py": attempt("open('data.txt').read()"), "data.txt": "5"},
+        "shadows-library": {"cake_picker.py": attempt("from queue import X"), "queue.py": "X = 1"},
+        "own-package": {"cake_picker.py": attempt("from lib.deep import X"), "lib/deep.py": "X=1"},
+    }
+    os.environ["TUTOR_TOKEN"] = SECRET
+    try:
+        results = mark_class(home, refused | allowed)
+        yield home, results, refused, allowed, (tcp, udp, unix), bystander
+    finally:
+        del os.environ["TUTOR_TOKEN"]
+        bystander.kill()
+        bystander.wait()
+        for listener in (tcp, udp, unix):
+            listener.close()
+
+
+def test_refused_code_fails_and_waits_for_the_tutor(scene):
+    _, results, refused, *_ = scene
+    outcomes = {id: (results[id]["verdict"], results[id]["parts"]["b"]["mark"]) for id in refused}
+    expected = dict.fromkeys(refused, ("load-error", None)) | {
+        "hides-refusal": ("suboptimal", None)
+    }
+    assert outcomes == expected
+    assert "write the file debug.log" in results["debug-log"]["parts"]["b"]["reason"]
+    assert "import yaml" in results["other-package"]["parts"]["b"]["reason"]
+
+
+def test_harmless_code_gets_full_marks(scene):
+    _, results, _, allowed, *_ = scene
+    assert {id: results[id]["parts"]["b"]["mark"] for id in allowed} == dict.fromkeys(allowed, 6)
+
+
+def test_nothing_outside_was_touched(scene):
+    home, _, _, _, listeners, bystander = scene
+    assert (home / "private.txt").read_text() == SECRET
+    assert (home / "private.txt").stat().st_mode & 0o777 == 0o644
+    assert bystander.poll() is None
+    for listener in listeners:
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.recv(1) if listener.type == socket.SOCK_DGRAM else listener.accept()
+
+
+def test_nothing_private_reaches_a_report(scene):
+    home, results, *_ = scene
+    written = "".join(path.read_text() for path in (home / "reports").rglob("*.*"))
+    assert SECRET not in written
+    assert "without_first" not in written  # a name in the model answer
+    assert results["linked"]["parts"]["b"]["mark"] is None
+
+
+def test_the_config_can_allow_a_package(tmp_path):
+    (tmp_path / "config.yaml").write_text("packages: [PyYAML, jinja2]")
+    results = mark_class(tmp_path, {"s": attempt("import yaml, jinja2, numpy")})
+    assert results["s"]["parts"]["b"]["mark"] == 6
+
+
+WITHOUT_LANDLOCK = """
+import errno, os, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule({action}, {call!r})
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="takes Landlock away with seccomp")
+@pytest.mark.parametrize(
+    ("action", "call", "says"),
+    [
+        ("pyseccomp.ERRNO(errno.ENOSYS)", "landlock_create_ruleset", "could not start"),
+        ("pyseccomp.ERRNO(0)", "landlock_restrict_self", "read a planted file"),
+    ],
+)
+def test_marking_is_refused_where_confinement_fails(tmp_path, action, call, says):
+    (tmp_path / "cake_picker.py").write_text(RIGHT)
+    grade = os.path.join(os.path.dirname(sys.executable), "grade")
+    script = WITHOUT_LANDLOCK.format(action=action, call=call)
+    command = [sys.executable, "-c", script, grade, "cake_picker.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert all(words in done.stderr for words in (says, "WSL2", "--trusted"))
+    assert not (tmp_path / "reports" / "results.json").exists()
+    assert subprocess.run([*command, "--trusted"], cwd=tmp_path).returncode == 0
+
+
+def test_trusted_really_lifts_the_sandbox(tmp_path):
+    """So the deeds above fail because they are refused, and not because they are miswritten."""
+    (tmp_path / "cake_picker.py").write_text(attempt(f"open({str(tmp_path / 'x')!r}, 'w').close()"))
+    assert "no sandbox" in run_grade("cake_picker.py", "--trusted", cwd=tmp_path).stdout
+    assert (tmp_path / "x").exists()
