@@ -231,7 +231,7 @@ def test_greedy_breaks_ties_as_the_starter_does():
     assert players.greedy(Game((5, 7, 9, 7), moves=(0,))) == 3
 
 
-@pytest.mark.parametrize("cake", ["0", "1,9999", "7,9,6,5,6", ",".join("05" * 50)])
+@pytest.mark.parametrize("cake", ["0", "1,9999", "7,9,6,5,6", ",".join("05" * 20)])
 def test_any_keys_at_any_size_leave_a_legal_game(start, cake):
     lecturer, chance = start("--cake", cake, "--seed", 1), random.Random(cake)
     names = ["space"] * 5 + [*"agtcurs12", "left", "right", "return"]

@@ -77,10 +77,10 @@ def headline(lesson: Lesson) -> str:
 def note(lesson: Lesson) -> list[str]:
     """One or two lines below the headline."""
     fault = lesson.scene.fault
-    if fault and fault_in_view(lesson):
-        return textwrap.wrap(plain(fault.message, 200), 110)[:2]
-    if lesson.trouble:
-        return textwrap.wrap(plain(lesson.trouble, 200), 110)[:2]
+    message = fault.message if fault and fault_in_view(lesson) else lesson.trouble
+    if message:
+        line = plain(message, 200)
+        return textwrap.wrap(line, 100 if len(line) <= 100 else len(line) // 2 + 12, max_lines=2)
     if lesson.comparison:
         lines = ["The same cake and opening, against an opponent who plays optimally"]
     elif fault and len(lesson.game.moves) > len(fault.before.moves):

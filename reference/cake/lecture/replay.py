@@ -37,7 +37,8 @@ def _fault(failure: Failure) -> Fault:
     played = None
     if failure.worth is not None:
         game, played = game.rewound(-1), game.moves[-1]
-    return Fault(game, played, tuple(int(move) for move in failure.best), failure.message)
+    best = tuple(int(move) for move in failure.best)
+    return Fault(game, played, best, failure.message.replace("Your code", "The code"))
 
 
 def recorded_players(fault: Fault) -> dict[str, Player]:

@@ -78,7 +78,7 @@ def _draw_fault(screen: Surface, circle: cake_io.Circle, fault: Fault) -> None:
     marks = [(index, word, cake_io.INK) for index in fault.best[:1]]
     if fault.played is not None:
         marks.append((fault.played, "played", ALARM))
-    size = circle.radius * (0.17 if len(angles) <= 12 else 0.125)
+    size = circle.radius * (0.16 if len(angles) <= 20 else 0.125)
     for index, word, face in marks:
         lines = [word, f"gets {fault.before.worths[index]}"]
         _draw_badge(screen, circle, sum(angles[index]) / 2, lines, size, face)
