@@ -80,7 +80,7 @@ def main() -> int:
     except OSError as error:  # a full disk, or a folder that cannot be written
         message = plain(f"{error.filename or 'The system said'}: {error.strerror or error}.")
     except KeyboardInterrupt:
-        print("\nStopped. The same command goes on from here.", file=sys.stderr)
+        print("\nStopped.", file=sys.stderr)
         return 130
     print(f"grade: {message}", file=sys.stderr)
     return 2

@@ -48,7 +48,7 @@ class Guest:
             raise GuestFault("The code has used up all its time.") from None
         if game.fault:
             message = describe(self.referee, game, {}).message
-            raise GuestFault(message.replace("Your code", "The code"))
+            raise GuestFault(message.replace("Your code", "The code").replace("your code", "the code"))
         if list(game.moves[:-1]) != list(moves):
             raise GuestFault("The code would not have played the moves so far. Restart the game.")
         return game.moves[-1]
@@ -64,7 +64,7 @@ def open_guest(
         chosen = [hand_in for hand_in in hand_ins if student_id in (None, hand_in.id)]
         if len(chosen) != 1:
             ids = ", ".join(hand_in.id for hand_in in hand_ins[:5])
-            raise UserError(f"Name one of the students in {source} by id, such as {ids}.")
+            raise UserError(f"Name one of the students in {source} with --id, such as {ids}.")
         submission = read_hand_in(chosen[0], assignment)
         if not submission.code:
             raise UserError(f"The hand-in of {submission.id} has no {assignment.entry}.")

@@ -4,6 +4,7 @@ import os
 import select
 import socket
 import subprocess
+import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,10 @@ class SandboxError(Exception):
 
 @contextmanager
 def forking(setting: Setting) -> Iterator[Launcher]:
+    if sys.platform == "linux":
+        # Otherwise each reply wakes the parent at once, and on one core they trade places for it.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     orders, theirs = socket.socketpair()
     with theirs:
         zygote = subprocess.Popen(

@@ -1,7 +1,6 @@
 """Executes a student's modules afresh for each game, as a new process would, at far less cost."""
 
 import builtins
-import importlib
 import importlib.util
 import os
 import sys
@@ -46,7 +45,7 @@ class Modules:
         for name in self._specs:
             if (old := sys.modules.pop(name, None)) is not None:
                 getattr(old, "__dict__", {}).clear()  # frees its tables now, cycles or not
-        return importlib.import_module(self._setting.entry.removesuffix(".py"))
+        return self._real_import(self._setting.entry.removesuffix(".py"))
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
