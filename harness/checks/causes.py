@@ -3,9 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from harness.assignment import Diagnoser
+from harness.assignment import Assignment, Diagnoser
 from harness.checks.evidence import Evidence
 from harness.findings import Cause
+from harness.functions import call_text
+
+NAMED = 3  # positions or calls, in saying what faults have in common
 
 # What the failure's message says, and then the cause's label, title and hint.
 BY_MESSAGE = (
@@ -52,7 +55,7 @@ BY_MESSAGE = (
         "Check that every call is on a smaller problem, and that the smallest ones are caught.",
     ),
     (
-        r"returned None",
+        r"returned None\b",
         "returns-nothing",
         "A path through the code returns nothing",
         "Follow each branch to its end: one of them has no `return`.",
@@ -106,13 +109,22 @@ def _slowness(evidence: Evidence) -> Cause:
     )
 
 
-def pattern(evidence: Evidence) -> str:
+def pattern(evidence: Evidence, assignment: Assignment) -> str:
     """What the faults have in common, for when no cause is certain."""
-    wrong, made = evidence.wrong, evidence.decisions
+    wrong, made, calls = evidence.wrong, evidence.decisions, assignment.rules.calls
     if not wrong:
         return ""
+    text = f"It went wrong on {len(wrong):,} of its {len(made):,} {'calls' if calls else 'turns'}"
+    said = {
+        call_text(d.case[d.turn]) if calls else assignment.say_position(d.case, d.position)
+        for d in wrong
+    }
+    simplest = [f"{one:.80}" for one in sorted(said, key=lambda one: (len(one), one))[:NAMED]]
+    if len(said) <= NAMED:
+        return f"{text}, and always on {' or on '.join(simplest)}."
     first, last = min(d.turn for d in wrong) + 1, max(d.turn for d in wrong) + 1
-    text = f"It went wrong on {len(wrong):,} of its {len(made):,} turns"
+    if calls or last - first > max(d.turn for d in made) / 2:
+        return f"{text}. The simplest of them: {'; '.join(simplest)}."
     if first == last:
         return f"{text}, always on turn {first} of a game."
     return f"{text}, from turn {first} of a game to turn {last}, and never outside those."

@@ -10,8 +10,8 @@ from harness.checks.evidence import Evidence, decisions, is_stale
 from harness.checks.extras import look_further
 from harness.checks.failure import Origins, describe, verdict_of
 from harness.checks.growth import Climb, climb
-from harness.checks.paper import Paper
-from harness.checks.referee import ALL_MOVES, Game, Referee, Terms
+from harness.checks.paper import Paper, extent
+from harness.checks.referee import ALL_MOVES, Game, Referee
 from harness.checks.schedule import Played, play_paper, play_small
 from harness.findings import BestResponse, Findings
 from harness.sandbox.session import Exhausted, Session
@@ -20,7 +20,11 @@ from harness.terminal import counted
 SEVERITY = ("memory", "timeout", "crash", "illegal-move", "suboptimal")
 REPLAYS = 4
 ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
-SAMPLE = 64  # the games on which partial credit is reckoned
+SAMPLE = 64  # the games on which partial credit is reckoned, where all are of one size
+DEPTH_ADVICE = (
+    "On the largest cases its recursion passes Python's usual limit of 1,000 calls, which was "
+    "raised for marking. Working upwards in a loop has no such limit."
+)
 
 
 @dataclass(frozen=True)
@@ -31,25 +35,28 @@ class Examiner:
     paper: Paper
     diagnosers: Sequence[Diagnoser]
     simplify: Callable[[Referee, Game], Game] | None = None
-    adversary: (
-        Callable[[Referee, Sequence[Game], Terms], tuple[BestResponse | None, list[Game]]] | None
-    ) = None
+    adversary: Callable[[Referee, Played], tuple[BestResponse | None, list[Game]]] | None = None
 
 
-class _Unrepeatable(Exception):
-    """Faults were seen, but none in a new process: one game's leftovers upset another."""
+class _Again(Exception):
+    """The faults were of the marker's making, so the code is examined afresh by this referee."""
+
+    def __init__(self, referee: Referee) -> None:
+        self.referee = referee
 
 
 def examine(examiner: Examiner, session: Session, source: str, origins: Origins) -> Findings:
-    try:
+    referee, found = Referee(session, examiner.assignment), None
+    while found is None:
         try:
-            found = _examine(examiner, Referee(session, examiner.assignment), source, origins)
-        except _Unrepeatable:
-            referee = Referee(session, examiner.assignment, isolated=True)
             found = _examine(examiner, referee, source, origins)
-    except Exhausted as limit:
-        summary = f"The code was too slow to be examined in {limit}."
-        found = Findings("timeout", summary, doubt=summary)
+        except _Again as again:
+            referee = again.referee
+        except Exhausted as limit:
+            summary = f"The code was too slow to be examined in {limit}."
+            found = Findings("timeout", summary, doubt=summary)
+    if referee.roomy:
+        found = replace(found, advice=(*found.advice, DEPTH_ADVICE))
     if session.refused and not found.passed:
         doubt = f"It tried to {session.refused}. That is refused, and may be why it failed."
         found = replace(found, doubt=doubt)
@@ -64,8 +71,10 @@ def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins
     else:
         played = play_paper(referee, paper, ladder)
     games, response = list(played.games), None
-    if examiner.adversary and played.terms and not referee.rules.calls:
-        response, searched = examiner.adversary(referee, games, played.terms)
+    if not referee.roomy and _only_too_deep(referee, games):
+        raise _Again(Referee(referee.session, referee.assignment, referee.isolated, roomy=True))
+    if examiner.adversary and not referee.rules.calls:
+        response, searched = examiner.adversary(referee, played)
         games += searched
     whole = [game for game in games if game.terms.most_moves == ALL_MOVES]
     judged = sum(game.turns for game in whole)
@@ -83,6 +92,18 @@ def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins
     )
 
 
+def _only_too_deep(referee: Referee, games: Sequence[Game]) -> bool:
+    """Whether a recursion that met Python's limit would have ended, given more room."""
+
+    def too_deep(game: Game) -> bool:
+        return game.reply.message.startswith("RecursionError")
+
+    game = next(filter(too_deep, games), None)
+    return game is not None and not too_deep(
+        referee.play(game.trial, replace(game.terms, counted=True, roomy=True))
+    )
+
+
 def _tried(examiner: Examiner, played: Played, games: int, moves: int, small: list[Game]) -> str:
     size, unit = examiner.paper.size, examiner.assignment.unit
     noun, bout = ("answer", "run") if examiner.assignment.rules.calls else ("move", "whole game")
@@ -92,7 +113,8 @@ def _tried(examiner: Examiner, played: Played, games: int, moves: int, small: li
         return (
             f"{text} It is too slow with {size} {unit} or more, so {more} on smaller cases decided."
         )
-    if moves and not played.complete and not played.games[-1].fatal:
+    last = played.games[-1]
+    if moves and not played.complete and not (last.fault and last.fatal):
         return f"{text} That is fewer than usual, because the code is slow."
     return text
 
@@ -128,13 +150,14 @@ def _failed(
     origins: Origins,
 ) -> Findings:
     faulty = sorted(
-        (g for g in games + small if g.verdict), key=lambda g: SEVERITY.index(str(g.verdict))
+        (game for game in games + small if game.verdict),
+        key=lambda game: (SEVERITY.index(str(game.verdict)), extent(game.trial.case)),
     )
     worst = _confirm(referee, faulty, ladder)
     doubt = None
     if worst is None:
-        if not referee.isolated:
-            raise _Unrepeatable
+        if not referee.isolated:  # one game's leftovers may have upset another
+            raise _Again(Referee(referee.session, referee.assignment, True, referee.roomy))
         worst, doubt = faulty[0], "It went wrong, but not when the same game was replayed."
     elif worst.reply.loading is not None:
         worst = _smallest(examiner, referee, worst, ladder, search=not small)
@@ -142,12 +165,14 @@ def _failed(
         doubt = "It ran out of time or memory, so whether its method is right is not known."
     if small and re.search(rf"\b{examiner.paper.size}\b", source):
         doubt = f"It failed only on smaller cases, and may assume a size of {examiner.paper.size}."
-    failure = describe(referee, worst, origins)
+    failure, assignment = describe(referee, worst, origins), referee.assignment
     verdict = verdict_of(worst, referee.rules.calls)
+    paper = examiner.paper.games
+    alike = len({extent(trial.case) for trial in paper}) == 1
+    sample = decisions(referee, small or games[: SAMPLE if alike else len(paper)])
     made = decisions(referee, [*games, *small, worst])
     stale = is_stale(referee, games + small)
     evidence = Evidence(verdict, made, failure, ladder.growth, source, stale)
-    sample = decisions(referee, small or games[:SAMPLE])
     # A turn counts if a legal move could be wrong, or the code made none, or any answer is due.
     weighed = [d for d in sample if d.decisive or not d.legal or referee.rules.calls]
     cause = causes.diagnose(evidence, examiner.diagnosers)
@@ -158,7 +183,7 @@ def _failed(
         decisive_right=sum(d.right for d in weighed),
         failure=failure,
         cause=cause,
-        pattern="" if cause or failure.case is None else causes.pattern(evidence),
+        pattern="" if cause or failure.case is None else causes.pattern(evidence, assignment),
         doubt=doubt,
     )
 
@@ -184,7 +209,8 @@ def _smallest(
     best = game
     if search:
         found = next((g for g in play_small(referee, examiner.paper) if g.like(game)), None)
-        if found and (again := referee.replay(found)).like(game):
+        simpler = found and extent(found.trial.case) <= extent(game.trial.case)
+        if found and simpler and (again := referee.replay(found)).like(game):
             best = again
     if examiner.simplify and not game.fatal:
         again = referee.replay(examiner.simplify(referee, best))

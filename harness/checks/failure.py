@@ -40,11 +40,15 @@ def describe(referee: Referee, game: Game, origins: Origins) -> Failure:
     best = due.best_moves if due else ()
     if game.fault != "illegal-move" or reply.end == "foul" or due is None:
         message = _ending(game, referee.session.setting)
+        if referee.rules.calls and due:
+            message = f"In {_brief(moves[-1])}, {message[0].lower()}{message[1:]}"
     elif referee.rules.calls:
         moves += (reply.moves[game.turns - 1],)
         message = f"{_brief(moves[-2])} returned {_brief(moves[-1])}, not {_brief(best[0])}."
     else:
-        legal = " or ".join(map(repr, due.moves[:8]))
+        *others, final = map(repr, due.moves[:8])
+        final = final if len(due.moves) <= 8 else f"one of {len(due.moves) - 7:,} others"
+        legal = f"{', '.join(others)} or {final}" if others else final
         message = (
             f"Your code returned {reply.moves[game.turns - 1]!r:.80}, but only {legal} is legal."
         )

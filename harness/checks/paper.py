@@ -40,6 +40,11 @@ class Trial:
     seed: int  # for the student's `random`
 
 
+def extent(case: Case) -> int:
+    """For putting simpler cases first: a number itself, or else how long it is to write."""
+    return abs(case) if isinstance(case, int) else len(repr(case))
+
+
 @dataclass(frozen=True)
 class Rung:
     size: int

@@ -61,10 +61,15 @@ class Game:
 
 
 class Referee:
-    def __init__(self, session: Session, assignment: Assignment, isolated: bool = False) -> None:
-        """With `isolated`, every game has its own process, and not just its own modules."""
-        self.session, self.assignment, self.isolated = session, assignment, isolated
-        self.rules = assignment.rules
+    def __init__(
+        self, session: Session, assignment: Assignment, isolated: bool = False, roomy: bool = False
+    ) -> None:
+        """With `isolated`, every game has its own process, and not just its own modules.
+
+        With `roomy`, every game is played as if its terms were.
+        """
+        self.session, self.assignment, self.rules = session, assignment, assignment.rules
+        self.isolated, self.roomy = isolated, roomy
 
     def play(self, trial: Trial, terms: Terms) -> Game:
         return self.play_all([trial], terms)[0]
@@ -79,7 +84,7 @@ class Referee:
                 continue
             count = next((n for n, trial in enumerate(rest) if trial.script is None), len(rest))
             batch = rest[: 1 if self.isolated else count]
-            requests = [_request(t, *_settings(terms)) for t in batch]
+            requests = [_request(t, *self._settings(terms)) for t in batch]
             replies = self.session.play(requests, self._prepare(terms))
             games += [self._judge(t, terms, r) for t, r in zip(batch, replies, strict=False)]
         return games
@@ -105,7 +110,7 @@ class Referee:
             return node.moves[place]
 
         unscripted = trial if trial.script is None else replace(trial, script=None)
-        request = _request(unscripted, *_settings(terms))
+        request = _request(unscripted, *self._settings(terms))
         reply = self.session.converse(request, self._prepare(terms), answer)
         return self._judge(replace(trial, script=tuple(script) or (0,)), terms, reply)
 
@@ -124,6 +129,10 @@ class Referee:
             position, mine = node.nexts[node.moves.index(move)], not mine
         if mine and game.fault:
             yield position, game.trial.key[position], None
+
+    def _settings(self, terms: Terms) -> tuple[object, ...]:
+        cap = terms.cap if terms.counted else None
+        return terms.most_moves, cap, terms.roomy or self.roomy, terms.forced
 
     def _prepare(self, terms: Terms) -> float:
         if self.isolated:
@@ -172,10 +181,6 @@ def _fault(reply: Reply) -> str:
     if reply.end in ("steps", "clock", "idle", "asleep"):
         return "timeout"
     return {"memory": "memory", "foul": "illegal-move"}.get(reply.end, "crash")
-
-
-def _settings(terms: Terms) -> tuple[object, ...]:
-    return terms.most_moves, terms.cap if terms.counted else None, terms.roomy, terms.forced
 
 
 @lru_cache(maxsize=4096)

@@ -8,21 +8,48 @@ from collections.abc import Sequence
 from math import inf
 
 from harness.checks.paper import Node
-from harness.checks.referee import Game, Referee, Terms
+from harness.checks.referee import ALL_MOVES, Game, Referee, Terms
+from harness.checks.schedule import Played
 from harness.findings import BestResponse
-from harness.rules import Move, Position
+from harness.rules import Case, Move, Position
 
 GAMES_IF_FAULTLESS = 6
 GAMES_IF_FAULTY = 80
+CHEAP = 100_000  # steps in a game, below which even slow code can afford the search
 
 
 def best_response(
-    referee: Referee, played: Sequence[Game], terms: Terms
+    showcase: Case, referee: Referee, played: Played
 ) -> tuple[BestResponse | None, list[Game]]:
     """The lowest total found, and every game that the search played."""
-    if any(game.fault for game in played):
+    if any(game.fault for game in played.games):
         return None, []
-    target = max(played, key=lambda game: len(game.slips))
+    target = _target(showcase, referee, played)
+    if target is None:
+        return None, []
+    response, games = _search(referee, target, played.terms or target.terms)
+    # Slow code is not faulted for running out of steps here, any more than on the paper.
+    return response, [game for game in games if played.terms or not game.overran]
+
+
+def _target(showcase: Case, referee: Referee, played: Played) -> Game | None:
+    """A game that the student had something to lose in: a short one with many slips, if any."""
+    games = played.games
+    if played.terms is None:
+        whole = (g for g in games if g.terms.counted and g.terms.most_moves == ALL_MOVES)
+        games = [game for game in whole if game.steps < CHEAP and game.slips]
+
+    def order(game: Game) -> tuple[bool, int, int]:
+        return game.trial.case != showcase, len(game.moves) if game.slips else 0, -len(game.slips)
+
+    for game in sorted([game for game in games if game.slips] or games, key=order):
+        nodes = [node for _, node, _ in referee.walk(game)]
+        if nodes and nodes[0].best > min(min(node.worths) for node in nodes):
+            return game
+    return None
+
+
+def _search(referee: Referee, target: Game, terms: Terms) -> tuple[BestResponse | None, list[Game]]:
     trial, rules = target.trial, referee.rules
     seen: dict[Position, Move] = {}
     reached_by: dict[Position, Sequence[Move]] = {}  # the moves that lead to a position not seen

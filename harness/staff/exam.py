@@ -4,15 +4,16 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
 from harness.assignment import Diagnoser
 from harness.checks.paper import Key, Node, Paper, Rung, Trial
 from harness.findings import Answer, Findings
-from harness.functions import Calls, answer_text, call_text
+from harness.functions import Calls, answer_text, call_text, make_call
 from harness.rules import Case, Position, Rules
+from harness.staff import vet
 from harness.written.writing import Writing
 
 OPTIMAL_EVERY = 7  # of the games with no script of their own, these face the optimal opponent
@@ -29,7 +30,9 @@ class Setup:
     student_starts: bool = False
 
 
-Cases = Callable[[Random, int], Iterable[Setup]]  # of a given size; it may be endless
+# Setups, or bare cases, of a given size. The first should be as costly as any, since it prices the
+# code. All of a list is played. A generator may be endless, and is read until there are enough.
+Cases = Callable[[Random, int], Iterable[Setup | Case]]
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,12 @@ class Exam:
     key: Callable[[Case], Key]  # from `game_key` or `function_key`
     cases: Cases
     size: int  # the marks rest on cases(rng, size)
-    small_sizes: Sequence[int]
-    growth_sizes: Sequence[int]  # rising by about 1.4 times, to well above `size`
+    small_sizes: Sequence[int] = ()  # for slow code and small examples; by default, from 1 up
+    growth_sizes: Sequence[int] = ()  # rising by about 1.4 times, to well above `size`
     growth_cases: Cases | None = None  # if not `cases`: hard from the first move
-    least: int = 0  # shrinking lowers no number in a case below this
+    least: int | None = None  # shrinking stops here; by default, at the least number in any case
+    valid: Callable[[Case], bool] = lambda case: True  # whether a shrunk case is a fair one
+    showcase: Case = None  # one of the cases, on which the adversary would rather play
     variants: Mapping[str, Callable[[Random], Iterable[Setup]]] = field(default_factory=dict)
     abilities: Mapping[str, Callable[[Random], Iterable[Setup]]] = field(default_factory=dict)
     diagnosers: Sequence[Diagnoser] = ()
@@ -85,8 +90,8 @@ def function_key(model: object) -> Callable[[Case], Key]:
         def node(made: int) -> Node:
             if made == 2 * len(calls):
                 return Node((), (), (), 0)
-            name, *arguments = call = calls[made // 2]
-            move = answer_text(getattr(model, name)(*arguments)) if made % 2 else call_text(call)
+            call = calls[made // 2]
+            move = answer_text(make_call(model, call)) if made % 2 else call_text(call)
             return Node((move,), (0,), (made + 1,), 0)
 
         return LazyKey(node)
@@ -97,49 +102,65 @@ def function_key(model: object) -> Callable[[Case], Key]:
 def set_paper(exam: Exam, rules: Rules, seed: int | str, moves: int) -> Paper:
     """The same seed gives the same paper. It has games enough for `moves` of the student's."""
 
-    def trials(name: str, make: Callable[[Random], Iterable[Setup]]) -> Iterator[Trial]:
+    def chance(name: str) -> Random:
         # Hashed, so that nothing that student code sees leads back to the seed.
-        rng = Random(hashlib.sha256(f"{seed}/{name}".encode()).digest())
+        return Random(hashlib.sha256(f"{seed}/{name}".encode()).digest())
+
+    def trials(rng: Random, given: Iterable[Setup | Case]) -> Iterator[Trial]:
         unscripted = 0
-        for setup in make(rng):
-            script = setup.script
+        for item in given:
+            setup = item if isinstance(item, Setup) else Setup(item)
+            case, script = vet.as_case(setup.case, rules), setup.script
             if script is None:
                 unscripted += 1
                 if rules.calls or unscripted % OPTIMAL_EVERY != 2:
                     script = [rng.randrange(720), *rng.choices(range(60), k=18)]
             yield Trial(
-                setup.case,
-                exam.key(setup.case),
+                case,
+                exam.key(case),
                 None if script is None else tuple(script),
                 setup.student_starts,
                 int.from_bytes(hashlib.sha256(rng.randbytes(16)).digest()[:4]),
             )
 
-    def sized(name: str, cases: Cases, size: int, count: int | None) -> Iterator[Trial]:
-        return islice(trials(f"{name}/{size}", lambda rng: cases(rng, size)), count)
+    def sized(name: str, cases: Cases, size: int, count: int) -> list[Trial]:
+        rng = chance(f"{name}/{size}")
+        return vet.some(list(islice(trials(rng, vet.many(cases(rng, size))), count)), size)
 
-    games = []
-    for trial in sized("games", exam.cases, exam.size, None):
+    def extras(makers: Mapping[str, Callable[[Random], Iterable[Setup]]]) -> dict[str, list[Trial]]:
+        return {name: list(trials(rng := chance(name), makers[name](rng))) for name in makers}
+
+    vet.sizes("size", [exam.size])
+    growth_sizes = vet.sizes("growth_sizes", exam.growth_sizes) or usual_sizes(exam.size)
+    small_sizes = vet.sizes("small_sizes", exam.small_sizes) or [
+        size for size in sorted({*range(1, 9), *usual_sizes(exam.size)}) if size < exam.size
+    ]
+    rng, games = chance(f"games/{exam.size}"), []
+    for trial in trials(rng, given := vet.many(exam.cases(rng, exam.size))):
         games.append(trial)
-        if (moves := moves - _turns(rules, trial)) <= 0:
+        moves -= vet.fewest_turns(rules, trial)
+        if moves <= 0 and not isinstance(given, Sequence):
             break
+    smallest = (sized("small", exam.cases, size, OPINIONS) for size in small_sizes)
+    for trial in chain(vet.some(games, exam.size)[:1], *smallest):
+        vet.solver(rules, trial)
     hard = exam.growth_cases or exam.cases
-    larger = [size for size in exam.growth_sizes if size > exam.size][:2]
+    larger = [size for size in growth_sizes if size > exam.size][:2]
     return Paper(
         exam.size,
         games,
-        [Rung(size, list(sized("growth", hard, size, OPINIONS))) for size in exam.growth_sizes],
-        exam.small_sizes,
-        cache(lambda size: list(sized("small", exam.cases, size, SMALL_GAMES))),
+        [Rung(size, sized("growth", hard, size, OPINIONS)) for size in growth_sizes],
+        small_sizes,
+        cache(lambda size: sized("small", exam.cases, size, SMALL_GAMES)),
         [trial for size in larger for trial in sized("large", hard, size, 1)],
-        {name: list(trials(name, make)) for name, make in exam.variants.items()},
-        {name: list(trials(name, make)) for name, make in exam.abilities.items()},
+        extras(exam.variants),
+        extras(exam.abilities),
     )
 
 
-def _turns(rules: Rules, trial: Trial) -> int:
-    """How many moves the student has if both sides always make the first legal one."""
-    position, plies = rules.start(trial.case), 0
-    while moves := rules.moves(trial.case, position):
-        position, plies = rules.after(trial.case, position, moves[0]), plies + 1
-    return max(1, (plies + trial.student_starts) // 2)
+def usual_sizes(size: int) -> list[int]:
+    """Rising by 1.4 times, from a size that any code can manage to about three times `size`."""
+    sizes = [min(4, size)]
+    while sizes[-1] < 2.5 * size or len(sizes) < 6:
+        sizes.append(max(sizes[-1] + 1, round(1.4 * sizes[-1])))
+    return sizes

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness.assignment import Assignment, WrittenPart
+from harness.assignment import Assignment, CodePart, WrittenPart
 from harness.checks.examine import Examiner, examine
 from harness.errors import UserError
 from harness.findings import Findings
@@ -15,6 +15,7 @@ from harness.sandbox.session import open_session
 from harness.staff.adversary import best_response
 from harness.staff.exam import Exam, set_paper
 from harness.staff.simplify import simplify
+from harness.staff.vet import Flaw, files_and_names
 
 
 def load_exam(folder: Path) -> Exam:
@@ -25,7 +26,10 @@ def staff_examiner(assignment: Assignment, seed: int | str, moves: int) -> Exami
     folder = assignment.public.parent
     exam = load_exam(folder)
     try:
+        files_and_names(assignment)
         paper = set_paper(exam, assignment.rules, seed, moves)
+    except Flaw as flaw:
+        raise UserError(f"{folder / flaw.file}: {flaw}") from None
     except Exception as error:
         raise authors_mistake(folder, error) from error
     parts = tuple(
@@ -36,7 +40,8 @@ def staff_examiner(assignment: Assignment, seed: int | str, moves: int) -> Exami
     )
     diagnosers = (*exam.diagnosers, *assignment.diagnosers)  # the more exact ones first
     assignment = replace(assignment, parts=parts)
-    return Examiner(assignment, paper, diagnosers, partial(simplify, exam), best_response)
+    adversary = partial(best_response, exam.showcase)
+    return Examiner(assignment, paper, diagnosers, partial(simplify, exam, paper), adversary)
 
 
 def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
@@ -45,8 +50,6 @@ def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
     folder, part = assignment.public.parent, assignment.code_part
 
     def run(path: Path, examiner: Examiner) -> tuple[bool, Findings]:
-        if not path.is_file():
-            raise UserError(f"{path} is missing.")
         try:
             with open_session(
                 launcher, assignment, {assignment.entry: path.read_bytes()}
@@ -55,18 +58,28 @@ def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
         except Exception as error:
             raise authors_mistake(folder, error) from error
         polynomial = found.growth is not None and found.growth.kind == "polynomial"
-        return found.passed and (polynomial or not part.efficient), found
+        return found.passed and not found.doubt and (polynomial or not part.efficient), found
 
-    # Neither needs explaining, which is most of the cost of a fault.
-    plain = Examiner(assignment, replace(examiner.paper, small_sizes=()), ())
-    full, found = run(folder / assignment.entry, plain)
+    full, found = run(folder / assignment.entry, Examiner(assignment, examiner.paper, ()))
     if not full:
         raise UserError(
             f"{folder / assignment.entry}: the model answer does not get full marks, so nobody "
-            f"was marked. {mark_code(part, found, None).reason} Mend it, the rules or exam.py."
+            f"was marked. {_shortfall(found, part)} Mend it, the rules or exam.py."
         )
+    # The starter's fault needs no explaining, which is most of the cost of one.
+    plain = Examiner(assignment, replace(examiner.paper, small_sizes=()), ())
     if run(assignment.starter / assignment.entry, plain)[0]:
         raise UserError(
             f"{assignment.starter / assignment.entry}: the starter gets full marks, so nobody was "
             "marked. Take the answer out of it, or set harder cases in exam.py."
         )
+
+
+def _shortfall(found: Findings, part: CodePart) -> str:
+    if (failure := found.failure) is None:
+        return " ".join([mark_code(part, found, None).reason, *found.advice])
+    place = [line.strip() for line in failure.traceback.splitlines() if 'File "' in line][-1:]
+    if failure.case is not None:
+        place.append(f"case {failure.case!r:.200}, moves {list(failure.moves)!r:.200}")
+    message = failure.message.replace("Your code", "It").replace("your code", "it")
+    return f"{message} ({'; '.join(place)}.)" if place else message

@@ -28,7 +28,7 @@ def dense(rng: Random, bits: int) -> int:
 
 def hardest(bits: int) -> int:
     """Alternating bits, which give the largest member and the most branching."""
-    return 2 ** (bits + 1) // 3 | 1
+    return (2 << bits) // 3 | 1
 
 
 def first_calls(limit: int) -> Iterator[Calls]:

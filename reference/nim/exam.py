@@ -37,5 +37,5 @@ EXAM = Exam(
     # A search's cost swings with the pile's remainder, so every size has the same one.
     growth_sizes=(5, 9, 13, 17, 25, 33, 49, 69, 97, 137, 193, 273, 385),
     growth_cases=lambda rng, size: [Setup(size, student_starts=True)],
-    least=1,
+    showcase=PILE,
 )

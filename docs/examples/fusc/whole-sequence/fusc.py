@@ -1,0 +1,10 @@
+def fusc(n):
+    return fusc_seq(n + 1)[n]
+
+
+def fusc_seq(count):
+    members = [0, 1]
+    while len(members) < count:
+        k = len(members) // 2
+        members += [members[k], members[k] + members[k + 1]]
+    return members[:count]

@@ -1,0 +1,2 @@
+def pick(tokens):
+    return tokens % 4
