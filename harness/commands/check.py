@@ -19,16 +19,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from harness.checks.examine import Examiner
     from harness.course import open_course
+    from harness.kit.own_files import PAGE
     from harness.kit.packed import PRACTICE_SEED
-    from harness.kit.selfcheck import PAGE, read_work, self_check
+    from harness.kit.selfcheck import read_work, self_check
     from harness.sandbox.launch import open_launcher
     from harness.staff.examiner import staff_examiner
 
     course = open_course(args)
     assignment, limits = course.assignment, course.config.limits
     confinement: Confinement = "trusted" if args.trusted else "kernel"
-    # Hidden, since the reports folder may lie inside the work, where a page would be an answer.
-    page = course.reports / ".check" / PAGE
+    page = course.reports / PAGE
     with tempfile.TemporaryDirectory(prefix="grade-") as scratch:
         work = read_work(args.path, assignment, Path(scratch))
         paper = staff_examiner(assignment, PRACTICE_SEED, course.config.moves).paper

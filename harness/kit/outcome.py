@@ -9,6 +9,7 @@ from harness.assignment import Assignment, WrittenPart
 from harness.checks.examine import Examiner
 from harness.checks.record import make_record
 from harness.findings import Findings, Record
+from harness.kit.own_files import without_kit
 from harness.marking.result import Mark, Result
 from harness.marking.rubric import mark_record
 from harness.reports import story
@@ -28,7 +29,7 @@ class Check:
 
 def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> Result:
     try:
-        record = make_record(examiner, launcher, submission)
+        record = make_record(examiner, launcher, without_kit(submission))
     except Exception as error:  # our own bug holds the mark
         traceback.print_exc()
         summary = f"The marker itself failed on this code ({type(error).__name__})."
@@ -43,7 +44,7 @@ def code_checks(result: Result, assignment: Assignment) -> list[Check]:
     # Each check, with the verdicts that fail it.
     stages = {
         f"{assignment.entry} loads": ("no-submission", "load-error", "marker-error"),
-        "It runs within the limits": ("crash", "timeout", "memory"),
+        "It runs with no error, within the limits": ("crash", "timeout", "memory"),
         **({} if calls else {"Every move is legal": ("illegal-move",)}),
     }
     checks, sound = [], True
@@ -57,11 +58,10 @@ def code_checks(result: Result, assignment: Assignment) -> list[Check]:
     checks.append(Check(name, found.passed, found.summary) if sound else Check(name, None))
     if part.efficient:
         checks.append(_growth(found, assignment))
-    name = "The mark needs no tutor's decision"
     if result.parts[part.label].mark is None:
         why = found.doubt or "As it stands, a tutor would have to read the code."
-        return [*checks, Check(name, False, why)]
-    return [*checks, Check(name, True)]
+        checks.append(Check("The mark needs no tutor's decision", False, why))
+    return checks
 
 
 def _growth(found: Findings, assignment: Assignment) -> Check:

@@ -18,6 +18,7 @@ from harness.files import write_whole
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_folder, read_hand_in
 from harness.kit import outcome
+from harness.kit.own_files import PAGE
 from harness.kit.packed import open_packed
 from harness.marking.result import Result
 from harness.marking.rubric import mark_record
@@ -28,7 +29,6 @@ from harness.sandbox.spawned import spawning
 from harness.submission import Submission
 from harness.terminal import plain
 
-PAGE = "self-check.html"
 _STATUS = {True: "pass", False: "FAIL", None: "  - "}
 _IN_ASCII = {
     "²": "^2",
@@ -144,8 +144,7 @@ def main(kit: Path) -> int:
         with tempfile.TemporaryDirectory(prefix="check-", ignore_cleanup_errors=True) as scratch:
             work = read_work(args.path, examiner.assignment, Path(scratch))
             setting = make_setting(examiner.assignment, Path(scratch, "code"), limits, "mimic")
-            page = kit / ".kit" / PAGE
-            return self_check(examiner, spawning(setting), limits, work, page, args.json)
+            return self_check(examiner, spawning(setting), limits, work, kit / PAGE, args.json)
     except UserError as error:
         print(plain(str(error)), file=sys.stderr)
         return 2

@@ -1,0 +1,52 @@
+"""Build a Gradescope autograder, or list the marks that it left waiting for staff."""
+
+import argparse
+from pathlib import Path
+
+from harness.terminal import counted, plain
+
+KIND = "Gradescope autograder"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("file", nargs="?", type=Path, metavar="FILE.zip", help="the zip to write")
+    add("--waiting", type=Path, metavar="EXPORT", help="Gradescope's export of the submissions")
+
+
+def run(args: argparse.Namespace) -> int:
+    for line in _list_waiting(args.waiting) if args.waiting else _build(args):
+        print(plain(line))
+    return 0
+
+
+def _build(args: argparse.Namespace) -> list[str]:
+    from harness.course import open_course
+    from harness.gradescope.bundle import bundle_files
+    from harness.kit.archive import check_target, write_zip
+
+    check_target(args.file, KIND)
+    course = open_course(args)
+    write_zip(args.file, KIND, bundle_files(course))
+    code = course.assignment.code_part
+    return [
+        f"Wrote {args.file}. It holds the marking key, so it is for staff only.",
+        "It passes the model answer and fails the starter. On Gradescope, set:",
+        f"  Autograder points: {code.points:g}, for ({code.label}) {code.title}",
+        *(
+            f"  A manually graded question of {part.points:g}: ({part.label}) {part.title}"
+            for part in course.assignment.parts
+            if part is not code
+        ),
+        "Before publishing grades, run `grade gradescope --waiting EXPORT.zip`.",
+    ]
+
+
+def _list_waiting(export: Path) -> list[str]:
+    from harness.gradescope.waiting import find_waiting
+
+    waiting, count = find_waiting(export)
+    lines = [f"Waiting for staff: {len(waiting):,} of {counted(count, 'submission')}."]
+    for each in waiting:
+        lines += [f"{each.submission}: {'; '.join(each.students)}", f"  {each.reason:.600}"]
+    return lines

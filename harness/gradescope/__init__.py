@@ -1,0 +1,1 @@
+"""The Gradescope autograder: the kit's packing, with the marking key and a sandbox."""

@@ -1,0 +1,66 @@
+"""What run_autograder starts: marks the one submission in Gradescope's folder layout.
+
+Only staff see what it prints. If it stops early, the results that run_autograder left stand.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from harness.assignment import Assignment
+from harness.errors import UserError
+from harness.files import write_whole
+from harness.gradescope.results import marked
+from harness.intake.unpack import read_folder
+from harness.kit import outcome
+from harness.kit.packed import open_packed
+from harness.sandbox.launch import open_launcher
+from harness.sandbox.process import Launcher
+from harness.sandbox.setting import Limits
+from harness.terminal import plain
+
+PRIVATE = ("source", "results", "submission", "submission_metadata.json")
+
+
+def main(root: Path) -> None:
+    examiner, limits = open_packed()
+    assignment = examiner.assignment
+    submission = read_folder(root / "submission", assignment)
+    with _confined(root, assignment, limits) as launcher:
+        print(f"Confinement: {launcher.setting.confinement}")
+        result = outcome.mark_one(examiner, launcher, submission)
+    write_whole(root / "results" / "results.json", json.dumps(marked(result, assignment), indent=1))
+    label = assignment.code_part.label
+    print(plain(f"({label}) {outcome.say_mark(result.parts[label])}. {result.parts[label].reason}"))
+    for part, reading in outcome.written(result, assignment):
+        print(plain(f"({part.label}) {outcome.say_mark(result.parts[part.label])}. {reading}"))
+
+
+@contextmanager
+def _confined(root: Path, assignment: Assignment, limits: Limits) -> Iterator[Launcher]:
+    with tempfile.TemporaryDirectory(prefix="grade-") as scratch, ExitStack() as stack:
+        try:
+            kernel = open_launcher(assignment, limits, "kernel", Path(scratch))
+            launcher = stack.enter_context(kernel)
+        except UserError:
+            if os.geteuid() != 0:
+                raise
+            _keep_for_root(root)
+            account = open_launcher(assignment, limits, "account", Path(scratch))
+            launcher = stack.enter_context(account)
+        yield launcher
+
+
+def _keep_for_root(root: Path) -> None:
+    """Without Landlock, file permissions are all that keeps student code from these."""
+    for path in filter(Path.exists, (root / name for name in PRIVATE)):
+        os.chown(path, 0, -1)
+        path.chmod(path.stat().st_mode & 0o700)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,46 @@
+"""Lays out the zip that is uploaded to Gradescope."""
+
+import json
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+from harness.course import Course
+from harness.errors import UserError
+from harness.gradescope.results import unmarked
+from harness.kit.build import lay_out, verify
+from harness.kit.handout import choose_handout
+from harness.kit.library import pack_library
+
+SCRIPTS = Path(__file__).with_name("scripts")
+ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
+# What the marker needs there besides what is packed. Staff on macOS have no version to go by.
+NEEDS = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
+ALSO_INSTALLED = ("nbformat", "psutil")
+
+
+def bundle_files(course: Course) -> dict[str, bytes]:
+    requirements = [*NEEDS, *_requirements([*ALSO_INSTALLED, *course.config.limits.packages])]
+    handout = choose_handout(course.assignment)
+    library = pack_library(course, handout, course.config.seed, ROOTS)
+    verify(course, lay_out(handout, library))
+    return {
+        # A checkout on Windows may have changed the line ends, which bash would not accept.
+        **{name: (SCRIPTS / name).read_text().encode() for name in ("setup.sh", "run_autograder")},
+        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+        "unmarked.json": json.dumps(unmarked(course.assignment), indent=1).encode(),
+        **{f"library/{name}": data for name, data in library.items()},
+    }
+
+
+def _requirements(modules: Iterable[str]) -> list[str]:
+    """The versions installed here, or the nearest before them that the Python there can have."""
+    owners, lines = metadata.packages_distributions(), set()
+    for module in modules:
+        if module not in owners:
+            raise UserError(
+                f"{module} was not installed by pip, so Gradescope cannot install it. "
+                "Remove it from `packages` in the config."
+            )
+        lines |= {f"{name}<={metadata.version(name).partition('+')[0]}" for name in owners[module]}
+    return sorted(lines)

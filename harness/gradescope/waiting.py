@@ -1,0 +1,70 @@
+"""Finds the marks that wait for staff, in the export of an assignment's submissions."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from harness.errors import UserError
+from harness.gradescope.results import WAITING
+
+METADATA = "submission_metadata.yml"
+MOST_BYTES = 200_000_000
+_REMEDY = f"Give the zip from Gradescope's Export Submissions, or the {METADATA} in it."
+
+
+@dataclass(frozen=True)
+class Waiting:
+    submission: str
+    students: tuple[str, ...]
+    reason: str
+
+
+def find_waiting(export: Path) -> tuple[list[Waiting], int]:
+    """Those that wait, and how many submissions there are."""
+    # The base loader makes nothing but text of the export's Ruby tags.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        submissions = yaml.load(_metadata(export), loader)
+        found = [
+            Waiting(name, tuple(map(_student, each[":submitters"])), reason)
+            for name, each in submissions.items()
+            if (reason := _reason(each))
+        ]
+    except (yaml.YAMLError, zipfile.BadZipFile, AttributeError, KeyError, TypeError):
+        raise UserError(f"{export} is not an export that can be read. {_REMEDY}") from None
+    return found, len(submissions)
+
+
+def _metadata(export: Path) -> bytes:
+    if not export.exists():
+        raise UserError(f"{export} does not exist. {_REMEDY}")
+    file: Path | zipfile.Path = export
+    if export.is_dir() or zipfile.is_zipfile(export):
+        top = export if export.is_dir() else zipfile.Path(export)
+        # No deeper, where a file of that name would be a student's.
+        places = [top / METADATA, *(child / METADATA for child in top.iterdir())]
+        found = [place for place in places if place.is_file()]
+        if not found or (len(found) > 1 and found[0] is not places[0]):
+            raise UserError(f"{export} does not hold one {METADATA}. {_REMEDY}")
+        file = found[0]
+    with file.open("rb") as stream:
+        data: bytes = stream.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise UserError(f"{file} is over the limit of {MOST_BYTES // 1_000_000} MB.")
+    return data
+
+
+def _reason(submission: Any) -> str | None:
+    results = submission.get(":results")
+    tests = results.get("tests") if isinstance(results, dict) else None
+    if not tests or not isinstance(tests, list):
+        return "The autograder gave no result."
+    held = (test for test in tests if test["name"].startswith(WAITING))
+    return next((test.get("output", "").partition("\n")[0] or WAITING for test in held), None)
+
+
+def _student(submitter: Any) -> str:
+    return " ".join(filter(None, (submitter.get(key) for key in (":name", ":sid", ":email"))))

@@ -1,0 +1,94 @@
+"""Building a kit for any assignment, and what stops one from being built."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from conftest import ROOT
+
+MODEL = (ROOT / "reference" / "nim" / "nim_player.py").read_text()
+
+
+@pytest.fixture
+def own(tmp_path):
+    return shutil.copytree(ROOT / "reference" / "nim", tmp_path / "own")
+
+
+def append(path, text):
+    path.write_text(f"{path.read_text()}\n{text}\n")
+
+
+def refusal(grade, own):
+    done = grade("kit", "kit.zip", "--assignment", own)
+    assert done.returncode == 2 and "Traceback" not in done.stderr
+    assert not (own.parent / "kit.zip").exists()
+    return done.stderr
+
+
+def test_a_function_assignments_kit_shows_the_failing_call(grade, tmp_path):
+    assert grade("kit", "kit.zip", "--assignment", "fusc").returncode == 0
+    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
+    model = (ROOT / "reference" / "fusc" / "fusc.py").read_text()
+    wrong = "right = fusc\ndef fusc(n): return 99 if n == 6 else right(n)"
+    (tmp_path / "fusc-kit" / "fusc.py").write_text(f"{model}\n{wrong}\n")
+    command = [sys.executable, "-IS", "fusc-kit/check.py", "--json"]
+    found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
+    assert found["verdict"] == "wrong-answer"
+    assert {"  fusc(6) gave 99", "  The right answer is 2"} <= set(found["explanation"])
+
+
+def test_a_lecturers_kit_has_the_files_that_are_named_or_used(grade, own, tmp_path):
+    public = own / "public"
+    append(public / "assignment.md", "Draw with `board.py`.")
+    append(public / "assignment.py", "(Path(__file__).parent / 'words.txt').read_text()")
+    (public / "starter" / "board.py").write_text("import colours\nFONT = 'font.ttf'")
+    for name in ("words.txt", "starter/colours.py", "starter/font.ttf", "starter/unused.py"):
+        (public / name).write_text("")
+    (tmp_path / "kit.zip").touch()
+    done = grade("kit", "kit.zip", "--assignment", own)
+    assert done.returncode == 0, done.stderr
+    names = {name.rpartition("/")[2] for name in zipfile.ZipFile(tmp_path / "kit.zip").namelist()}
+    assert {"words.txt", "board.py", "colours.py", "font.ttf"} <= names
+    assert "unused.py" not in names and "starter/unused.py" in done.stdout
+    first = (tmp_path / "kit.zip").read_bytes()
+    assert grade("kit", "kit.zip", "--assignment", own).returncode == 0
+    assert (tmp_path / "kit.zip").read_bytes() == first
+    assert "is not a Gradescope autograder" in grade("gradescope", "kit.zip").stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("public/starter/nim_player.py", "def pick(n): return n % 4 or 1", "the starter passes"),
+        ("nim_player.py", "def pick(n): return 1", "the model answer does not pass"),
+        ("public/assignment.md", MODEL, "holds the model answer"),
+        ("public/starter/nim_game.py", "def pick(n): return n % 4", "it may be an answer"),
+        ("public/rules.py", "def later(): from .. import nim_player", "imports nim_player.py"),
+        ("public/rules.py", "def later(): import reference.nim", "imports reference.nim"),
+        ("public/rules.py", "def later(): import harness.staff.adversary", "staff.adversary"),
+        ("public/assignment.py", "import yaml", "No module named 'yaml'"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_an_unsound_kit_is_not_written(grade, own, file, text, said):
+    append(own / file, text)
+    assert said in refusal(grade, own)
+
+
+def test_a_link_is_never_followed(grade, own):
+    (own / "public" / "assignment.md").rename(own / "notes.md")
+    (own / "public" / "assignment.md").symlink_to("../notes.md")
+    assert "is a link" in refusal(grade, own)
+
+
+@pytest.mark.parametrize("name", ["download.zip", "notes.txt"])
+def test_another_file_is_not_overwritten(grade, tmp_path, name):
+    with zipfile.ZipFile(tmp_path / name, "w") as archive:
+        archive.writestr("work.py", "")
+    before = (tmp_path / name).read_bytes()
+    done = grade("kit", name)
+    assert done.returncode == 2 and name in done.stderr
+    assert (tmp_path / name).read_bytes() == before
