@@ -1,7 +1,9 @@
 """Names the causes that any assignment's code can have, and asks the assignment about the rest."""
 
+import ast
 import re
 from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
 
 from harness.assignment import Assignment, Diagnoser
 from harness.checks.evidence import Evidence
@@ -93,6 +95,14 @@ def diagnose(evidence: Evidence, diagnosers: Sequence[Diagnoser]) -> Cause | Non
 
 def _slowness(evidence: Evidence) -> Cause:
     growth = "Its cost multiplies each time that the problem grows a little."
+    if not _may_recurse(evidence.source):
+        return Cause(
+            "exponential-loop",
+            "A loop goes through far more than the answer needs",
+            f"{growth} No function calls itself, so it is a loop that gets longer.",
+            "Count how often your longest loop runs on a small case, and on the next size up. "
+            "Which of the things that it works out does the answer really depend on?",
+        )
     if REMEMBERS.search(re.sub(r"#.*", "", evidence.source)):
         return Cause(
             "memo-never-hits",
@@ -107,6 +117,22 @@ def _slowness(evidence: Evidence) -> Cause:
         growth,
         "Print the arguments of each call on a small case. How many of them are different?",
     )
+
+
+def _may_recurse(source: str) -> bool:
+    """Whether a function can reach itself by the names that it uses."""
+    uses: dict[str, set[str]] = {}
+    try:
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Lambda) and any(type(n) is ast.Call for n in ast.walk(node)):
+                return True
+            if isinstance(node, ast.FunctionDef):
+                names = (getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(node))
+                uses.setdefault(node.name, set()).update(names)
+        TopologicalSorter(uses).prepare()
+    except (CycleError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
 
 
 def pattern(evidence: Evidence, assignment: Assignment) -> str:

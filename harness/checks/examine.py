@@ -20,6 +20,7 @@ from harness.terminal import counted
 SEVERITY = ("memory", "timeout", "crash", "illegal-move", "suboptimal")
 REPLAYS = 4
 ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
+FEWEST_WEIGHED = 100  # turns, for partial credit to rest on
 SAMPLE = 64  # the games on which partial credit is reckoned, where all are of one size
 DEPTH_ADVICE = (
     "On the largest cases its recursion passes Python's usual limit of 1,000 calls, which was "
@@ -176,6 +177,9 @@ def _failed(
     # A turn counts if a legal move could be wrong, or the code made none, or any answer is due.
     weighed = [d for d in sample if d.decisive or not d.legal or referee.rules.calls]
     cause = causes.diagnose(evidence, examiner.diagnosers)
+    last = (small or games)[-1]
+    if last.fault and last.fatal and 1 < len(weighed) < FEWEST_WEIGHED:
+        doubt = doubt or "It stopped the marking so early that little of it could be checked."
     return Findings(
         verdict,
         failure.message,
@@ -208,7 +212,8 @@ def _smallest(
         return game
     best = game
     if search:
-        found = next((g for g in play_small(referee, examiner.paper) if g.like(game)), None)
+        hangs = game.overran and ladder.growth.kind == "polynomial"
+        found = next((g for g in play_small(referee, examiner.paper, hangs) if g.like(game)), None)
         simpler = found and extent(found.trial.case) <= extent(game.trial.case)
         if found and simpler and (again := referee.replay(found)).like(game):
             best = again

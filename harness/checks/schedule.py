@@ -34,13 +34,16 @@ def play_paper(referee: Referee, paper: Paper, climb: Climb) -> Played:
     return _within(referee, paper.games, probe, seconds, BUDGET)
 
 
-def play_small(referee: Referee, paper: Paper) -> Iterator[Game]:
-    """Games on ever larger cases, for as long as the code's cost allows."""
+def play_small(referee: Referee, paper: Paper, hangs: bool = False) -> Iterator[Game]:
+    """Games on ever larger cases, for as long as the code's cost allows.
+
+    For code that `hangs`, a game that does not end is what is being looked for.
+    """
     budget, cap = SMALL_BUDGET, FIRST_CAP
     for size in paper.small_sizes:
         trials = paper.small(size)
         probe, seconds = _probe(referee, trials[0], cap)
-        if probe.overran and size != paper.small_sizes[0] and cap > HEADROOM * 1000:
+        if probe.overran and size != paper.small_sizes[0] and not hangs:
             return
         played = _within(referee, trials, probe, seconds, budget // 3)
         yield from played.games

@@ -38,13 +38,13 @@ def built(count: int) -> list[int]:
     return members[:count]
 
 
-_members = [0, 1]
+kept_members = [0, 1]
 
 
 def kept(count: int) -> list[int]:
     """4. The same, but the list is kept, so no member is ever worked out twice."""
-    extend(_members, count)
-    return _members[:count]  # a copy, so that a caller cannot change what is kept
+    extend(kept_members, count)
+    return kept_members[:count]  # a copy, so that a caller cannot change what is kept
 
 
 def fusc(n: int) -> int:

@@ -38,7 +38,7 @@ def _only(evidence: Evidence, name: str, condition: Callable[[int], bool], least
 
 
 def _said(evidence: Evidence, text: str) -> bool:
-    return evidence.failure is not None and text in evidence.failure.message
+    return evidence.failure is not None and text.lower() in evidence.failure.message.lower()
 
 
 def not_written(evidence: Evidence) -> Cause | None:
@@ -93,8 +93,17 @@ def inexact(evidence: Evidence) -> Cause | None:
     )
 
 
+def _only_at_the_start(turn: Decision) -> bool:
+    if _name(turn) == "fusc":
+        return _number(turn) <= 1
+    given, due = _members(turn.move), _members(turn.node.moves[0])
+    if due is None:
+        return True  # too long to have been kept whole, so the shorter ones decide
+    return given is not None and len(given) == len(due) and given[2:] == due[2:]
+
+
 def edges(evidence: Evidence) -> Cause | None:
-    if evidence.stale:
+    if evidence.stale or len({(_name(t), _number(t)) for t in evidence.decisions}) < 4 * ENOUGH:
         return None
     if _only(evidence, "fusc_seq", lambda count: count <= 2):
         return Cause(
@@ -104,11 +113,12 @@ def edges(evidence: Evidence) -> Cause | None:
             "How many members does your list hold before any are added? Follow the code through "
             "a count that is no more than that.",
         )
-    if _only(evidence, "fusc", lambda n: n <= 1):
+    early = any(_number(turn) <= 2 for turn in evidence.wrong)
+    if early and all(map(_only_at_the_start, evidence.wrong)):
         return Cause(
             "base-case",
             "It goes wrong only on a base case",
-            "Every fault came in fusc(0) or fusc(1).",
+            "In every wrong answer, all that was wrong was member 0 or member 1.",
             "The definition gives two values outright. Follow your code through each of them.",
         )
     for word, rest in (("odd", 1), ("even", 0)):

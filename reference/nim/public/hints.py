@@ -33,7 +33,7 @@ def _moves_by_pile(evidence: Evidence) -> dict[int, set[object]]:
 def no_strategy(evidence: Evidence) -> Cause | None:
     turns = evidence.decisions
     for amount in range(1, MOST + 1):
-        if len(turns) >= ENOUGH and all(t.move == min(amount, t.position) for t in turns):
+        if len(turns) >= ENOUGH and all(t.move in (amount, min(amount, t.position)) for t in turns):
             seen = f"It took {amount} on every turn that it could, whatever the pile."
             return Cause("fixed-move", "It always makes the same move", seen, WORK_BACK)
     choices = [turn for turn in _choices(evidence) if turn.position > MOST]
@@ -41,7 +41,7 @@ def no_strategy(evidence: Evidence) -> Cause | None:
     unsure = {turn.position for turn in choices if len(made[turn.position]) > 1}
     if len(unsure) >= ENOUGH and min(unsure) < PILE / 2 and all(t.legal for t in choices):
         right = sum(turn.right for turn in choices)
-        if right < 0.45 * len(choices):
+        if right < 0.45 * len(choices) and "random" in evidence.source:
             seen = (
                 f"It gave different answers to the same pile, and found {right:,} of "
                 f"{len(choices):,} winning moves, much as guessing would."
@@ -144,6 +144,6 @@ HINTS = (
     only_when_lost,
     takes_too_many,
     one_token_out,
-    only_small_piles,
     wrong_cycle,
+    only_small_piles,
 )

@@ -15,5 +15,6 @@ def fusc_seq(count):
     members = [0, 1]
     while len(members) < count:
         k = len(members) // 2
-        members += [members[k], members[k] + members[k + 1]]
+        members.append(members[k])
+        members.append(members[k] + members[k + 1])
     return members if count >= 2 else members[:count]
