@@ -106,6 +106,22 @@ def test_a_real_zero_is_explained_and_does_not_wait(root):
 
 
 @linux
+def test_a_mark_that_only_the_solver_could_settle_waits(root):
+    """Staff's marker names this fault, and the rubric then gives less than partial credit does."""
+    results, _ = autograde(root, sample("lookahead-2"))
+    assert waits(results) and 0 < results["score"] < 4
+    results, _ = autograde(root, sample("ends-swapped"))
+    assert not waits(results) and results["score"] == 3
+
+
+@linux
+def test_a_suggestion_of_full_marks_does_not_count(root):
+    results, for_staff = autograde(root, sample("table-in-init") + "\ninput()\n")
+    assert waits(results) and results["score"] == 0
+    assert "the marker suggests 6" in for_staff
+
+
+@linux
 @pytest.mark.parametrize("confinement", CONFINEMENTS)
 def test_student_code_reaches_neither_the_key_nor_the_results(root, confinement):
     (root / "results").chmod(0o777)

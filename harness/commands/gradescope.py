@@ -48,5 +48,5 @@ def _list_waiting(export: Path) -> list[str]:
     waiting, count = find_waiting(export)
     lines = [f"Waiting for staff: {len(waiting):,} of {counted(count, 'submission')}."]
     for each in waiting:
-        lines += [f"{each.submission}: {'; '.join(each.students)}", f"  {each.reason:.600}"]
+        lines += [f"{each.submission}: {'; '.join(each.students)}", f"  {each.reason}"]
     return lines

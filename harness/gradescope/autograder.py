@@ -24,15 +24,18 @@ from harness.sandbox.setting import Limits
 from harness.terminal import plain
 
 PRIVATE = ("source", "results", "submission", "submission_metadata.json")
+UNNAMED_CAUSE = "The rubric marks some faults by their cause, which only staff's marker can name."
 
 
 def main(root: Path) -> None:
-    examiner, limits = open_packed()
-    assignment = examiner.assignment
+    packed = open_packed()
+    assignment = packed.examiner.assignment
     submission = read_folder(root / "submission", assignment)
-    with _confined(root, assignment, limits) as launcher:
+    with _confined(root, assignment, packed.limits) as launcher:
         print(f"Confinement: {launcher.setting.confinement}")
-        result = outcome.mark_one(examiner, launcher, submission)
+        result = outcome.mark_one(packed.examiner, launcher, submission)
+    if packed.more_causes and outcome.is_estimate(result, assignment):
+        result = outcome.held(result, assignment, UNNAMED_CAUSE)
     write_whole(root / "results" / "results.json", json.dumps(marked(result, assignment), indent=1))
     label = assignment.code_part.label
     print(plain(f"({label}) {outcome.say_mark(result.parts[label])}. {result.parts[label].reason}"))

@@ -63,7 +63,12 @@ def _reason(submission: Any) -> str | None:
     if not tests or not isinstance(tests, list):
         return "The autograder gave no result."
     held = (test for test in tests if test["name"].startswith(WAITING))
-    return next((test.get("output", "").partition("\n")[0] or WAITING for test in held), None)
+    return next(map(_said, held), None)
+
+
+def _said(test: Any) -> str:
+    reason = test.get("output", "").partition("\n")[0]
+    return f"{reason} It stands at {test['score']} for now.".strip()
 
 
 def _student(submitter: Any) -> str:

@@ -12,7 +12,7 @@ from harness.kit import packed
 from harness.kit.handout import Handout
 from harness.kit.imports import follow
 from harness.kit.paper_file import dump_paper
-from harness.staff.exam import set_paper
+from harness.staff.exam import Exam, set_paper
 from harness.staff.examiner import load_exam
 
 HARNESS = Path(__file__).parents[1]
@@ -65,13 +65,14 @@ def pack_library(
     public = f"{packed.ASSIGNMENT}/public"
     files |= {f"{public}/{name}": data for name, data in handout.public.items()}
     files |= {f"{public}/starter/{name}": data for name, data in handout.starter.items()}
-    files[packed.SETTINGS] = packed.dump_settings(course.assignment, course.config.limits)
-    files[packed.PAPER] = _paper(course, seed)
+    exam, limits = load_exam(course.folder), course.config.limits
+    files[packed.SETTINGS] = packed.dump_settings(course.assignment, limits, bool(exam.diagnosers))
+    files[packed.PAPER] = _paper(course, exam, seed)
     return files
 
 
-def _paper(course: Course, seed: int | str) -> bytes:
-    exam, rules = load_exam(course.folder), course.assignment.rules
+def _paper(course: Course, exam: Exam, seed: int | str) -> bytes:
+    rules = course.assignment.rules
     try:
         return dump_paper(set_paper(exam, rules, seed, course.config.moves), rules)
     except UserError:

@@ -38,6 +38,18 @@ def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> 
     return mark_record(record, examiner.assignment, {})
 
 
+def held(result: Result, assignment: Assignment, doubt: str) -> Result:
+    findings = replace(result.record.findings, doubt=doubt)
+    return mark_record(replace(result.record, findings=findings), assignment, {})
+
+
+def is_estimate(result: Result, assignment: Assignment) -> bool:
+    """Whether the code's mark is partial credit that naming its cause would replace."""
+    found, part = result.record.findings, assignment.code_part
+    by_cause = found.cause is not None and found.cause.label in part.causes
+    return not (found.passed or by_cause or result.parts[part.label].mark is None)
+
+
 def code_checks(result: Result, assignment: Assignment) -> list[Check]:
     """All pass only if the code gets its full mark with no person's decision."""
     found, part, calls = result.record.findings, assignment.code_part, assignment.rules.calls

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import textwrap
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from harness.assignment import Assignment
@@ -21,7 +21,6 @@ from harness.kit import outcome
 from harness.kit.own_files import PAGE
 from harness.kit.packed import open_packed
 from harness.marking.result import Result
-from harness.marking.rubric import mark_record
 from harness.reports.student import student_page
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.setting import Limits
@@ -68,8 +67,7 @@ def self_check(
             f"The course allows {package}, but this Python does not have it. Install it with "
             f"`python -m pip install {package}`, and check again."
         )
-        record = replace(result.record, findings=replace(result.record.findings, doubt=doubt))
-        result = mark_record(record, assignment, {})
+        result = outcome.held(result, assignment, doubt)
     checks = outcome.code_checks(result, assignment)
     try:
         write_whole(page, student_page(result, assignment, practice=True))
@@ -96,7 +94,8 @@ def _lines(result: Result, assignment: Assignment, checks: list[outcome.Check]) 
             yield f"        {check.detail}"
     if explanation := list(outcome.explanation(result.record, assignment)):
         yield from ("", *(f"  {line}" for line in explanation))
-    yield from ("", f"  Expected mark: {outcome.say_mark(result.parts[code.label])}")
+    roughly = "roughly " if outcome.is_estimate(result, assignment) else ""
+    yield from ("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
     for part, reading in outcome.written(result, assignment):
         yield from ("", f"({part.label}) {part.title}", f"  {reading}")
         yield f"  Expected mark: {outcome.say_mark(result.parts[part.label])}"
@@ -140,7 +139,8 @@ def main(kit: Path) -> int:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     args = parser.parse_args()
     try:
-        examiner, limits = open_packed()
+        packed = open_packed()
+        examiner, limits = packed.examiner, packed.limits
         with tempfile.TemporaryDirectory(prefix="check-", ignore_cleanup_errors=True) as scratch:
             work = read_work(args.path, examiner.assignment, Path(scratch))
             setting = make_setting(examiner.assignment, Path(scratch, "code"), limits, "mimic")
