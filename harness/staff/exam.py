@@ -142,7 +142,7 @@ def set_paper(exam: Exam, rules: Rules, seed: int | str, moves: int) -> Paper:
         if moves <= 0 and not isinstance(given, Sequence):
             break
     smallest = (sized("small", exam.cases, size, OPINIONS) for size in small_sizes)
-    for trial in chain(vet.some(games, exam.size)[:1], *smallest):
+    for trial in chain(*smallest, vet.some(games, exam.size)[:1]):
         vet.solver(rules, trial)
     hard = exam.growth_cases or exam.cases
     larger = [size for size in growth_sizes if size > exam.size][:2]

@@ -23,6 +23,10 @@ class Flaw(Exception):
 
 def files_and_names(assignment: Assignment) -> None:
     folder, entry = assignment.public.parent, assignment.entry
+    for field in ("defines", "fixed", "methods"):
+        if isinstance(given := getattr(assignment, field), str):
+            message = f"`{field}` takes a tuple. Write ({given!r},), with the comma."
+            raise Flaw(message, "public/assignment.py")
     for name, what in (
         (entry, "the model answer"),
         (f"public/starter/{entry}", "the file that students start from"),
