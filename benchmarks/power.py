@@ -106,9 +106,9 @@ def marked(mutants: list[Path], seed: int, jobs: int) -> dict[str, str]:
                 code = {path.name: path.read_bytes() for path in mutant.glob("*.py")}
                 with open_session(launcher, assignment, code) as session:
                     found = examine(examiner, session, "", {})
-                if found.growth is None:
+                if not found.passed:
                     return mutant.name, "faulty"
-                kind = "right" if found.growth.kind == "polynomial" else found.growth.kind
+                kind = "right" if found.growth_kind == "polynomial" else found.growth_kind
                 return mutant.name, "held" if found.doubt else str(kind)
 
             yield mark

@@ -1,7 +1,9 @@
 """The half of an assignment that students may have: its rules, parts and wording."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,6 +79,21 @@ class Assignment:
     @property
     def starter(self) -> Path:
         return self.public / "starter"
+
+    @cached_property
+    def modules(self) -> dict[str, bytes]:
+        """The starter's modules that students have: those that the text names, and their imports.
+
+        Any other may be a solution that was left lying there.
+        """
+        files = {path.name: path.read_bytes() for path in self.starter.glob("*.py")}
+        text = b"".join(path.read_bytes() for path in self.public.glob("assignment.md"))
+        given = [n for n in files if n in (self.entry, *self.fixed) or n.encode() in text]
+        for name in given:
+            lines = b" ".join(re.findall(rb"(?m)^[ \t]*(?:import|from) .*", files[name]))
+            words = {f"{word.decode()}.py" for word in re.findall(rb"\w+", lines)}
+            given += sorted(words.intersection(files).difference(given))
+        return {name: files[name] for name in given}
 
     @property
     def code_part(self) -> CodePart:

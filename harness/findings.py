@@ -80,6 +80,11 @@ class Findings:
     def passed(self) -> bool:
         return self.verdict in PASSING
 
+    @property
+    def growth_kind(self) -> str | None:
+        """Only right code's growth is established: a wrong method can be as fast as it likes."""
+        return self.growth.kind if self.passed and self.growth else None
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -48,7 +48,9 @@ class Guest:
             raise GuestFault("The code has used up all its time.") from None
         if game.fault:
             message = describe(self.referee, game, {}).message
-            raise GuestFault(message.replace("Your code", "The code").replace("your code", "the code"))
+            raise GuestFault(
+                message.replace("Your code", "The code").replace("your code", "the code")
+            )
         if list(game.moves[:-1]) != list(moves):
             raise GuestFault("The code would not have played the moves so far. Restart the game.")
         return game.moves[-1]

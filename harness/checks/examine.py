@@ -9,7 +9,7 @@ from harness.checks import causes
 from harness.checks.evidence import Evidence, decisions, is_stale
 from harness.checks.extras import look_further
 from harness.checks.failure import Origins, describe, verdict_of
-from harness.checks.growth import Climb, climb
+from harness.checks.growth import Climb, climb, with_whole_game
 from harness.checks.paper import Paper, extent
 from harness.checks.referee import ALL_MOVES, Game, Referee
 from harness.checks.schedule import Played, play_paper, play_small
@@ -21,7 +21,6 @@ SEVERITY = ("memory", "timeout", "crash", "illegal-move", "suboptimal")
 REPLAYS = 4
 ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
 FEWEST_WEIGHED = 100  # turns, for partial credit to rest on
-SAMPLE = 64  # the games on which partial credit is reckoned, where all are of one size
 DEPTH_ADVICE = (
     "On the largest cases its recursion passes Python's usual limit of 1,000 calls, which was "
     "raised for marking. Working upwards in a loop has no such limit."
@@ -71,6 +70,7 @@ def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins
         played = Played([first], complete=False)
     else:
         played = play_paper(referee, paper, ladder)
+    ladder = with_whole_game(ladder, played.games[0])
     games, response = list(played.games), None
     if not referee.roomy and _only_too_deep(referee, games):
         raise _Again(Referee(referee.session, referee.assignment, referee.isolated, roomy=True))
@@ -80,7 +80,8 @@ def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins
     whole = [game for game in games if game.terms.most_moves == ALL_MOVES]
     judged = sum(game.turns for game in whole)
     small: list[Game] = []
-    if not played.complete and judged < ENOUGH_MOVES and not any(g.verdict for g in games):
+    stopped = played.games[-1].fault and (played.games[-1].fatal or first.reply.loading is None)
+    if not played.complete and judged < ENOUGH_MOVES and not stopped:
         small = list(play_small(referee, paper))
     tried = _tried(examiner, played, len(whole), judged, small)
     if any(game.verdict for game in games + small):
@@ -111,9 +112,7 @@ def _tried(examiner: Examiner, played: Played, games: int, moves: int, small: li
     text = f"{counted(moves, noun)} judged in {counted(games, bout)}." if moves else ""
     if small:
         more = counted(sum(game.turns for game in small), noun)
-        return (
-            f"{text} It is too slow with {size} {unit} or more, so {more} on smaller cases decided."
-        )
+        return f"{text} It is too slow with {size} {unit}, so {more} on smaller cases were judged."
     last = played.games[-1]
     if moves and not played.complete and not (last.fault and last.fatal):
         return f"{text} That is fewer than usual, because the code is slow."
@@ -151,7 +150,7 @@ def _failed(
     origins: Origins,
 ) -> Findings:
     faulty = sorted(
-        (game for game in games + small if game.verdict),
+        [game for game in games if game.verdict] or [game for game in small if game.verdict],
         key=lambda game: (SEVERITY.index(str(game.verdict)), extent(game.trial.case)),
     )
     worst = _confirm(referee, faulty, ladder)
@@ -161,16 +160,14 @@ def _failed(
             raise _Again(Referee(referee.session, referee.assignment, True, referee.roomy))
         worst, doubt = faulty[0], "It went wrong, but not when the same game was replayed."
     elif worst.reply.loading is not None:
-        worst = _smallest(examiner, referee, worst, ladder, search=not small)
+        worst = _smallest(examiner, referee, worst, ladder, search=any(g.verdict for g in games))
     if worst.reply.end in ("clock", "idle", "asleep") or (worst.overran and ladder.cliff):
         doubt = "It ran out of time or memory, so whether its method is right is not known."
-    if small and re.search(rf"\b{examiner.paper.size}\b", source):
+    if not any(game.verdict for game in games) and re.search(rf"\b{examiner.paper.size}\b", source):
         doubt = f"It failed only on smaller cases, and may assume a size of {examiner.paper.size}."
     failure, assignment = describe(referee, worst, origins), referee.assignment
     verdict = verdict_of(worst, referee.rules.calls)
-    paper = examiner.paper.games
-    alike = len({extent(trial.case) for trial in paper}) == 1
-    sample = decisions(referee, small or games[: SAMPLE if alike else len(paper)])
+    sample = decisions(referee, games[: examiner.paper.sample] + small)
     made = decisions(referee, [*games, *small, worst])
     stale = is_stale(referee, games + small)
     evidence = Evidence(verdict, made, failure, ladder.growth, source, stale)
@@ -186,6 +183,7 @@ def _failed(
         decisive=len(weighed),
         decisive_right=sum(d.right for d in weighed),
         failure=failure,
+        growth=ladder.growth if ladder.growth.kind else None,
         cause=cause,
         pattern="" if cause or failure.case is None else causes.pattern(evidence, assignment),
         doubt=doubt,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from harness.checks.failure import describe
 from harness.checks.growth import LEAST_CAP, Climb
 from harness.checks.paper import Paper, Trial
-from harness.checks.referee import ALL_MOVES, Game, Referee, Terms
+from harness.checks.referee import Game, Referee, Terms
 from harness.checks.schedule import HEADROOM, Played
 from harness.findings import Findings
 
@@ -49,8 +49,6 @@ def look_further(
         doubt = f"It goes wrong with more than {paper.size} {unit}, so its growth is in doubt."
     elif growth.kind is None:
         doubt = doubt or "Its growth could not be established as polynomial or as exponential."
-    elif growth.kind == "polynomial" and probe.terms.most_moves == ALL_MOVES and probe.reply.steps:
-        growth = replace(growth, repeats=sum(probe.reply.steps) > 2.5 * probe.reply.steps[0])
 
     abilities = {}
     if not wrong:  # code tied to one size would fail these for that reason alone

@@ -70,7 +70,7 @@ def _ending(game: Game, setting: Setting) -> str:
         "foul": reply.message,
         "error": f"Your code raised {reply.message.rstrip('.')}.",
         "steps": f"Your code had not finished after {game.terms.cap:,} steps: an endless loop?",
-        "clock": "Your code was still working when its time ran out.",
+        "clock": "Your code was still working when its time ran out: an endless loop?",
         "idle": f"Your code did nothing for {setting.seconds:g} seconds, waiting for something.",
         "asleep": f"Your code slept for more than {setting.seconds:g} seconds.",
         "memory": f"Your code needed more than {setting.memory_mb} MB of memory.",

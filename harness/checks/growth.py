@@ -6,7 +6,7 @@ cost after the one before, so exponential code is stopped within a fraction of a
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.checks.paper import Paper, Rung
 from harness.checks.referee import Game, Referee, Terms
@@ -51,6 +51,14 @@ def climb(referee: Referee, paper: Paper) -> Climb:
         if not game.fault:
             costs.append(_cost(rung.size, game))
     return Climb(_growth(_kind(costs, paper.size), costs), games)
+
+
+def with_whole_game(ladder: Climb, game: Game) -> Climb:
+    """Adds whether later moves do the first one's work again."""
+    steps = game.reply.steps
+    if ladder.growth.kind != "polynomial" or len(steps) < 2 or game.fault:
+        return ladder
+    return replace(ladder, growth=replace(ladder.growth, repeats=sum(steps) > 2.5 * steps[0]))
 
 
 def predicted(costs: Sequence[Cost], size: int) -> float:

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from harness.rules import Case, Move, Position
+
+SAMPLE = 64
 
 
 class Node(NamedTuple):
@@ -61,3 +64,9 @@ class Paper:
     large: Sequence[Trial]  # whole games above `size`, to see that it is the same method there
     variants: Mapping[str, Sequence[Trial]]  # by description; a fault here is only advice
     abilities: Mapping[str, Sequence[Trial]]  # unmarked extras, reported by name
+
+    @cached_property
+    def sample(self) -> int:
+        """How many games stand for all. Where they are of one size, the first few will do."""
+        alike = len({extent(trial.case) for trial in self.games}) == 1
+        return SAMPLE if alike else len(self.games)

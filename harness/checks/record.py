@@ -27,7 +27,7 @@ def make_record(examiner: Examiner, launcher: Launcher, submission: Submission) 
         findings = findings_for(submission.code)
     else:
         findings = Findings("no-submission", f"No {assignment.entry} was found in the hand-in.")
-    if submission.code and not findings.passed:
+    if submission.code and (not findings.passed or findings.growth_kind == "exponential"):
         for repair in repairs(submission.code, assignment):
             if _standing(repaired := findings_for(repair.code)) > _standing(findings):
                 meant = Meant(repair.change, repaired)
@@ -52,7 +52,7 @@ def make_record(examiner: Examiner, launcher: Launcher, submission: Submission) 
 def own_code(examiner: Examiner, code: Mapping[str, bytes]) -> dict[str, str]:
     """The entry file, then the other Python files that are not the starter's."""
     assignment = examiner.assignment
-    given = {path.name for path in assignment.starter.glob("*.py")} - {assignment.entry}
+    given = assignment.modules.keys() - {assignment.entry}
     names = sorted(n for n in code if n.endswith(".py") and n not in given)
     kept, space = {}, MOST_CODE_KEPT
     for name in sorted(names, key=lambda name: name != assignment.entry):
@@ -62,5 +62,6 @@ def own_code(examiner: Examiner, code: Mapping[str, bytes]) -> dict[str, str]:
     return kept
 
 
-def _standing(findings: Findings) -> tuple[bool, float]:
-    return findings.passed, findings.decisive_right / max(1, findings.decisive)
+def _standing(findings: Findings) -> tuple[bool, bool, float]:
+    efficient = findings.growth_kind == "polynomial"
+    return findings.passed, efficient, findings.decisive_right / max(1, findings.decisive)

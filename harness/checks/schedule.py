@@ -18,7 +18,7 @@ UNCOUNTED_ALLOWANCES = 6  # of Limits.seconds, for work that executes no lines
 @dataclass(frozen=True)
 class Played:
     games: Sequence[Game]
-    complete: bool  # every game was played to its end
+    complete: bool  # cost cut no game short, and left none out
     terms: Terms | None = None  # on which further games are safe, if the code is fast enough
     by_clock: bool = False  # cut short by processor time, since steps did not show the cost
 
@@ -31,7 +31,7 @@ def play_paper(referee: Referee, paper: Paper, climb: Climb) -> Played:
         return Played([probe], complete=False)
     if kind == "exponential" or probe.overran:
         return _sparingly(referee, paper.games, probe)
-    return _within(referee, paper.games, probe, seconds, BUDGET)
+    return _within(referee, paper.games, probe, seconds, BUDGET, paper.sample)
 
 
 def play_small(referee: Referee, paper: Paper, hangs: bool = False) -> Iterator[Game]:
@@ -45,7 +45,7 @@ def play_small(referee: Referee, paper: Paper, hangs: bool = False) -> Iterator[
         probe, seconds = _probe(referee, trials[0], cap)
         if probe.overran and size != paper.small_sizes[0] and not hangs:
             return
-        played = _within(referee, trials, probe, seconds, budget // 3)
+        played = _within(referee, trials, probe, seconds, budget // 3, len(trials))
         yield from played.games
         budget -= probe.steps * len(played.games)
         if len(played.games) < min(8, len(trials)) or played.by_clock:
@@ -78,9 +78,12 @@ def _cap_after(probe: Game) -> int:
 
 
 def _within(
-    referee: Referee, trials: Sequence[Trial], probe: Game, seconds: float, budget: int
+    referee: Referee, trials: Sequence[Trial], probe: Game, seconds: float, budget: int, sample: int
 ) -> Played:
-    """As many games as the budget buys at the probe's price, run at full speed."""
+    """As many games as the budget buys at the probe's price, run at full speed.
+
+    Code that has gone wrong in half of the first `sample` games has nothing more to show.
+    """
     count = min(len(trials), max(2, budget // max(1, probe.steps)))
     terms = Terms(max(probe.terms.cap, _cap_after(probe)), counted=False, seconds=5 * seconds)
     session, games = referee.session, [probe]
@@ -88,6 +91,8 @@ def _within(
     deadline = session.spent() + expected + UNCOUNTED_ALLOWANCES * session.setting.seconds
     # The clock is read only as the number of games doubles, so that noise seldom changes it.
     while len(games) < count and not games[-1].fatal:
+        if len(games) >= sample and sum(bool(game.verdict) for game in games) >= sample / 2:
+            return Played(games, complete=True, terms=terms)
         if session.spent() > deadline:
             return Played(games, complete=False, by_clock=True)
         games += referee.play_all(trials[len(games) : min(count, max(4, 2 * len(games)))], terms)

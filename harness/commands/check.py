@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from harness.checks.examine import Examiner
     from harness.course import open_course
-    from harness.kit.own_files import PAGE
+    from harness.intake.kit_files import PAGE
     from harness.kit.packed import PRACTICE_SEED
     from harness.kit.selfcheck import read_work, self_check
     from harness.sandbox.launch import open_launcher

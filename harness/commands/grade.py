@@ -46,9 +46,7 @@ def _summary(book: "Gradebook") -> list[str]:
 
     results, code = book.results(), book.course.assignment.code_part.label
     outcomes = Counter(
-        f"{found.verdict}, {found.growth.kind}"
-        if found.growth and found.growth.kind
-        else found.verdict
+        ", ".join(filter(None, (found.verdict, found.growth_kind)))
         for found in (record.findings for record in book.records)
     )
     lines = [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]

@@ -7,6 +7,7 @@ from harness.intake import names, receipts
 from harness.intake.candidates import Choice, choose
 from harness.intake.gather import Gathered, gather
 from harness.intake.hand_in import HandIn
+from harness.intake.kit_files import without_kit
 from harness.intake.runnable import is_mentioned
 from harness.intake.starter import changes
 from harness.intake.tree import named_by_user
@@ -24,6 +25,7 @@ def read_folder(path: Path, assignment: Assignment) -> Submission:
 
 def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
     found = gather(hand_in.items)
+    found.files = without_kit(found.files)
     if hand_in.receipt:
         found.files = receipts.typed(hand_in.receipt) | found.files
     try:

@@ -9,7 +9,6 @@ from harness.assignment import Assignment, WrittenPart
 from harness.checks.examine import Examiner
 from harness.checks.record import make_record
 from harness.findings import Findings, Record
-from harness.kit.own_files import without_kit
 from harness.marking.result import Mark, Result
 from harness.marking.rubric import mark_record
 from harness.reports import story
@@ -29,7 +28,7 @@ class Check:
 
 def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> Result:
     try:
-        record = make_record(examiner, launcher, without_kit(submission))
+        record = make_record(examiner, launcher, submission)
     except Exception as error:  # our own bug holds the mark
         traceback.print_exc()
         summary = f"The marker itself failed on this code ({type(error).__name__})."

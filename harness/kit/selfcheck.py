@@ -15,10 +15,10 @@ from harness.assignment import Assignment
 from harness.checks.examine import Examiner
 from harness.errors import UserError
 from harness.files import write_whole
+from harness.intake.kit_files import PAGE
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_folder, read_hand_in
 from harness.kit import outcome
-from harness.kit.own_files import PAGE
 from harness.kit.packed import open_packed
 from harness.marking.result import Result
 from harness.reports.student import student_page
@@ -108,7 +108,7 @@ def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]
     found = result.record.findings
     return {
         "verdict": found.verdict,
-        "growth": found.growth and found.growth.kind,
+        "growth": found.growth_kind,
         "checks": [asdict(check) for check in checks],
         "explanation": list(map(plain, outcome.explanation(result.record, assignment))),
         "parts": {

@@ -34,7 +34,7 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
     value, reason = _earned(part, meant.findings if meant else findings)
     doubt, found = findings.doubt, findings.summary
     if meant:
-        found = f"As handed in: {found} With one change ({meant.change}): {meant.findings.summary}"
+        found = f"As handed in: {found} {meant.change} Then: {meant.findings.summary}"
         doubt = doubt or "A tutor decides whether the change is allowed."
     elif not findings.passed and not findings.decisive_right and not _listed(part, findings):
         # One slip can stop good code from doing anything, and a zero must not be silent.

@@ -28,7 +28,7 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
     writer.writerow(map(_text, before + labels + after))
     for result in results:
         record, findings = result.record, result.record.findings
-        growth = findings.growth.kind if findings.growth else None
+        growth = findings.growth_kind
         cause = findings.cause.label if findings.cause else None
         waiting = " ".join(label for label in labels if result.parts[label].mark is None)
         writer.writerow(
@@ -77,8 +77,8 @@ def _findings(findings: Findings) -> dict[str, object]:
     growth, failure, adversary = findings.growth, findings.failure, findings.adversary
     return {
         "verdict": findings.verdict,
-        "growth": growth and growth.kind,
-        "degree": None if growth is None or growth.degree is None else round(growth.degree, 2),
+        "growth": findings.growth_kind,
+        "degree": growth.degree if growth and findings.growth_kind else None,
         "moves_judged": findings.moves_judged,
         "diagnosis": findings.cause and findings.cause.label,
         "summary": findings.summary,

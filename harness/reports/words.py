@@ -29,7 +29,7 @@ def verdict_words(findings: Findings) -> str:
 def tone(findings: Findings) -> str:
     """The verdict's look on a page: good, slow, bad or open."""
     if findings.passed:
-        return "slow" if findings.growth and findings.growth.kind == "exponential" else "good"
+        return "slow" if findings.growth_kind == "exponential" else "good"
     return "open" if findings.verdict in ("marker-error", "no-submission") else "bad"
 
 

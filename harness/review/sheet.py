@@ -45,7 +45,7 @@ def _written(answer: Answer | None, reason: str) -> dict[str, Any]:
 
 def _code(record: Record, reason: str) -> dict[str, Any]:
     findings = record.findings
-    growth = findings.growth.kind if findings.growth else None
+    growth = findings.growth_kind
     title = findings.verdict.replace("-", " ").capitalize() + (f", {growth}" if growth else "")
     if record.meant:
         like = ""  # the findings describe something other than the student's work

@@ -156,7 +156,7 @@ def open_session(
 ) -> Iterator[Session]:
     """Lay the code over the starter's files, where only this submission's process will see it."""
     stage = Path(launcher.setting.stage)
-    starter = {path.name: path.read_bytes() for path in assignment.starter.glob("*.py")}
+    starter = assignment.modules
     session = Session(launcher)
     try:
         for name, data in {**starter, **code, **{n: starter[n] for n in assignment.fixed}}.items():

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from math import inf
 
 from harness.checks.paper import Node
-from harness.checks.referee import ALL_MOVES, Game, Referee, Terms
+from harness.checks.referee import ALL_MOVES, Game, Referee, Strategy, Terms, optimal
 from harness.checks.schedule import Played
 from harness.findings import BestResponse
 from harness.rules import Case, Move, Position
 
-GAMES_IF_FAULTLESS = 6
+GAMES_IF_FAULTLESS = 4
 GAMES_IF_FAULTY = 80
 CHEAP = 100_000  # steps in a game, below which even slow code can afford the search
 
@@ -80,7 +80,18 @@ def _search(referee: Referee, target: Game, terms: Terms) -> tuple[BestResponse 
 
         return referee.converse(trial, terms, strategy)
 
+    def after_opening(strategy: Strategy) -> Game:
+        def keeping(position: Position, node: Node) -> int:
+            opening = position == rules.start(trial.case)
+            return node.moves.index(target.moves[0]) if opening else strategy(position, node)
+
+        return referee.converse(trial, terms, keeping)
+
     learn(target)
+    games.append(after_opening(optimal))  # so the total found is never above the guarantee
+    if games[-1].fault:
+        return None, games
+    learn(games[-1])
     while reached_by and len(games) < (GAMES_IF_FAULTY if target.slips else GAMES_IF_FAULTLESS):
         games.append(explore(reached_by.pop(next(iter(reached_by)))))
         if games[-1].fault:
@@ -101,17 +112,13 @@ def _search(referee: Referee, target: Game, terms: Terms) -> tuple[BestResponse 
                 totals[position] = rules.gain(trial.case, position, seen[position]) + rest
         return totals[position]
 
-    start = rules.start(trial.case)
-
     def respond(position: Position, node: Node) -> int:
-        if position == start:
-            return node.moves.index(target.moves[0])
         return min(range(len(node.moves)), key=lambda n: total(node.nexts[n]))
 
     def earned(game: Game) -> int:
         return sum(rules.gain(trial.case, at, move) for at, _, move in referee.walk(game))
 
-    games.append(referee.converse(trial, terms, respond))
+    games.append(after_opening(respond))
     if games[-1].fault:
         return None, games
     # Code that keeps state can answer differently on another path, so only real games count.

@@ -57,7 +57,7 @@ def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
                 found = examine(examiner, session, "", {})
         except Exception as error:
             raise authors_mistake(folder, error) from error
-        polynomial = found.growth is not None and found.growth.kind == "polynomial"
+        polynomial = found.growth_kind == "polynomial"
         return found.passed and not found.doubt and (polynomial or not part.efficient), found
 
     full, found = run(folder / assignment.entry, Examiner(assignment, examiner.paper, ()))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from harness.assignment import Assignment, CodePart, WrittenPart
 from harness.rules import Move
+from harness.terminal import counted
 from harness.written.complexity import judge_complexity
 
 from .answers import judge_example, judge_start
@@ -60,6 +61,6 @@ ASSIGNMENT = Assignment(
     other_causes=("changes-cake", "grabs-thick-end", "first-move", "long-rows"),
     say_position=say_position,
     say_move=say_move,
-    say_worth=lambda worth: f"{worth} of cake",
+    say_worth=lambda worth: counted(worth, "unit"),
     draw=draw,
 )

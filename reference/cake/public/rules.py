@@ -4,7 +4,6 @@ A case is the tuple of thicknesses, and a move is a piece's index. A position is
 left, as (its first index, its number of pieces).
 """
 
-import importlib
 from collections.abc import Sequence
 from types import ModuleType
 
@@ -48,22 +47,23 @@ def row(pieces: Pieces, arc: Arc) -> Pieces:
 
 def seat(student: ModuleType, pieces: Pieces) -> Seat:
     """As in the real game: the picker is built once, on the whole cake, and shares it live."""
-    baked = list(pieces)
-    cake = importlib.import_module("cake").Cake(list(pieces))
+    baked, n = list(pieces), len(pieces)
+    cake = __import__("cake").Cake(list(pieces))
     picker = student.CakePicker(cake)
 
     def ask(arc: Arc) -> object:
         first, count = arc
         index = picker.pick()
-        if count == len(baked):
+        if count == n:
             gap_kept = cake.taken_min is None
         else:
-            gap_kept = cake.taken_max == first and cake.taken_min == (first + count) % len(baked)
+            gap_kept = cake.taken_max == first and cake.taken_min == (first + count) % n
         if not gap_kept:
             raise Foul("Your code changed the live cake's gap. Only the game may take a piece.")
-        now = list(cake.pieces)
-        if now != baked and (len(now) != len(baked) or row(tuple(now), arc) != row(pieces, arc)):
-            raise Foul("Your code changed the live cake's pieces. Work on a copy of the list.")
+        if type(cake.pieces) is not list or cake.pieces != baked:
+            now = tuple(cake.pieces)
+            if len(now) != n or row(now, arc) != row(pieces, arc):
+                raise Foul("Your code changed the live cake's pieces. Work on a copy of the list.")
         return index
 
     return Seat(ask, cake.take_piece)

@@ -1,9 +1,6 @@
 """Tells the kit's visible files from a student's work, when the whole folder is handed in."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-
-from harness.submission import Submission
 
 PAGE = "self-check.html"
 # How each file starts, since a student's own may have the same name.
@@ -14,11 +11,7 @@ _STARTS = {
 }
 
 
-def without_kit(submission: Submission) -> Submission:
-    return replace(submission, files=_own(submission.files), code=_own(submission.code))
-
-
-def _own(files: Mapping[str, bytes]) -> dict[str, bytes]:
+def without_kit(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {
         path: data
         for path, data in files.items()
