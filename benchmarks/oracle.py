@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 from plain_check import play
 
-SECONDS_A_GAME = 3
+SECONDS_A_GAME = 1  # the slowest right picker takes a small fraction of this
 PALETTES = (range(5, 10), range(5, 10), range(5, 10), (5, 6), (5, 9), (5, 5, 5, 5, 6, 9), (5, 7, 9))
 
 
