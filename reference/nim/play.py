@@ -6,6 +6,7 @@ from random import Random
 
 from harness.course import Course
 from harness.errors import UserError
+from harness.terminal import plain
 
 from . import transcript
 from .game import HUMAN, PLAYERS, Game
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--transcript", action="store_true", help="print the game, with no window")
     add("--games", type=int, default=1, metavar="N", help="print this many games' tally")
     add("--steps", type=int, default=0, metavar="N", help="first make this many machine moves")
+    add("--replay", metavar="ID", help="go through this student's failing game")
     add("--screenshot", type=Path, metavar="FILE.png", help="draw one frame, with no window")
 
 
@@ -37,12 +39,39 @@ def run(args: argparse.Namespace, course: Course) -> int:
     ):
         if not least <= (given := getattr(args, name)) <= most:
             raise UserError(f"--{name} is {given}. Give a number from {least} to {most:,}.")
+    if args.replay:
+        return _replay(args)
     table = Table(Game(args.tokens, (args.first, args.second)), Random(args.seed), args.multiples)
     if args.screenshot or not (args.transcript or args.games > 1):
         if _shown(table, args):
             return 0
         print("There is no display for a window, so here is the game in print.")
     transcript.play(table.game, args.games, args.multiples, table.rng)
+    return 0
+
+
+def _replay(args: argparse.Namespace) -> int:
+    """Print the game, then set its failing position out for two humans to try."""
+    from harness.gradebook import open_gradebook
+
+    found = {record.id: record.findings.failure for record in open_gradebook(args).records}
+    failure = found.get(args.replay)
+    if failure is None or failure.case is None:
+        raise UserError(
+            f"--replay: {args.reports} has no failing game for {args.replay!r}. "
+            "The class page gives the command for each one."
+        )
+    sides = ("student", "opponent") if failure.student_starts else ("opponent", "student")
+    game = Game(failure.case, sides)
+    for count in failure.moves:
+        game = game.after(int(count))
+        print(game.last_move(args.multiples))
+    tokens = game.tokens + (0 if failure.worth is None else game.taken[-1])
+    print(plain(f"With {tokens} left: {failure.message.replace('Your code', 'the code')}"))
+    if args.screenshot and tokens > LARGEST_PILE:
+        raise UserError(f"--screenshot: the picture has room for only {LARGEST_PILE} tokens.")
+    if args.screenshot or (tokens <= LARGEST_PILE and not args.transcript):
+        _shown(Table(Game(tokens, (HUMAN, HUMAN)), Random(args.seed), args.multiples), args)
     return 0
 
 

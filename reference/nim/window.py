@@ -1,5 +1,6 @@
 """Nim in a window. Each frame is drawn on one canvas, which is scaled to fit."""
 
+import time
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -14,7 +15,7 @@ CANVAS = (1920, 1080)
 PER_ROW, STEP, RADIUS = 12, 144, 52
 PAPER, INK, SOFT, TOKEN, BAND = "#faf7f0", "#22211e", "#6b675e", "#e6b84f", "#d9ecd0"
 SIDES = ("#0072b2", "#b04400")
-PAUSE_MS = 900  # before a machine moves
+PAUSE = 0.9  # seconds, before a machine moves
 
 
 def controls(table: Table) -> list[tuple[str, int, Callable[[], None]]]:
@@ -123,10 +124,10 @@ def handle(table: Table, window: pygame.Surface, event: pygame.event.Event) -> N
 
 
 def run(table: Table, window: pygame.Surface) -> None:
-    shown, due, changed = None, 0, True
+    shown, due, changed = None, 0.0, True
     while True:
         if table.game is not shown:
-            shown, due, changed = table.game, pygame.time.get_ticks() + PAUSE_MS, True
+            shown, due, changed = table.game, time.monotonic() + PAUSE, True
         if changed:
             screen.present(draw(table, _on_canvas(window, pygame.mouse.get_pos())), window)
         first = pygame.event.wait(50)
@@ -135,5 +136,5 @@ def run(table: Table, window: pygame.Surface) -> None:
             if screen.closes(event):
                 return
             handle(table, window, event)
-        if table.game is shown and not table.paused and pygame.time.get_ticks() >= due:
+        if table.game is shown and not table.paused and time.monotonic() >= due:
             table.step()

@@ -1,0 +1,107 @@
+"""What every assignment gets from the harness, whether it is built in or a lecturer's own."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+from conftest import GRADE, ROOT, mark_class, results_in, run_grade
+
+from harness.folder import built_in_folders, find_folder, load_assignment
+
+BUILT_IN = sorted(built_in_folders())
+RIGHT, STARTER = "101", "102"
+
+
+@pytest.fixture(scope="module", params=[*BUILT_IN, "own"])
+def course(request, tmp_path_factory):
+    """The model answer and the starter, marked as a class."""
+    home, name = tmp_path_factory.mktemp("contract"), request.param
+    if name not in BUILT_IN:
+        assert run_grade("new", name, cwd=home).returncode == 0
+    (home / "config.yaml").write_text(f"assignment: {name}\n")
+    folder = find_folder(name, home)
+    assignment = load_assignment(folder)
+    model, starter = ((at / assignment.entry).read_text() for at in (folder, assignment.starter))
+    results = mark_class(home, {RIGHT: model, STARTER: starter}, entry=assignment.entry)
+    return SimpleNamespace(
+        home=home, assignment=assignment, part=assignment.code_part, model=model, results=results
+    )
+
+
+def test_the_three_are_built_in_and_the_harness_names_none_of_them():
+    assert BUILT_IN == ["cake", "fusc", "nim"]
+    named = re.compile(r"(?i)(?<![a-z])(cake|fusc|nim(?![a-z])|picker)")
+    files = [path for path in (ROOT / "harness").rglob("*.*") if path.suffix != ".pyc"]
+    assert len(files) > 50
+    assert [path for path in files if named.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_the_model_answer_gets_full_marks_and_the_starter_does_not(course):
+    right, starter = course.results[RIGHT], course.results[STARTER]
+    assert right["verdict"] in ("optimal", "correct") and right["growth"] == "polynomial"
+    assert right["parts"][course.part.label]["mark"] == course.part.points
+    assert right["moves_judged"] > 1000 and right["failure"] is None
+    assert starter["parts"][course.part.label]["mark"] < course.part.correct
+    assert len(json.dumps(starter["failure"]["case"])) < 25
+
+
+def test_the_pages_tell_the_result(course, page):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto((course.home / "reports" / "index.html").as_uri())
+    assert course.assignment.title in page.title()
+    page.locator(f'a[href="students/{STARTER}.html"]').last.click()
+    assert course.results[STARTER]["failure"]["message"] in page.inner_text("body")
+    page.goto((course.home / "reports" / "students" / f"{RIGHT}.html").as_uri())
+    assert course.assignment.unit in page.locator("svg.plot").get_attribute("aria-label")
+    assert errors == []
+
+
+def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
+    done = run_grade("kit", tmp_path / "kit.zip", cwd=course.home)
+    assert done.returncode == 0, done.stderr
+    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
+        assert not any(course.model.encode() in kit.read(name) for name in kit.namelist())
+        assert not any(name.endswith("/exam.py") for name in kit.namelist())
+        kit.extractall(tmp_path)
+    folder = next(tmp_path.glob("*/check.py")).parent
+
+    def check():
+        command = [sys.executable, "-I", "-S", "check.py"]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
+
+    failed = check()
+    assert failed.returncode == 1 and not failed.stderr
+    (folder / course.assignment.entry).write_text(course.model)
+    assert check().returncode == 0
+
+
+def test_review_shows_the_code(course, page):
+    command = [GRADE, "review", "--no-browser"]
+    with subprocess.Popen(command, cwd=course.home, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page.goto(server.stdout.readline().split()[-1])
+            page.locator("#parts button", has_text=f"({course.part.label})").click()
+            page.keyboard.type(f"/{STARTER}\n")
+            page.get_by_text(course.results[STARTER]["failure"]["message"]).first.wait_for()
+        finally:
+            server.kill()
+
+
+def test_a_tutors_marks_reach_the_exported_sheet(course):
+    for part in course.assignment.parts:
+        for id, value in ((RIGHT, part.points), (STARTER, part.points / 2)):
+            assert run_grade("mark", id, part.label, value, cwd=course.home).returncode == 0
+    assert None not in [row["total"] for row in results_in(course.home / "reports").values()]
+    (course.home / "sheet.csv").write_text(
+        "Student,ID,Week 4 (8)\n    Points Possible,,50.00\nAnn Ash,101,\nBo Birch,102,\n"
+    )
+    done = run_grade("export", "canvas", "sheet.csv", cwd=course.home)
+    assert done.returncode == 0, done.stderr
+    sheet = (course.home / "reports" / "export" / "canvas.csv").read_text(encoding="utf-8-sig")
+    assert [float(row[2]) for row in list(csv.reader(sheet.splitlines()))[2:]] == [50, 25]

@@ -1,0 +1,124 @@
+"""Fusc: the four approaches, marking, and `grade play`."""
+
+import os
+import re
+
+import numpy
+import pygame
+import pytest
+from conftest import ROOT, mark_class
+from hypothesis import given, settings, strategies
+
+from harness.functions import answer_text
+from reference.fusc import fusc as model
+
+FIRST_50 = (
+    "0 1 1 2 1 3 2 3 1 4 3 5 2 5 3 4 1 5 4 7 3 8 5 7 2 "
+    "7 5 8 3 7 4 5 1 6 5 9 4 11 7 10 3 11 8 13 5 12 7 9 2 9"
+)
+EXAMPLES = {
+    path.parent.name: path.read_text() for path in ROOT.glob("docs/examples/fusc/*/fusc.py")
+}
+CACHED, PLAIN = EXAMPLES["cached"], EXAMPLES["plain-recursion"]
+MORE = {
+    "slow-float": PLAIN.replace("n // 2", "int(n / 2)"),
+    "returns-float": CACHED.replace("return fusc(half)\n", "return fusc(n / 2)\n"),
+    "64-bits": EXAMPLES["by-bits"].replace("bin(n)[2:]", "bin(n)[2:][-64:]"),
+    "cached-list": CACHED.replace("def fusc_seq", "@cache\ndef fusc_seq"),
+    "refilled": CACHED
+    + "one = []\ndef fusc_seq(c):\n    one[:] = map(fusc, range(c))\n    return one",
+    "one-more": CACHED.replace("range(count)", "range(count + 1)"),
+    "from-one": CACHED.replace("range(count)", "range(1, count + 1)"),
+    "zero-is-one": CACHED.replace("return n\n", "return 1\n"),
+    "half-done": CACHED + "def fusc_seq(count): raise NotImplementedError",
+    "hangs": CACHED.replace("    return [", "    while count == 3: pass\n    return ["),
+}
+TWICE = [["fusc_seq", 0], ["fusc_seq", 0]]
+FLOAT_LIMIT = [["fusc", 2**53 + 3]]
+# The verdict, growth if it passes, cause, mark and smallest failing calls.
+EXPECTED = {
+    "cached": ("correct", "polynomial", None, 6, None),
+    "by-bits": ("correct", "polynomial", None, 6, None),
+    "plain-recursion": ("correct", "exponential", "no-memo", 4, None),
+    "whole-sequence": ("correct", "exponential", "exponential-loop", 4, None),
+    "float-halves": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
+    "slow-float": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
+    "returns-float": ("wrong-answer", None, "float-division", 3, [["fusc", 2]]),
+    "64-bits": ("wrong-answer", None, "large-n", 3, [["fusc", 2**64]]),
+    "leaky-list": ("wrong-answer", None, "leaks-list", 3, [["fusc_seq", 2], ["fusc_seq", 1]]),
+    "cached-list": ("wrong-answer", None, "leaks-list", 3, TWICE),
+    "refilled": ("wrong-answer", None, "leaks-list", 3, TWICE),
+    "stale-list": ("wrong-answer", None, "stale-state", 2, [["fusc_seq", 1], ["fusc_seq", 0]]),
+    "odd-counts": ("wrong-answer", None, "count-parity", 3, [["fusc_seq", 3]]),
+    "no-empty-list": ("wrong-answer", None, "tiny-counts", 3, [["fusc_seq", 0]]),
+    "one-more": ("wrong-answer", None, "wrong-length", 3, [["fusc_seq", 0]]),
+    "from-one": ("wrong-answer", None, "starts-at-one", 3, [["fusc_seq", 1]]),
+    "zero-is-one": ("wrong-answer", None, "base-case", 3, [["fusc", 0]]),
+    "half-done": ("crash", None, "one-function", 2, [["fusc_seq", 0]]),
+    "hangs": ("timeout", None, "endless-loop", None, [["fusc_seq", 3]]),
+}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    home = tmp_path_factory.mktemp("fusc")
+    return mark_class(home, EXAMPLES | MORE, "--assignment", "fusc", entry="fusc.py")
+
+
+@pytest.mark.parametrize("id", sorted({*EXAMPLES, *MORE}))
+def test_each_submission_gets_its_result(results, id):
+    row = results[id]
+    calls = row["failure"] and row["failure"]["case"]
+    growth = row["growth"] if row["verdict"] == "correct" else None
+    assert (row["verdict"], growth, row["diagnosis"], row["total"], calls) == EXPECTED[id]
+
+
+@pytest.mark.parametrize("count", [50, 0, 1, 2, 49, 7])
+def test_all_four_approaches_give_the_published_members(count):
+    due = [int(member) for member in FIRST_50.split()][:count]
+    assert [model.plain(n) for n in range(count)] == due == model.built(count)
+    assert [model.cached(n) for n in range(count)] == due == model.kept(count)
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(strategies.integers(1, 2**200))
+def test_large_members_obey_newmans_formula(n):
+    before, this = model.fusc(n - 1), model.fusc(n)
+    assert model.fusc(n + 1) == before + this - 2 * (before % this)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ({8, 0}, {0, 8}, True),
+        ({"a": 1, "b": [2]}, {"b": [2.0], "a": 1}, True),
+        (0.1 + 0.2, 0.3, True),
+        (0.1 + 0.2 - 0.3, 0, True),
+        (numpy.arange(3), [0, 1, 2], True),
+        (0.3, 0.300001, False),
+        (float(2**60), 2**60 + 1, False),
+        (10**5000, 10**5000 + 1, False),
+        ([0] * 5000, [0] * 4999 + [1], False),
+        ([1], (1,), False),
+        (True, 1, False),
+        ("1", 1, False),
+    ],
+    ids=range(12),
+)
+def test_answers_are_compared_by_value(one, other, same):
+    assert (answer_text(one) == answer_text(other)) is same
+
+
+def test_play_prints_the_members_and_plots_the_costs(grade, tmp_path):
+    out = grade("play", "--assignment", "fusc", "--screenshot", "plot.png").stdout
+    assert FIRST_50 in out
+    assert pygame.image.load(tmp_path / "plot.png").get_size() == (1280, 720)
+    rows = re.findall(r"(?m)^ +(?:18|1024) +(\d+) +(\d+) +(\d+) +(\d+)$", out.replace(",", ""))
+    (plain, cached, _, _), (_, _, built, kept) = ([int(n) for n in row] for row in rows)
+    assert plain > 100 * cached and built > 100 * kept
+
+
+def test_play_with_no_display_says_so(grade):
+    env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k and "SDL" not in k}
+    done = grade("play", "--assignment", "fusc", "--seed", 1, env=env)
+    assert done.returncode == 0 and "no display" in done.stdout.splitlines()[-1]
