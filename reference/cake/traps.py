@@ -14,6 +14,10 @@ from harness.staff.exam import Setup
 THICKNESSES = (5, 6, 7, 8, 9)
 COUNTEREXAMPLE = (7, 9, 6, 5, 6)
 OPPOSITE = 1
+# A run of equal pieces puts off a fight between its two ends until the very last moves, so a search
+# that stops anywhere short of them misjudges the first. Each is (head, the run's piece, tail).
+# Found by search: under 1 random row in 1,000 troubles a picker that misses only four moves.
+LONG_FUSES = (((8, 9, 8, 9, 7, 5), 8, (6,)), ((6, 9, 9, 9, 9, 5, 6), 9, (8,)))
 
 # Scores a pair of ends, given how much better the left one is to take. The highest is chosen.
 Taste = Callable[[int, int, int], float]
@@ -85,9 +89,22 @@ def _extended(end: int, row: Sequence[int], leads: Sequence[int]) -> list[int]:
 
 def steered(rng: Random, row: Sequence[int], opening: int) -> Setup:
     """The cake that leaves `row` once the piece at `opening` is taken, either way round."""
-    pieces = [rng.choice(THICKNESSES), *(row if rng.random() < 0.5 else row[::-1])]
+    return _opened([rng.choice(THICKNESSES), *(row if rng.random() < 0.5 else row[::-1])], opening)
+
+
+def _opened(pieces: list[int], opening: int) -> Setup:
+    """Turns the cake so that its first piece, which the opponent opens with, is at `opening`."""
     cut = -opening % len(pieces)
-    return Setup(tuple(pieces[cut:] + pieces[:cut]), [opening] + [OPPOSITE] * (len(row) // 2))
+    return Setup(tuple(pieces[cut:] + pieces[:cut]), [opening] + [OPPOSITE] * (len(pieces) // 2 - 1))
+
+
+def long_fuses(rng: Random, size: int) -> Iterator[Setup]:
+    """Both ways round, since a search that stops short may see a tie."""
+    for head, piece, tail in LONG_FUSES:
+        if (run := size - 1 - len(head) - len(tail)) > 0:
+            row = [*head, *[piece] * run, *tail]
+            for way in (row, row[::-1]):
+                yield _opened([rng.choice(THICKNESSES), *way], rng.randrange(size))
 
 
 def plain(rng: Random, size: int, thicknesses: Sequence[int] = THICKNESSES) -> Setup:
@@ -101,6 +118,7 @@ def cases(rng: Random, size: int) -> Iterator[Setup]:
     def trap(*tastes: Taste, of: Sequence[int] = THICKNESSES, centre: Sequence[int] = ()) -> Setup:
         return steered(rng, grow(rng, size - 1, tastes, of, centre), next(openings))
 
+    fuses = long_fuses(rng, size)
     while True:
         few = rng.sample(THICKNESSES, rng.choice((2, 2, 3)))
         yield trap(close)
@@ -114,6 +132,7 @@ def cases(rng: Random, size: int) -> Iterator[Setup]:
         yield trap(lopsided, careless, narrow)
         yield Setup(steered(rng, grow(rng, size - 1, (close, narrow)), 0).case)  # any opening
         yield trap(close, lopsided, level, narrow, careless)
+        yield from fuses  # only the first time round
 
 
 def hard_openings(rng: Random, size: int) -> Iterator[Setup]:
