@@ -231,3 +231,32 @@ def test_the_kit_agrees_with_the_solver_on_every_row_of_five():
     rows = list(product(range(5, 10), repeat=5))
     assert all(kit._five_pieces(row) == exact_totals(row) for row in rows)
     assert sum(exact_totals(row).beats_greedy for row in rows) == 54
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(7) (9) (6) (5) (6)",
+        "Pieces 1, 2, 3, 4, 5 have the thicknesses 7, 9, 6, 5, 6.",
+        "27 28 29 30 31\n7 9 6 5 6",
+    ],
+)
+def test_a_row_in_brackets_or_under_its_numbering(text):
+    answer = read(f"(a) {text}")["a"]
+    assert (answer.example, answer.settled) == ((7, 9, 6, 5, 6), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My example is 5 6 7 8 9. The lecture's one was 7 9 6 5 6.",
+        "Example: 1, 2, 3, 4, 5\nIn class we saw 7 9 6 5 6",
+        "5 6 7 8 9 or 7 9 6 5 6",
+        "Greedy takes 7, 9, 6, 5, 6 in its five turns, while best takes 8, 9, 7, 5, 6",
+        "On a random cake greedy scored 7, 9, 6, 5, 6 less than my picker over five games",
+        "Human eats 7 9 6 5 6 and computer eats 5 5 5 5 5",
+    ],
+)
+def test_a_valid_row_that_may_not_be_the_example_waits(text):
+    answer = read(f"(a) {text}")["a"]
+    assert (answer.status, answer.settled) == ("unclear", False)

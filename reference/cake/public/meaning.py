@@ -14,7 +14,14 @@ from .opening import Faced, faced
 
 MOST_LISTS = 200  # in one passage
 
-_PLACES = re.compile(r"\b(?:ind(?:ex|ices|exes)|positions?|numbered)(?: are)?\W{0,4}$")
+_PLACES = re.compile(r"\b(?:ind(?:ex|ices|exes)|positions?|numbered|one of)(?: are)?\W{0,4}$")
+_LINKING = re.compile(
+    r"\b(?:thick\w*|(?:size|value|weight|piece|slice)[sd]?|cake|row"
+    r"|left|remain\w*|ha(?:s|ve)|are|of|with|the)\b"
+)
+_EATEN = re.compile(
+    r"\b(?:greedy|computer|human|picker) (?:takes|took|picks|picked|eats|ate|score[sd]):? \W?$"
+)
 _PLAY = re.compile(
     r"\b(?:order(?: of play)?|sequence of \w+|moves|picks|turns?|totals?|scores?|sums?|takes?|gets?"
     r"|eats?|took|got|go|goes|(?:greedy|best|optimal|play|human|computer) ?:)"
@@ -66,6 +73,14 @@ def _counts_up(numbers: Row) -> bool:
     return all(b == a + 1 or b == 0 for a, b in pairwise(numbers))
 
 
+def _numbers_the_pieces(text: str, listed: Listed, other: Listed) -> bool:
+    """5 6 7 8 9 is a likely example too, so a count with no 0 must stand beside its pieces."""
+    if not _counts_up(listed.numbers) or _among(other.numbers, listed.numbers):
+        return False
+    between = text[min(listed.end, other.end) : max(listed.start, other.start)]
+    return 0 in listed.numbers or not re.search("[a-z]", _LINKING.sub("", between))
+
+
 def _offered(text: str, lists: Sequence[Listed]) -> list[tuple[Listed, list[Listed]]]:
     """Leaves out lists that only number the pieces, or that play a game on an earlier list."""
     other = next((x for x in lists if len(x.numbers) > 3 and not _counts_up(x.numbers)), None)
@@ -74,7 +89,7 @@ def _offered(text: str, lists: Sequence[Listed]) -> list[tuple[Listed, list[List
         numbers, lead = listed.numbers, text[max(0, listed.start - 40) : listed.start]
         if len(lists) > 1 and _PLACES.search(lead):
             continue
-        if other and _counts_up(numbers) and not _among(other.numbers, numbers):
+        if other and _numbers_the_pieces(text, listed, other):
             continue
         if offered:
             main, later = offered[-1]
@@ -108,6 +123,8 @@ def find_examples(passage: Passage) -> list[Example]:
         position = faced(own, listed, later)
         if len(lists) == MOST_LISTS:
             position = replace(position, doubt="The answer has too many lists to read them all.")
+        elif _EATEN.search(text[max(0, listed.start - 40) : listed.start]):
+            position = replace(position, doubt="It may be a list of moves or scores, not a row.")
         elif at == 0 and len(listed.numbers) < 5 <= len(re.findall(r"\d+", text[: listed.start])):
             position = replace(position, doubt="It may be only a step on from the example.")
         trial, denied = bool(_TRIAL.search(sentence)), gave_up or bool(_DENIED.search(sentence))
