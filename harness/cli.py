@@ -1,6 +1,7 @@
 """The `grade` command. Only the chosen command's module is imported, so that it starts quickly."""
 
 import argparse
+import difflib
 import importlib
 import io
 import os
@@ -48,6 +49,13 @@ def _common() -> argparse.ArgumentParser:
     return parser
 
 
+def _check_spelling(words: Sequence[str]) -> None:
+    """A mistyped command would otherwise be reported as a class that cannot be found."""
+    if words and not os.path.lexists(words[0]):
+        for near in difflib.get_close_matches(words[0].lower(), COMMANDS, 1, 0.75):
+            raise UserError(f"There is no file or command {words[0]}. Did you mean `grade {near}`?")
+
+
 def _run(argv: Sequence[str]) -> int:
     common = _common()
     known, rest = common.parse_known_args(argv)
@@ -62,6 +70,7 @@ def _run(argv: Sequence[str]) -> int:
     if name == "grade":
         lines = (f"  grade {other:<12}{does}" for other, does in COMMANDS.items())
         parser.epilog = "\n".join(["other commands, each with its own --help:", *lines])
+        _check_spelling(rest)
     command.add_arguments(parser)
     if hasattr(command, "add_late_arguments"):
         command.add_late_arguments(parser, known)

@@ -20,6 +20,7 @@ from harness.sandbox.session import Exhausted, open_session
 from harness.sandbox.setting import Confinement
 from harness.staff.exam import Exam
 from harness.staff.examiner import load_exam
+from harness.terminal import about_the_code
 
 
 class GuestFault(Exception):
@@ -47,10 +48,7 @@ class Guest:
         except Exhausted:
             raise GuestFault("The code has used up all its time.") from None
         if game.fault:
-            message = describe(self.referee, game, {}).message
-            raise GuestFault(
-                message.replace("Your code", "The code").replace("your code", "the code")
-            )
+            raise GuestFault(about_the_code(describe(self.referee, game, {}).message))
         if list(game.moves[:-1]) != list(moves):
             raise GuestFault("The code would not have played the moves so far. Restart the game.")
         return game.moves[-1]
@@ -63,7 +61,8 @@ def open_guest(
     assignment, limits = course.assignment, course.config.limits
     with tempfile.TemporaryDirectory(prefix="grade-") as folder:
         hand_ins = find_hand_ins(source, assignment, Path(tempfile.mkdtemp(dir=folder)))
-        chosen = [hand_in for hand_in in hand_ins if student_id in (None, hand_in.id)]
+        wanted = student_id and student_id.casefold()
+        chosen = [hand_in for hand_in in hand_ins if wanted in (None, hand_in.id.casefold())]
         if len(chosen) != 1:
             ids = ", ".join(hand_in.id for hand_in in hand_ins[:5])
             raise UserError(f"Name one of the students in {source} with --id, such as {ids}.")

@@ -1,4 +1,4 @@
-"""Keeps students' text from steering the terminal."""
+"""Words lines for the terminal, and keeps students' text from steering it."""
 
 
 def plain(text: str) -> str:
@@ -8,3 +8,8 @@ def plain(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def about_the_code(feedback: str) -> str:
+    """Feedback that was written for the student, as it is told to anyone else."""
+    return feedback.replace("Your code", "The code").replace("your code", "the code")

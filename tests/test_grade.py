@@ -20,19 +20,8 @@ def test_the_demonstration_class_is_marked_the_same_at_any_jobs(grade, tmp_path)
         assert done.returncode == 0, done.stderr
     results = results_in(tmp_path / "1")
     assert results == results_in(tmp_path / "3")
-    assert [r["parts"]["b"]["mark"] for r in results.values()] == [
-        6,
-        6,
-        4,
-        0,
-        3,
-        1,
-        None,
-        3,
-        6,
-        6,
-        None,
-    ]
+    marks = [r["parts"]["b"]["mark"] for r in results.values()]
+    assert marks == [6, 6, 4, 0, 3, 1, None, 3, 6, 6, None]
     assert results["s1011"]["parts"]["b"]["suggested"] == 6
     assert sorted(path.name for path in tmp_path.iterdir()) == ["1", "3"]
 
@@ -117,6 +106,22 @@ def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, ho
 def test_a_users_mistake_is_one_line(grade, words):
     done = grade(*words)
     assert (done.returncode, done.stderr.count("\n"), done.stdout) == (2, 1, "")
+
+
+def test_a_mistyped_command_is_named_unless_a_class_has_that_name(grade, tmp_path):
+    assert "Did you mean `grade review`?" in grade("revew").stderr
+    (tmp_path / "revew").mkdir()
+    assert "holds no hand-ins" in grade("revew").stderr
+
+
+def test_the_summary_tells_the_tutor_whose_mark_waits_and_what_was_meant(grade, tmp_path):
+    folder = tmp_path / "class" / "Ada Example_7_assignsubmission_file"
+    folder.mkdir(parents=True)
+    (folder / "cake_picker.py").write_text(f"{RIGHT}\ninput()\n")
+    (line,) = [line for line in grade("class").stdout.splitlines() if "waits for" in line]
+    assert line.startswith("(b) waits for 7 (Ada Example): ")
+    assert "the code waited for input()" in line
+    assert line.endswith("meant: optimal.")
 
 
 def test_names_stay_text_in_the_terminal(grade, tmp_path):

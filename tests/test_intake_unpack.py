@@ -196,7 +196,7 @@ def encrypted():
     [
         ({}, "empty"),
         ({"a.zip": zip_bytes({})}, "empty"),
-        ({"cake.py": STARTER["cake.py"]}, "no cake_picker.py, only cake.py"),
+        ({"cake.py": STARTER["cake.py"]}, "holds only cake.py"),
         ({"a.rar": b"Rar!\x1a\x07"}, "a.rar is damaged, or is a kind"),
         ({"a.zip": zip_bytes({ENTRY: RIGHT})[:-9]}, "a.zip is damaged"),
         ({"a.tgz": gzip.compress(b"x" * 999)[:-9]}, "a.tgz is damaged"),

@@ -118,6 +118,10 @@ def test_an_extension_moves_one_students_deadline(who, to):
     assert share(rules, "2026-10-26T17:00:00", id="7", name="Ravi Moss") == 0.3
 
 
+def test_an_extension_finds_a_name_typed_without_its_accents():
+    assert share(policy(extensions={"quill, zoe": "3 days"}), "2026-10-26T17:00:00") == 0
+
+
 def test_the_reason_gives_the_student_the_facts():
     assert penalty(policy(), student("2026-10-25T09:05:00")).reason == (
         "Handed in on 25 October 2026 at 09:05, 2 days late (due 23 October 2026 at 17:00): "

@@ -243,6 +243,26 @@ def test_marks_csv_leaves_waiting_cells_empty_and_keeps_text_as_text(tmp_path):
     assert (done["total"], done["waiting"], plain["waiting"]) == ("7.5", "", "a")
 
 
+def test_marks_csv_names_the_marks_that_need_another_look(tmp_path):
+    stale = Mark(0, None, 2, "", by_tutor=True, flag="The hand-in has changed.")
+    write_overview([result("s1", a=stale), result("s2")], GAME, tmp_path, "")
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row["flagged"] for row in csv.DictReader(file)] == ["a", ""]
+
+
+def test_a_cause_does_not_repeat_the_summary_and_its_hint_shows_code_as_code():
+    cause = Cause("asks", "It asks", POOR.summary, "Use `a < b`.")
+    html = student_page(result(findings=replace(POOR, cause=cause)), GAME)
+    assert html.count(POOR.summary) == 1
+    assert "Use <code>a &lt; b</code>." in html
+
+
+@pytest.mark.parametrize(("lines", "cut"), [(2, False), (100, True)])
+def test_printed_output_is_said_to_be_cut_only_when_it_is(lines, cut):
+    html = student_page(result(findings=replace(RIGHT, output="hello\n" * lines)), GAME)
+    assert ("only the start is kept" in html) == cut
+
+
 def test_waiting_marks_are_in_no_bar_and_not_in_the_mean():
     found = spread([None, None, 0, 1.5, 2.4, 2.5], 2.5)
     assert found.bars == [("0", 1), ("1", 1), ("2", 1), ("2.5", 1)]

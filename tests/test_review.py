@@ -142,6 +142,18 @@ def test_a_whole_review_from_the_keyboard(review, page, home):
     assert (commented, errors) == (["bob", "dee"], [])
 
 
+def test_the_code_is_shown_beside_an_answer_whose_file_a_browser_cannot_show(
+    review, page, grade, home
+):
+    (home / "class/ann/answers.txt").unlink()
+    (home / "class/ann/answers.rtf").write_text(r"{\rtf1 (c) O(n^2)}")
+    assert grade("class").returncode == 0
+    visit(page, review().url, "c")
+    find(page, "ann")
+    expect(page.locator("#files")).to_contain_text("answers.rtf")
+    expect(page.locator("#file .listing")).to_be_visible()
+
+
 def test_a_stale_tab_cannot_replace_a_newer_mark(review, page, grade, home):
     visit(page, review().url, "d")
     assert grade("mark", "bob", "d", "0.5").returncode == 0

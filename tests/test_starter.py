@@ -117,6 +117,11 @@ def test_no_display_gives_one_line(folder):
     assert len((done.stdout + done.stderr).splitlines()) == 1
 
 
+def test_missing_pygame_gives_one_line(folder):
+    (line,) = python(folder, "-S", "cake_app.py").stderr.splitlines()
+    assert "pip install pygame" in line
+
+
 def test_a_bad_cake_is_explained(folder):
     assert "whole numbers" in python(folder, "cake_app.py", "7", "nine").stderr
 

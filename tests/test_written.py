@@ -98,7 +98,7 @@ LABELS = [
     "Answer {x}: ", "## {x}\n", "### ({x})\n", "**{x})** ", "**Part {X}:** ", "- {x}) ",
     "**{X}**\n", "=== Part {X} ===\n", "（{x}）", "\\section*{{Part {X}}}\n", "\\item[({x})] ",
     "| {x} | ", "> ({x}) ", "For part {x}, ", "{n}. ", "{n}) ", "Q{n}: ", "Question {n}\n",
-    "{i}. ", "Part {i}\n", "({r}) ", "Assignment 2 part {x}\n",
+    "{i}. ", "Part {i}\n", "({r}) ", "Assignment 2 part {x}\n", "({x}) [2 marks] ",
 ]  # fmt: skip
 
 
@@ -224,3 +224,8 @@ def test_the_students_files_give_no_example_away():
         text = path.read_text(encoding="utf-8")
         for row in (listed.numbers for listed in find_lists(tidy(text))):
             assert len(row) != 5 or not exact_totals(row).beats_greedy, path
+
+
+def test_the_points_beside_a_label_are_not_part_of_the_answer():
+    answers = read("Question 1c (1 mark)\nO(n^2)\n(d) [0.5 points]: Try each.")
+    assert (answers["c"].text, answers["d"].text) == ("O(n^2)", "Try each.")

@@ -1,15 +1,17 @@
 """Mark a class or one submission, and write the reports."""
 
 import argparse
+import textwrap
 import time
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.sandbox.setting import Confinement
-from harness.terminal import counted, plain
+from harness.terminal import about_the_code, counted, plain
 
 if TYPE_CHECKING:
+    from harness.findings import Record
     from harness.gradebook import Gradebook
 
 MOST_NAMED = 10
@@ -41,6 +43,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _why_it_waits(record: "Record") -> str:
+    who = record.id if record.name == record.id else f"{record.id} ({record.name:.60})"
+    why = textwrap.shorten(record.findings.doubt or record.findings.summary, 200, placeholder=" …")
+    if record.meant:
+        why += f" As it seems to have been meant: {record.meant.findings.verdict}."
+    return f"{who}: {about_the_code(why)}"
+
+
 def _summary(book: "Gradebook") -> list[str]:
     from harness.marking.late import late_notices
 
@@ -52,8 +62,7 @@ def _summary(book: "Gradebook") -> list[str]:
     lines = [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]
     held = [result for result in results if result.parts[code].mark is None]
     for result in held[:MOST_NAMED]:
-        found = result.record.findings
-        lines.append(f"({code}) waits for {result.record.id}: {found.doubt or found.summary:.160}")
+        lines.append(f"({code}) waits for {_why_it_waits(result.record)}")
     if len(held) > MOST_NAMED:
         lines.append(f"({code}) waits for {len(held) - MOST_NAMED:,} more.")
     marks = [(label, mark) for result in results for label, mark in result.parts.items()]

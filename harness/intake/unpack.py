@@ -66,9 +66,7 @@ def _examine(
         (holds if matters and name not in assignment.fixed else notes).append(f"{path} {why}.")
     if not choice.code and not holds:
         listed = ", ".join(_few(list(found.files), "and {} more"))
-        holds = [
-            f"There is no {assignment.entry}, only {listed}." if listed else "The hand-in is empty."
-        ]
+        holds = [f"The hand-in holds only {listed}." if listed else "The hand-in is empty."]
     return choice, notes, holds
 
 

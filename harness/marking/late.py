@@ -2,15 +2,16 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from harness.errors import UserError
 from harness.findings import Record
+from harness.lms.names import words
 from harness.marking.dates import readings, say
 from harness.marking.result import Penalty
+from harness.terminal import counted
 
 KEYS = ("due", "per_day", "maximum", "grace", "extensions")
 MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
@@ -98,12 +99,8 @@ def _extended(due: datetime, raw: object, where: str) -> datetime:
     return time
 
 
-def _words(text: str) -> list[str]:
-    return sorted(unicodedata.normalize("NFKC", text).casefold().replace(",", " ").split())
-
-
 def _means(who: str, record: Record) -> bool:
-    return _words(who) in (_words(record.id), _words(record.name))
+    return sorted(words(who)) in (sorted(words(record.id)), sorted(words(record.name)))
 
 
 def extension(policy: LatePolicy, record: Record) -> datetime | None:
@@ -126,7 +123,7 @@ def penalty(policy: LatePolicy | None, record: Record) -> Penalty | None:
         return None
     return Penalty(
         share,
-        f"Handed in on {say(time)}, {days} day{'s' * (days > 1)} late "
+        f"Handed in on {say(time)}, {counted(days, 'day')} late "
         f"({'extended to' if extended else 'due'} {say(due)}): "
         f"{share * 100:g}% of the available marks taken off.",
     )

@@ -1,11 +1,19 @@
 """The templates, compiled once in each process, with all text escaped."""
 
+import re
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup, escape
 
 from harness.reports import highlight, words
+from harness.terminal import counted
+
+
+def _with_code(text: str) -> Markup:
+    """Hints put code between backticks, as they are printed in a terminal too."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -21,11 +29,12 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         clipped=words.clipped,
-        counted=words.counted,
+        counted=counted,
         highlighted=highlight.highlighted,
         number=words.number,
         tone=words.tone,
         verdict=words.verdict_words,
+        with_code=_with_code,
     )
     environment.globals["listing_css"] = highlight.CSS
     return environment

@@ -24,13 +24,14 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
     sheet.write("\ufeff")  # without it, Excel does not read the file as UTF-8
     writer = csv.writer(sheet)
     before = ["id", "name", "verdict", "growth", "diagnosis"]
-    after = ["late_penalty", "total", "out_of", "waiting"]
+    after = ["late_penalty", "total", "out_of", "waiting", "flagged"]
     writer.writerow(map(_text, before + labels + after))
     for result in results:
         record, findings = result.record, result.record.findings
         growth = findings.growth_kind
         cause = findings.cause.label if findings.cause else None
         waiting = " ".join(label for label in labels if result.parts[label].mark is None)
+        flagged = " ".join(label for label in labels if result.parts[label].flag)
         writer.writerow(
             [
                 *(_text(text or "") for text in (record.id, record.name, findings.verdict)),
@@ -40,6 +41,7 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
                 _number(result.total),
                 _number(result.out_of),
                 _text(waiting),
+                _text(flagged),
             ]
         )
     return sheet.getvalue()

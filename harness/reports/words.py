@@ -39,10 +39,6 @@ def number(value: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def legible(text: str) -> str:
     return _ILLEGIBLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 

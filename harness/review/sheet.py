@@ -7,6 +7,7 @@ from harness.assignment import CodePart, Part
 from harness.findings import Answer, Findings, Record
 from harness.gradebook import Gradebook
 from harness.marking.result import Result
+from harness.reports.words import verdict_words
 
 
 def standing(book: Gradebook, result: Result, label: str) -> dict[str, Any]:
@@ -45,14 +46,13 @@ def _written(answer: Answer | None, reason: str) -> dict[str, Any]:
 
 def _code(record: Record, reason: str) -> dict[str, Any]:
     findings = record.findings
-    growth = findings.growth_kind
-    title = findings.verdict.replace("-", " ").capitalize() + (f", {growth}" if growth else "")
+    title = verdict_words(findings)
     if record.meant:
         like = ""  # the findings describe something other than the student's work
     elif findings.cause:
         like = _short(findings.cause.label, findings.doubt)
     else:
-        like = _short(title, findings.doubt) if findings.passed else ""
+        like = _short(findings.growth_kind, findings.doubt) if findings.passed else ""
     evidence = [findings.doubt, reason, *_found(findings)]
     if record.meant:
         evidence.append(f"{record.meant.change} {record.meant.findings.summary}")

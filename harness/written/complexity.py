@@ -100,7 +100,7 @@ def judge_complexity(writing: Writing, findings: Findings) -> Answer:
         evidence = f"No single claim in big-O notation could be read. {measured}"
         status = "unreadable" if writing.unread and not read else "unclear"
         return quoted(passages, status, f"{evidence} {unread_note(writing)}".strip())
-    said = " and ".join(map(str, claims))
+    said = ", and ".join(map(str, claims))
     if not meant:
         evidence = f"Nothing is labelled as this part, but {said} is mentioned. {measured}"
         return quoted(passages, "unclear", evidence)

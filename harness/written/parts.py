@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 _WORD = r"(?:part|task|question|section|exercise|problem|answer|ans|solution|qn|q)"
 _DECORATION = r"[ #*_>=|•~-]{0,80}+"
-_CLOSING = r"[*_]{0,3}[ ]?[.,:)–—-]{0,2}(?:[ =#-]{2,80}$)?[*_ |]{0,9}"
+_POINTS = r"(?: ?[(\[]\d{1,3}(?:\.\d)? ?(?:marks?|points?|pts?)[)\]])?"
+_CLOSING = _POINTS + r"[*_]{0,3}[ ]?[.,:)–—-]{0,2}(?:[ =#-]{2,80}$)?[*_ |]{0,9}"
 _NUMBERED = re.compile(
     rf"[#*_| ]{{0,9}}(?:{_WORD} ?#?\(?([1-9]|iv|i{{1,3}})\b|\(?([1-9]|iv|i{{1,3}})[.):](?!\d))"
     + _CLOSING,
@@ -76,7 +77,7 @@ def _candidates(lines: Sequence[str], labels: Sequence[str]) -> Iterator[_Label]
             and found["b"] == "a"
             and re.match(r" (?!is\b)[a-z]", line[found.end(group) :])
         ):
-            continue  # the article, as in "Answer: a cake of ..."
+            continue  # the article, as in "Answer: a row of ..."
         named = {found[group].lower(), (found["also"] or "").lower()}
         letter = "X" if found[group].isupper() else "x"
         style = line[found.start("label") : found.start(group)].lower() + letter

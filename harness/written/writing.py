@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.findings import Answer, Findings
+from harness.terminal import counted
 
 SHOWN = 6000  # characters of an answer that are kept for the pages
 
@@ -52,7 +53,7 @@ def quoted(
 def unread_note(writing: Writing) -> str:
     named = [f"{file.source} {file.reason}." for file in writing.unread[:3]]
     more = len(writing.unread) - len(named)
-    return " ".join(named) + (f" {more} more files could not be read." if more else "")
+    return " ".join(named) + (f" {counted(more, 'more file')} could not be read." if more else "")
 
 
 def missing(writing: Writing) -> Answer:

@@ -53,7 +53,9 @@ export function drawFiles({ student, part }) {
   showing = { key, student };
   const { source, text } = cellOf(student, part);
   const named = student.originals.findIndex(({ name }) => name === source) + 1;
-  const tab = named || (text ? 0 : Math.min(1, student.originals.length));
+  let tab = named || (text ? 0 : Math.min(1, student.originals.length));
+  // Beside an answer that was read, the code is of more use than a link to download it.
+  if (text && student.originals[tab - 1]?.kind === "download") tab = 0;
   // A name cannot be taken out of a document, so with names hidden one opens only on request.
   open(part.code || names.hidden ? 0 : tab);
 }

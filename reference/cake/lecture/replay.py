@@ -6,6 +6,8 @@ from harness.errors import UserError
 from harness.findings import Failure
 from harness.gradebook import open_gradebook
 from harness.guest import GuestFault
+from harness.marking.tutor_changes import find_record
+from harness.terminal import about_the_code
 
 from .game import LEFT, RIGHT, Game
 from .players import Player, optimal
@@ -13,13 +15,7 @@ from .scenes import Fault
 
 
 def find_fault(args: argparse.Namespace) -> Fault:
-    records = {record.id.casefold(): record for record in open_gradebook(args).records}
-    record = records.get(args.replay.casefold())
-    if record is None:
-        raise UserError(
-            f"--replay: no student in {args.reports} has the id {args.replay!r}. "
-            "The class page gives the command for each failing game."
-        )
+    record = find_record(open_gradebook(args).records, args.replay)
     failure = record.findings.failure
     if failure is None or failure.case is None:
         verdict = record.findings.verdict
@@ -38,7 +34,7 @@ def _fault(failure: Failure) -> Fault:
     if failure.worth is not None:
         game, played = game.rewound(-1), game.moves[-1]
     best = tuple(int(move) for move in failure.best)
-    return Fault(game, played, best, failure.message.replace("Your code", "The code"))
+    return Fault(game, played, best, about_the_code(failure.message))
 
 
 def recorded_players(fault: Fault) -> dict[str, Player]:

@@ -15,8 +15,11 @@ from typing import TYPE_CHECKING
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-import pygame
-from pygame import Rect, Surface, Vector2
+try:
+    import pygame
+    from pygame import Rect, Surface, Vector2
+except ModuleNotFoundError:
+    sys.exit("The game's window needs pygame. Install it with: python -m pip install pygame")
 
 if TYPE_CHECKING:
     from cake import Cake
