@@ -97,6 +97,8 @@ def apply_rubric(assignment: Assignment, config: Config) -> tuple[Part, ...]:
     """The assignment's parts, with whatever the config changes in them."""
     where = f"{config.path.name if config.path else 'config'}: rubric"
     names = {*built_in_folders(), assignment.name}
+    if isinstance(config.rubric, dict) and any(p.label in config.rubric for p in assignment.parts):
+        raise UserError(f"{where}: indent the parts under a line `{assignment.name}:`.")
     own = _mapping(config.rubric, sorted(names), where).get(assignment.name)
     where += f": {assignment.name}"
     given = _mapping(own, [part.label for part in assignment.parts], where)
