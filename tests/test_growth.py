@@ -62,7 +62,7 @@ CASES = {
     "bare-cache": (picker(TWO_PLY_BARE_CACHE), "optimal", "polynomial", 6),
     "quartic": (costly("[0 for _ in row for _ in row]"), "optimal", "polynomial", 6),
     "slow": (costly("[0 for _ in range(1500)]"), "optimal", "polynomial", 6),
-    "greedy-until-affordable": (picker(PLAIN, "len(row) > 23"), "suboptimal", None, 1),
+    "greedy-until-affordable": (picker(PLAIN, "len(row) > 23"), "suboptimal", None, 2.5),
     "exponential-and-wrong": (picker(PLAIN.replace("max", "min")), "suboptimal", None, 2),
     "wrong-on-large-cakes": (picker(CACHED, "len(c.pieces) > 32"), "optimal", None, None),
     "wrong-on-small-cakes": (picker(CACHED, "len(c.pieces) < 12"), "optimal", "polynomial", 6),

@@ -117,8 +117,10 @@ def test_one_clear_finding(marked, id):
     result = marked[1][id]
     assert result["verdict"] == verdict
     assert words in result["parts"]["b"]["reason"]
-    # Only the picker that mostly works can be credited without a person.
-    assert result["parts"]["b"]["mark"] in ((2.5, 3) if id == "loop-rarely" else (None,))
+    if id == "loop-rarely":  # it waits only if the paper happens to hang it in the first few games
+        assert result["parts"]["b"]["suggested"] in (2.5, 3)
+    else:
+        assert result["parts"]["b"]["mark"] is None
 
 
 @pytest.mark.parametrize("id", HARMLESS)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from harness.checks.paper import Node
 from harness.checks.referee import Game, Referee
 from harness.findings import Failure, Growth
-from harness.rules import Case, Move, Position
+from harness.rules import Case, Move, Position, Rules
 
 RETRIALS = 10
+FEWEST_MISLEADING = 20
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,32 @@ def decisions(referee: Referee, games: Sequence[Game]) -> list[Decision]:
     return found
 
 
+def balanced(turns: Sequence[Decision], rules: Rules) -> list[Decision]:
+    """The turns, thinned so that grabbing the most points is wrong as often as it is right.
+
+    Otherwise code that never looks ahead would be credited for the many easy turns.
+    """
+    easy, misleading, others = list[Decision](), list[Decision](), list[Decision]()
+    for turn in turns:
+        gains = {move: rules.gain(turn.case, turn.position, move) for move in turn.node.moves}
+        most, best = max(gains.values()), turn.node.best_moves
+        grabs = {move in best for move, gain in gains.items() if gain == most}
+        if not turn.legal or len(grabs) > 1:
+            others.append(turn)
+        else:
+            (easy if all(grabs) else misleading).append(turn)
+    misled = not all(turn.right for turn in misleading)
+    if not misled or not FEWEST_MISLEADING <= len(misleading) < len(easy):
+        return list(turns)
+    return [*others, *misleading, *spread(easy, len(misleading))]
+
+
+def spread(turns: Sequence[Decision], most: int) -> list[Decision]:
+    """A sample from first to last, since slow code's early games show only its opening moves."""
+    count = min(most, len(turns))
+    return [turns[n * len(turns) // count] for n in range(count)]
+
+
 def is_stale(referee: Referee, games: Sequence[Game]) -> bool:
     """Tests whether the faults come from something that the code kept from an earlier turn."""
     faults = []
@@ -83,4 +110,9 @@ def is_stale(referee: Referee, games: Sequence[Game]) -> bool:
         terms = replace(game.terms, counted=True, forced=forced, most_moves=turn + 1)
         if referee.play(game.trial, terms).verdict:
             return False
-    return True
+    # Skipping turns also skips random numbers, which would cure faults that come by chance.
+    repeated = 0
+    for game, _ in faults[:RETRIALS]:
+        again = referee.play(replace(game.trial, seed=game.trial.seed ^ 1), game.terms)
+        repeated += again.verdict == game.verdict and again.slips[:1] == game.slips[:1]
+    return repeated >= RETRIALS / 3

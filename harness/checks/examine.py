@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 
 from harness.assignment import Assignment, Diagnoser
 from harness.checks import causes
-from harness.checks.evidence import Evidence, decisions, is_stale
+from harness.checks.evidence import Evidence, balanced, decisions, is_stale
+from harness.checks.exhibit import Simplify, confirm, gravest_first, smallest
 from harness.checks.extras import look_further
 from harness.checks.failure import Origins, describe, verdict_of
 from harness.checks.growth import Climb, climb, with_whole_game
-from harness.checks.paper import Paper, extent
+from harness.checks.paper import Paper
 from harness.checks.referee import ALL_MOVES, Game, Referee
 from harness.checks.schedule import Played, play_paper, play_small
 from harness.findings import BestResponse, Findings
 from harness.sandbox.session import Exhausted, Session
 from harness.terminal import counted
 
-SEVERITY = ("memory", "timeout", "crash", "illegal-move", "suboptimal")
-REPLAYS = 4
 ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
 FEWEST_WEIGHED = 100  # turns, for partial credit to rest on
 DEPTH_ADVICE = (
@@ -34,7 +33,7 @@ class Examiner:
     assignment: Assignment
     paper: Paper
     diagnosers: Sequence[Diagnoser]
-    simplify: Callable[[Referee, Game], Game] | None = None
+    simplify: Simplify | None = None
     adversary: Callable[[Referee, Played], tuple[BestResponse | None, list[Game]]] | None = None
 
 
@@ -149,18 +148,16 @@ def _failed(
     source: str,
     origins: Origins,
 ) -> Findings:
-    faulty = sorted(
-        [game for game in games if game.verdict] or [game for game in small if game.verdict],
-        key=lambda game: (SEVERITY.index(str(game.verdict)), extent(game.trial.case)),
-    )
-    worst = _confirm(referee, faulty, ladder)
+    faulty = gravest_first(games) or gravest_first(small)
+    worst = confirm(referee, faulty, ladder)
     doubt = None
     if worst is None:
         if not referee.isolated:  # one game's leftovers may have upset another
             raise _Again(Referee(referee.session, referee.assignment, True, referee.roomy))
         worst, doubt = faulty[0], "It went wrong, but not when the same game was replayed."
     elif worst.reply.loading is not None:
-        worst = _smallest(examiner, referee, worst, ladder, search=any(g.verdict for g in games))
+        search = any(game.verdict for game in games)
+        worst = smallest(referee, examiner.paper, examiner.simplify, worst, ladder, search)
     if worst.reply.end in ("clock", "idle", "asleep") or (worst.overran and ladder.cliff):
         doubt = "It ran out of time or memory, so whether its method is right is not known."
     if not any(game.verdict for game in games) and re.search(rf"\b{examiner.paper.size}\b", source):
@@ -177,6 +174,7 @@ def _failed(
     last = (small or games)[-1]
     if last.fault and last.fatal and 1 < len(weighed) < FEWEST_WEIGHED:
         doubt = doubt or "It stopped the marking so early that little of it could be checked."
+    weighed = balanced(weighed, referee.rules)
     return Findings(
         verdict,
         failure.message,
@@ -188,34 +186,3 @@ def _failed(
         pattern="" if cause or failure.case is None else causes.pattern(evidence, assignment),
         doubt=doubt,
     )
-
-
-def _confirm(referee: Referee, faulty: Sequence[Game], ladder: Climb) -> Game | None:
-    """The first fault that shows again in a new process."""
-    first = ladder.games[0]
-    if first.fatal and first.reply.end == faulty[0].reply.end:
-        return first  # seen twice already, or on import; and each further look costs seconds
-    by_kind = [[g for g in faulty if g.verdict == kind][:REPLAYS] for kind in SEVERITY]
-    for game in (game for games in by_kind for game in games):
-        if (again := referee.replay(game)).verdict == game.verdict:
-            return again
-    return None
-
-
-def _smallest(
-    examiner: Examiner, referee: Referee, game: Game, ladder: Climb, search: bool
-) -> Game:
-    """A simpler game with the same fault, if one is found and replays."""
-    if game.reply.end in ("clock", "idle") or game is ladder.games[0]:
-        return game
-    best = game
-    if search:
-        hangs = game.overran and ladder.growth.kind == "polynomial"
-        found = next((g for g in play_small(referee, examiner.paper, hangs) if g.like(game)), None)
-        simpler = found and extent(found.trial.case) <= extent(game.trial.case)
-        if found and simpler and (again := referee.replay(found)).like(game):
-            best = again
-    if examiner.simplify and not game.fatal:
-        again = referee.replay(examiner.simplify(referee, best))
-        best = again if again.like(game) else best
-    return best

@@ -12,7 +12,8 @@ BUDGET = 120_000_000  # steps for the paper's games: about five seconds
 COUNTED_BUDGET = 20_000_000  # for games that must be counted as they go, which is slower
 SMALL_BUDGET = 30_000_000
 HEADROOM = 30  # a move this many times dearer than the dearest seen is taken never to end
-UNCOUNTED_ALLOWANCES = 6  # of Limits.seconds, for work that executes no lines
+# Of Limits.seconds, for work that executes no lines. A smaller budget gets its share, or one.
+UNCOUNTED_ALLOWANCES = 6
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ def _within(
     terms = Terms(max(probe.terms.cap, _cap_after(probe)), counted=False, seconds=5 * seconds)
     session, games = referee.session, [probe]
     expected = count * probe.steps * SECONDS_PER_STEP
-    deadline = session.spent() + expected + UNCOUNTED_ALLOWANCES * session.setting.seconds
+    allowances = max(1, UNCOUNTED_ALLOWANCES * budget / BUDGET)
+    deadline = session.spent() + expected + allowances * session.setting.seconds
     # The clock is read only as the number of games doubles, so that noise seldom changes it.
     while len(games) < count and not games[-1].fatal:
         if len(games) >= sample and sum(bool(game.verdict) for game in games) >= sample / 2:

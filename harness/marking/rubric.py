@@ -8,6 +8,7 @@ from harness.findings import Answer, Findings, Meant, Record
 from harness.marking.result import Mark, Penalty, Result, TutorMark
 
 STEP = 0.5  # partial credit comes in steps of this
+CUT_SHORT = ("crash", "illegal-move", "timeout", "memory")
 
 
 def mark_record(
@@ -36,9 +37,12 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
     if meant:
         found = f"As handed in: {found} {meant.change} Then: {meant.findings.summary}"
         doubt = doubt or "A tutor decides whether the change is allowed."
-    elif not findings.passed and not findings.decisive_right and not _listed(part, findings):
-        # One slip can stop good code from doing anything, and a zero must not be silent.
-        doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
+    elif not findings.passed and not _listed(part, findings):
+        # One slip can stop good code from showing what it can do, and that must not be silent.
+        if not findings.decisive_right:
+            doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
+        elif findings.verdict in CUT_SHORT and findings.decisive_right <= findings.decisive / 2:
+            doubt = doubt or "Its games ended too soon to judge it, so a tutor will read the code."
     if doubt:
         return Mark(None, value, part.points, found if doubt in found else f"{found} {doubt}")
     return Mark(value, value, part.points, reason)

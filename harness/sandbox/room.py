@@ -1,4 +1,4 @@
-"""Makes a student's process quiet and repeatable: printing, sleeping, chance and caches."""
+"""Makes a student's process quiet and repeatable: printing, time, chance and caches."""
 
 import builtins
 import functools
@@ -45,7 +45,8 @@ class Output(io.RawIOBase):
 class Room:
     def __init__(self, sleep_limit: float, overslept: Callable[[], None]) -> None:
         self.output = Output()
-        self.slept = 0.0
+        self.slept = 0.0  # in this move
+        self._skipped = 0.0  # in all
         self.roomy = False
         self._sleep_limit, self._overslept = sleep_limit, overslept
         self._open_stream()
@@ -55,6 +56,7 @@ class Room:
         site.setquit()
         builtins.print = self._print
         time.sleep = self.sleep  # type: ignore[assignment]
+        time.time, time.perf_counter = self._clock(time.time()), self._clock(0.0)
         functools.lru_cache = self._lru_cache
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
@@ -82,8 +84,14 @@ class Room:
     def sleep(self, seconds: float) -> None:
         """A pause for effect is skipped. Only a long one is a fault."""
         self.slept += seconds
+        self._skipped += seconds
         if self.slept > self._sleep_limit:
             self._overslept()
+
+    def _clock(self, start: float) -> Callable[[], float]:
+        """Runs only while the code works or sleeps, so a busy machine cuts no search short."""
+        working = time.process_time
+        return lambda: start + working() + self._skipped
 
     def _wait(self, milliseconds: int) -> int:
         self.sleep(milliseconds / 1000)

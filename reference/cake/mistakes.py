@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from harness.checks.evidence import Decision, Evidence
+from harness.checks.evidence import Decision, Evidence, spread
 from harness.findings import Cause
 
 from .public.hints import greedy
@@ -90,9 +90,11 @@ def _explains(model: Model, turns: Sequence[Decision]) -> bool:
 
 
 def flawed_search(evidence: Evidence) -> Cause | None:
-    choices = [turn for turn in evidence.decisions if turn.legal and len(turn.node.moves) == 2]
-    wrong = [turn for turn in choices if not turn.right][:SAMPLE]
-    right = [turn for turn in choices if turn.right and turn.decisive][: 2 * SAMPLE]
+    # The adversary meets one position many times, and that is no further evidence.
+    distinct = {(turn.case, turn.position, turn.move): turn for turn in evidence.decisions}
+    choices = [turn for turn in distinct.values() if turn.legal and len(turn.node.moves) == 2]
+    wrong = spread([turn for turn in choices if not turn.right], SAMPLE)
+    right = spread([turn for turn in choices if turn.right and turn.decisive], 2 * SAMPLE)
     if len(wrong) < 8:
         return None
     for models, label, title, hint in _suspects():

@@ -95,7 +95,8 @@ def steered(rng: Random, row: Sequence[int], opening: int) -> Setup:
 def _opened(pieces: list[int], opening: int) -> Setup:
     """Turns the cake so that its first piece, which the opponent opens with, is at `opening`."""
     cut = -opening % len(pieces)
-    return Setup(tuple(pieces[cut:] + pieces[:cut]), [opening] + [OPPOSITE] * (len(pieces) // 2 - 1))
+    replies = [OPPOSITE] * ((len(pieces) - 1) // 2)
+    return Setup(tuple(pieces[cut:] + pieces[:cut]), [opening, *replies])
 
 
 def long_fuses(rng: Random, size: int) -> Iterator[Setup]:

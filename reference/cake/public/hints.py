@@ -9,6 +9,7 @@ from .rules import row
 
 ENOUGH = 40  # turns, before a habit is taken to be the rule
 LONG_ROW = 11
+INSIGHTS = 2  # right moves that greedy would miss, before a method is taken to be sound
 
 
 def _left(turn: Decision) -> int:
@@ -53,6 +54,10 @@ def wrong_kind_of_number(evidence: Evidence) -> Cause | None:
     def from_the_other_end(turn: Decision) -> set[int]:
         return {_left(turn) - 1 - place for place in row_places(turn)}
 
+    def last_as_minus_one(turn: Decision) -> set[int]:
+        places = row_places(turn)
+        return {-1 if place else 0 for place in places} | ({-1} if _left(turn) == 1 else set())
+
     def best_once_wrapped(turn: Decision) -> bool:
         return type(turn.move) is int and turn.move % len(turn.case) in turn.node.best_moves
 
@@ -63,7 +68,7 @@ def wrong_kind_of_number(evidence: Evidence) -> Cause | None:
             "Every number that it returned was the thickness of a best piece.",
             "The choice is right. The game wants to know where that piece is in cake.pieces.",
         )
-    for places in (row_places, from_the_other_end):
+    for places in (row_places, from_the_other_end, last_as_minus_one):
         if _always(evidence, lambda turn: turn.move in places(turn)):  # noqa: B023
             return Cause(
                 "returns-row-position",
@@ -165,8 +170,12 @@ CONDITIONS: tuple[tuple[Callable[[Decision], bool], str, str, str], ...] = (
 
 
 def only_sometimes(evidence: Evidence) -> Cause | None:
+    """A fault that ends most games early can hide a poor method, so a good one must be seen."""
+    found = [turn for turn in evidence.decisions if turn.right and turn.decisive]
+    insights = [turn for turn in found if turn.case[turn.move] < max(_ends(turn))]
     for condition, label, when, hint in CONDITIONS:
-        if not evidence.stale and evidence.only_when(condition):
+        sound = sum(not condition(turn) for turn in insights) >= INSIGHTS
+        if sound and not evidence.stale and evidence.only_when(condition):
             seen = (
                 f"All {len(evidence.wrong):,} of its faults came {when}, and no other turn had one."
             )
