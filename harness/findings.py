@@ -56,6 +56,7 @@ class BestResponse:
     total: int
     guaranteed: int  # what best play gets after the same opening
     games: int  # how many the search took
+    slips: tuple[int, ...] = ()  # the places in `moves` of the student's poor ones
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Findings:
     brisk: bool = False  # fast enough to play every game of the paper
     decisive: int = 0  # positions met where the choice mattered
     decisive_right: int = 0
+    guessable: float = 0  # the share of those that guessing would get right
     failure: Failure | None = None
     growth: Growth | None = None
     cause: Cause | None = None
@@ -73,6 +75,7 @@ class Findings:
     adversary: BestResponse | None = None
     abilities: dict[str, bool] = field(default_factory=dict)  # the exam's unmarked extras
     doubt: str | None = None  # why a person must decide the code's mark
+    unseen: bool = False  # the work may be in something that could not be read
     advice: tuple[str, ...] = ()  # costs no marks
     output: str = ""  # the start of what it printed
 

@@ -19,6 +19,7 @@ class Submission:
     hold: str | None = None  # why a person must decide the code's mark
     submitted: str | None = None  # ISO 8601, only where the LMS gives it
     late: bool = False  # the LMS's own flag
+    unread: bool = False  # part of it could not be opened
 
     @property
     def digest(self) -> str:

@@ -27,6 +27,8 @@ MORE = {
     "cached-list": CACHED.replace("def fusc_seq", "@cache\ndef fusc_seq"),
     "refilled": CACHED
     + "one = []\ndef fusc_seq(c):\n    one[:] = map(fusc, range(c))\n    return one",
+    "numpy-table": "import numpy\n"
+    + EXAMPLES["whole-sequence"].replace("def fusc(n):", "def fusc(n):\n    numpy.zeros(n)"),
     "one-more": CACHED.replace("range(count)", "range(count + 1)"),
     "from-one": CACHED.replace("range(count)", "range(1, count + 1)"),
     "zero-is-one": CACHED.replace("return n\n", "return 1\n"),
@@ -41,6 +43,7 @@ EXPECTED = {
     "by-bits": ("correct", "polynomial", None, 6, None),
     "plain-recursion": ("correct", "exponential", "no-memo", 4, None),
     "whole-sequence": ("correct", "exponential", "exponential-loop", 4, None),
+    "numpy-table": ("correct", "exponential", "exponential-loop", 4, None),
     "float-halves": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
     "slow-float": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
     "returns-float": ("wrong-answer", None, "float-division", 3, [["fusc", 2]]),

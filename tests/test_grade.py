@@ -140,3 +140,17 @@ def test_help_loads_nothing_heavy():
     assert "grade review" in done.stdout
     assert "harness.cli" in loaded
     assert not loaded & {"pygame", "hypothesis", "flask"}
+
+
+def test_no_zero_is_suggested_for_work_that_nobody_has_seen(tmp_path):
+    (tmp_path / "class/empty").mkdir(parents=True)
+    hand_ins = {
+        "archive": {"work.rar": "Rar!\x1a\x07"},
+        "damaged": {"work.zip": "PK\x03\x04 and no more"},
+        "pasted": {"work.html": "<p>My code is in the picture.</p>"},
+    }
+    results = mark_class(tmp_path, hand_ins)
+    suggested = {id: [p["suggested"] for p in r["parts"].values()] for id, r in results.items()}
+    assert suggested["empty"] == [0, 0, 0, 0]
+    assert suggested["archive"] == suggested["damaged"] == [None] * 4
+    assert suggested["pasted"][1] is None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from harness.assignment import Assignment, Diagnoser
-from harness.checks.evidence import Evidence
+from harness.checks.evidence import Decision, Evidence
 from harness.findings import Cause
 from harness.functions import call_text
 
@@ -135,9 +135,9 @@ def _may_recurse(source: str) -> bool:
     return False
 
 
-def pattern(evidence: Evidence, assignment: Assignment) -> str:
+def pattern(made: Sequence[Decision], assignment: Assignment) -> str:
     """What the faults have in common, for when no cause is certain."""
-    wrong, made, calls = evidence.wrong, evidence.decisions, assignment.rules.calls
+    wrong, calls = [decision for decision in made if not decision.right], assignment.rules.calls
     if not wrong:
         return ""
     text = f"It went wrong on {len(wrong):,} of its {len(made):,} {'calls' if calls else 'turns'}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from harness.assignment import Assignment, Diagnoser
 from harness.checks import causes
@@ -65,7 +66,9 @@ def examine(examiner: Examiner, session: Session, source: str, origins: Origins)
 def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins) -> Findings:
     paper = examiner.paper
     ladder = climb(referee, paper)
-    if (first := ladder.games[0]).reply.loading is None:
+    first = ladder.games[0]
+    # Being stopped by the clock on the smallest case costs seconds, and waits for a tutor anyway.
+    if first.reply.loading is None or first.reply.end in ("clock", "idle"):
         played = Played([first], complete=False)
     else:
         played = play_paper(referee, paper, ladder)
@@ -87,7 +90,7 @@ def _examine(examiner: Examiner, referee: Referee, source: str, origins: Origins
         found = _failed(examiner, referee, ladder, games, small, source, origins)
     else:
         found = _passed(examiner, referee, ladder, played, games + small, source)
-    summary = f"{found.summary} {tried}".strip()
+    summary = f"{found.summary} {tried.strip()}".strip()
     return replace(
         found, summary=summary, moves_judged=judged, brisk=played.complete, adversary=response
     )
@@ -165,7 +168,9 @@ def _failed(
     failure, assignment = describe(referee, worst, origins), referee.assignment
     verdict = verdict_of(worst, referee.rules.calls)
     sample = decisions(referee, games[: examiner.paper.sample] + small)
-    made = decisions(referee, [*games, *small, worst])
+    made = decisions(referee, games + small)
+    pattern = causes.pattern(made, assignment)
+    made += decisions(referee, [worst])  # a cause must fit the game that is shown, too
     stale = is_stale(referee, games + small)
     evidence = Evidence(verdict, made, failure, ladder.growth, source, stale)
     # A turn counts if a legal move could be wrong, or the code made none, or any answer is due.
@@ -175,14 +180,16 @@ def _failed(
     if last.fault and last.fatal and 1 < len(weighed) < FEWEST_WEIGHED:
         doubt = doubt or "It stopped the marking so early that little of it could be checked."
     weighed = balanced(weighed, referee.rules)
+    odds = [len(d.node.best_moves) / len(d.node.moves) for d in weighed if d.decisive]
     return Findings(
         verdict,
         failure.message,
         decisive=len(weighed),
         decisive_right=sum(d.right for d in weighed),
+        guessable=fmean(odds or [0]),
         failure=failure,
         growth=ladder.growth if ladder.growth.kind else None,
         cause=cause,
-        pattern="" if cause or failure.case is None else causes.pattern(evidence, assignment),
+        pattern="" if cause or failure.case is None else pattern,
         doubt=doubt,
     )

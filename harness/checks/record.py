@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from harness.checks.examine import Examiner, examine
-from harness.findings import Findings, Meant, Record
+from harness.findings import Answer, Findings, Meant, Record
 from harness.intake.repairs import repairs
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import open_session
@@ -33,13 +33,18 @@ def make_record(examiner: Examiner, launcher: Launcher, submission: Submission) 
                 meant = Meant(repair.change, repaired)
                 break
     if submission.hold:
-        findings = replace(findings, doubt=submission.hold)
+        # Code may be inside an archive that was not opened, or pasted into a document.
+        unseen = submission.unread or (bool(submission.files) and not submission.code)
+        findings = replace(findings, doubt=submission.hold, unseen=unseen)
+    answers = read_answers(submission, assignment, meant.findings if meant else findings)
+    if submission.unread:
+        answers = {label: _unless_absent(answer) for label, answer in answers.items()}
     return Record(
         submission.id,
         submission.name,
         submission.digest,
         findings,
-        read_answers(submission, assignment, meant.findings if meant else findings),
+        answers,
         own_code(examiner, submission.code),
         meant,
         submission.notes,
@@ -60,6 +65,12 @@ def own_code(examiner: Examiner, code: Mapping[str, bytes]) -> dict[str, str]:
             kept[name] = code[name][:space].decode("utf-8-sig", "replace")
             space -= len(code[name][:space])
     return kept
+
+
+def _unless_absent(answer: Answer) -> Answer:
+    if answer.status != "absent":
+        return answer
+    return Answer("unreadable", "No answer was found, but part of the hand-in could not be opened.")
 
 
 def _standing(findings: Findings) -> tuple[bool, bool, float]:

@@ -43,6 +43,7 @@ def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
         " ".join(_few([hand_in.hold, *holds] if hand_in.hold else holds)) or None,
         hand_in.submitted,
         hand_in.late,
+        bool(found.unread or found.skipped),
     )
 
 

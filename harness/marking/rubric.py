@@ -36,7 +36,7 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
     doubt, found = findings.doubt, findings.summary
     if meant:
         found = f"As handed in: {found} {meant.change} Then: {meant.findings.summary}"
-        doubt = doubt or "A tutor decides whether the change is allowed."
+        doubt = doubt or "Whether the change is allowed is for a tutor to say."
     elif not findings.passed and not _listed(part, findings):
         # One slip can stop good code from showing what it can do, and that must not be silent.
         if not findings.decisive_right:
@@ -44,7 +44,8 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
         elif findings.verdict in CUT_SHORT and findings.decisive_right <= findings.decisive / 2:
             doubt = doubt or "Its games ended too soon to judge it, so a tutor will read the code."
     if doubt:
-        return Mark(None, value, part.points, found if doubt in found else f"{found} {doubt}")
+        suggested = None if findings.unseen and not value else value
+        return Mark(None, suggested, part.points, found if doubt in found else f"{found} {doubt}")
     return Mark(value, value, part.points, reason)
 
 
@@ -61,8 +62,8 @@ def _earned(part: CodePart, findings: Findings) -> tuple[float, str]:
         return value, f"{cause.title}, for which the rubric gives {value:g}. {findings.summary}"
     if not right:
         return 0, findings.summary
-    # Tossing a coin gets half of the choices right, so credit starts there.
-    value = _partial(part, part.partial * max(0.01, 2 * right / chances - 1))
+    skill = (right / chances - findings.guessable) / (1 - findings.guessable)
+    value = _partial(part, part.partial * max(0.01, skill))
     most = _partial(part, part.partial)
     return value, (
         f"{findings.summary} It was right on {right:,} of a sample of {chances:,} turns that "

@@ -2,6 +2,7 @@
 
 import linecache
 import os
+import re
 import traceback
 
 MOST_FRAMES = 12
@@ -41,8 +42,8 @@ def _text(error: BaseException) -> str:
 
 
 def out_of_memory(error: BaseException) -> bool:
-    """A list too long even to be asked for counts too."""
-    too_long = ("index-sized integer", "ssize_t")
+    """A list or a numpy array too long even to be asked for counts too."""
+    too_long = r"index-sized integer|ssize_t|array is too big|Maximum allowed \w+ exceeded"
     return isinstance(error, MemoryError) or (
-        isinstance(error, OverflowError) and any(words in _text(error) for words in too_long)
+        isinstance(error, OverflowError | ValueError) and bool(re.search(too_long, _text(error)))
     )

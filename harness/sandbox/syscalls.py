@@ -12,7 +12,7 @@ from collections.abc import Callable
 import pyseccomp as seccomp
 
 HARMLESS = """
-    read readv pread64 write writev lseek close dup dup2 dup3 getdents64 getcwd chdir
+    read readv pread64 write writev lseek close close_range dup dup2 dup3 getdents64 getcwd chdir
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     mmap munmap mremap mprotect madvise brk mbind
     futex set_robust_list rseq sched_yield sched_getaffinity gettid getpid getppid

@@ -45,12 +45,12 @@ def _become_child(
         nothing = os.open(os.devnull, os.O_RDWR)
         low, high = sorted((inbox, outbox))
         os.dup2(nothing, 0)
-        limit_resources(setting)
-        confine()
         os.dup2(nothing, 1)
-        os.dup2(nothing, 2)
         for gap in ((3, low), (low + 1, high), (high + 1, 256)):
             os.closerange(*gap)
+        limit_resources(setting)
+        confine()
+        os.dup2(1, 2)  # until now, a failure could be told to the parent
         Child(rules, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")).serve()
     except OSError as error:
         os.write(2, str(error).encode())

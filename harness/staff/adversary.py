@@ -127,8 +127,8 @@ def _search(referee: Referee, target: Game, terms: Terms) -> tuple[BestResponse 
     if again.fault or earned(again) != earned(lowest):
         return None, games
     guaranteed = next(referee.walk(again))[1].best
-    moves = tuple(again.moves)
+    moves, slips = tuple(again.moves), tuple(again.slips)
     response = BestResponse(
-        trial.case, moves, trial.student_starts, earned(again), guaranteed, len(games)
+        trial.case, moves, trial.student_starts, earned(again), guaranteed, len(games), slips
     )
     return response, games

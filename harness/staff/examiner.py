@@ -15,7 +15,7 @@ from harness.sandbox.session import open_session
 from harness.staff.adversary import best_response
 from harness.staff.exam import Exam, set_paper
 from harness.staff.simplify import simplify
-from harness.staff.vet import Flaw, files_and_names
+from harness.staff.vet import Flaw, files_and_names, wording
 
 
 def load_exam(folder: Path) -> Exam:
@@ -28,6 +28,7 @@ def staff_examiner(assignment: Assignment, seed: int | str, moves: int) -> Exami
     try:
         files_and_names(assignment)
         paper = set_paper(exam, assignment.rules, seed, moves)
+        wording(assignment, paper.games[0])
     except Flaw as flaw:
         raise UserError(f"{folder / flaw.file}: {flaw}") from None
     except Exception as error:

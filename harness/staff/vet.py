@@ -38,6 +38,18 @@ def files_and_names(assignment: Assignment) -> None:
     load_value(folder, "public.rules", "RULES", Rules)
 
 
+def wording(assignment: Assignment, trial: Trial) -> None:
+    """Try what the pages will call, so that a fault in it shows before anyone is marked."""
+    position = assignment.rules.start(trial.case)
+    node = trial.key[position]
+    assignment.say_position(trial.case, position)
+    assignment.say_worth(node.best)
+    for move in node.moves[:1]:
+        assignment.say_move(trial.case, move)
+        if assignment.draw:
+            assignment.draw(trial.case, (), move, node.best_moves)
+
+
 def sizes(name: str, given: Sequence[int]) -> list[int]:
     found = list(given)
     if not all(type(n) is int and n > 0 for n in found) or any(a >= b for a, b in pairwise(found)):
