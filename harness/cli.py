@@ -86,6 +86,9 @@ def main() -> int:
         return _run(sys.argv[1:])
     except UserError as error:
         message = "\n".join(map(plain, str(error).split("\n")))
+    except BrokenPipeError:  # whatever was reading the output has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except OSError as error:  # a full disk, or a folder that cannot be written
         message = plain(f"{error.filename or 'The system said'}: {error.strerror or error}.")
     except KeyboardInterrupt:

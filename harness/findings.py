@@ -75,7 +75,7 @@ class Findings:
     adversary: BestResponse | None = None
     abilities: dict[str, bool] = field(default_factory=dict)  # the exam's unmarked extras
     doubt: str | None = None  # why a person must decide the code's mark
-    unseen: bool = False  # the work may be in something that could not be read
+    unseen: bool = False  # the work could not be opened or run here, so no zero is suggested
     advice: tuple[str, ...] = ()  # costs no marks
     output: str = ""  # the start of what it printed
 

@@ -10,6 +10,8 @@ from contextlib import AbstractContextManager, ExitStack
 from itertools import islice
 from typing import Any, TypeVar
 
+import psutil
+
 from harness.errors import UserError
 
 Item = TypeVar("Item")
@@ -56,6 +58,8 @@ def _start(bench: Bench[Item, Done], items: Sequence[Item]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         try:
             stack.close()
+            for child in psutil.Process().children():  # such as one that is reading a PDF
+                child.kill()
         finally:
             os._exit(0)
 

@@ -24,6 +24,7 @@ CAUSES = {
     "negative-index": ("index-not-wrapped", 3),
     "crash-on-last-piece": ("last-piece", 3),
     "wrapped-gap-slice": ("gap-wraps", 3),
+    "longest-arcs-unsolved": ("first-move", 3),
     "syntax-error": ("syntax-error", None),
     "plain-recursion": ("no-memo", 4),
     "memo-never-read": ("memo-never-hits", 4),
@@ -68,8 +69,6 @@ def test_marks(marked):
         else:
             assert 0 < mark < 4, id
         assert result["total"] is None
-    assert marked["longest-arcs-unsolved"]["diagnosis"] == "first-move"
-    assert marked["longest-arcs-unsolved"]["parts"]["b"]["mark"] in (2.5, 3)
 
 
 def test_failures_are_small_and_real(marked):

@@ -101,6 +101,7 @@ def test_refused_code_fails_and_waits_for_the_tutor(scene):
         "hides-refusal": ("suboptimal", None)
     }
     assert outcomes == expected
+    assert results["debug-log"]["parts"]["b"]["suggested"] is None
     assert "write the file debug.log" in results["debug-log"]["parts"]["b"]["reason"]
     assert "import yaml" in results["other-package"]["parts"]["b"]["reason"]
 

@@ -59,7 +59,7 @@ def examine(examiner: Examiner, session: Session, source: str, origins: Origins)
         found = replace(found, advice=(*found.advice, DEPTH_ADVICE))
     if session.refused and not found.passed:
         doubt = f"It tried to {session.refused}. That is refused, and may be why it failed."
-        found = replace(found, doubt=doubt)
+        found = replace(found, doubt=doubt, unseen=True)
     return replace(found, output=session.output)
 
 

@@ -35,7 +35,7 @@ def make_record(examiner: Examiner, launcher: Launcher, submission: Submission) 
     if submission.hold:
         # Code may be inside an archive that was not opened, or pasted into a document.
         unseen = submission.unread or (bool(submission.files) and not submission.code)
-        findings = replace(findings, doubt=submission.hold, unseen=unseen)
+        findings = replace(findings, doubt=submission.hold, unseen=findings.unseen or unseen)
     answers = read_answers(submission, assignment, meant.findings if meant else findings)
     if submission.unread:
         answers = {label: _unless_absent(answer) for label, answer in answers.items()}

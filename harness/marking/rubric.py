@@ -44,7 +44,8 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
         elif findings.verdict in CUT_SHORT and findings.decisive_right <= findings.decisive / 2:
             doubt = doubt or "Its games ended too soon to judge it, so a tutor will read the code."
     if doubt:
-        suggested = None if findings.unseen and not value else value
+        tried = findings.decisive_right or meant
+        suggested = None if findings.unseen and not (value or tried) else value
         return Mark(None, suggested, part.points, found if doubt in found else f"{found} {doubt}")
     return Mark(value, value, part.points, reason)
 
