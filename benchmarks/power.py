@@ -77,7 +77,7 @@ def _mutations(text: str, names: list[str]) -> Iterator[str]:
 
 def oracle(mutant: Path, games: int, seed: int, size: int = 32, cakes: str = "mixed") -> str:
     script = str(Path(__file__).with_name("oracle.py"))
-    command = [sys.executable, script, *map(str, (mutant, games, seed, size)), cakes]
+    command = [sys.executable, "-B", script, *map(str, (mutant, games, seed, size)), cakes]
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(
         command, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
@@ -150,6 +150,18 @@ def main(folder: Path, seeds: int, jobs: int) -> None:
             f"20 random games caught {plain} ({plain / len(faulty):.1%}) {others or ''}",
             flush=True,
         )
+    subtle_samples(seeds)
+
+
+def subtle_samples(seeds: int) -> None:
+    """Mutants are blunter than students' slips, so 20 random games meet the samples too."""
+    for name, facts in json.loads((PICKERS / "expected.json").read_text()).items():
+        if facts["wrong_rate"]:
+            passes = sum(
+                oracle(PICKERS / name, 20, s, 32, "plain") == "right" for s in range(seeds)
+            )
+            if passes:
+                print(f"20 random games pass the faulty {name} on {passes} of {seeds} seeds")
 
 
 if __name__ == "__main__":

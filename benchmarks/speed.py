@@ -36,7 +36,7 @@ def grade(folder: Path, reports: str, jobs: int) -> tuple[float, float]:
     os.sched_setaffinity(0, CORES[:jobs])
     began, peak = time.perf_counter(), 0
     command = [GRADE, folder, "--reports", reports, "--jobs", str(jobs)]
-    run = psutil.Popen(command, cwd=folder.parent, stdout=subprocess.DEVNULL)
+    run = psutil.Popen(command, cwd=folder.parent, env={}, stdout=subprocess.DEVNULL)
     while run.poll() is None:
         status = Path(f"/proc/{run.pid}/status").read_text()
         if "VmHWM:" in status:

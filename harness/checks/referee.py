@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import cycle
 
 from harness.assignment import Assignment
 from harness.checks.paper import Node, Trial
@@ -146,15 +147,14 @@ class Referee:
         node = key[self.rules.start(trial.case)]
         moves: list[Move] = []
         slips: list[int] = []
-        turns = choice = turn = 0
-        mine, fault = trial.student_starts, None
-        while turns != terms.most_moves:
+        turns = choice = 0
+        mine, fault, most, offsets = trial.student_starts, None, terms.most_moves, cycle(script)
+        while turns != most:
             legal, worths, nexts, best = node
             if not legal:
                 break
             if not mine:
-                choice = (script[turn % len(script)] + choice) % len(legal)
-                turn += 1
+                choice = (next(offsets) + choice) % len(legal)
             elif turns == len(made):
                 fault = _fault(reply)
                 break

@@ -15,6 +15,7 @@ import reprlib
 import sys
 import time
 from collections.abc import Sequence
+from itertools import cycle
 from types import ModuleType
 from typing import Any, BinaryIO, NoReturn
 
@@ -82,12 +83,12 @@ class Child:
             began = self.clock()
             seat = self.rules.seat(student, case)
             ask, hear = seat.ask, seat.hear
-            position, choice, turn, asked = self.rules.start(case), 0, 0, 0
+            position, choice, asked, offsets = self.rules.start(case), 0, 0, cycle(script or ())
             students_turn = starts
             while asked != most_moves and (legal := legal_moves(case, position)):
                 if students_turn:
                     move: Any = forced[asked] if asked < len(forced) else ask(position)
-                    if type(move) is not int or not -(2**63) < move < 2**63:
+                    if type(move) is not int or move not in legal:
                         move = _as_move(move)
                     self.unsent.append(move)
                     asked, room.slept = asked + 1, 0.0
@@ -103,8 +104,7 @@ class Child:
                     if move is None:
                         break
                 else:
-                    move = legal[(script[turn % len(script)] + choice) % len(legal)]
-                    turn += 1
+                    move = legal[(next(offsets) + choice) % len(legal)]
                 hear(move)
                 position = after(case, position, move)
                 students_turn = not students_turn

@@ -43,6 +43,8 @@ class Modules:
 
     def load(self) -> ModuleType:
         for name in self._specs:
+            if f"{name}.py" in self._setting.fixed:
+                continue  # ours, so it keeps no state, and Python has by now tuned its code
             if (old := sys.modules.pop(name, None)) is not None:
                 getattr(old, "__dict__", {}).clear()  # frees its tables now, cycles or not
         return self._real_import(self._setting.entry.removesuffix(".py"))

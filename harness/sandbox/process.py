@@ -54,6 +54,7 @@ def make_setting(
         str(stage.resolve()),
         assignment.entry,
         list(assignment.defines),
+        list(assignment.fixed),
         *locate(limits.packages),
         limits.memory_mb,
         limits.seconds,

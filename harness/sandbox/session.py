@@ -18,6 +18,8 @@ from harness.sandbox.setting import OUT_OF_MEMORY
 T = TypeVar("T")
 Opponent = Callable[[Sequence[Move]], Move | None]  # from the student's moves so far
 
+_decode = json.JSONDecoder().raw_decode
+
 MOST_MESSAGES = 5000  # in one game
 LONGEST_TEXT = 10_000
 ALLOWANCES_IN_ALL = 60
@@ -95,7 +97,7 @@ class Session:
         self._allow(process, seconds)
         try:
             for _ in range(MOST_MESSAGES):
-                news = _checked(json.loads(process.receive()), dict)
+                news = _checked(_decode(process.receive().decode())[0], dict)
                 self._note(news, reply)
                 if reply.end:
                     break
@@ -122,7 +124,9 @@ class Session:
                 reply.moves += _checked(value, list)
                 if not {*map(type, value)} <= {int, str} or len(reply.moves) > MOST_MESSAGES:
                     raise ValueError(name)
-            elif name in ("end", "message", "traceback"):
+            elif name == "end":
+                reply.end = _checked(value, str)
+            elif name in ("message", "traceback"):
                 setattr(reply, name, _text(value))
             elif name == "steps":
                 reply.steps.append(_count(value))

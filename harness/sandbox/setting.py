@@ -25,6 +25,7 @@ class Setting:
     stage: str  # where the submission's code is laid out
     entry: str
     defines: list[str]
+    fixed: list[str]  # our own files among the code
     packages: dict[str, str]  # import name: its file or folder
     readable: list[str]  # the packages' other files
     memory_mb: int

@@ -145,14 +145,14 @@ def set_paper(exam: Exam, rules: Rules, seed: int | str, moves: int) -> Paper:
     for trial in chain(*smallest, vet.some(games, exam.size)[:1]):
         vet.solver(rules, trial)
     hard = exam.growth_cases or exam.cases
-    larger = [size for size in growth_sizes if size > exam.size][:2]
+    above = [size for size in growth_sizes if size > exam.size][:2]
     return Paper(
         exam.size,
         games,
         [Rung(size, sized("growth", hard, size, OPINIONS)) for size in growth_sizes],
         small_sizes,
         cache(lambda size: sized("small", exam.cases, size, SMALL_GAMES)),
-        [trial for size in larger for trial in sized("large", hard, size, 1)],
+        sized("large", hard, above[-1], 1) if above else [],
         extras(exam.variants),
         extras(exam.abilities),
     )

@@ -67,11 +67,13 @@ def check_assignment(examiner: Examiner, launcher: Launcher) -> None:
             f"{folder / assignment.entry}: the model answer does not get full marks, so nobody "
             f"was marked. {_shortfall(found, part)} Mend it, the rules or exam.py."
         )
-    # The starter's fault needs no explaining, which is most of the cost of one.
-    plain = Examiner(assignment, replace(examiner.paper, small_sizes=()), ())
-    if run(assignment.starter / assignment.entry, plain)[0]:
+    # The starter's fault needs no explaining, and usually shows in the first few games.
+    whole = replace(examiner.paper, small_sizes=())
+    papers = (replace(whole, games=whole.games[:4]), whole)
+    starter = assignment.starter / assignment.entry
+    if all(run(starter, Examiner(assignment, paper, ()))[0] for paper in papers):
         raise UserError(
-            f"{assignment.starter / assignment.entry}: the starter gets full marks, so nobody was "
+            f"{starter}: the starter gets full marks, so nobody was "
             "marked. Take the answer out of it, or set harder cases in exam.py."
         )
 

@@ -5,7 +5,8 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -36,17 +37,21 @@ def examine_class(
 ) -> tuple[Gradebook, int]:
     """The class, and how many of its findings were reused."""
     config, reports = course.config, course.reports
-    with tempfile.TemporaryDirectory(prefix="grade-") as folder:
+    with tempfile.TemporaryDirectory(prefix="grade-") as folder, ExitStack() as stack:
         scratch = Path(folder)
         hand_ins = find_hand_ins(source, course.assignment, Path(tempfile.mkdtemp(dir=scratch)))
-        with open_launcher(course.assignment, config.limits, confinement, scratch) as launcher:
-            examiner = staff_examiner(course.assignment, config.seed, config.moves)
-            check_assignment(examiner, launcher)
+        examiner = staff_examiner(course.assignment, config.seed, config.moves)
         marker = _marker_stamp(course, confinement)
+        new_launcher = partial(
+            open_launcher, course.assignment, config.limits, confinement, scratch
+        )
+        first = stack.enter_context(new_launcher())
+        check_assignment(examiner, first)
+        parent = os.getpid()
 
         @contextmanager
         def bench() -> Iterator[Callable[[HandIn], Examined]]:
-            with open_launcher(course.assignment, config.limits, confinement, scratch) as launcher:
+            with nullcontext(first) if os.getpid() == parent else new_launcher() as launcher:
                 yield lambda hand_in: _examine(hand_in, examiner, launcher, marker, reports)
 
         store.begin_run(reports)
