@@ -90,6 +90,11 @@ FAULTY = {
         "crash",
         "channel",
     ),
+    "floods-with-moves": (
+        picking(TO_EVERY_PIPE.format("""b'{"moves": ["%s"]}\\n' % (b'x' * 500_000) * 100""")),
+        "illegal-move",
+        "xxx",
+    ),
     "floods": (picking(TO_EVERY_PIPE.format("b'x' * 5_000_000")), "crash", "channel"),
 }
 HARMLESS = {

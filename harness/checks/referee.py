@@ -142,35 +142,43 @@ class Referee:
         return self.session.setting.seconds + terms.seconds + counting
 
     def _judge(self, trial: Trial, terms: Terms, reply: Reply) -> Game:
-        """The opponent's moves are worked out again here, so only the student's are believed."""
-        key, script, made = trial.key, trial.script or (0,), reply.moves
-        node = key[self.rules.start(trial.case)]
-        moves: list[Move] = []
-        slips: list[int] = []
-        turns = choice = 0
-        mine, fault, most, offsets = trial.student_starts, None, terms.most_moves, cycle(script)
-        while turns != most:
-            legal, worths, nexts, best = node
-            if not legal:
-                break
-            if not mine:
-                choice = (next(offsets) + choice) % len(legal)
-            elif turns == len(made):
-                fault = _fault(reply)
-                break
-            elif made[turns] not in legal:
-                turns, fault = turns + 1, "illegal-move"
-                break
-            else:
-                choice = legal.index(made[turns])
-                turns += 1
-                if worths[choice] != best:
-                    slips.append(len(moves))
-            moves.append(legal[choice])
-            node, mine = key[nexts[choice]], not mine
-        if fault is None and reply.end != "done":
+        start = self.rules.start(trial.case)
+        moves, turns, slips, ending = _follow(trial, start, tuple(reply.moves), terms.most_moves)
+        fault = None
+        if ending == "illegal":
+            fault = "illegal-move"
+        elif ending == "unfinished" or reply.end != "done":
             fault = _fault(reply)
         return Game(trial, terms, reply, moves, turns, slips, fault)
+
+
+@lru_cache(maxsize=2048)  # right code differs only in its ties, so a class repeats its games
+def _follow(
+    trial: Trial, start: Position, made: tuple[Move, ...], most: int
+) -> tuple[tuple[Move, ...], int, tuple[int, ...], str]:
+    """The opponent's moves are worked out again here, so only the student's are believed."""
+    key, offsets, mine = trial.key, cycle(trial.script or (0,)), trial.student_starts
+    moves: list[Move] = []
+    slips: list[int] = []
+    turns, choice, ending = 0, 0, "over"
+    legal, worths, nexts, best = key[start]
+    while legal and turns != most:
+        if not mine:
+            choice = (next(offsets) + choice) % len(legal)
+        elif turns == len(made):
+            ending = "unfinished"
+            break
+        elif made[turns] not in legal:
+            turns, ending = turns + 1, "illegal"
+            break
+        else:
+            choice = legal.index(made[turns])
+            turns += 1
+            if worths[choice] != best:
+                slips.append(len(moves))
+        moves.append(legal[choice])
+        (legal, worths, nexts, best), mine = key[nexts[choice]], not mine
+    return tuple(moves), turns, tuple(slips), ending
 
 
 def optimal(position: Position, node: Node) -> int:

@@ -47,7 +47,13 @@ class Modules:
                 continue  # ours, so it keeps no state, and Python has by now tuned its code
             if (old := sys.modules.pop(name, None)) is not None:
                 getattr(old, "__dict__", {}).clear()  # frees its tables now, cycles or not
-        return self._real_import(self._setting.entry.removesuffix(".py"))
+        entry = self._setting.entry.removesuffix(".py")
+        spec = self._specs.get(entry)
+        if spec is None or spec.loader is None:
+            return self._real_import(entry)
+        module = sys.modules[entry] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return sys.modules[entry]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -21,6 +21,7 @@ Opponent = Callable[[Sequence[Move]], Move | None]  # from the student's moves s
 _decode = json.JSONDecoder().raw_decode
 
 MOST_MESSAGES = 5000  # in one game
+MOST_BYTES = 32 << 20  # in all games, since the moves are kept
 LONGEST_TEXT = 10_000
 ALLOWANCES_IN_ALL = 60
 SURVIVED = ("done", "foul", "error")
@@ -52,7 +53,7 @@ class Session:
         self._launcher = launcher
         self._process: Process | None = None
         self._born, self._spent = time.monotonic(), 0.0
-        self._printed_before = False
+        self._printed_before, self._heard = False, 0
 
     def play(self, requests: Sequence[bytes], seconds: float) -> list[Reply]:
         """Scripted games, sent all at once. Stops after one that ends the process."""
@@ -97,7 +98,10 @@ class Session:
         self._allow(process, seconds)
         try:
             for _ in range(MOST_MESSAGES):
-                news = _checked(_decode(process.receive().decode())[0], dict)
+                self._heard += len(line := process.receive())
+                if self._heard > MOST_BYTES:
+                    break
+                news = _checked(_decode(line.decode())[0], dict)
                 self._note(news, reply)
                 if reply.end:
                     break

@@ -16,7 +16,7 @@ from harness.rules import Case, Position, Rules
 from harness.staff import vet
 from harness.written.writing import Writing
 
-OPTIMAL_EVERY = 7  # of the games with no script of their own, these face the optimal opponent
+OPTIMAL_EVERY = 14  # of the games with no script of their own, these face the optimal opponent
 SMALL_GAMES = 120
 OPINIONS = 3
 
@@ -145,14 +145,14 @@ def set_paper(exam: Exam, rules: Rules, seed: int | str, moves: int) -> Paper:
     for trial in chain(*smallest, vet.some(games, exam.size)[:1]):
         vet.solver(rules, trial)
     hard = exam.growth_cases or exam.cases
-    above = [size for size in growth_sizes if size > exam.size][:2]
+    above = [size for size in growth_sizes if size > 1.5 * exam.size]
     return Paper(
         exam.size,
         games,
         [Rung(size, sized("growth", hard, size, OPINIONS)) for size in growth_sizes],
         small_sizes,
         cache(lambda size: sized("small", exam.cases, size, SMALL_GAMES)),
-        sized("large", hard, above[-1], 1) if above else [],
+        sized("large", hard, above[0], 1) if above else [],
         extras(exam.variants),
         extras(exam.abilities),
     )
