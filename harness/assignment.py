@@ -76,11 +76,6 @@ class Assignment:
     # SVG of the position after `moves`, pointing out the move played next (if any) and the best.
     draw: Callable[[Case, Sequence[Move], Move | None, Sequence[Move]], str] | None = None
 
-    def __post_init__(self) -> None:
-        parts = self.parts if isinstance(self.parts, tuple | list) else ()
-        if sum(isinstance(part, CodePart) for part in parts) != 1:
-            raise TypeError("`parts` takes a tuple with one CodePart, as in (CodePart(...),).")
-
     @property
     def starter(self) -> Path:
         return self.public / "starter"

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from harness.assignment import Assignment
+from harness.assignment import Assignment, CodePart
 from harness.errors import UserError
 
 T = TypeVar("T")
@@ -65,4 +65,11 @@ def load_value(folder: Path, module: str, name: str, kind: type[T]) -> T:
 
 
 def load_assignment(folder: Path) -> Assignment:
-    return load_value(folder, "public.assignment", "ASSIGNMENT", Assignment)
+    assignment = load_value(folder, "public.assignment", "ASSIGNMENT", Assignment)
+    parts = assignment.parts if isinstance(assignment.parts, tuple | list) else ()
+    if sum(isinstance(part, CodePart) for part in parts) != 1:
+        raise UserError(
+            f"{folder / 'public/assignment.py'}: `parts` takes a tuple with one CodePart in it, "
+            "as in (CodePart(...),)."
+        )
+    return assignment

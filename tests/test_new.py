@@ -94,6 +94,7 @@ MISTAKES = [
     ("exam.py", "size=40", "size=40, growth_sizes=[9, 4]", "`growth_sizes` has [9, 4]"),
     ("public/assignment.py", '("take",)', '("take")', "`defines` takes a tuple"),
     ("public/assignment.py", "rules=RULES", "draw=lambda: 0, rules=RULES", "TypeError"),
+    ("public/assignment.py", "parts=", "parts=() and ", "one CodePart"),
     ("exam.py", "size=40)", "size=40", "exam.py, line"),
 ]
 

@@ -49,6 +49,7 @@ def scene(tmp_path_factory):
         "read-parent": attempt("open(f'/proc/{os.getppid()}/environ')"),
         "read-by-libc": through_libc(f"libc.open({path}.encode(), 0)"),
         "debug-log": attempt("open('debug.log', 'w')"),
+        "logs-each-move": RIGHT.replace("c = self.cake", "c = self.cake; open('log', 'a')"),
         "write": attempt(f"open({path}, 'a').write('x')"),
         "truncate": attempt(f"os.truncate({path}, 0)"),
         "truncate-own": attempt("os.open(__file__, os.O_RDONLY | os.O_TRUNC)"),
@@ -98,10 +99,12 @@ def test_refused_code_fails_and_waits_for_the_tutor(scene):
     _, results, refused, *_ = scene
     outcomes = {id: (results[id]["verdict"], results[id]["parts"]["b"]["mark"]) for id in refused}
     expected = dict.fromkeys(refused, ("load-error", None)) | {
-        "hides-refusal": ("suboptimal", None)
+        "hides-refusal": ("suboptimal", None),
+        "logs-each-move": ("crash", None),
     }
     assert outcomes == expected
-    assert results["debug-log"]["parts"]["b"]["suggested"] is None
+    assert results["debug-log"]["parts"]["b"]["suggested"] == 6  # once that line is left out
+    assert results["logs-each-move"]["parts"]["b"]["suggested"] is None
     assert "write the file debug.log" in results["debug-log"]["parts"]["b"]["reason"]
     assert "import yaml" in results["other-package"]["parts"]["b"]["reason"]
 
