@@ -4,7 +4,10 @@ import argparse
 import json
 import os
 import random
+import re
 import runpy
+import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -13,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKER = ROOT / "tests/samples/pickers/bottom-up/cake_picker.py"
@@ -109,6 +113,38 @@ def scale(home: Path) -> None:
     page = (home / "3000/index.html").stat().st_size / 1e6
     print(f"3,000: {seconds:.1f} s, or {seconds / first:.1f} times as long")
     print(f"parent's peak: {peak:.0f} MB; class page: {page:.1f} MB")
+    class_page(home / "3000/index.html")
+    resume(make_class(home, 60))
+    command = [sys.executable, "-X", "importtime", GRADE, "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    print(
+        "--help loads:", {"pygame", "hypothesis", "flask"}.intersection(imports) or "nothing heavy"
+    )
+
+
+def class_page(path: Path) -> None:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        began = time.perf_counter()
+        page.goto(path.as_uri())
+        loaded = time.perf_counter()
+        page.get_by_placeholder("Name, id").fill("s2999")
+        page.get_by_text(re.compile(r"^1 of 3,?000")).wait_for()
+        print(
+            f"it loads in {loaded - began:.1f} s, and finds one in {time.perf_counter() - loaded:.1f} s"
+        )
+
+
+def resume(folder: Path) -> None:
+    command, records = [GRADE, folder, "--reports", "stopped"], folder.parent / "stopped/records"
+    run = subprocess.Popen(command, cwd=folder.parent, stderr=subprocess.DEVNULL)
+    while run.poll() is None and len(list(records.glob("*.json"))) < 30:
+        time.sleep(0.05)
+    run.send_signal(signal.SIGINT)
+    run.wait()
+    done = len(list(records.glob("*.json")))
+    again = subprocess.run(command, cwd=folder.parent, capture_output=True, text=True, check=True)
+    print(f"stopped after {done}, and then: {again.stdout.splitlines()[0]}")
 
 
 if __name__ == "__main__":

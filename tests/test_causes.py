@@ -41,6 +41,11 @@ CASES = {
         None,
         3,
     ),
+    "slips-too-seldom-to-name": (
+        "return first + last - best if len(row) == 31 and first < 3 else best",
+        None,
+        3,
+    ),
     "stopped-by-one-slip": ("assert first % 8 == 0; return best", None, None),
     "waits-by-the-clock": (
         "end = time.time() + 0.5\n        while time.time() < end: time.sleep(0.1)\n"

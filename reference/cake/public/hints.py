@@ -9,6 +9,7 @@ from .rules import row
 
 ENOUGH = 40  # turns, before a habit is taken to be the rule
 LONG_ROW = 11
+FEWEST_CAKES = 8  # with faults on fewer, what they share may be the traps' doing
 INSIGHTS = 2  # right moves that greedy would miss, before a method is taken to be sound
 
 
@@ -171,6 +172,8 @@ CONDITIONS: tuple[tuple[Callable[[Decision], bool], str, str, str], ...] = (
 
 def only_sometimes(evidence: Evidence) -> Cause | None:
     """A fault that ends most games early can hide a poor method, so a good one must be seen."""
+    if len({turn.case for turn in evidence.wrong}) < FEWEST_CAKES:
+        return None
     found = [turn for turn in evidence.decisions if turn.right and turn.decisive]
     insights = [turn for turn in found if turn.case[turn.move] < max(_ends(turn))]
     for condition, label, when, hint in CONDITIONS:
