@@ -130,9 +130,8 @@ def class_page(path: Path) -> None:
         loaded = time.perf_counter()
         page.get_by_placeholder("Name, id").fill("s2999")
         page.get_by_text(re.compile(r"^1 of 3,?000")).wait_for()
-        print(
-            f"it loads in {loaded - began:.1f} s, and finds one in {time.perf_counter() - loaded:.1f} s"
-        )
+        found = time.perf_counter()
+        print(f"it loads in {loaded - began:.1f} s, and finds one in {found - loaded:.1f} s")
 
 
 def resume(folder: Path) -> None:
