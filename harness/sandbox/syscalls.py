@@ -60,10 +60,11 @@ def compile_filter(writing: bool) -> Callable[[], None]:
     allow("prlimit64", itself, seccomp.Arg(2, seccomp.EQ, 0))
     allow("prlimit64", itself, seccomp.Arg(1, seccomp.EQ, resource.RLIMIT_STACK))
 
-    with open(os.memfd_create("filter"), "w+b") as file:
+    source, sink = os.pipe()  # the program is a few kilobytes, so it fits
+    with open(sink, "wb") as file:
         rules.export_bpf(file)
-        file.seek(0)
-        instructions = file.read()
+    with open(source, "rb") as reader:
+        instructions = reader.read()
     program = _Program(len(instructions) // INSTRUCTION_BYTES, instructions)
     prctl = ctypes.CDLL(None, use_errno=True).prctl
     prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
