@@ -30,6 +30,10 @@ class CodePart:
     def points(self) -> float:
         return self.correct + self.efficient
 
+    def lists(self, cause: Cause | None) -> bool:
+        """Whether the cause has a share of its own."""
+        return cause is not None and cause.label in self.causes
+
 
 @dataclass(frozen=True)
 class WrittenPart:

@@ -3,7 +3,6 @@
 import argparse
 import difflib
 import importlib
-import io
 import os
 import signal
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from harness.errors import UserError
-from harness.terminal import plain
+from harness.terminal import escape_unencodable, plain
 
 COMMANDS = {
     "check": "check one submission as a student would",
@@ -78,9 +77,7 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def main() -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    escape_unencodable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(sys.argv[1:])

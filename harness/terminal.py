@@ -1,5 +1,15 @@
 """Words lines for the terminal, and keeps students' text from steering it."""
 
+import io
+import sys
+
+
+def escape_unencodable() -> None:
+    """A console that lacks a character shows its code, and the command goes on."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
 
 def plain(text: str) -> str:
     """`text` on one line, with control and direction characters spelt out."""

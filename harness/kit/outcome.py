@@ -45,8 +45,7 @@ def held(result: Result, assignment: Assignment, doubt: str) -> Result:
 def is_estimate(result: Result, assignment: Assignment) -> bool:
     """Whether the code's mark is partial credit that naming its cause would replace."""
     found, part = result.record.findings, assignment.code_part
-    by_cause = found.cause is not None and found.cause.label in part.causes
-    return not (found.passed or by_cause or result.parts[part.label].mark is None)
+    return not (found.passed or part.lists(found.cause) or result.parts[part.label].mark is None)
 
 
 def code_checks(result: Result, assignment: Assignment) -> list[Check]:

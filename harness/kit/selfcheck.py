@@ -1,7 +1,6 @@
 """The self-check, as the kit's check.py and `grade check` both run it."""
 
 import argparse
-import io
 import json
 import shutil
 import sys
@@ -26,7 +25,7 @@ from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.setting import Limits
 from harness.sandbox.spawned import spawning
 from harness.submission import Submission
-from harness.terminal import plain
+from harness.terminal import escape_unencodable, plain
 
 _STATUS = {True: "pass", False: "FAIL", None: "  - "}
 _IN_ASCII = {
@@ -131,9 +130,7 @@ def _say(line: str) -> None:
 
 def main(kit: Path) -> int:
     """The kit's check.py. It runs the student's own code, so with time limits and no sandbox."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    escape_unencodable()
     parser = argparse.ArgumentParser("check.py", description="Check your work on practice cases.")
     parser.add_argument("path", nargs="?", type=Path, default=kit, help="default: this folder")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")

@@ -37,7 +37,7 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
     if meant:
         found = f"As handed in: {found} {meant.change} Then: {meant.findings.summary}"
         doubt = doubt or "Whether the change is allowed is for a tutor to say."
-    elif not findings.passed and not _listed(part, findings):
+    elif not findings.passed and not part.lists(findings.cause):
         # One slip can stop good code from showing what it can do, and that must not be silent.
         if not findings.decisive_right:
             doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
@@ -50,15 +50,11 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
     return Mark(value, value, part.points, reason)
 
 
-def _listed(part: CodePart, findings: Findings) -> bool:
-    return findings.cause is not None and findings.cause.label in part.causes
-
-
 def _earned(part: CodePart, findings: Findings) -> tuple[float, str]:
     if findings.passed:
         return _for_right_code(part, findings)
     cause, right, chances = findings.cause, findings.decisive_right, findings.decisive
-    if cause and _listed(part, findings):
+    if cause and part.lists(cause):
         value = _partial(part, part.causes[cause.label])
         return value, f"{cause.title}, for which the rubric gives {value:g}. {findings.summary}"
     if not right:

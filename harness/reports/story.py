@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from harness.assignment import Assignment
 from harness.findings import BestResponse, Findings
-from harness.rules import Case, Move, frozen
+from harness.rules import Case, Move
 
 MOST_STEPS = 100  # of a longer game or run of calls, only the last are told
 MOST_PICTURES = 40
@@ -44,7 +44,7 @@ def failing_game(findings: Findings, assignment: Assignment) -> Game | None:
     failure = findings.failure
     if failure is None or failure.case is None or assignment.rules.calls:
         return None
-    case = frozen(failure.case)
+    case = failure.case
     played: list[Move | None] = list(failure.moves)
     if findings.verdict != "suboptimal" or not played:
         played.append(None)
@@ -80,7 +80,7 @@ def failing_calls(findings: Findings, assignment: Assignment) -> list[Call]:
 
 
 def adversary_game(found: BestResponse, assignment: Assignment) -> list[Step]:
-    return _steps(assignment, frozen(found.case), found.moves, found.student_starts)
+    return _steps(assignment, found.case, found.moves, found.student_starts)
 
 
 def _steps(
