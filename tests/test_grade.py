@@ -42,6 +42,20 @@ def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade,
     assert [path.name for path in (tmp_path / "reports/students").iterdir()] == ["s1.html"]
 
 
+def test_an_assignments_data_counts_as_a_change_and_the_tutors_files_do_not(grade, tmp_path):
+    own = shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
+    mark_class(own, {"s1": RIGHT, "s2": RIGHT}, "--assignment", ".")
+    (own / "config.yaml").write_text("rubric: {cake: {a: 3}}")
+    assert grade("mark", "s1", "d", "1", cwd=own).returncode == 0
+    (own / "class/s2/answers.txt").write_text("(c) O(n^2)")
+    assert "1 of them unchanged" in grade("class", "--assignment", ".", cwd=own).stdout
+    (own / "data").mkdir()
+    (own / "data/cases.txt").write_text("5 6 7")
+    done = grade("class", "--assignment", ".", cwd=own)
+    assert done.returncode == 0
+    assert "unchanged" not in done.stdout
+
+
 def test_a_changed_assignment_is_marked_afresh(grade, tmp_path):
     shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
     mark_class(tmp_path, {"s1": RIGHT}, "--assignment", "own")

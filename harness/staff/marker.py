@@ -41,7 +41,7 @@ def examine_class(
         scratch = Path(folder)
         hand_ins = find_hand_ins(source, course.assignment, Path(tempfile.mkdtemp(dir=scratch)))
         examiner = staff_examiner(course.assignment, config.seed, config.moves)
-        marker = _marker_stamp(course, confinement)
+        marker = _marker_stamp(course, confinement, source)
         new_launcher = partial(
             open_launcher, course.assignment, config.limits, confinement, scratch
         )
@@ -112,14 +112,27 @@ def _stamp(submission: Submission, marker: bytes) -> str:
     return stamp.hexdigest()
 
 
-def _marker_stamp(course: Course, confinement: Confinement) -> bytes:
+def _marker_stamp(course: Course, confinement: Confinement, source: Path) -> bytes:
     """All that findings depend on but the submission. The rubric is not among it."""
     config = course.config
     packages = locate(config.limits.packages)  # the folders' names hold their versions
     settings = (config.seed, config.moves, config.limits, confinement, sys.version, packages)
     stamp = hashlib.sha256(ascii(settings).encode())
     harness = Path(__file__).parents[1].rglob("*.py")
-    public = (path for path in course.assignment.public.rglob("*") if path.suffix != ".pyc")
-    for path in sorted({*harness, *course.folder.glob("*.py"), *filter(Path.is_file, public)}):
+    for path in sorted({*harness, *_assignment_files(course, source)}):
         stamp.update(hashlib.sha256(path.read_bytes()).digest())
     return stamp.digest()
+
+
+def _assignment_files(course: Course, source: Path) -> Iterator[Path]:
+    """Its code and data, without the tutor's own files where those are kept in the same folder."""
+    config, public = course.config, course.assignment.public
+    kept = [path.resolve() for path in (source, course.reports, config.marks_file)]
+    tutors = {path for path in kept if not path.is_relative_to(public)} | {config.path}
+
+    def counts(path: Path) -> bool:
+        return path not in tutors and not path.name.startswith((".", "__pycache__"))
+
+    for parent, folders, files in os.walk(course.folder):
+        folders[:] = [name for name in folders if counts(Path(parent, name))]
+        yield from (path for name in files if counts(path := Path(parent, name)) and path.is_file())
