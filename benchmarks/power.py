@@ -21,14 +21,14 @@ from tempfile import TemporaryDirectory
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
 
-from harness.checks.examine import examine
-from harness.config import Config
-from harness.folder import find_folder, load_assignment
+from harness.judge.examine import examine
+from harness.judge.examiner import staff_examiner
+from harness.model.folder import find_folder, load_assignment
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.session import open_session
 from harness.sandbox.setting import Limits
-from harness.staff.examiner import staff_examiner
-from harness.workers import each
+from harness.system.workers import each
+from harness.workspace.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKERS = ROOT / "tests/samples/pickers"

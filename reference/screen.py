@@ -12,8 +12,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from harness.errors import UserError
-from harness.files import write_whole
+from harness import UserError, write_whole
 
 WINDOW = (1280, 720)
 

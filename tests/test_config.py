@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from conftest import ROOT, mark_class, sample
 
-from harness.config import apply_rubric, read_config
-from harness.folder import find_folder, load_assignment
+from harness.model.folder import find_folder, load_assignment
+from harness.workspace.config import apply_rubric, read_config
 
 CAKE = load_assignment(find_folder("cake", ROOT))
 

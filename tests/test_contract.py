@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 from conftest import GRADE, ROOT, mark_class, results_in, run_grade
 
-from harness.folder import built_in_folders, find_folder, load_assignment
+from harness.model.folder import built_in_folders, find_folder, load_assignment
 
 BUILT_IN = sorted(built_in_folders())
 RIGHT, STARTER = "101", "102"

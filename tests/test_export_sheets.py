@@ -8,9 +8,6 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from harness.assignment import Assignment
-from harness.errors import UserError
-from harness.findings import Findings, Record
 from harness.lms import blackboard, brightspace, canvas, moodle
 from harness.lms import plan as headings
 from harness.lms.cells import filled_csv
@@ -18,7 +15,10 @@ from harness.lms.columns import Wanted, number
 from harness.lms.plan import plan_export
 from harness.lms.table import MOST_BYTES
 from harness.marking.late import read_policy
-from harness.marking.result import Mark, Result
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
+from harness.model.marks import Mark, Result
+from harness.model.records import Findings, Record
 
 ASSIGNMENT = Assignment("tarts", "Queen of Tarts", Path(), "tart_thief.py", (), None, ())
 ON_TIME, LATE = "Friday, 23 October 2026, 4:59 PM", "Sunday, 25 October 2026, 9:00 AM"

@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT, mark_class
 from hypothesis import given, settings, strategies
 
-from harness.functions import answer_text
+from harness.model.functions import answer_text
 from reference.fusc import fusc as model
 
 FIRST_50 = (

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from harness.course import open_course
-from harness.errors import UserError
+from harness.model.errors import UserError
+from harness.workspace.course import open_course
 from reference.cake import play
 from reference.cake.lecture import captions, keys, options, players, screen, table
 from reference.cake.lecture.game import LEFT, RIGHT, Game

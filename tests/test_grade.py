@@ -152,7 +152,7 @@ def test_help_loads_nothing_heavy():
     )
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "grade review" in done.stdout
-    assert "harness.cli" in loaded
+    assert "harness.commands.cli" in loaded
     assert not loaded & {"pygame", "hypothesis", "flask"}
 
 

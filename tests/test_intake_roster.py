@@ -22,10 +22,10 @@ from downloads import (
     zip_bytes,
 )
 
-from harness.errors import UserError
 from harness.intake import limits
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_hand_in
+from harness.model.errors import UserError
 from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 SAMPLES = Path(__file__).parent / "samples"

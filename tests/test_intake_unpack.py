@@ -335,7 +335,7 @@ def test_a_damaged_zip_gives_the_code_or_a_hold(tmp_path_factory, damage):
 def test_the_kits_path_needs_no_packages(tmp_path):
     script = """
 import sys, pathlib
-from harness.assignment import Assignment
+from harness.model.assignment import Assignment
 from harness.intake.repairs import repairs
 from harness.intake.unpack import read_folder
 here = pathlib.Path(sys.argv[1])

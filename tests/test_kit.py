@@ -110,8 +110,8 @@ def test_no_kit_file_holds_anything_of_the_staffs(staff):
 
 
 def test_the_practice_cakes_are_not_the_marking_cakes(staff):
-    from harness.folder import load_assignment
-    from harness.staff.examiner import staff_examiner
+    from harness.judge.examiner import staff_examiner
+    from harness.model.folder import load_assignment
 
     files = dict(contents((staff / "kit.zip").read_bytes()))
     (main,) = (json.loads(data) for name, data in files.items() if name.endswith("main.json"))

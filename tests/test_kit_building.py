@@ -68,7 +68,7 @@ def test_a_lecturers_kit_has_the_files_that_are_named_or_used(grade, own, tmp_pa
         ("public/starter/nim_game.py", "def pick(n): return n % 4", "it may be an answer"),
         ("public/rules.py", "def later(): from .. import nim_player", "imports nim_player.py"),
         ("public/rules.py", "def later(): import reference.nim", "imports reference.nim"),
-        ("public/rules.py", "def later(): import harness.staff.adversary", "staff.adversary"),
+        ("public/rules.py", "def later(): import harness.judge.adversary", "staff.adversary"),
         ("public/assignment.py", "import yaml", "No module named 'yaml'"),
     ],
     ids=lambda value: value[:30],

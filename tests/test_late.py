@@ -3,9 +3,9 @@ from datetime import datetime
 
 import pytest
 
-from harness.errors import UserError
-from harness.findings import Findings, Record
 from harness.marking.late import late_notices, penalty, read_policy
+from harness.model.errors import UserError
+from harness.model.records import Findings, Record
 
 WHERE = "config.yaml: late"
 

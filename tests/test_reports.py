@@ -13,8 +13,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness.assignment import Assignment, CodePart, WrittenPart
-from harness.findings import (
+from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.marks import Mark, Penalty, Result
+from harness.model.records import (
     Answer,
     BestResponse,
     Cause,
@@ -25,7 +26,6 @@ from harness.findings import (
     Meant,
     Record,
 )
-from harness.marking.result import Mark, Penalty, Result
 from harness.reports.highlight import highlighted
 from harness.reports.overview import write_overview
 from harness.reports.student import student_page

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.findings import Findings, Record
+from harness.model.records import Findings, Record
 from harness.reports.similar import find_matches
 from reference.cake.public.assignment import ASSIGNMENT as CAKE
 

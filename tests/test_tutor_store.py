@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from harness.errors import UserError
-from harness.findings import Answer, Findings, Record
 from harness.marking.tutor import Change, Overtaken, open_tutor_marks
 from harness.marking.tutor_file import Given
+from harness.model.errors import UserError
+from harness.model.records import Answer, Findings, Record
 
 STARTER = "def pick():\n    return 0\n"
 

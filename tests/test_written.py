@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from harness.assignment import Assignment, CodePart, WrittenPart
-from harness.findings import Findings, Growth
-from harness.submission import Submission
+from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.records import Findings, Growth
+from harness.model.submission import Submission
 from harness.written.answers import documents, read_answers
 from harness.written.complexity import judge_complexity
 from reference.cake.example import exact_totals, judge_example

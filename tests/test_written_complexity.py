@@ -3,7 +3,7 @@
 import pytest
 from test_written import EACH_MOVE, ONCE, read
 
-from harness.findings import Findings, Growth
+from harness.model.records import Findings, Growth
 
 
 def measured(kind, degree=None, repeats=None):

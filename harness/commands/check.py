@@ -17,13 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.checks.examine import Examiner
-    from harness.course import open_course
     from harness.intake.kit_files import PAGE
+    from harness.judge.examine import Examiner
+    from harness.judge.examiner import staff_examiner
     from harness.kit.packed import PRACTICE_SEED
     from harness.kit.selfcheck import read_work, self_check
     from harness.sandbox.launch import open_launcher
-    from harness.staff.examiner import staff_examiner
+    from harness.workspace.course import open_course
 
     course = open_course(args)
     assignment, limits = course.assignment, course.config.limits

@@ -3,15 +3,16 @@
 import argparse
 from pathlib import Path
 
-from harness.files import write_whole
-from harness.gradebook import open_gradebook
 from harness.lms import blackboard, brightspace, canvas, moodle
 from harness.lms.cells import filled_csv
 from harness.lms.columns import Wanted, number
 from harness.lms.plan import plan_export
 from harness.marking.late import extension_faults
+from harness.model.words import counted
 from harness.reports.student import student_page
-from harness.terminal import counted, plain
+from harness.system.files import write_whole
+from harness.system.terminal import plain
+from harness.workspace.gradebook import open_gradebook
 
 READERS = {
     "moodle": moodle.read_sheet,

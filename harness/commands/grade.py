@@ -7,12 +7,13 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.model.words import about_the_code, counted
 from harness.sandbox.setting import Confinement
-from harness.terminal import about_the_code, counted, plain
+from harness.system.terminal import plain
 
 if TYPE_CHECKING:
-    from harness.findings import Record
-    from harness.gradebook import Gradebook
+    from harness.model.records import Record
+    from harness.workspace.gradebook import Gradebook
 
 MOST_NAMED = 10
 
@@ -23,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.course import open_course
-    from harness.staff.marker import examine_class
+    from harness.workspace.course import open_course
+    from harness.workspace.marker import examine_class
 
     began = time.monotonic()
     confinement: Confinement = "trusted" if args.trusted else "kernel"
@@ -45,9 +46,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _why_it_waits(record: "Record") -> str:
     who = record.id if record.name == record.id else f"{record.id} ({record.name:.60})"
-    why = textwrap.shorten(record.findings.doubt or record.findings.summary, 200, placeholder=" …")
-    if record.meant:
-        why += f" As it seems to have been meant: {record.meant.findings.verdict}."
+    why = textwrap.shorten(
+        " ".join(record.headline.doubts) or record.headline.summary, 200, placeholder=" …"
+    )
+    if record.headline.meant:
+        why += f" As it seems to have been meant: {record.headline.meant.findings.verdict}."
     return f"{who}: {about_the_code(why)}"
 
 
@@ -57,7 +60,7 @@ def _summary(book: "Gradebook") -> list[str]:
     results, code = book.results(), book.course.assignment.code_part.label
     outcomes = Counter(
         ", ".join(filter(None, (found.verdict, found.growth_kind)))
-        for found in (record.findings for record in book.records)
+        for found in (record.headline for record in book.records)
     )
     lines = [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]
     held = [result for result in results if result.parts[code].mark is None]

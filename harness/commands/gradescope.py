@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from harness.terminal import counted, plain
+from harness.model.words import counted
+from harness.system.terminal import plain
 
 KIND = "Gradescope autograder"
 
@@ -21,9 +22,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _build(args: argparse.Namespace) -> list[str]:
-    from harness.course import open_course
     from harness.gradescope.bundle import bundle_files
     from harness.kit.archive import check_target, write_zip
+    from harness.workspace.course import open_course
 
     check_target(args.file, KIND)
     course = open_course(args)

@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from harness.terminal import plain
+from harness.system.terminal import plain
 
 KIND = "students' kit"
 
@@ -14,12 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.course import open_course
     from harness.kit.archive import check_target, write_zip
     from harness.kit.build import lay_out, verify
     from harness.kit.handout import choose_handout
     from harness.kit.library import pack_library
     from harness.kit.packed import PRACTICE_SEED
+    from harness.workspace.course import open_course
 
     check_target(args.file, KIND)
     course = open_course(args)

@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.gradebook import Gradebook, open_gradebook
 from harness.marking.tutor import Change, say
 from harness.marking.tutor_changes import (
     accepting_suggestions,
@@ -15,7 +13,9 @@ from harness.marking.tutor_changes import (
     republish,
     with_cause,
 )
-from harness.terminal import plain
+from harness.model.errors import UserError
+from harness.system.terminal import plain
+from harness.workspace.gradebook import Gradebook, open_gradebook
 
 USAGE = """grade mark ID PART VALUE [--comment TEXT]
        grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
@@ -81,7 +81,7 @@ def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], 
     changes, lines = [], []
     for record in with_cause(book.records, args.cause):
         change = giving(book, record, part, value, args.comment)
-        if record.meant:
+        if record.headline.meant:
             lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
         elif change.before and change.before != change.after and not args.replace:
             lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")

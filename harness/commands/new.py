@@ -5,10 +5,10 @@ import re
 import shlex
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.files import write_whole
-from harness.folder import built_in_folders
-from harness.terminal import plain
+from harness.model.errors import UserError
+from harness.model.folder import built_in_folders
+from harness.system.files import write_whole
+from harness.system.terminal import plain
 
 TEMPLATE = Path(__file__).parents[1] / "template"
 GUIDE = {

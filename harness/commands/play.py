@@ -3,9 +3,9 @@
 import argparse
 from types import ModuleType
 
-from harness.course import Course, open_course
-from harness.errors import UserError
-from harness.folder import load_module
+from harness.model.errors import UserError
+from harness.model.folder import load_module
+from harness.workspace.course import Course, open_course
 
 
 def _player(course: Course) -> ModuleType:

@@ -2,8 +2,8 @@
 
 import argparse
 
-from harness.errors import UserError
-from harness.gradebook import open_gradebook
+from harness.model.errors import UserError
+from harness.workspace.gradebook import open_gradebook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

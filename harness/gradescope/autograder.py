@@ -11,17 +11,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from harness.assignment import Assignment
-from harness.errors import UserError
-from harness.files import write_whole
 from harness.gradescope.results import marked
 from harness.intake.unpack import read_folder
 from harness.kit import outcome
 from harness.kit.packed import open_packed
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import Launcher
 from harness.sandbox.setting import Limits
-from harness.terminal import plain
+from harness.system.files import write_whole
+from harness.system.terminal import plain
 
 PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 UNNAMED_CAUSE = "The rubric marks some faults by their cause, which only staff's marker can name."

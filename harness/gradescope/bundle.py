@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
-from harness.course import Course
-from harness.errors import UserError
 from harness.gradescope.results import unmarked
 from harness.kit.build import lay_out, verify
 from harness.kit.handout import choose_handout
 from harness.kit.library import pack_library
+from harness.model.errors import UserError
+from harness.workspace.course import Course
 
 SCRIPTS = Path(__file__).with_name("scripts")
 ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")

@@ -1,9 +1,9 @@
 """Gradescope's results.json. It must hold a score, so a mark that waits says so in its name."""
 
-from harness.assignment import Assignment
 from harness.kit import outcome
-from harness.marking.result import Result
-from harness.terminal import plain
+from harness.model.assignment import Assignment
+from harness.model.marks import Result
+from harness.system.terminal import plain
 
 WAITING = "WAITING FOR STAFF"
 
@@ -15,7 +15,7 @@ def marked(result: Result, assignment: Assignment) -> dict[str, object]:
     if mark.mark is not None:
         return _results(assignment, mark.mark, False, output)
     # Only partial credit stands in, so that a mark which nobody settles is never a full one.
-    partial = not result.record.findings.passed and result.record.meant is None
+    partial = not result.record.headline.passed and result.record.headline.meant is None
     return _results(assignment, (mark.suggested or 0) if partial else 0, True, output)
 
 

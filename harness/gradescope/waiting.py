@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from harness.errors import UserError
 from harness.gradescope.results import WAITING
+from harness.model.errors import UserError
 
 METADATA = "submission_metadata.yml"
 MOST_BYTES = 200_000_000

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
-from harness.assignment import Assignment
 from harness.intake import limits, names
 from harness.intake.modules import read_modules
 from harness.intake.needs import needs
@@ -19,6 +18,7 @@ from harness.intake.source import (
     shape,
 )
 from harness.intake.starter import is_like_starter, is_untouched, starter_files
+from harness.model.assignment import Assignment
 
 
 @dataclass(frozen=True)

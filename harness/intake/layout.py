@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from harness.assignment import Assignment
 from harness.intake import names
 from harness.intake.gather import gather
 from harness.intake.starter import starter_files
 from harness.intake.tree import Entry
+from harness.model.assignment import Assignment
 
 _TUTORS = re.compile(
     r"(?:readme|licen[cs]e|makefile|notes?|todo|instructions|requirements|rubric|roster|index"

@@ -5,9 +5,9 @@ import difflib
 from collections.abc import Mapping
 from itertools import islice
 
-from harness.assignment import Assignment
 from harness.intake.source import Function, called, parse
 from harness.intake.starter import starter_files
+from harness.model.assignment import Assignment
 
 _MOST_BASES = 20
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from harness.assignment import Assignment
 from harness.intake import limits, names
 from harness.intake.notebook import Module, read_notebook
 from harness.intake.source import as_python
 from harness.intake.tree import Unreadable
+from harness.model.assignment import Assignment
 
 
 def read_modules(

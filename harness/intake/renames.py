@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from harness.assignment import Assignment
 from harness.intake.effects import effects
 from harness.intake.methods import likeness, methods_of, required, stand_ins
 from harness.intake.source import Function, called, modules_run, parse
 from harness.intake.starter import is_starters, starter_files
+from harness.model.assignment import Assignment
 
 _MOST = 3
 _MOST_MODULES = 20

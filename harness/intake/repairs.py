@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.assignment import Assignment
 from harness.intake.cells import without_magics
 from harness.intake.demos import without_demos
 from harness.intake.renames import renames
 from harness.intake.source import as_python, parse
+from harness.model.assignment import Assignment, Task
 
 _MOST = 3
 
@@ -16,11 +16,13 @@ _MOST = 3
 class Repair:
     change: str  # a sentence
     code: dict[str, bytes]  # every line of the student's keeps its number
+    # The student's own program runs this form, so the mark waits whatever the repair scores.
+    in_use: bool = False
 
 
-def repairs(code: Mapping[str, bytes], assignment: Assignment) -> list[Repair]:
+def repairs(code: Mapping[str, bytes], assignment: Assignment, task: Task) -> list[Repair]:
     """Likeliest first, and none if nothing but the algorithm could be at fault."""
-    entry = assignment.entry
+    entry = task.file
     if entry not in code:
         return []
     plain = {path: as_python(data) if path.endswith(".py") else data for path, data in code.items()}

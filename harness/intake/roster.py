@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.assignment import Assignment
-from harness.errors import UserError
 from harness.intake import layout, limits, names, tree
 from harness.intake.archives import open_archive, seekable
 from harness.intake.downloads import from_download
@@ -14,6 +12,8 @@ from harness.intake.hand_in import HandIn
 from harness.intake.source import imported, parse
 from harness.intake.starter import starter_files
 from harness.intake.tree import Entry, Unreadable
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
 
 __all__ = ["HandIn", "find_hand_ins"]
 

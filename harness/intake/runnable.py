@@ -4,11 +4,11 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.assignment import Assignment
 from harness.intake import limits, names
 from harness.intake.notebook import Module
 from harness.intake.source import files_imported, modules_run
 from harness.intake.starter import starter_files
+from harness.model.assignment import Assignment
 
 _NOT_DATA = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".htm", ".pages", ".pptx", ".tex"),

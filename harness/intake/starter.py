@@ -5,9 +5,9 @@ import functools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from harness.assignment import Assignment
 from harness.intake.needs import Import, needs
 from harness.intake.source import Definition, Function, as_python, called, modules_run, parse, shape
+from harness.model.assignment import Assignment
 
 
 def starter_files(assignment: Assignment) -> Mapping[str, bytes]:

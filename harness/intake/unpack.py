@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from harness.assignment import Assignment
 from harness.intake import names, receipts
 from harness.intake.candidates import Choice, choose
 from harness.intake.gather import Gathered, gather
@@ -11,7 +10,8 @@ from harness.intake.kit_files import without_kit
 from harness.intake.runnable import is_mentioned
 from harness.intake.starter import changes
 from harness.intake.tree import named_by_user
-from harness.submission import Submission
+from harness.model.assignment import Assignment
+from harness.model.submission import Code, Submission
 
 _MOST_LISTED = 5
 
@@ -33,14 +33,13 @@ def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
     except Exception as error:  # a fault of ours costs one student a wait, not the class its run
         choice, notes = Choice(), []
         holds = [f"The marker could not make sense of the files ({type(error).__name__})."]
+    doubts = _few([hand_in.hold, *holds] if hand_in.hold else holds)
     return Submission(
         hand_in.id,
         hand_in.name,
         found.files,
-        choice.code,
-        choice.origins,
+        {assignment.entry: Code(choice.code, choice.origins, tuple(doubts))},
         (*hand_in.notes, *choice.notes, *_few(notes)),
-        " ".join(_few([hand_in.hold, *holds] if hand_in.hold else holds)) or None,
         hand_in.submitted,
         hand_in.late,
         bool(found.unread or found.skipped),

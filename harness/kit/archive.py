@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.files import write_whole
+from harness.model.errors import UserError
+from harness.system.files import write_whole
 
 
 def check_target(path: Path, kind: str) -> None:

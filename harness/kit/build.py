@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness.course import Course
-from harness.errors import UserError
-from harness.files import write_whole
 from harness.kit.handout import TEXT, Handout, packages_used
+from harness.model.errors import UserError
+from harness.system.files import write_whole
+from harness.workspace.course import Course
 
 SCRIPTS = Path(__file__).with_name("scripts")
 OWN_FILES = {

@@ -10,9 +10,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.assignment import Assignment, WrittenPart
-from harness.errors import UserError
 from harness.kit.imports import follow, parsed
+from harness.model.assignment import Assignment, WrittenPart
+from harness.model.errors import UserError
 
 TEXT, FORM = "assignment.md", "answers.md"
 _PACKAGE = "<assignment>"  # no absolute import can spell it

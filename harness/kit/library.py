@@ -5,22 +5,22 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from harness.course import Course
-from harness.errors import UserError
-from harness.folder import authors_mistake
+from harness import HOMES
+from harness.judge.exam import Exam, set_paper
+from harness.judge.examiner import load_exam
 from harness.kit import packed
 from harness.kit.handout import Handout
 from harness.kit.imports import follow
 from harness.kit.paper_file import dump_paper
-from harness.staff.exam import Exam, set_paper
-from harness.staff.examiner import load_exam
+from harness.model.errors import UserError
+from harness.model.folder import authors_mistake
+from harness.workspace.course import Course
 
 HARNESS = Path(__file__).parents[1]
 # All of the harness that may ever be packed. Of this, only what is imported is.
 ALLOWED = (
-    *("assignment.py", "errors.py", "files.py", "findings.py", "folder.py", "functions.py"),
-    *("rules.py", "submission.py", "terminal.py", "marking/result.py", "marking/rubric.py"),
-    *("checks/", "gradescope/", "intake/", "kit/", "reports/", "sandbox/", "written/"),
+    *("model/", "system/", "marking/rubric.py"),
+    *("judge/", "gradescope/", "intake/", "kit/", "reports/", "sandbox/", "written/"),
 )
 # The self-check, and the modules that it starts as programs.
 ROOTS = (
@@ -36,6 +36,9 @@ def pack_library(
 ) -> dict[str, bytes]:
     """By path from a folder that goes on the import path."""
     wanted = {name for name in handout.imports if name.startswith("harness.")}
+    wanted |= {
+        home for home, names in HOMES.items() if wanted & {f"harness.{n}" for n in names.split()}
+    }
     reached = follow(HARNESS, "harness", [*ROOTS, *more_roots, *wanted])
     code = {file for file in reached.files if not file.endswith("__init__.py")}
     if private := {file for file in code if not file.startswith(ALLOWED)}:

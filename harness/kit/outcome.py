@@ -5,16 +5,16 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from harness.assignment import Assignment, WrittenPart
-from harness.checks.examine import Examiner
-from harness.checks.record import make_record
-from harness.findings import Findings, Record
-from harness.marking.result import Mark, Result
+from harness.judge.examine import Examiner
+from harness.judge.record import make_record
 from harness.marking.rubric import mark_record
+from harness.model.assignment import Assignment, WrittenPart
+from harness.model.marks import Mark, Result
+from harness.model.records import Findings, Record
+from harness.model.submission import Submission
 from harness.reports import story
 from harness.reports.words import clipped
 from harness.sandbox.process import Launcher
-from harness.submission import Submission
 
 MOST_CALLS = 5
 
@@ -32,25 +32,34 @@ def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> 
     except Exception as error:  # our own bug holds the mark
         traceback.print_exc()
         summary = f"The marker itself failed on this code ({type(error).__name__})."
-        findings = Findings("marker-error", summary, doubt=summary)
-        record = Record(submission.id, submission.name, submission.digest, findings, {}, {})
+        findings = Findings("marker-error", summary, doubts=(summary,))
+        record = Record(
+            submission.id,
+            submission.name,
+            submission.digest,
+            {examiner.assignment.code_part.label: findings},
+            {},
+            {},
+        )
     return mark_record(record, examiner.assignment, {})
 
 
 def held(result: Result, assignment: Assignment, doubt: str) -> Result:
-    findings = replace(result.record.findings, doubt=doubt)
-    return mark_record(replace(result.record, findings=findings), assignment, {})
+    findings = replace(result.record.headline, doubts=(doubt,))
+    return mark_record(
+        replace(result.record, findings={assignment.code_part.label: findings}), assignment, {}
+    )
 
 
 def is_estimate(result: Result, assignment: Assignment) -> bool:
     """Whether the code's mark is partial credit that naming its cause would replace."""
-    found, part = result.record.findings, assignment.code_part
+    found, part = result.record.headline, assignment.code_part
     return not (found.passed or part.lists(found.cause) or result.parts[part.label].mark is None)
 
 
 def code_checks(result: Result, assignment: Assignment) -> list[Check]:
     """All pass only if the code gets its full mark with no person's decision."""
-    found, part, calls = result.record.findings, assignment.code_part, assignment.rules.calls
+    found, part, calls = result.record.headline, assignment.code_part, assignment.rules.calls
     # Each check, with the verdicts that fail it.
     stages = {
         f"{assignment.entry} loads": ("no-submission", "load-error", "marker-error"),
@@ -69,7 +78,7 @@ def code_checks(result: Result, assignment: Assignment) -> list[Check]:
     if part.efficient:
         checks.append(_growth(found, assignment))
     if result.parts[part.label].mark is None:
-        why = found.doubt or "As it stands, a tutor would have to read the code."
+        why = " ".join(found.doubts) or "As it stands, a tutor would have to read the code."
         checks.append(Check("The mark needs no tutor's decision", False, why))
     return checks
 
@@ -87,7 +96,7 @@ def _growth(found: Findings, assignment: Assignment) -> Check:
 
 def explanation(record: Record, assignment: Assignment) -> Iterator[str]:
     """The smallest failing input, what was played, what was better, and then a hint."""
-    found = record.findings
+    found = record.headline
     if game := story.failing_game(found, replace(assignment, draw=None)):
         step = game.steps[-1]
         yield f"The smallest failing position found: {clipped(step.position, 300)}"
@@ -109,9 +118,9 @@ def explanation(record: Record, assignment: Assignment) -> Iterator[str]:
             yield f"Hint: {found.cause.hint}"
     elif found.pattern:
         yield found.pattern
-    if record.meant:
-        yield f"You seem to have meant something else, so this was tried too: {record.meant.change}"
-        yield f"  {record.meant.findings.summary}"
+    if record.headline.meant:
+        yield f"You seem to have meant something else, so this was tried too: {record.headline.meant.change}"
+        yield f"  {record.headline.meant.findings.summary}"
     yield from (f"Advice, which costs no marks: {advice}" for advice in found.advice)
     yield from (f"Note: {note}" for note in record.notes)
 

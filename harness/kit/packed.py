@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from harness.assignment import Assignment, CodePart
-from harness.checks.examine import Examiner
-from harness.folder import load_assignment
+from harness.judge.examine import Examiner
 from harness.kit.paper_file import load_paper
+from harness.model.assignment import Assignment, CodePart
+from harness.model.folder import load_assignment
 from harness.sandbox.setting import Limits
 
 PRACTICE_SEED = "practice"  # marking seeds are numbers, so none can equal it

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from harness.checks.paper import Node, Paper, Rung, Trial
-from harness.checks.referee import ALL_MOVES, optimal
-from harness.errors import UserError
-from harness.rules import Position, Rules, frozen
+from harness.judge.paper import Node, Paper, Rung, Trial
+from harness.judge.referee import ALL_MOVES, optimal
+from harness.model.errors import UserError
+from harness.model.rules import Position, Rules, frozen
 
 MOST_POSITIONS = 2_000_000  # in a paper
 WHOLE_TREE = 1500  # positions

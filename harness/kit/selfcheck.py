@@ -10,22 +10,22 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from harness.assignment import Assignment
-from harness.checks.examine import Examiner
-from harness.errors import UserError
-from harness.files import write_whole
 from harness.intake.kit_files import PAGE
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_folder, read_hand_in
+from harness.judge.examine import Examiner
 from harness.kit import outcome
 from harness.kit.packed import open_packed
-from harness.marking.result import Result
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
+from harness.model.marks import Result
+from harness.model.submission import Submission
 from harness.reports.student import student_page
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.setting import Limits
 from harness.sandbox.spawned import spawning
-from harness.submission import Submission
-from harness.terminal import escape_unencodable, plain
+from harness.system.files import write_whole
+from harness.system.terminal import escape_unencodable, plain
 
 _STATUS = {True: "pass", False: "FAIL", None: "  - "}
 _IN_ASCII = {
@@ -60,7 +60,7 @@ def self_check(
     """Prints the checks, writes the page, and returns the exit status."""
     assignment = examiner.assignment
     result = outcome.mark_one(examiner, launcher, work)
-    package = outcome.missing_package(result.record.findings)
+    package = outcome.missing_package(result.record.headline)
     if package in limits.packages and package not in launcher.setting.packages:
         doubt = (
             f"The course allows {package}, but this Python does not have it. Install it with "
@@ -104,7 +104,7 @@ def _lines(result: Result, assignment: Assignment, checks: list[outcome.Check]) 
 
 
 def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> object:
-    found = result.record.findings
+    found = result.record.headline
     return {
         "verdict": found.verdict,
         "growth": found.growth_kind,

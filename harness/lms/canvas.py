@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.errors import UserError
 from harness.lms.columns import Column, Wanted, choose
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
+from harness.model.errors import UserError
 
 EXPECTED = "a Canvas gradebook export, with the headings Student, ID and Section"
 NO_COLUMN = (

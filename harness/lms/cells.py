@@ -7,7 +7,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import as_csv
-from harness.marking.result import Result
+from harness.model.marks import Result
 
 # Our comment lies between these, so a second export replaces it and keeps what people wrote.
 OPENING = "Marks by part:"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.assignment import Assignment
-from harness.errors import UserError
 from harness.lms.names import words
 from harness.lms.table import Table
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
 
 FILLER = {"a", "the", "of", "assignment", "coursework", "exercise", "homework", "lab", "week"}
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from harness.errors import UserError
-from harness.findings import Record
 from harness.lms.names import agree, lossy_spellings, spellings, words
 from harness.lms.sheet import Sheet, Student
+from harness.model.errors import UserError
+from harness.model.records import Record
 
 Index = dict[str, list[Student]]
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.errors import UserError
 from harness.lms.columns import Wanted, maximum
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
+from harness.model.errors import UserError
 
 REQUIRED = ("Identifier", "Grade", "Last modified (grade)")  # Moodle imports nothing without them
 EXPECTED = f"a Moodle grading worksheet, with the headings {', '.join(REQUIRED)}"

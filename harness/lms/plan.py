@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from harness.errors import UserError
 from harness.lms.cells import grade
 from harness.lms.columns import number
 from harness.lms.match import label, match
 from harness.lms.sheet import Sheet, Student
 from harness.marking.dates import readings
 from harness.marking.late import LatePolicy, extended_students, extension, penalty
-from harness.marking.result import Result
+from harness.model.errors import UserError
+from harness.model.marks import Result
 
 UNFINISHED = "Not filled, unfinished (see grade review)"
 DOUBTFUL = "Not filled, no sure match (settle with --pair ID=SHEET_ID)"
@@ -89,7 +89,7 @@ def _timed(result: Result, student: Student, policy: LatePolicy | None) -> Resul
     """The result with the penalty that the sheet's times call for; None if they leave it open."""
     if policy is None or student.submitted is None or result.record.submitted:
         return result
-    if not student.submitted.strip("- ") and result.record.findings.verdict == "no-submission":
+    if not student.submitted.strip("- ") and result.record.headline.verdict == "no-submission":
         return result
     granted = [readings(deadline) for deadline in student.deadlines]
     if any(len(times) != 1 for times in granted):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from harness.errors import UserError
+from harness.model.errors import UserError
 
 MOST_BYTES = 50_000_000  # of a file, or of a workbook once unpacked
 MOST_CELLS = 5_000_000

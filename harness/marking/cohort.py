@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness.findings import Record
 from harness.marking.tutor_file import Class, Student
+from harness.model.records import Record
 
 TERM = timedelta(days=120)  # after this long, only unchanged work identifies a class
 
@@ -46,7 +46,7 @@ def own_work(records: Sequence[Record], starter: Path | None) -> frozenset[str]:
 
     def is_own(record: Record) -> bool:
         written = (a for a in record.answers.values() if a.status != "absent")
-        if record.findings.passed or any(a.text or a.status == "unreadable" for a in written):
+        if record.headline.passed or any(a.text or a.status == "unreadable" for a in written):
             return True
         return starter is not None and any(
             text.strip() and tuple(text.split()) not in given for text in record.code.values()

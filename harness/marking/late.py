@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from harness.errors import UserError
-from harness.findings import Record
 from harness.lms.names import words
 from harness.marking.dates import readings, say
-from harness.marking.result import Penalty
-from harness.terminal import counted
+from harness.model.errors import UserError
+from harness.model.marks import Penalty
+from harness.model.records import Record
+from harness.model.words import counted
 
 KEYS = ("due", "per_day", "maximum", "grace", "extensions")
 MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
@@ -143,7 +143,7 @@ def late_notices(policy: LatePolicy | None, records: Sequence[Record]) -> list[s
             f"Late according to the LMS, which gives no time, so NOT penalised here: {flagged}. "
             "Use the LMS's own late policy."
         )
-    elif count := sum(record.findings.verdict != "no-submission" for record in untimed):
+    elif count := sum(record.headline.verdict != "no-submission" for record in untimed):
         lines.append(
             f"No late penalty is applied to the {count} handed in with no time given. "
             "Moodle's times are in its worksheet, so `grade export moodle` applies them."

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from harness.assignment import Assignment, CodePart, WrittenPart
-from harness.findings import Answer, Findings, Meant, Record
-from harness.marking.result import Mark, Penalty, Result, TutorMark
+from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.marks import Mark, Penalty, Result, TutorMark
+from harness.model.records import Answer, Findings, Record, Score
 
 STEP = 0.5  # partial credit comes in steps of this
 CUT_SHORT = ("crash", "illegal-move", "timeout", "memory")
@@ -20,7 +20,7 @@ def mark_record(
     parts = {}
     for part in assignment.parts:
         if isinstance(part, CodePart):
-            mark = mark_code(part, record.findings, record.meant)
+            mark = mark_code(part, record.findings[part.label])
         else:
             mark = _mark_written(part, record.answers.get(part.label))
         given = tutor.get(part.label)
@@ -28,24 +28,25 @@ def mark_record(
     return Result(record, parts, penalty)
 
 
-def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
+def mark_code(part: CodePart, findings: Findings) -> Mark:
     """A mark that waits gives its findings and its doubt, and promises the student no number."""
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
+    meant, score = findings.meant, (findings.scores or [Score(0, 0)])[0]
     value, reason = _earned(part, meant.findings if meant else findings)
-    doubt, found = findings.doubt, findings.summary
+    doubt, found = " ".join(findings.doubts), findings.summary
     if meant:
         found = f"As handed in: {found} {meant.change} Then: {meant.findings.summary}"
         doubt = doubt or "Whether the change is allowed is for a tutor to say."
     elif not findings.passed and not part.lists(findings.cause):
         # One slip can stop good code from showing what it can do, and that must not be silent.
-        if not findings.decisive_right:
+        if not score.right:
             doubt = doubt or "Nothing that it did could be credited, so a tutor will read the code."
-        elif findings.verdict in CUT_SHORT and findings.decisive_right <= findings.decisive / 2:
+        elif findings.verdict in CUT_SHORT and score.right <= score.tried / 2:
             doubt = doubt or "Its games ended too soon to judge it, so a tutor will read the code."
     if doubt:
-        tried = findings.decisive_right or meant
-        suggested = None if findings.unseen and not (value or tried) else value
+        tried = score.right or meant
+        suggested = None if findings.unjudged and not (value or tried) else value
         return Mark(None, suggested, part.points, found if doubt in found else f"{found} {doubt}")
     return Mark(value, value, part.points, reason)
 
@@ -53,13 +54,14 @@ def mark_code(part: CodePart, findings: Findings, meant: Meant | None) -> Mark:
 def _earned(part: CodePart, findings: Findings) -> tuple[float, str]:
     if findings.passed:
         return _for_right_code(part, findings)
-    cause, right, chances = findings.cause, findings.decisive_right, findings.decisive
+    score = (findings.scores or [Score(0, 0)])[0]
+    cause, right, chances = findings.cause, score.right, score.tried
     if cause and part.lists(cause):
         value = _partial(part, part.causes[cause.label])
         return value, f"{cause.title}, for which the rubric gives {value:g}. {findings.summary}"
     if not right:
         return 0, findings.summary
-    skill = (right / chances - findings.guessable) / (1 - findings.guessable)
+    skill = (right / chances - score.baseline) / (1 - score.baseline)
     value = _partial(part, part.partial * max(0.01, skill))
     most = _partial(part, part.partial)
     return value, (

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from harness.errors import UserError
-from harness.findings import Record
 from harness.marking.cohort import Present, comparable, own_work, pair, recognise
-from harness.marking.result import TutorMark
 from harness.marking.tutor_file import Class, Given, MarksFile, Student, changing, read_marks
 from harness.marking.tutor_merge import absorb, enrol, shelve, vacate
+from harness.model.errors import UserError
+from harness.model.marks import TutorMark
+from harness.model.records import Record
 
 
 class Overtaken(UserError):

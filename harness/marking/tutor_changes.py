@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
-from harness.assignment import Part
-from harness.errors import UserError
-from harness.findings import Record
-from harness.gradebook import Gradebook
 from harness.marking.tutor import Change
 from harness.marking.tutor_file import Given
+from harness.model.assignment import Part
+from harness.model.errors import UserError
+from harness.model.records import Record
+from harness.workspace.gradebook import Gradebook
 
 
 def find_record(records: Sequence[Record], typed: str) -> Record:
@@ -69,8 +69,8 @@ def accepting_suggestions(book: Gradebook) -> list[Change]:
 def with_cause(records: Sequence[Record], typed: str) -> list[Record]:
     groups: dict[str, list[Record]] = {}
     for record in records:
-        if record.findings.cause:
-            groups.setdefault(record.findings.cause.label.casefold(), []).append(record)
+        if record.headline.cause:
+            groups.setdefault(record.headline.cause.label.casefold(), []).append(record)
     if typed.casefold() not in groups:
         known = ", ".join(sorted(groups)) or "none"
         raise UserError(f"No student has the cause {typed!r}. The causes in this class: {known}.")

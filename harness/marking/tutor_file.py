@@ -9,9 +9,9 @@ from typing import Annotated
 
 import msgspec
 
-from harness.errors import UserError
-from harness.files import write_whole
-from harness.marking.result import TutorMark
+from harness.model.errors import UserError
+from harness.model.marks import TutorMark
+from harness.system.files import write_whole
 
 FORMAT = 1
 LOCK_SECONDS = 20

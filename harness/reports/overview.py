@@ -9,15 +9,15 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from harness.assignment import Assignment
-from harness.files import write_whole
-from harness.findings import Record
-from harness.marking.result import Result
+from harness.model.assignment import Assignment
+from harness.model.marks import Result
+from harness.model.records import Record
 from harness.reports import summary
 from harness.reports.pages import template
 from harness.reports.similar import find_matches
 from harness.reports.tables import marks_csv, results_json
 from harness.reports.words import clipped, tone
+from harness.system.files import write_whole
 
 
 def write_overview(
@@ -45,9 +45,9 @@ def class_page(results: Sequence[Result], assignment: Assignment, options: str) 
         replays={
             record.id: command("play", f"--replay={record.id}")
             for record in records
-            if playable and record.findings.failure and record.findings.failure.case is not None
+            if playable and record.headline.failure and record.headline.failure.case is not None
         },
-        tones=Counter(tone(record.findings) for record in records),
+        tones=Counter(tone(record.headline) for record in records),
         finished=sum(result.total is not None for result in results),
         waiting=[
             (part, reasons)

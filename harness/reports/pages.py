@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
+from harness.model.words import counted
 from harness.reports import highlight, words
-from harness.terminal import counted
 
 
 def _with_code(text: str) -> Markup:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from harness.findings import Cost, Growth
+from harness.model.records import Cost, Growth
 
 LEFT, RIGHT, TOP, BOTTOM = 54, 400, 14, 214
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -8,8 +8,8 @@ from itertools import chain
 
 from markupsafe import Markup
 
-from harness.assignment import Assignment
-from harness.findings import Record
+from harness.model.assignment import Assignment
+from harness.model.records import Record
 from harness.reports.highlight import marked_listing
 from harness.reports.similar_tokens import fingerprints, lines_with
 from harness.reports.words import legible

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from harness.assignment import Assignment
-from harness.findings import BestResponse, Findings
-from harness.rules import Case, Move
+from harness.model.assignment import Assignment
+from harness.model.records import BestResponse, Findings
+from harness.model.rules import Case, Move
 
 MOST_STEPS = 100  # of a longer game or run of calls, only the last are told
 MOST_PICTURES = 40

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from harness.assignment import Assignment
-from harness.findings import Findings
-from harness.marking.result import Result
+from harness.model.assignment import Assignment
+from harness.model.marks import Result
+from harness.model.records import Findings
 from harness.reports import story
 from harness.reports.pages import template
 from harness.reports.plot import growth_plot
@@ -17,13 +17,13 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
     record = result.record
     parts = {part.label: part for part in assignment.parts}
     code = assignment.code_part.label
-    findings = _for_student(record.findings)
+    findings = _for_student(record.headline)
     marks = {
         # The marker's suggestion is for the tutor, who may not follow it.
         label: replace(mark, flag="", suggested=mark.suggested if practice else None)
         for label, mark in result.parts.items()
     }
-    if record.findings.verdict == "marker-error" and not practice:
+    if record.headline.verdict == "marker-error" and not practice:
         marks[code] = replace(marks[code], reason="")
     return template("student.html").render(
         assignment=assignment,
@@ -37,7 +37,8 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         so_far=[mark for mark in marks.values() if mark.mark is not None],
         penalty=result.penalty,
         findings=findings,
-        meant=record.meant and replace(record.meant, findings=_for_student(record.meant.findings)),
+        meant=record.headline.meant
+        and replace(record.headline.meant, findings=_for_student(record.headline.meant.findings)),
         answers={
             label: answer
             for label, answer in record.answers.items()
@@ -55,4 +56,4 @@ def _for_student(findings: Findings) -> Findings:
     if findings.verdict == "marker-error":
         summary = "The marker could not check this code. That is no fault of yours."
         return Findings(findings.verdict, summary)
-    return replace(findings, doubt=None)
+    return replace(findings, doubts=())

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from harness.findings import Cause
-from harness.marking.result import Result
+from harness.model.marks import Result
+from harness.model.records import Cause
 from harness.reports.words import number, verdict_words
 
 MOST_BARS = 12
@@ -41,7 +41,7 @@ def waiting_reasons(results: Sequence[Result], label: str, is_code: bool) -> lis
     """Those who wait for a part's mark, with like reasons together and the commonest first."""
     alike = defaultdict(list)
     for result in results:
-        mark, doubt = result.parts[label], result.record.findings.doubt
+        mark, doubt = result.parts[label], " ".join(result.record.headline.doubts)
         if mark.mark is None:
             extra = f" {doubt}" if is_code and doubt and doubt not in mark.reason else ""
             alike[mark.reason + extra, mark.suggested].append(result)
@@ -72,7 +72,7 @@ def cause_groups(results: Sequence[Result]) -> list[Group]:
     causes: dict[str, Cause] = {}
     unnamed = defaultdict(list)
     for result in results:
-        findings = result.record.findings
+        findings = result.record.headline
         if cause := findings.cause:
             causes.setdefault(cause.label, cause)
             named[cause.label][cause.title].append(result)

@@ -5,9 +5,9 @@ import io
 import json
 from collections.abc import Sequence
 
-from harness.assignment import Assignment
-from harness.findings import Answer, Findings
-from harness.marking.result import Mark, Result
+from harness.model.assignment import Assignment
+from harness.model.marks import Mark, Result
+from harness.model.records import Answer, Findings
 from harness.reports.words import legible, number
 
 
@@ -27,7 +27,7 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
     after = ["late_penalty", "total", "out_of", "waiting", "flagged"]
     writer.writerow(map(_text, before + labels + after))
     for result in results:
-        record, findings = result.record, result.record.findings
+        record, findings = result.record, result.record.headline
         growth = findings.growth_kind
         cause = findings.cause.label if findings.cause else None
         waiting = " ".join(label for label in labels if result.parts[label].mark is None)
@@ -58,11 +58,11 @@ def _number(value: float | None) -> float | None:
 
 
 def _submission(result: Result) -> dict[str, object]:
-    record, penalty, meant = result.record, result.penalty, result.record.meant
+    record, penalty, meant = result.record, result.penalty, result.record.headline.meant
     return {
         "id": record.id,
         "name": record.name,
-        **_findings(record.findings),
+        **_findings(record.headline),
         "parts": {
             label: _part(mark, record.answers.get(label)) for label, mark in result.parts.items()
         },
@@ -103,7 +103,7 @@ def _findings(findings: Findings) -> dict[str, object]:
             "guaranteed": adversary.guaranteed,
         },
         "abilities": findings.abilities,
-        "doubt": findings.doubt,
+        "doubt": " ".join(findings.doubts) or None,
         "advice": findings.advice,
     }
 

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.findings import Findings
+from harness.model.records import Findings
 
 _VERDICTS = {
     "optimal": "Optimal",

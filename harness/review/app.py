@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 from flask import Flask, Response, abort, render_template, request, url_for
 
-from harness.assignment import CodePart
-from harness.errors import UserError
-from harness.findings import Record
 from harness.marking.tutor import Change, Overtaken
+from harness.model.assignment import CodePart
+from harness.model.errors import UserError
+from harness.model.records import Record
 from harness.reports.highlight import CSS, highlighted
 from harness.review.desk import Desk
 from harness.review.guard import guard

@@ -5,10 +5,10 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from harness.errors import UserError
-from harness.gradebook import Gradebook
 from harness.marking.tutor import Change, Overtaken
 from harness.marking.tutor_changes import republish
+from harness.model.errors import UserError
+from harness.workspace.gradebook import Gradebook
 
 PAUSE = 0.5  # seconds between publishings, so that a run of key presses costs one
 

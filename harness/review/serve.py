@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from werkzeug.serving import make_server
 
-from harness.errors import UserError
+from harness.model.errors import UserError
 from harness.review.app import make_app
 from harness.review.desk import Desk
 

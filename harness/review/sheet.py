@@ -3,11 +3,11 @@
 import hashlib
 from typing import Any
 
-from harness.assignment import CodePart, Part
-from harness.findings import Answer, Findings, Record
-from harness.gradebook import Gradebook
-from harness.marking.result import Result
+from harness.model.assignment import CodePart, Part
+from harness.model.marks import Result
+from harness.model.records import Answer, Findings, Record
 from harness.reports.words import verdict_words
+from harness.workspace.gradebook import Gradebook
 
 
 def standing(book: Gradebook, result: Result, label: str) -> dict[str, Any]:
@@ -45,17 +45,17 @@ def _written(answer: Answer | None, reason: str) -> dict[str, Any]:
 
 
 def _code(record: Record, reason: str) -> dict[str, Any]:
-    findings = record.findings
+    findings = record.headline
     title = verdict_words(findings)
-    if record.meant:
+    if record.headline.meant:
         like = ""  # the findings describe something other than the student's work
     elif findings.cause:
-        like = _short(findings.cause.label, findings.doubt)
+        like = _short(findings.cause.label, " ".join(findings.doubts))
     else:
-        like = _short(findings.growth_kind, findings.doubt) if findings.passed else ""
-    evidence = [findings.doubt, reason, *_found(findings)]
-    if record.meant:
-        evidence.append(f"{record.meant.change} {record.meant.findings.summary}")
+        like = _short(findings.growth_kind, " ".join(findings.doubts)) if findings.passed else ""
+    evidence = [" ".join(findings.doubts), reason, *_found(findings)]
+    if record.headline.meant:
+        evidence.append(f"{record.headline.meant.change} {record.headline.meant.findings.summary}")
     return {
         "like": like,
         "title": findings.cause.title if findings.cause else title,

@@ -11,7 +11,7 @@ def main() -> None:
     sys.path += import_path
     from pathlib import Path
 
-    from harness.folder import load_module
+    from harness.model.folder import load_module
     from harness.sandbox.setting import Setting
 
     setting = Setting(**fields)

@@ -19,7 +19,7 @@ from itertools import cycle
 from types import ModuleType
 from typing import Any, BinaryIO, NoReturn
 
-from harness.rules import Foul, Move, Rules, frozen
+from harness.model.rules import Foul, Move, Rules, frozen
 from harness.sandbox import faults, refusals
 from harness.sandbox.meter import Meter
 from harness.sandbox.modules import Modules

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness.assignment import Assignment
-from harness.errors import UserError
+from harness.model.assignment import Assignment
+from harness.model.errors import UserError
 from harness.sandbox.forked import SandboxError, forking
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.session import open_session

@@ -4,7 +4,7 @@ import importlib.util
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.errors import UserError
+from harness.model.errors import UserError
 
 STAFF_ONLY = {"harness", "reference"}
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Protocol
 
-from harness.assignment import Assignment
+from harness.model.assignment import Assignment
 from harness.sandbox.packages import locate
 from harness.sandbox.setting import Confinement, Limits, Setting
 

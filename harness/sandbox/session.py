@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from harness.assignment import Assignment
-from harness.rules import Move
+from harness.model.assignment import Assignment
+from harness.model.rules import Move
 from harness.sandbox.process import Launcher, Process, Stopped
 from harness.sandbox.room import KEPT_BYTES
 from harness.sandbox.setting import OUT_OF_MEMORY

@@ -11,7 +11,7 @@ import socket
 from collections.abc import Callable
 from typing import NoReturn
 
-from harness.rules import Rules
+from harness.model.rules import Rules
 from harness.sandbox.child import Child, keep_only
 from harness.sandbox.confine import for_zygote, limit_resources
 from harness.sandbox.setting import Setting

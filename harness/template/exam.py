@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from harness.staff.exam import Exam, game_key
+from harness.judge.exam import Exam, game_key
 
 from .player import best_totals
 from .public.rules import RULES, Coins

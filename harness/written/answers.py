@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from harness.assignment import Assignment, WrittenPart
-from harness.findings import Answer, Findings
-from harness.submission import Submission
+from harness.model.assignment import Assignment, WrittenPart
+from harness.model.records import Answer, Findings
+from harness.model.submission import Submission
 from harness.written.document import CannotRead, Document
 from harness.written.formats import is_code, may_hold_writing, read_document
 from harness.written.given import given_text, own_words

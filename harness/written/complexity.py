@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from harness.findings import Answer, Findings, Growth
+from harness.model.records import Answer, Findings, Growth
 from harness.written.claims import Claim, headline, read_claims
 from harness.written.notation import EXPONENTIAL
 from harness.written.writing import Passage, Writing, missing, quoted, unread_note

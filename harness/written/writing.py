@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.findings import Answer, Findings
-from harness.terminal import counted
+from harness.model.records import Answer, Findings
+from harness.model.words import counted
 
 SHOWN = 6000  # characters of an answer that are kept for the pages
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from harness.staff.exam import Exam, Setup, game_key
+from harness.judge.exam import Exam, Setup, game_key
 
 from . import traps
 from .example import judge_example

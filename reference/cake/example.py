@@ -3,8 +3,7 @@
 from fractions import Fraction
 from math import lcm
 
-from harness.findings import Answer, Findings
-from harness.written.writing import Writing
+from harness import Answer, Findings, Writing
 
 from .cake_picker import best_totals
 from .public.example import judge_with

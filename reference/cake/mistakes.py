@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from harness.checks.evidence import Decision, Evidence, spread
-from harness.findings import Cause
+from harness import Cause
+from harness.judge.evidence import Decision, Evidence, spread
 
 from .public.hints import greedy
 from .public.rules import Pieces, row

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.course import Course
-from harness.errors import UserError
+from harness import Course, UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from random import Random
 
-from harness.staff.exam import Setup
+from harness.judge.exam import Setup
 
 THICKNESSES = (5, 6, 7, 8, 9)
 COUNTEREXAMPLE = (7, 9, 6, 5, 6)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
 
-from harness.sandbox.meter import Meter
+from harness import Meter
 
 from . import fusc as model
 from .exam import dense, hardest

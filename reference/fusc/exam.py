@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from harness.functions import Call, Calls
-from harness.staff.exam import Exam, Setup, function_key
+from harness import Call, Calls
+from harness.judge.exam import Exam, Setup, function_key
 
 from . import fusc as model
 

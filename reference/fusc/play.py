@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.course import Course
+from harness import Course
 
 from .costs import Comparison, compare
 from .exam import LISTED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from random import Random
 
-from harness.staff.exam import Exam, Setup, game_key
+from harness.judge.exam import Exam, Setup, game_key
 
 from .public.rules import MOST, PILE, RULES
 

@@ -4,9 +4,7 @@ import argparse
 from pathlib import Path
 from random import Random
 
-from harness.course import Course
-from harness.errors import UserError
-from harness.terminal import plain
+from harness import Course, UserError, plain
 
 from . import transcript
 from .game import HUMAN, PLAYERS, Game
@@ -52,9 +50,9 @@ def run(args: argparse.Namespace, course: Course) -> int:
 
 def _replay(args: argparse.Namespace) -> int:
     """Print the game, then set its failing position out for two humans to try."""
-    from harness.gradebook import open_gradebook
+    from harness import open_gradebook
 
-    found = {record.id: record.findings.failure for record in open_gradebook(args).records}
+    found = {record.id: record.headline.failure for record in open_gradebook(args).records}
     failure = found.get(args.replay)
     if failure is None or failure.case is None:
         raise UserError(

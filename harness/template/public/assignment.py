@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.assignment import Assignment, CodePart
+from harness.model.assignment import Assignment, CodePart
 
 from .rules import RULES
 

@@ -7,7 +7,7 @@ whole number or a string.
 
 from types import ModuleType
 
-from harness.rules import Rules, Seat
+from harness.model.rules import Rules, Seat
 
 Coins = tuple[int, ...]
 

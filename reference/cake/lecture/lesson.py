@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 
-from harness.guest import GuestFault
+from harness import GuestFault
 
 from .game import Game
 from .players import Player, optimal, rivals

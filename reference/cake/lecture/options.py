@@ -8,9 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from harness.course import Course
-from harness.errors import UserError
-from harness.guest import open_guest
+from harness import Course, UserError, open_guest
 
 from .game import LEFT, RIGHT, Game
 from .lesson import Lesson

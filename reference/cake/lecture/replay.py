@@ -2,12 +2,7 @@
 
 import argparse
 
-from harness.errors import UserError
-from harness.findings import Failure
-from harness.gradebook import open_gradebook
-from harness.guest import GuestFault
-from harness.marking.tutor_changes import find_record
-from harness.terminal import about_the_code
+from harness import Failure, GuestFault, UserError, about_the_code, find_record, open_gradebook
 
 from .game import LEFT, RIGHT, Game
 from .players import Player, optimal
@@ -16,9 +11,9 @@ from .scenes import Fault
 
 def find_fault(args: argparse.Namespace) -> Fault:
     record = find_record(open_gradebook(args).records, args.replay)
-    failure = record.findings.failure
+    failure = record.headline.failure
     if failure is None or failure.case is None:
-        verdict = record.findings.verdict
+        verdict = record.headline.verdict
         raise UserError(f"--replay: {record.id!r} has no failing game. The verdict is {verdict}.")
     return _fault(failure)
 

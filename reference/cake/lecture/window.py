@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pygame
 
-from harness.errors import UserError
-from harness.files import write_whole
+from harness import UserError, write_whole
 
 from . import table
 from .keys import keys, place

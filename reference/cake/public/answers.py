@@ -3,8 +3,7 @@
 import re
 from fractions import Fraction
 
-from harness.findings import Answer, Findings
-from harness.written.writing import Passage, Writing, missing, quoted, same_words, unread_note
+from harness import Answer, Findings, Passage, Writing, missing, quoted, same_words, unread_note
 
 from .example import judge_with
 from .lists import Row

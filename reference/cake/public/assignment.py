@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from harness.assignment import Assignment, CodePart, WrittenPart
-from harness.rules import Move
-from harness.terminal import counted
-from harness.written.complexity import judge_complexity
+from harness import Assignment, CodePart, Move, WrittenPart, counted, judge_complexity
 
 from .answers import judge_example, judge_start
 from .hints import HINTS

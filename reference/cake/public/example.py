@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.findings import Answer
-from harness.written.writing import Passage, Writing, missing, quoted, unread_note
+from harness import Answer, Passage, Writing, missing, quoted, unread_note
 
 from .lists import Row
 from .meaning import Example, find_examples

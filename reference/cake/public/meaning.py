@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from harness.written.writing import Passage
+from harness import Passage
 
 from .layout import tidy
 from .lists import Listed, Row, find_lists

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import cos, degrees, sin, tau
 
-from harness.rules import Move
+from harness import Move
 
 # The centre is at 0, 0. Whole numbers on a large scale keep the text short.
 RADIUS = 400

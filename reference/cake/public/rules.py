@@ -7,7 +7,7 @@ left, as (its first index, its number of pieces).
 from collections.abc import Sequence
 from types import ModuleType
 
-from harness.rules import Foul, Rules, Seat
+from harness import Foul, Rules, Seat
 
 Pieces = tuple[int, ...]
 Arc = tuple[int, int]

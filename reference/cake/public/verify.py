@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from harness.findings import Answer
-from harness.written.writing import quoted
+from harness import Answer, quoted
 
 from .lists import Row
 from .meaning import Example

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Callable
 
-from harness.checks.evidence import Decision, Evidence
-from harness.findings import Cause
+from harness import Cause
+from harness.judge.evidence import Decision, Evidence
 
 from .rules import FLOAT, SCRIBBLE, SHARED
 

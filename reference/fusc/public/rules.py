@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.functions import function_rules
-from harness.rules import Foul
+from harness import Foul, function_rules
 
 SCRIBBLE = -1
 SHARED = "Your code returned the very list that it had returned before, and not a new one."

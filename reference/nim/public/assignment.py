@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.assignment import Assignment, CodePart
+from harness import Assignment, CodePart
 
 from .hints import HINTS
 from .picture import draw

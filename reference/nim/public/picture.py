@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.rules import Move
+from harness import Move
 
 PER_ROW = 10
 MOST_SHOWN = 30

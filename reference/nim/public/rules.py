@@ -6,7 +6,7 @@ is the number taken. Taking the last token earns the game's one point.
 
 from types import ModuleType
 
-from harness.rules import Rules, Seat
+from harness import Rules, Seat
 
 PILE = 12
 MOST = 3

@@ -1,1 +1,0 @@
-"""From a submission's code to findings."""

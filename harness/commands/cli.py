@@ -1,0 +1,95 @@
+"""The `grade` command. Only the chosen command's module is imported, so that it starts quickly."""
+
+import argparse
+import difflib
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from harness.model.errors import UserError
+from harness.system.terminal import escape_unencodable, plain
+
+COMMANDS = {
+    "check": "check one submission as a student would",
+    "play": "play or demonstrate the assignment",
+    "kit": "build the students' kit",
+    "review": "settle the marks that wait, in a local page",
+    "mark": "record a tutor's mark",
+    "export": "fill in the sheet downloaded from an LMS",
+    "new": "start an assignment of your own",
+    "gradescope": "build a Gradescope autograder",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message}. See `{self.prog} --help`.")
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 256:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to 256, not {text!r}")
+    return int(text)
+
+
+def _common() -> argparse.ArgumentParser:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    parser = _Parser("grade", add_help=False, allow_abbrev=False)
+    add = parser.add_argument_group("options for every command").add_argument
+    add("--assignment", metavar="NAME", help="a built-in assignment's name, or a folder")
+    add("--config", type=Path, metavar="FILE", help="default: ./config.yaml, if there is one")
+    add("--reports", type=Path, default=Path("reports"), metavar="DIR", help="default: reports")
+    add("--jobs", type=_jobs, default=cores, metavar="N", help="default: one for each core")
+    add("--trusted", action="store_true", help="run student code with no sandbox")
+    return parser
+
+
+def _check_spelling(words: Sequence[str]) -> None:
+    """A mistyped command would otherwise be reported as a class that cannot be found."""
+    if words and not os.path.lexists(words[0]):
+        for near in difflib.get_close_matches(words[0].lower(), COMMANDS, 1, 0.75):
+            raise UserError(f"There is no file or command {words[0]}. Did you mean `grade {near}`?")
+
+
+def _run(argv: Sequence[str]) -> int:
+    common = _common()
+    known, rest = common.parse_known_args(argv)
+    name = rest.pop(0) if rest and rest[0] in COMMANDS else "grade"
+    command = importlib.import_module(f"harness.commands.{name}")
+    parser = _Parser(
+        "grade" if name == "grade" else f"grade {name}",
+        parents=[common],
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    if name == "grade":
+        lines = (f"  grade {other:<12}{does}" for other, does in COMMANDS.items())
+        parser.epilog = "\n".join(["other commands, each with its own --help:", *lines])
+        _check_spelling(rest)
+    command.add_arguments(parser)
+    if hasattr(command, "add_late_arguments"):
+        command.add_late_arguments(parser, known)
+    return int(command.run(parser.parse_args(rest, known)))
+
+
+def main() -> int:
+    escape_unencodable()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _run(sys.argv[1:])
+    except UserError as error:
+        message = "\n".join(map(plain, str(error).split("\n")))
+    except BrokenPipeError:  # whatever was reading the output has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except OSError as error:  # a full disk, or a folder that cannot be written
+        message = plain(f"{error.filename or 'The system said'}: {error.strerror or error}.")
+    except KeyboardInterrupt:
+        print("\nStopped.", file=sys.stderr)
+        return 130
+    print(f"grade: {message}", file=sys.stderr)
+    return 2

@@ -1,0 +1,1 @@
+"""Judges a code part, whatever its task: running, cost, causes and mends."""

@@ -1,0 +1,1 @@
+"""The words that every other layer shares. It imports nothing else of the harness."""

@@ -1,0 +1,62 @@
+"""A submission's marks. One result feeds the terminal, the pages and every export."""
+
+from dataclasses import dataclass
+
+from harness.model.records import Record
+
+
+@dataclass(frozen=True)
+class TutorMark:
+    value: float
+    comment: str
+    out_of: float  # the part's points when the mark was given
+    digest: str  # of the submission when the mark was given
+    rivals: tuple[str, ...] = ()  # other tutors' marks and comments, until one is chosen
+
+
+@dataclass(frozen=True)
+class EarlierMark:
+    """A tutor's mark that was given for other work. It counts for nothing until it is restored."""
+
+    value: float
+    out_of: float
+    comment: str
+    why: str  # what differs, such as "The hand-in has changed since."
+
+
+@dataclass(frozen=True)
+class Mark:
+    mark: float | None  # what counts; None while it waits for a person
+    suggested: float | None
+    out_of: float
+    reason: str  # the marker's, fit for the student to read
+    by_tutor: bool = False
+    comment: str = ""  # the tutor's
+    flag: str = ""  # for the tutor: why their mark needs another look
+    earlier: EarlierMark | None = None  # for the review alone
+
+
+@dataclass(frozen=True)
+class Penalty:
+    share: float  # of the available points
+    reason: str
+
+
+@dataclass(frozen=True)
+class Result:
+    record: Record
+    parts: dict[str, Mark]  # by label, in the assignment's order
+    penalty: Penalty | None = None
+
+    @property
+    def out_of(self) -> float:
+        return sum(part.out_of for part in self.parts.values())
+
+    @property
+    def total(self) -> float | None:
+        """None until every part has a mark."""
+        marks = [part.mark for part in self.parts.values() if part.mark is not None]
+        if len(marks) < len(self.parts):
+            return None
+        lost = self.penalty.share * self.out_of if self.penalty else 0
+        return round(max(0, sum(marks) - lost), 2)

@@ -1,0 +1,154 @@
+"""What running a submission showed. Findings hold no marks, so a new rubric re-runs nothing."""
+
+from dataclasses import dataclass, field
+
+from harness.model.rules import Case, Move
+
+PASSING = ("optimal", "correct")
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The smallest game found in which the code goes wrong, confirmed by replay."""
+
+    case: Case  # None if the code fails before any game
+    moves: tuple[Move, ...]  # from the first on; for a poor move or wrong answer, that is the last
+    student_starts: bool
+    message: str  # what went wrong, in a sentence
+    traceback: str = ""  # the student's own frames only
+    best: tuple[Move, ...] = ()  # the best moves, or the right answer, where it went wrong
+    worth: int | None = None  # what a poor move guarantees from there on; None for other faults
+    best_worth: int | None = None
+
+
+@dataclass(frozen=True)
+class Cost:
+    size: int
+    steps: int  # executed lines, for setting up and the first move
+    seconds: float
+    finished: bool = True  # False: stopped here, so the true cost is higher
+
+
+@dataclass(frozen=True)
+class Growth:
+    kind: str | None  # "polynomial", "exponential", or None where it could not be established
+    costs: tuple[Cost, ...]
+    degree: float | None = None  # of the steps for setting up and the first move
+    timed_degree: float | None = None  # the same from timings, which also see work done in C
+    repeats: bool | None = None  # whether later moves redo the work, adding a degree per game
+
+
+@dataclass(frozen=True)
+class Cause:
+    label: str  # stable, such as "greedy"; the rubric and the class page group by it
+    title: str
+    evidence: str
+    hint: str
+
+
+@dataclass(frozen=True)
+class BestResponse:
+    """The game in which the adversary held the code to its lowest total."""
+
+    case: Case
+    moves: tuple[Move, ...]
+    student_starts: bool
+    total: int
+    guaranteed: int  # what best play gets after the same opening
+    games: int  # how many the search took
+    slips: tuple[int, ...] = ()  # the places in `moves` of the student's poor ones
+
+
+@dataclass(frozen=True)
+class Score:
+    """How faulty code did on one thing that is credited alone, such as a function or a test."""
+
+    right: int
+    tried: int
+    baseline: float = 0  # the share that doing nothing, or guessing, gets right
+
+
+@dataclass(frozen=True)
+class Mend:
+    """The smallest change found that makes the code pass its part."""
+
+    file: str
+    lines: tuple[int, ...]  # in the file as it was handed in
+    edits: int
+    diff: str  # unified, for `patch`
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What running one code part showed."""
+
+    verdict: str
+    summary: str  # the verdict in a sentence or two, with what was tried
+    moves_judged: int = 0  # in whole games of the assignment's size
+    brisk: bool = False  # fast enough to play every game of the paper
+    scores: tuple[Score, ...] = ()  # partial credit rests on these, in equal shares
+    failure: Failure | None = None
+    growth: Growth | None = None
+    cause: Cause | None = None
+    pattern: str = ""  # what the faults have in common, where no cause is named
+    adversary: BestResponse | None = None
+    abilities: dict[str, bool] = field(default_factory=dict)  # the exam's unmarked extras
+    doubts: tuple[str, ...] = ()  # each a reason why a person must decide the mark
+    unjudged: bool = False  # the work could not be opened or fairly run, so no mark is suggested
+    advice: tuple[str, ...] = ()  # costs no marks
+    output: str = ""  # the start of what it printed
+    meant: "Meant | None" = None
+    mend: Mend | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in PASSING
+
+    @property
+    def growth_kind(self) -> str | None:
+        """Only right code's growth is established: a wrong method can be as fast as it likes."""
+        return self.growth.kind if self.passed and self.growth else None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What was made of one written part."""
+
+    status: str  # "absent", "unreadable", or the part's own word, such as "valid"
+    evidence: str  # what was read and checked, in words fit for the student and the tutor
+    text: str = ""
+    source: str = ""  # the file that it came from
+    share: float | None = None  # the suggested share of the part's points
+    settled: bool = False  # verified, so that `share` counts without a person
+    group: str = ""  # equal for answers that deserve the same mark; empty if like no other
+    example: tuple[float, ...] | None = None  # the example that was checked, if any
+
+
+@dataclass(frozen=True)
+class Meant:
+    """The findings for what the student evidently meant, where the code as handed in fails."""
+
+    change: str
+    findings: Findings
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that is known of one submission before any marks are given."""
+
+    id: str
+    name: str
+    digest: str  # of the files handed in
+    findings: dict[str, Findings]  # by code part, in the assignment's order
+    answers: dict[str, Answer]  # by written part
+    code: dict[str, str]  # the student's Python files, those that are marked first
+    notes: tuple[str, ...] = ()
+    originals: tuple[str, ...] = ()  # documents, kept in reports/originals/<id>/
+    submitted: str | None = None  # ISO 8601, only where the LMS gives it
+    late: bool = False  # the LMS's own flag
+
+    @property
+    def headline(self) -> Findings:
+        """What stands for all the code: the first part that fails, or else the first."""
+        every = list(self.findings.values())
+        return next((found for found in every if not found.passed), every[0])

@@ -1,0 +1,10 @@
+"""Small turns of phrase that messages share."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def about_the_code(feedback: str) -> str:
+    """Feedback that was written for the student, as it is told to anyone else."""
+    return feedback.replace("Your code", "The code").replace("your code", "the code")
