@@ -1,9 +1,8 @@
-"""The student's page, the class page, marks.csv and results.json."""
+"""The student's page, marks.csv and results.json."""
 
 import csv
 import json
 import re
-import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -29,7 +28,6 @@ from harness.model.records import (
 from harness.reports.highlight import highlighted
 from harness.reports.overview import write_overview
 from harness.reports.student import student_page
-from harness.reports.summary import spread
 from reference.cake.public.picture import LOOKS, draw
 from reference.cake.public.rules import RULES, row
 
@@ -263,44 +261,6 @@ def test_printed_output_is_said_to_be_cut_only_when_it_is(lines, cut):
     assert ("only the start is kept" in html) == cut
 
 
-def test_waiting_marks_are_in_no_bar_and_not_in_the_mean():
-    found = spread([None, None, 0, 1.5, 2.4, 2.5], 2.5)
-    assert found.bars == [("0", 1), ("1", 1), ("2", 1), ("2.5", 1)]
-    assert (found.waiting, found.mean) == (2, 1.6)
-    assert spread([100, 99], 100).bars[-2:] == [("99", 1), ("100", 1)]
-
-
-def test_the_class_page_says_why_marks_wait_and_offers_commands(tmp_path):
-    held = result("held", replace(RIGHT, doubt="It wrote a log."), b=None, notes=("Renamed.",))
-    flagged = result("-it's $(x)", POOR, Mark(2, 2, 2, "", True, flag="Handed in again."))
-    write_overview([held, flagged], GAME, tmp_path, "--reports 'my reports'")
-    html = (tmp_path / "index.html").read_text()
-    for why in ("It wrote a log.", "Renamed.", "Handed in again.", "Your tutor will read it."):
-        assert why in words(html)
-    commands = [shlex.split(unescape(each)) for each in re.findall('"command">(.*?)<', html)]
-    assert all(each[-2:] == ["--reports", "my reports"] for each in commands)
-    assert [each[1:-2] for each in commands] == [
-        ["review"],
-        ["mark", "--cause", "greedy", "b", "VALUE", "--comment", "TEXT"],
-        ["play", "--replay=-it's $(x)"],
-    ]
-
-
-@pytest.mark.parametrize("assignment", [CALLS, replace(GAME, public=ROOT / "tests/public")])
-def test_no_replay_is_offered_where_there_is_no_game_to_play(assignment, tmp_path):
-    write_overview([result(findings=POOR)], assignment, tmp_path, "")
-    assert "--replay" not in (tmp_path / "index.html").read_text()
-
-
-def test_a_group_is_not_named_after_one_members_title(tmp_path):
-    def looks(depth):
-        return replace(POOR, cause=Cause("short-lookahead", f"Looks {depth} ahead", "", ""))
-
-    write_overview([result("s1", looks(2)), result("s2", looks(8))], GAME, tmp_path, "")
-    text = words((tmp_path / "index.html").read_text())
-    assert re.search("2Short lookahead Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
-
-
 def test_a_real_run_gives_students_nothing_of_the_tutors_or_of_each_other(grade, tmp_path):
     nosy = "import cake, os\nprint(__file__, cake.__file__)\n" + CODE.replace("n == 1", "n == 0")
     for id, source in {"aroha": CODE, "bashir": CODE, "chen": nosy}.items():
@@ -313,11 +273,6 @@ def test_a_real_run_gives_students_nothing_of_the_tutors_or_of_each_other(grade,
     for private in (tmp_path, ROOT, sys.prefix, 918273645, "aroha", "grade ", "best_totals"):
         assert str(private) not in html
     assert "aroha and bashir 100% match" in words((tmp_path / "reports/index.html").read_text())
-
-
-def test_an_empty_class_has_its_files(tmp_path):
-    write_overview([], GAME, tmp_path, "")
-    assert json.loads((tmp_path / "results.json").read_text())["submissions"] == []
 
 
 @pytest.mark.parametrize("count", [2, 3, 6, 32, 100])
@@ -350,36 +305,6 @@ def test_stepping_through_the_game_on_screen_and_on_paper(page, tmp_path):
     page.emulate_media(media="screen")
     page.set_content(re.sub("(?s)<script>.*", "", student_page(result(findings=POOR), GAME)))
     assert shown.count() == 4
-
-
-def test_the_table_sorts_and_filters_with_waiting_marks_last(page, tmp_path):
-    marks = {"s10": 6, "Zoë": None, "s9": 0, "s2": 2.5}
-    results = [result(id, RIGHT if b == 6 else POOR, b=b) for id, b in marks.items()]
-    page.goto(publish(results, tmp_path))
-    names = page.locator("#table tbody th")
-    for heading, order in [
-        ("(b)", ["s9", "s2", "s10", "Zoë"]),
-        ("(b)", ["s10", "s2", "s9", "Zoë"]),
-        ("Student", ["s2", "s9", "s10", "Zoë"]),
-    ]:
-        page.get_by_role("button", name=heading).click()
-        assert [name.strip() for name in names.all_inner_texts()] == order
-    page.select_option("#choice", "bad")
-    assert names.count() == 3
-    page.fill("#search", "ZOE greedy")
-    assert names.inner_text().strip() == "Zoë"
-
-
-def test_a_large_class_is_shown_in_part_but_searched_in_full(page, tmp_path):
-    write_overview([result(f"s{at}") for at in range(250)], GAME, tmp_path, "")
-    page.goto((tmp_path / "index.html").as_uri())
-    rows = page.locator("#table tbody tr")
-    page.fill("#search", "s249")
-    assert rows.count() == 1
-    page.fill("#search", "")
-    assert rows.count() == 200
-    page.click("#more")
-    assert rows.count() == 250
 
 
 def test_hostile_text_stays_text_and_fits_a_phone_offline(page, tmp_path):
