@@ -47,6 +47,7 @@ class Result:
     record: Record
     parts: dict[str, Mark]  # by label, in the assignment's order
     penalty: Penalty | None = None
+    untimed: str = ""  # for the tutor: why the late penalty is not known yet, and the remedy
 
     @property
     def out_of(self) -> float:
@@ -54,9 +55,26 @@ class Result:
 
     @property
     def total(self) -> float | None:
-        """None until every part has a mark."""
+        """None until every part has a mark and any late penalty is known."""
         marks = [part.mark for part in self.parts.values() if part.mark is not None]
-        if len(marks) < len(self.parts):
+        if len(marks) < len(self.parts) or self.untimed:
             return None
         lost = self.penalty.share * self.out_of if self.penalty else 0
         return round(max(0, sum(marks) - lost), 2)
+
+
+@dataclass(frozen=True)
+class MarkChange:
+    """A mark or total that moved without a tutor giving it, as in a re-mark."""
+
+    id: str
+    name: str
+    part: str | None  # a part's label; None for the total
+    before: float | None  # None if it was waiting
+    after: float | None  # None if it now waits
+    why: str  # a sentence or two, such as "The hand-in has changed."
+    exported: bool  # the student's total had been exported, so the LMS may hold the old one
+
+    @property
+    def fell(self) -> bool:
+        return self.before is not None and self.after is not None and self.after < self.before

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from harness.model.assignment import Assignment
-from harness.model.marks import Result
+from harness.model.marks import MarkChange, Result
 from harness.model.records import Record
 from harness.reports import summary
 from harness.reports.pages import template
@@ -21,7 +21,11 @@ from harness.system.files import write_whole
 
 
 def write_overview(
-    results: Sequence[Result], assignment: Assignment, reports: Path, options: str
+    results: Sequence[Result],
+    assignment: Assignment,
+    reports: Path,
+    options: str,
+    changes: Sequence[MarkChange] = (),
 ) -> None:
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
