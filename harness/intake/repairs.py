@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness.intake.cells import without_magics
-from harness.intake.demos import without_demos
-from harness.intake.renames import renames
-from harness.intake.source import as_python, parse
+from harness.intake.code.cells import without_magics
+from harness.intake.code.demos import without_demos
+from harness.intake.code.renames import renames
+from harness.intake.code.source import as_python, parse
 from harness.model.assignment import Assignment, Task
 
 _MOST = 3

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from harness.intake import names, receipts
-from harness.intake.candidates import Choice, choose
-from harness.intake.gather import Gathered, gather
-from harness.intake.hand_in import HandIn
+from harness.intake import names
+from harness.intake.archives.gather import Gathered, gather
+from harness.intake.archives.tree import named_by_user
+from harness.intake.code.candidates import Choice, choose
+from harness.intake.code.runnable import is_mentioned
+from harness.intake.code.starter import changes
 from harness.intake.kit_files import without_kit
-from harness.intake.runnable import is_mentioned
-from harness.intake.starter import changes
-from harness.intake.tree import named_by_user
+from harness.intake.roster import receipts
+from harness.intake.roster.hand_in import HandIn
 from harness.model.assignment import Assignment
 from harness.model.submission import Code, Submission
 

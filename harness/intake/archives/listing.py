@@ -16,8 +16,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from harness.intake import limits
+from harness.intake.archives.tree import (
+    Entry,
+    Kind,
+    Unreadable,
+    contents,
+    open_source,
+    read,
+    without_junk,
+)
 from harness.intake.names import usable
-from harness.intake.tree import Entry, Kind, Unreadable, contents, open_source, read, without_junk
 
 _UNKNOWN = "is damaged, or is a kind of archive that cannot be opened (zip and tar can)"
 _TOO_MANY = "lists more files than the limit"

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import TypeGuard
 
-from harness.intake.effects import bound_name, effects, root, runs_now
-from harness.intake.needs import Import, is_main_guard, needs
-from harness.intake.source import Definition, files_imported, modules_run
-from harness.intake.starter import starter_files
+from harness.intake.code.effects import bound_name, effects, root, runs_now
+from harness.intake.code.needs import Import, is_main_guard, needs
+from harness.intake.code.source import Definition, files_imported, modules_run
+from harness.intake.code.starter import starter_files
 from harness.model.assignment import Assignment
 
 _ACTIVE = (ast.Call, ast.While, ast.For, ast.Raise, ast.Assert)

@@ -3,7 +3,7 @@
 import re
 
 from harness.intake import limits
-from harness.intake.tree import Entry, Unreadable, read
+from harness.intake.archives.tree import Entry, Unreadable, read
 
 _NOTHING = re.compile(r"There (?:is|are) no student [\w ]+\.")
 

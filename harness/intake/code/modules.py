@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from harness.intake import limits, names
-from harness.intake.notebook import Module, read_notebook
-from harness.intake.source import as_python
-from harness.intake.tree import Unreadable
+from harness.intake.archives.tree import Unreadable
+from harness.intake.code.notebook import Module, read_notebook
+from harness.intake.code.source import as_python
 from harness.model.assignment import Assignment
 
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harness.intake.source import Definition, Function
+from harness.intake.code.source import Definition, Function
 
 _CHANGING = {"append", "extend", "insert", "add", "update", "setdefault", "sort", "reverse", "fill"}
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from harness.intake import limits, names
-from harness.intake.modules import read_modules
-from harness.intake.needs import needs
-from harness.intake.notebook import Module
-from harness.intake.pasted import pasted_code
-from harness.intake.runnable import Runnable, runnable
-from harness.intake.source import (
+from harness.intake.code.modules import read_modules
+from harness.intake.code.needs import needs
+from harness.intake.code.notebook import Module
+from harness.intake.code.pasted import pasted_code
+from harness.intake.code.runnable import Runnable, runnable
+from harness.intake.code.source import (
     defined_in_text,
     modules_run,
     parse,
     shape,
 )
-from harness.intake.starter import is_like_starter, is_untouched, starter_files
+from harness.intake.code.starter import is_like_starter, is_untouched, starter_files
 from harness.model.assignment import Assignment
 
 

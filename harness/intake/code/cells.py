@@ -6,9 +6,9 @@ import textwrap
 from dataclasses import dataclass
 
 from harness.intake import limits
+from harness.intake.archives.tree import Unreadable
+from harness.intake.code.source import parse_or_raise
 from harness.intake.names import leaf, usable
-from harness.intake.source import parse_or_raise
-from harness.intake.tree import Unreadable
 
 _PYTHON_INSIDE = ("time", "timeit", "capture", "prun", "python", "python3")
 _TIMED = re.compile(r"(\s*)%time +(.*)")

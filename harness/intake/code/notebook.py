@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from harness.intake.cells import Cell, read_cells
-from harness.intake.effects import bound_name
+from harness.intake.code.cells import Cell, read_cells
+from harness.intake.code.effects import bound_name
+from harness.intake.code.needs import Import, needs
+from harness.intake.code.source import Definition, Function, defined_in_text
+from harness.intake.code.starter import is_starters
 from harness.intake.names import stem
-from harness.intake.needs import Import, needs
-from harness.intake.source import Definition, Function, defined_in_text
-from harness.intake.starter import is_starters
 from harness.model.assignment import Assignment
 
 Line = tuple[Cell, int, str]  # its cell, its number there, its text

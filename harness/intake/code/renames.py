@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from harness.intake.effects import effects
-from harness.intake.methods import likeness, methods_of, required, stand_ins
-from harness.intake.source import Function, called, modules_run, parse
-from harness.intake.starter import is_starters, starter_files
+from harness.intake.code.effects import effects
+from harness.intake.code.methods import likeness, methods_of, required, stand_ins
+from harness.intake.code.source import Function, called, modules_run, parse
+from harness.intake.code.starter import is_starters, starter_files
 from harness.model.assignment import Assignment
 
 _MOST = 3

@@ -5,8 +5,8 @@ import difflib
 from collections.abc import Mapping
 from itertools import islice
 
-from harness.intake.source import Function, called, parse
-from harness.intake.starter import starter_files
+from harness.intake.code.source import Function, called, parse
+from harness.intake.code.starter import starter_files
 from harness.model.assignment import Assignment
 
 _MOST_BASES = 20

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from harness.intake import receipts
-from harness.intake.hand_in import HandIn, Items
+from harness.intake.archives.tree import Entry
 from harness.intake.names import code_kind, is_archive, usable
-from harness.intake.tree import Entry
+from harness.intake.roster import receipts
+from harness.intake.roster.hand_in import HandIn, Items
 
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?", re.S)
 # Older versions put a member's name after the group's, and the number is then the member's.

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from harness.intake import names
-from harness.intake.gather import gather
-from harness.intake.starter import starter_files
-from harness.intake.tree import Entry
+from harness.intake.archives.gather import gather
+from harness.intake.archives.tree import Entry
+from harness.intake.code.starter import starter_files
 from harness.model.assignment import Assignment
 
 _TUTORS = re.compile(

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.intake import layout, limits, names, tree
-from harness.intake.archives import open_archive, seekable
-from harness.intake.downloads import from_download
-from harness.intake.hand_in import HandIn
-from harness.intake.source import imported, parse
-from harness.intake.starter import starter_files
-from harness.intake.tree import Entry, Unreadable
+from harness.intake import limits, names
+from harness.intake.archives import tree
+from harness.intake.archives.listing import open_archive, seekable
+from harness.intake.archives.tree import Entry, Unreadable
+from harness.intake.code.source import imported, parse
+from harness.intake.code.starter import starter_files
+from harness.intake.roster import layout
+from harness.intake.roster.downloads import from_download
+from harness.intake.roster.hand_in import HandIn
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
-
-__all__ = ["HandIn", "find_hand_ins"]
 
 _ACCEPTED = "Give a class folder, an LMS download, or one student's folder, .zip, .py or .ipynb."
 

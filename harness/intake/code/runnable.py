@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from harness.intake import limits, names
-from harness.intake.notebook import Module
-from harness.intake.source import files_imported, modules_run
-from harness.intake.starter import starter_files
+from harness.intake.code.notebook import Module
+from harness.intake.code.source import files_imported, modules_run
+from harness.intake.code.starter import starter_files
 from harness.model.assignment import Assignment
 
 _NOT_DATA = (

@@ -5,8 +5,8 @@ import builtins
 from collections.abc import Collection, Sequence
 
 from harness.intake import limits
-from harness.intake.effects import Effects, effects
-from harness.intake.source import Definition, called
+from harness.intake.code.effects import Effects, effects
+from harness.intake.code.source import Definition, called
 
 Import = ast.Import | ast.ImportFrom
 

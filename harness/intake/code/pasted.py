@@ -4,8 +4,8 @@ import re
 from html.parser import HTMLParser
 
 from harness.intake import limits
-from harness.intake.notebook import Module
-from harness.intake.source import as_python, defined_in_text, parse, parse_or_raise
+from harness.intake.code.notebook import Module
+from harness.intake.code.source import as_python, defined_in_text, parse, parse_or_raise
 from harness.model.assignment import Assignment
 
 _CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\w)", re.M)

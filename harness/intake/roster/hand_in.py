@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness.intake.tree import Entry
+from harness.intake.archives.tree import Entry
 
 Items = tuple[tuple[str, Entry], ...]  # each with its path in the hand-in; "" for the whole of it
 

@@ -5,8 +5,16 @@ import functools
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from harness.intake.needs import Import, needs
-from harness.intake.source import Definition, Function, as_python, called, modules_run, parse, shape
+from harness.intake.code.needs import Import, needs
+from harness.intake.code.source import (
+    Definition,
+    Function,
+    as_python,
+    called,
+    modules_run,
+    parse,
+    shape,
+)
 from harness.model.assignment import Assignment
 
 

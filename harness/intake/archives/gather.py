@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from harness.intake import limits, names
-from harness.intake.archives import decompressed, is_tar, open_archive
-from harness.intake.tree import Entry, Unreadable, children, read
+from harness.intake.archives.listing import decompressed, is_tar, open_archive
+from harness.intake.archives.tree import Entry, Unreadable, children, read
 
 _ARCHIVE_STARTS = (b"PK\x03\x04", b"Rar!\x1a", b"7z\xbc\xaf")
 

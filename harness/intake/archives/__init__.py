@@ -1,0 +1,1 @@
+"""Lists and reads files, on disk or in archives, within the limits."""
