@@ -113,3 +113,15 @@ def notebook(*cells, counts=()):
         for text, n in zip(cells, counts or [None] * len(cells), strict=True)
     ]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def code(submission):
+    """The files that are run, where the assignment asks for one."""
+    [only] = submission.code.values()
+    return only.files
+
+
+def doubt(submission):
+    """The doubts as one text, or None, where the assignment asks for one file."""
+    [only] = submission.code.values()
+    return " ".join(only.doubts) or None

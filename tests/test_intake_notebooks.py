@@ -5,7 +5,7 @@ import sys
 import traceback
 
 import pytest
-from downloads import notebook, write_folder
+from downloads import code, doubt, notebook, write_folder
 
 from harness.intake.unpack import read_folder
 from reference.cake.public.assignment import ASSIGNMENT as CAKE
@@ -25,7 +25,7 @@ def read(tmp_path):
 
 def pick(submission):
     module = {"__name__": "cake_picker"}
-    exec(compile(submission.code[ENTRY], ENTRY, "exec"), module)
+    exec(compile(code(submission)[ENTRY], ENTRY, "exec"), module)
     return module["CakePicker"]().pick()
 
 
@@ -93,9 +93,9 @@ def pick(submission):
 )
 def test_the_class_works_without_the_experiments(read, cells):
     submission = read(notebook(*cells))
-    assert submission.hold is None
+    assert doubt(submission) is None
     assert pick(submission) == 7
-    assert len(submission.origins[ENTRY]) == submission.code[ENTRY].count(b"\n")
+    assert len(submission.code[ENTRY].origins[ENTRY]) == code(submission)[ENTRY].count(b"\n")
 
 
 def test_the_recursion_limit_is_kept(read):
@@ -112,28 +112,28 @@ def test_an_error_has_its_cell_and_line(read):
     with pytest.raises(ZeroDivisionError) as caught:
         pick(submission)
     line = traceback.extract_tb(caught.tb)[-1].lineno
-    assert submission.origins[ENTRY][line - 1] == "cell 2, line 5"
+    assert submission.code[ENTRY].origins[ENTRY][line - 1] == "cell 2, line 5"
 
 
 def test_a_syntax_error_in_the_class_has_its_cell_and_line(read):
     submission = read(notebook("x = 1", "y = (", picker("1 +")))
     with pytest.raises(SyntaxError) as caught:
         pick(submission)
-    assert submission.origins[ENTRY][caught.value.lineno - 1] == "cell 3, line 3"
+    assert submission.code[ENTRY].origins[ENTRY][caught.value.lineno - 1] == "cell 3, line 3"
 
 
 def test_a_written_helper(read):
     submission = read(notebook("%%writefile dp.py\nN = 7", "import dp\n" + picker("dp.N")))
-    assert submission.code["dp.py"] == b"N = 7\n"
-    assert submission.origins["dp.py"] == ("cell 1, line 2",)
+    assert code(submission)["dp.py"] == b"N = 7\n"
+    assert submission.code[ENTRY].origins["dp.py"] == ("cell 1, line 2",)
 
 
 @pytest.mark.parametrize(
     "text", [notebook(picker(7), picker("1 +")), notebook(picker(1), picker(7), counts=[9, 2])]
 )
-def test_doubt_about_the_version_is_held(read, text):
+def test_doubt_about_the_version_waits(read, text):
     submission = read(text)
-    assert "CakePicker" in submission.hold
+    assert "CakePicker" in doubt(submission)
     assert pick(submission) == 7
 
 
@@ -152,8 +152,8 @@ def test_an_older_format(read):
     assert pick(read(json.dumps(book))) == 7
 
 
-def test_a_renamed_class_beside_the_starter_is_offered_and_held(tmp_path, read):
+def test_a_renamed_class_beside_the_starter_is_offered_and_waits(tmp_path, read):
     write_folder(tmp_path, {ENTRY: (CAKE.starter / ENTRY).read_text()})
     submission = read(notebook(picker(7).replace("CakePicker", "Mine")))
-    assert b"class Mine" in submission.code[ENTRY]
-    assert "does not define CakePicker" in submission.hold
+    assert b"class Mine" in code(submission)[ENTRY]
+    assert "does not define CakePicker" in doubt(submission)

@@ -34,7 +34,11 @@ def app(call, build="CakePicker"):
 
 
 def offered(files, assignment=CAKE):
-    return repairs({path: text.encode() for path, text in files.items()}, assignment)
+    return repairs(
+        {path: text.encode() for path, text in files.items()},
+        assignment,
+        assignment.code_parts[0].task,
+    )
 
 
 def output(folder, repair, script="import cake_picker as m; print(m.CakePicker([7]).pick())"):

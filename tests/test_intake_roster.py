@@ -15,6 +15,8 @@ from downloads import (
     blackboard,
     brightspace,
     canvas,
+    code,
+    doubt,
     moodle,
     notebook,
     write_folder,
@@ -84,9 +86,9 @@ def test_every_download_gives_the_same_class(tmp_path, read, build, packing):
     assert list(found) == sorted(ids)
     zoe, li, ada = (found[each] for each in ids)
     assert zoe.files == {ENTRY: RIGHT.encode(), "my_data.csv": b"1,2"}
-    assert (zoe.hold, li.hold, li.code) == (None, None, {ENTRY: OTHER.encode()})
-    assert not ada.code
-    assert "answers.txt" in ada.hold
+    assert (doubt(zoe), doubt(li), code(li)) == (None, None, {ENTRY: OTHER.encode()})
+    assert not code(ada)
+    assert "answers.txt" in doubt(ada)
     assert zoe.submitted == ("2025-10-10T10:22:00" if build in (blackboard, brightspace) else None)
 
 
@@ -139,7 +141,7 @@ def test_canvas_names(tmp_path, read):
     found = read(write_zip(tmp_path / "x.zip", dict.fromkeys(files, RIGHT)))
     late = {who: submission.late for who, submission in found.items()}
     assert late == {"101": True, "102": False, "103": False, "Ab3Xz": False, "aB3xZ~2": True}
-    assert all(each.code == {ENTRY: RIGHT.encode()} for each in found.values())
+    assert all(code(each) == {ENTRY: RIGHT.encode()} for each in found.values())
 
 
 def test_a_tutors_own_names_are_not_canvas(tmp_path, read):
@@ -155,7 +157,7 @@ def test_the_latest_attempt_counts(tmp_path, read, build):
         Student("Ada Example", 7, {ENTRY: OTHER}, time=datetime(2025, 10, 1, 0, 59)),
     ]
     [ada] = read(write_zip(tmp_path / "x.zip", build(attempts))).values()
-    assert (ada.code[ENTRY].decode(), ada.hold) == (RIGHT, None)
+    assert (code(ada)[ENTRY].decode(), doubt(ada)) == (RIGHT, None)
     assert ada.submitted == "2025-10-01T13:05:00"
     assert "3 attempts" in ada.notes[0]
 
@@ -166,18 +168,18 @@ def test_an_earlier_attempt_is_offered_when_the_latest_has_no_code(tmp_path, rea
         Student("Ada Example", 7, {"answers.txt": "(a)"}, time=datetime(2025, 10, 11)),
     ]
     [ada] = read(write_zip(tmp_path / "x.zip", brightspace(attempts))).values()
-    assert ada.code[ENTRY].decode() == RIGHT
-    assert "earlier" in ada.hold
+    assert code(ada)[ENTRY].decode() == RIGHT
+    assert "earlier" in doubt(ada)
 
 
-def test_attempts_whose_order_is_unknown_are_held(tmp_path, read):
+def test_attempts_whose_order_is_unknown_wait(tmp_path, read):
     entries = {
         f"7-1 - Ada Example - 9 okt. 2025 1022/{ENTRY}": RIGHT,
         f"7-1 - Ada Example - 10 okt. 2025 0900/{ENTRY}": OTHER,
     }
     [ada] = read(write_zip(tmp_path / "x.zip", entries)).values()
     assert ada.submitted is None
-    assert "Different files" in ada.hold
+    assert "Different files" in doubt(ada)
 
 
 def test_a_hand_in_added_to_a_download_is_kept(tmp_path, read):
@@ -199,16 +201,16 @@ def tree(paths):
     [
         ("ada/cake_picker.py", "ada"),
         ("ada/cake_picker.py bo/", "ada bo"),
-        ("ada/cake_picker.py bo.pdf", "ada bo"),
+        ("ada/cake_picker.py bo/a.txt cy.pdf", "ada bo cy"),
         ("ada/ bo/", "ada bo"),
         ("ada.py bo.ipynb", "ada bo"),
         ("ada.py ada.pdf bo.zip cy.rar", "ada bo cy"),
-        ("ada.py bo/", "ada bo"),
+        ("ada.py bo/mine.py", "ada bo"),
         ("ada/cake_picker.py ada.zip bo.tar.gz", "ada bo"),
         ("ada/src/cake_picker.py bo/x/y/Mine.py README.md marks.csv .DS_Store .git/x", "ada bo"),
         ("ada/cake_picker.py bo/cake_picker.py cake_picker.py cake.py", "ada bo cake_picker"),
-        ("ada/cake_picker.py bo/ cake_picker.py", "ada bo cake_picker"),
-        ("ada/cake_picker.py cake_picker.py README.md", "ada cake_picker"),
+        ("ada.py bo.py cake_picker.py", "ada bo cake_picker"),
+        ("test1/cake_picker.py test2/cake_picker.py test3/cake_picker.py", "test1 test2 test3"),
         ("ada/cake_picker.py bo/cake_picker.py reports/index.html", "ada bo"),
         ("ada/cake_picker.py .bo/cake_picker.py .idea/x", ".bo ada"),
         ("ada/cake_picker.py test/cake_picker.py", "ada test"),
@@ -216,23 +218,20 @@ def tree(paths):
         ("greedy/cake_picker.py optimal/cake_picker.py", "greedy optimal"),
         ("1/cake_picker.py 2/cake_picker.py", "1 2"),
         ("year2/ada/cake_picker.py year2/bo/cake_picker.py", "ada bo"),
-        ("ada/v1/cake_picker.py ada/v2/cake_picker.py", "ada"),
+        ("ada/v1/cake_picker.py ada/v2/cake_picker.py bo/", "ada bo"),
         ("Ada/cake_picker.py ada/cake_picker.py ada~2/cake_picker.py", "Ada ada~2 ada~3"),
         ("<b>&.x/cake_picker.py =1+1/cake_picker.py", "<b>&.x =1+1"),
         ("cake_picker.py", "top"),
         ("mine.py solver.py answers.pdf", "top"),
         ("mine.py dp/solver.py", "top"),
         ("cake_picker.py dp/solver.py maths/solver.py pics/a.png", "top"),
-        ("cake_picker.py old/cake_picker.py backup/cake_picker.py", "top"),
+        ("cake_picker.py old/cake_picker.py", "top"),
         ("cake_picker.py answers.txt monday/cake_picker.py", "top"),
         ("cake_picker.py cake_picker_v2.py Assignment2.ipynb", "top"),
         ("cake_picker.py s1024.zip", "top"),
         ("cake_picker.py plot_10_200_a.png plot_20_200_a.png", "top"),
-        ("src/cake_picker.py", "top"),
-        ("src/cake_picker.py docs/answers.pdf tests/solver.py", "top"),
-        ("PieceOfCake/cake_picker.py stuff/answers.pdf", "top"),
+        ("cake_picker.py assignment.py public/starter/cake_picker.py s/a/cake_picker.py", "top"),
         ("crumbs/cake_picker.py report.pdf", "top"),
-        ("v1/cake_picker.py v2/cake_picker.py", "top"),
         ("answers.pdf scan.jpg", "top"),
     ],
 )
@@ -244,14 +243,25 @@ def test_class_or_one_submission(tmp_path, read, paths, ids):
 def test_the_samples_are_classes_of_plain_hand_ins(read, kind):
     found = read(SAMPLES / kind)
     assert list(found) == sorted(path.name for path in (SAMPLES / kind).iterdir() if path.is_dir())
-    assert all(ENTRY in each.code and not each.hold for each in found.values())
+    assert all(ENTRY in code(each) and not doubt(each) for each in found.values())
+
+
+def test_an_archive_with_the_code_once_is_one_submission(tmp_path, read):
+    files = tree("src/cake_picker.py docs/answers.pdf tests/solver.py")
+    [only] = read(write_zip(tmp_path / "ada.zip", files)).values()
+    assert (only.id, doubt(only)) == ("ada", None)
+
+
+def test_a_folder_that_could_be_a_class_or_one_submission_waits(tmp_path, read):
+    [only] = read(write_folder(tmp_path, tree("ada/cake_picker.py bo.pdf"))).values()
+    assert "bo.pdf" in doubt(only)
 
 
 def test_one_file_or_archive(tmp_path, read):
     write_folder(tmp_path, tree("ada.py bo.ipynb") | {"cy.zip": zip_bytes(tree(f"x/{ENTRY}"))})
     for name in ("ada.py", "bo.ipynb", "cy.zip"):
         [only] = read(tmp_path / name).values()
-        assert (only.id, only.hold, list(only.code)) == (Path(name).stem, None, [ENTRY])
+        assert (only.id, doubt(only), list(code(only))) == (Path(name).stem, None, [ENTRY])
 
 
 def test_the_entry_file_brings_only_what_it_imports(tmp_path, read):
@@ -260,15 +270,15 @@ def test_the_entry_file_brings_only_what_it_imports(tmp_path, read):
     assert list(only.files) == [ENTRY, "dp.py"]
 
 
-def test_a_linked_student_is_listed_and_held(tmp_path, read):
+def test_a_linked_student_is_listed_and_waits(tmp_path, read):
     folder = write_folder(tmp_path, tree(f"ada/{ENTRY}"))
     (folder / "bo").symlink_to(folder / "ada")
     (folder / "cy.py").symlink_to(folder / "ada" / ENTRY)
     os.mkfifo(folder / "di.zip")
     found = read(folder)
     assert list(found) == ["ada", "bo", "cy", "di"]
-    assert all(not found[who].files and found[who].hold for who in ("bo", "cy", "di"))
-    assert "link" in found["bo"].hold
+    assert all(not found[who].files and doubt(found[who]) for who in ("bo", "cy", "di"))
+    assert "link" in doubt(found["bo"])
 
 
 def test_names_that_cannot_be_ids_as_they_are(tmp_path, read):
@@ -277,7 +287,7 @@ def test_names_that_cannot_be_ids_as_they_are(tmp_path, read):
     assert len(found) == 4
     for who, submission in found.items():
         (tmp_path / f"{who}.html").write_text(submission.name, encoding="utf-8")
-        assert submission.code
+        assert code(submission)
 
 
 @pytest.mark.parametrize(
@@ -302,7 +312,7 @@ def test_a_large_download_is_listed_once_and_not_held_in_memory(tmp_path, monkey
     assert len(hand_ins) == 300
     assert max(len(pickle.dumps(each)) for each in hand_ins) < 1500
     monkeypatch.delattr(zipfile, "ZipFile")
-    assert read_hand_in(hand_ins[-1], CAKE).code == {ENTRY: RIGHT.encode() * 20}
+    assert code(read_hand_in(hand_ins[-1], CAKE)) == {ENTRY: RIGHT.encode() * 20}
 
 
 def test_a_students_archive_cannot_fill_the_scratch_folder(tmp_path, monkeypatch):

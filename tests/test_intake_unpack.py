@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from downloads import notebook, write_folder, zip_bytes
+from downloads import code, doubt, notebook, write_folder, zip_bytes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -33,8 +33,8 @@ def read(tmp_path):
 
 
 def assert_marks_right(submission):
-    assert submission.hold is None
-    assert submission.code[ENTRY].decode().strip() == RIGHT.strip()
+    assert doubt(submission) is None
+    assert code(submission)[ENTRY].decode().strip() == RIGHT.strip()
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_however_it_was_saved(read, first, encoding, ending):
     data = f"{first}\nWHO = 'Zoë'\n".replace("\n", ending).encode(encoding)
     submission = read({ENTRY: data})
     module = {}
-    exec(submission.code[ENTRY], module)
+    exec(code(submission)[ENTRY], module)
     assert module["WHO"] == "Zoë"
     assert submission.files[ENTRY] == data
 
@@ -107,8 +107,8 @@ def test_the_folder_that_is_run(read):
     }
     archive = zip_bytes({f"work/{path}": data for path, data in inner.items()})
     submission = read({"outer.zip": zip_bytes({"a.zip": archive}), "extra.py": "", "plot.py": ""})
-    assert set(submission.code) == {ENTRY, "extra.py", "solver.py", "dp/__init__.py", "t.json"}
-    assert submission.hold is None
+    assert set(code(submission)) == {ENTRY, "extra.py", "solver.py", "dp/__init__.py", "t.json"}
+    assert doubt(submission) is None
 
 
 @pytest.mark.parametrize("kind", ["tar", "gztar", "bztar", "xztar"])
@@ -135,8 +135,8 @@ def test_tar(tmp_path, read, kind):
 @pytest.mark.parametrize("own", [{"cake_picker (1).py": RIGHT}, {"a.ipynb": notebook(RIGHT)}])
 def test_what_is_not_a_rival(read, own, beside):
     submission = read(own | beside)
-    assert submission.hold is None
-    assert RIGHT.partition("class ")[2].strip() in submission.code[ENTRY].decode()
+    assert doubt(submission) is None
+    assert RIGHT.partition("class ")[2].strip() in code(submission)[ENTRY].decode()
 
 
 def test_a_notebook_and_its_export_are_one_candidate(read):
@@ -145,7 +145,7 @@ def test_a_notebook_and_its_export_are_one_candidate(read):
 
 def test_a_class_that_the_entry_file_imports_is_not_a_rival(read):
     submission = read({ENTRY: "from mine import CakePicker\n", "mine.py": RIGHT})
-    assert (submission.hold, submission.code["mine.py"].decode()) == (None, RIGHT)
+    assert (doubt(submission), code(submission)["mine.py"].decode()) == (None, RIGHT)
 
 
 @pytest.mark.parametrize(
@@ -157,32 +157,32 @@ def test_a_class_that_the_entry_file_imports_is_not_a_rival(read):
         {ENTRY: RIGHT, "broken.py": OTHER + "("},
     ],
 )
-def test_two_candidates_are_held(read, files):
+def test_two_candidates_wait(read, files):
     submission = read(files)
-    assert all(path in submission.hold for path in files)
-    assert submission.code[ENTRY].decode() == RIGHT
+    assert all(path in doubt(submission) for path in files)
+    assert code(submission)[ENTRY].decode() == RIGHT
 
 
-def test_equal_candidates_with_different_helpers_are_held(read):
+def test_equal_candidates_with_different_helpers_wait(read):
     files = {f"{v}/{ENTRY}": "import dp\n" + RIGHT for v in "ab"}
-    assert "Different" in read(files | {"a/dp.py": "N = 1", "b/dp.py": "N = 2"}).hold
+    assert "Different" in doubt(read(files | {"a/dp.py": "N = 1", "b/dp.py": "N = 2"}))
 
 
-def test_two_versions_of_a_helper_are_held(read):
-    assert "dp-1.py" in read({ENTRY: "import dp", "dp.py": "N = 1", "dp-1.py": "N = 2"}).hold
+def test_two_versions_of_a_helper_wait(read):
+    assert "dp-1.py" in doubt(read({ENTRY: "import dp", "dp.py": "N = 1", "dp-1.py": "N = 2"}))
 
 
 def test_two_files_of_one_name_in_a_zip_are_both_seen(read):
-    assert "Different" in read({"a.zip": zip_bytes({ENTRY: RIGHT, f"./{ENTRY}": OTHER})}).hold
+    assert "Different" in doubt(read({"a.zip": zip_bytes({ENTRY: RIGHT, f"./{ENTRY}": OTHER})}))
 
 
 def test_code_typed_into_a_text_box(read):
     lines = [html.escape(line).replace("  ", "&nbsp; ") for line in RIGHT.splitlines()]
     assert_marks_right(read({"onlinetext.html": f"<p>{'<br>'.join(lines)}</p>"}))
     amid = read({"onlinetext.html": f"<p>Here it is:</p><pre>{html.escape(RIGHT)}</pre>So long."})
-    assert "pasted" in amid.hold
-    assert amid.code[ENTRY].decode().strip() in RIGHT
-    compile(amid.code[ENTRY], ENTRY, "exec")
+    assert "pasted" in doubt(amid)
+    assert code(amid)[ENTRY].decode().strip() in RIGHT
+    compile(code(amid)[ENTRY], ENTRY, "exec")
 
 
 def encrypted():
@@ -205,23 +205,23 @@ def encrypted():
         ({"a.ipynb": notebook(RIGHT)[:-9]}, "a.ipynb is damaged"),
     ],
 )
-def test_nothing_to_run_is_held_with_the_cause(read, files, cause):
+def test_nothing_to_run_waits_with_the_cause(read, files, cause):
     submission = read(files)
-    assert cause in submission.hold
-    assert not submission.code
+    assert cause in doubt(submission)
+    assert not code(submission)
 
 
 def test_an_unopened_archive_may_hide_other_code(read):
     submission = read({ENTRY: RIGHT, "final.7z": b"7z\xbc\xaf"})
-    assert "final.7z" in submission.hold
-    assert ENTRY in submission.code
+    assert "final.7z" in doubt(submission)
+    assert ENTRY in code(submission)
     assert "final.7z" in submission.files
 
 
 def test_paths_cannot_leave_the_hand_in(tmp_path, read):
     paths = ["../../a.txt", "/etc/b.txt", "..\\c.txt", "d", "d/e", "f" * 999, "g/" * 999 + "h"]
     submission = read({"a.zip": zip_bytes(dict.fromkeys(paths, "x") | {ENTRY: RIGHT})})
-    for files in (submission.files, submission.code):
+    for files in (submission.files, code(submission)):
         target = tmp_path / f"out{id(files)}"
         assert all((target / path).resolve().is_relative_to(target) for path in files)
         write_folder(target, files)
@@ -244,7 +244,7 @@ def test_paths_cannot_leave_the_hand_in(tmp_path, read):
 )
 def test_limits(read, monkeypatch, limit, value, files, cause):
     monkeypatch.setattr(limits, limit, value)
-    assert cause in read({"a.zip": zip_bytes(files)}).hold
+    assert cause in doubt(read({"a.zip": zip_bytes(files)}))
 
 
 def test_a_virtual_environment_does_not_count_towards_the_files(read):
@@ -262,7 +262,7 @@ def test_links_and_pipes_are_not_read(tmp_path, read):
     assert (list(submission.files), len(submission.notes)) == ([ENTRY], 3)
     assert_marks_right(submission)
     (folder / "solver.py").symlink_to(outside / "secret.py")
-    assert "solver.py is a link" in read({}).hold
+    assert "solver.py is a link" in doubt(read({}))
 
 
 def test_a_link_in_a_zip(read):
@@ -270,7 +270,7 @@ def test_a_link_in_a_zip(read):
     link.external_attr = 0o120777 << 16
     submission = read({"a.zip": zip_bytes({link: "../bo/cake_picker.py"})})
     assert not submission.files
-    assert "link" in submission.hold
+    assert "link" in doubt(submission)
 
 
 def test_utf8_names_that_a_zip_does_not_declare(read):
@@ -306,46 +306,61 @@ class Cake:
 def test_a_changed_starter_file_is_noted(read, rules, note):
     submission = read(STARTER | {ENTRY: RIGHT, "cake.py": rules})
     assert_marks_right(submission)
-    assert submission.code.keys() == STARTER.keys()
+    assert code(submission).keys() == STARTER.keys()
     changed = f"cake.py was changed ({note}). Marking uses the course's copy."
     assert submission.notes == ((changed,) if note else ())
 
 
 @pytest.mark.parametrize("rules", [STARTER["cake.py"], OLDER_CAKE], ids=["ours", "older"])
-def test_code_that_needs_its_own_rules_is_held(read, rules):
+def test_code_that_needs_its_own_rules_waits(read, rules):
     rules += "\n    def left(self):\n        return 1\n"
-    assert read({ENTRY: RIGHT, "cake.py": rules}).hold is None
+    assert doubt(read({ENTRY: RIGHT, "cake.py": rules})) is None
     picker = RIGHT + "\n    def more(self):\n        return self.cake.left()\n"
-    assert "uses left" in read({ENTRY: picker}).hold
+    assert "uses left" in doubt(read({ENTRY: picker}))
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(st.integers(0, 10**4), st.integers(0, 255)), min_size=1, max_size=4))
-def test_a_damaged_zip_gives_the_code_or_a_hold(tmp_path_factory, damage):
+def test_a_damaged_zip_gives_the_code_or_a_doubt(tmp_path_factory, damage):
     data = bytearray(zip_bytes({zipfile.ZipInfo(ENTRY): RIGHT[:200]}))
     for at, byte in damage:
         data[at % len(data)] = byte
     path = tmp_path_factory.getbasetemp() / "damaged.zip"
     path.write_bytes(data)
     submission = read_folder(path, CAKE)
-    assert submission.hold or submission.code == {ENTRY: RIGHT[:200].encode()}
-    assert "could not make sense" not in (submission.hold or "")
+    assert doubt(submission) or code(submission) == {ENTRY: RIGHT[:200].encode()}
+    assert "could not make sense" not in (doubt(submission) or "")
 
 
 def test_the_kits_path_needs_no_packages(tmp_path):
     script = """
 import sys, pathlib
-from harness.model.assignment import Assignment
+from types import SimpleNamespace as Plain
 from harness.intake.repairs import repairs
 from harness.intake.unpack import read_folder
 here = pathlib.Path(sys.argv[1])
-print(read_folder(here, Assignment("a", "A", here, "a.py", ("f",), None, ())).hold)
+part = Plain(task=Plain(file="a.py", defines=("f",), methods=()))
+assignment = Plain(files=["a.py"], code_parts=[part], starter=here / "none", fixed=())
+print(read_folder(here, assignment).code["a.py"].files["a.py"].decode())
 """
     write_folder(tmp_path, {"a.ipynb": notebook("def f(): pass")})
     command = [sys.executable, "-S", "-c", script, tmp_path]
     done = subprocess.run(command, cwd=SAMPLES.parents[1], capture_output=True, text=True)
-    assert "pip install nbformat" in done.stdout, done.stderr
+    assert done.stdout.strip() == "def f(): pass", done.stderr
 
 
-def test_an_empty_file_is_held(read):
-    assert read({ENTRY: "\n"}).hold == "cake_picker.py is empty."
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("depth", [limits.FOLDER_DEPTH, limits.FOLDER_DEPTH + 1, 200])
+def test_the_limit_on_folders(read, depth, packed):
+    files = {"d/" * depth + ENTRY: RIGHT}
+    if packed:  # the archive itself is a folder of the hand-in
+        files = {"a.zip": zip_bytes({"d/" * (depth - 1) + ENTRY: RIGHT})}
+    submission = read(files)
+    if depth > limits.FOLDER_DEPTH:
+        assert "more than 30 folders deep" in doubt(submission)
+    else:
+        assert_marks_right(submission)
+
+
+def test_an_empty_file_waits(read):
+    assert doubt(read({ENTRY: "\n"})) == "cake_picker.py is empty."

@@ -1,4 +1,4 @@
-"""How much is read. A hand-in past a limit is held, with the limit as the cause."""
+"""How much is read. A hand-in past a limit waits, with the limit as the cause."""
 
 MB = 1_000_000
 

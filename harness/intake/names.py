@@ -3,6 +3,7 @@
 import os
 import re
 import zlib
+from collections.abc import Sequence
 
 OPENED = (".zip", ".tar", ".tgz", ".gz", ".tbz2", ".bz2", ".txz", ".xz")
 UNOPENED = (".rar", ".7z", ".zipx", ".zst", ".lz", ".lzma", ".cab", ".sitx", ".alz", ".dmg", ".iso")
@@ -60,10 +61,16 @@ def uncopied(name: str) -> str:
     return _COPY.sub("", stem(name)) + (f".{kind}" if kind else os.path.splitext(name)[1])
 
 
-def is_named(name: str, proper: str) -> bool:
-    """Whether `name` is `proper` but for its ending, letter case, punctuation or copy number."""
-    letters = [re.sub(r"[\W_]", "", stem(uncopied(each))).casefold() for each in (name, proper)]
-    return letters[0] == letters[1]
+def which_of(name: str, proper: Sequence[str]) -> str | None:
+    """The proper name that `name` is, but for its ending, case, punctuation or copy number."""
+    if name in proper:
+        return name
+    by_letters = {_letters(each): each for each in proper}
+    return by_letters.get(_letters(uncopied(name))) or by_letters.get(_letters(name))
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", stem(name)).casefold()
 
 
 def usable(name: str) -> str:

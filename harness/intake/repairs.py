@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from harness.intake.code.cells import without_magics
 from harness.intake.code.demos import without_demos
 from harness.intake.code.renames import renames
+from harness.intake.code.required import required_files
 from harness.intake.code.source import as_python, parse
 from harness.model.assignment import Assignment, Task
 
@@ -33,9 +34,12 @@ def repairs(code: Mapping[str, bytes], assignment: Assignment, task: Task) -> li
             return []
         plain[entry] = "\n".join(lines).encode()
         first = [f"left out the notebook commands in {entry}"]
+    if not task.defines:  # all of it is meant to run, and no name is known to be missing
+        return [Repair(f"Left out the notebook commands in {entry}.", plain)] if first else []
+    required = next(file for file in required_files(assignment) if file.name == entry)
     found = []
-    for renamed, reading in [*renames(plain, assignment), ([], plain)][:_MOST]:
-        removed, repaired = without_demos(reading, assignment)
+    for renamed, reading in [*renames(plain, required, task), ([], plain)][:_MOST]:
+        removed, repaired = without_demos(reading, required, task)
         if change := "; ".join(first + removed + renamed):
             found.append(Repair(f"{change[0].upper()}{change[1:]}.", repaired))
     return found

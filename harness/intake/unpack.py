@@ -1,20 +1,24 @@
-"""Turns one hand-in into a Submission, in memory. Whatever is wrong with it becomes its hold."""
+"""Turns one hand-in into a Submission, in memory. Whatever is wrong with it becomes a doubt."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from harness.intake import names
 from harness.intake.archives.gather import Gathered, gather
 from harness.intake.archives.tree import named_by_user
 from harness.intake.code.candidates import Choice, choose
+from harness.intake.code.required import RequiredFile, required_files, starter_files
 from harness.intake.code.runnable import is_mentioned
+from harness.intake.code.source import files_imported, modules_run
 from harness.intake.code.starter import changes
 from harness.intake.kit_files import without_kit
 from harness.intake.roster import receipts
-from harness.intake.roster.hand_in import HandIn
+from harness.intake.roster.hand_in import Attempt, HandIn
 from harness.model.assignment import Assignment
 from harness.model.submission import Code, Submission
 
-_MOST_LISTED = 5
+_MOST_LISTED = 5  # in one message, so that it stays readable
 
 
 def read_folder(path: Path, assignment: Assignment) -> Submission:
@@ -25,50 +29,131 @@ def read_folder(path: Path, assignment: Assignment) -> Submission:
 
 
 def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
-    found = gather(hand_in.items)
-    found.files = without_kit(found.files)
-    if hand_in.receipt:
-        found.files = receipts.typed(hand_in.receipt) | found.files
-    try:
-        choice, notes, holds = _examine(hand_in, found, assignment)
-    except Exception as error:  # a fault of ours costs one student a wait, not the class its run
-        choice, notes = Choice(), []
-        holds = [f"The marker could not make sense of the files ({type(error).__name__})."]
-    doubts = _few([hand_in.hold, *holds] if hand_in.hold else holds)
+    found = _read(Attempt(hand_in.items, hand_in.receipt))
+    left_behind = _left_behind(hand_in, found.files, starter_files(assignment))
+    every_file = required_files(assignment)
+    choices = {file.name: _choose(hand_in, found, left_behind, file) for file in every_file}
+    notes = [note for choice in choices.values() for note in choice.notes]
+    notes += _few([f"{path} {why}." for path, why in found.skipped.items()])
+    if left_behind:
+        notes.append(f"Only an earlier attempt has {_listed(left_behind)}.")
+    code = {}
+    for file in every_file:
+        choice = _with_imports(file, choices)
+        doubts = dict.fromkeys(filter(None, [hand_in.doubt, *choice.doubts]))
+        code[file.name] = Code(choice.code, choice.origins, tuple(_few(list(doubts))))
     return Submission(
         hand_in.id,
         hand_in.name,
         found.files,
-        {assignment.entry: Code(choice.code, choice.origins, tuple(doubts))},
-        (*hand_in.notes, *choice.notes, *_few(notes)),
+        code,
+        (*hand_in.notes, *dict.fromkeys(notes)),
         hand_in.submitted,
         hand_in.late,
-        bool(found.unread or found.skipped),
+        bool(found.unread or found.skipped or left_behind),
     )
 
 
-def _examine(
-    hand_in: HandIn, found: Gathered, assignment: Assignment
-) -> tuple[Choice, list[str], list[str]]:
-    choice = choose(found.files, assignment)
-    holds = [f"{path} {why}." for path, why in found.unread.items()]
-    for items in hand_in.earlier[:_MOST_LISTED] if not choice.code else ():
-        if (earlier := choose(gather(items).files, assignment)).code:
-            holds += [*choice.holds, "The latest attempt has no code, so an earlier one's was run."]
-            choice = earlier
-            break
-    holds += choice.holds
-    notes, changed = changes(choice.code, assignment)
-    holds += changed
+def _read(attempt: Attempt) -> Gathered:
+    found = gather(attempt.items)
+    found.files = without_kit(found.files)
+    if attempt.receipt:
+        found.files = receipts.typed(attempt.receipt) | found.files
+    return found
+
+
+def _left_behind(
+    hand_in: HandIn, latest: Mapping[str, bytes], starter: Mapping[str, bytes]
+) -> list[str]:
+    """The names of the student's own files that earlier attempts have and the latest lacks."""
+    if not hand_in.earlier:
+        return []
+
+    def name(path: str) -> str:
+        return names.uncopied(names.leaf(path))
+
+    ours = set(starter.values())
+    known = ours | set(latest.values())
+    replaced = {name(path).casefold() for path, data in latest.items() if data not in ours}
+    lacking = []
+    for attempt in hand_in.earlier:
+        found = _read(attempt)
+        own = [*(path for path, data in found.files.items() if data not in known), *found.unread]
+        lacking += [name(path) for path in own if name(path).casefold() not in replaced]
+    return list(dict.fromkeys(lacking))
+
+
+def _choose(
+    hand_in: HandIn, found: Gathered, left_behind: list[str], required: RequiredFile
+) -> Choice:
+    try:
+        choice = choose(found.files, required)
+        for attempt in hand_in.earlier if not choice.code else ():
+            if (earlier := choose(_read(attempt).files, required)).code:
+                doubt = f"The latest attempt has no {required.name}, so an earlier one's was run."
+                choice = replace(earlier, doubts=(*choice.doubts, doubt, *earlier.doubts))
+                break
+        notes, changed = changes(choice.code, required)
+    except Exception as error:  # a fault of ours costs one student a wait, not the class its run
+        doubt = f"The marker could not make sense of the files ({type(error).__name__})."
+        return Choice(doubts=(doubt,))
+    doubts = [*_not_read(found, choice, required), *choice.doubts, *changed]
+    for name in left_behind:
+        used_as = names.stem(name) if names.code_kind(name) else name
+        if name == required.name:
+            is_needed = choice.code.get(name) == required.starter.get(name, b"")
+        else:
+            is_needed = name not in choice.code and is_mentioned(used_as, choice.code)
+        if is_needed:
+            doubts.append(f"The student's own {name} is only in an earlier attempt.")
+    if not choice.code and not doubts:
+        missing = f"{required.name} was not found. " if required.others else ""
+        held = f"{missing}The hand-in holds only {_listed(list(found.files))}."
+        doubts = [held if found.files else "The hand-in is empty."]
+    return replace(choice, notes=(*choice.notes, *notes), doubts=tuple(doubts))
+
+
+def _not_read(found: Gathered, choice: Choice, required: RequiredFile) -> list[str]:
+    """A doubt for each thing that was not read and could be, or be used by, the required file."""
+    reasons = dict(found.unread)
     for path, why in found.skipped.items():
         name = names.leaf(path)
         could_be_code = names.code_kind(name) or names.is_archive(name)
         matters = could_be_code or not choice.code or is_mentioned(name, choice.code)
-        (holds if matters and name not in assignment.fixed else notes).append(f"{path} {why}.")
-    if not choice.code and not holds:
-        listed = ", ".join(_few(list(found.files), "and {} more"))
-        holds = [f"The hand-in holds only {listed}." if listed else "The hand-in is empty."]
-    return choice, notes, holds
+        if matters and name not in required.fixed:
+            reasons[path] = why
+    return [
+        f"{path} {why}."
+        for path, why in reasons.items()
+        if not (names.code_kind(names.leaf(path)) == "py" and required.names_another(path))
+    ]
+
+
+def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choice:
+    """Where one required file imports another, it gets the version chosen, with its doubts."""
+    choice = choices[required.name]
+    waiting = [other.name for other in required.others]
+    while choice.code and any(is_mentioned(names.stem(name), choice.code) for name in waiting):
+        run = modules_run(choice.code, required.name, required.fixed)
+        wanted = {name for path, module in run.items() for name in files_imported(module, path)}
+        name = next((name for name in waiting if name in wanted), None)
+        if name is None:
+            break
+        waiting.remove(name)
+        other = choices[name]
+        own = {path for path in choice.code if path != name or not other.code}
+        choice = replace(
+            choice,
+            code=other.code | {path: choice.code[path] for path in choice.code if path in own},
+            origins={path: lines for path, lines in other.origins.items() if path not in own}
+            | {path: lines for path, lines in choice.origins.items() if path in own},
+            doubts=(*choice.doubts, *other.doubts),
+        )
+    return choice
+
+
+def _listed(paths: list[str]) -> str:
+    return ", ".join(_few(paths, "and {} more"))
 
 
 def _few(texts: list[str], more: str = "There are {} more like these.") -> list[str]:

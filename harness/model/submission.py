@@ -25,7 +25,9 @@ class Submission:
     notes: tuple[str, ...] = ()  # what intake did or left out
     submitted: str | None = None  # ISO 8601, only where the LMS gives it
     late: bool = False  # the LMS's own flag
-    unread: bool = False  # part of it could not be opened
+    # Some of the student's work is not in `files`: it could not be opened, or is only in an
+    # earlier attempt. So nothing that is missing can be taken as not done.
+    unread: bool = False
 
     @property
     def digest(self) -> str:

@@ -29,6 +29,9 @@ from harness.intake.names import usable
 
 _UNKNOWN = "is damaged, or is a kind of archive that cannot be opened (zip and tar can)"
 _TOO_MANY = "lists more files than the limit"
+# Bounds the listing's recursion. It is well past the limit for a hand-in, which must still be seen
+# to be exceeded inside the folders of a download.
+_MOST_LEVELS = 2 * limits.FOLDER_DEPTH
 _ZIP_RECORD = 160  # bytes of a zip's directory allowed for each entry
 
 
@@ -90,8 +93,8 @@ def seekable(archive: Entry, scratch: Path) -> str | bytes:
 
 def _parts(path: str) -> list[str]:
     parts = [part for part in path.replace("\\", "/").split("/") if part.strip(".")]
-    if len(parts) > limits.FOLDER_DEPTH:
-        parts[limits.FOLDER_DEPTH :] = ["_".join(parts[limits.FOLDER_DEPTH :])]
+    if len(parts) > _MOST_LEVELS:
+        parts[_MOST_LEVELS:] = ["_".join(parts[_MOST_LEVELS:])]
     return [unicodedata.normalize("NFC", usable(part)) for part in parts]
 
 

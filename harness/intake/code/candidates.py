@@ -1,4 +1,4 @@
-"""Chooses the file to mark, and builds the folder in which it is run."""
+"""Chooses, among the files of a hand-in, the one to mark as a required file."""
 
 import ast
 from collections.abc import Mapping
@@ -10,15 +10,10 @@ from harness.intake.code.modules import read_modules
 from harness.intake.code.needs import needs
 from harness.intake.code.notebook import Module
 from harness.intake.code.pasted import pasted_code
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.runnable import Runnable, runnable
-from harness.intake.code.source import (
-    defined_in_text,
-    modules_run,
-    parse,
-    shape,
-)
-from harness.intake.code.starter import is_like_starter, is_untouched, starter_files
-from harness.model.assignment import Assignment
+from harness.intake.code.source import defined_in_text, files_imported, modules_run, parse, shape
+from harness.intake.code.starter import is_like_starter, is_untouched
 
 
 @dataclass(frozen=True)
@@ -26,104 +21,159 @@ class Choice:
     code: dict[str, bytes] = field(default_factory=dict)
     origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    holds: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    notebook: bytes = b""  # all the code of the notebook that was chosen, if one was
 
 
-def choose(files: Mapping[str, bytes], assignment: Assignment) -> Choice:
-    modules, unread = read_modules(files, assignment)
-    holds = [f"{path} {why}." for path, why in unread.items()]
-    paths = _candidates(modules, assignment)
-    texts = (p for p in files if not names.code_kind(names.leaf(p)))
-    found = (
-        (p, module) for p in texts if (module := pasted_code(names.leaf(p), files[p], assignment))
-    )
-    pasted = dict(islice(found, limits.CANDIDATES))
-    notebooks = [p for p in modules if names.code_kind(names.leaf(p)) == "ipynb" and p not in paths]
-    # Beside real code, these are only quotations and experiments.
-    if (pasted or notebooks) and all(
-        is_like_starter(parse(modules[p].source), assignment) for p in paths[: limits.CANDIDATES]
+def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
+    modules, unread = read_modules(files, required)
+    doubts = [f"{path} {why}." for path, why in unread.items() if not required.names_another(path)]
+    # A file that is named as another required file is that file, whatever it defines.
+    taken = [p for p, m in modules.items() if required.names_another(p) and not m.notebook]
+    paths = _candidates({p: m for p, m in modules.items() if p not in taken}, required)
+    misplaced = [path for path in taken if required.is_defined_by(modules[path].source)]
+    pasted = _pasted(files, required)
+    notebooks = [p for p, m in modules.items() if m.notebook and p not in paths]
+    unclaimed = not required.signs and len(modules) > len(paths) + len(taken)
+    # Beside real code, these are only quotations, experiments and helpers.
+    if (misplaced or pasted or notebooks or unclaimed) and all(
+        _is_not_begun(modules[path].source, required) for path in paths[: limits.CANDIDATES]
     ):
+        doubts += [f"{path} defines what {required.name} should." for path in misplaced]
         modules |= pasted
-        paths += pasted or notebooks
-    paths = paths or _last_resort(modules, assignment)
+        spare = _unclaimed(modules, required) if unclaimed else notebooks
+        more = [path for path in pasted or spare if path not in paths]
+        if more and unclaimed and (paths or not _others_are_there(modules, required)):
+            doubts.append(f"Nothing shows whether {more[0]} is meant as {required.name}.")
+        paths += more
     if not paths:
-        return Choice(holds=tuple(holds))
+        spare = _unclaimed(modules, required)
+        paths = [p for p in spare if defined_in_text(modules[p].source, required.defines)] or spare
+    if not paths:
+        return Choice(doubts=tuple(doubts))
     if len(paths) > limits.CANDIDATES:
-        holds.append(f"{len(paths)} files could each be the one to mark.")
-    folders = {p: runnable(p, modules, files, assignment) for p in paths[: limits.CANDIDATES]}
-    path, *rivals = _different(folders, assignment) if len(folders) > 1 else paths
+        doubts.append(f"{len(paths)} files could each be the one to mark.")
+    folders = {p: runnable(p, modules, files, required) for p in paths[: limits.CANDIDATES]}
+    path, *rivals = _different(folders, required) if len(folders) > 1 else paths
     if rivals:
-        holds.append(
+        doubts.append(
             f"Different files could be the one to mark: {', '.join([path, *rivals])}. "
             f"The results are for {path}."
         )
-    folder = folders[path]
-    holds += filter(None, [modules[path].hold, *folder.holds])
-    named = names.is_named(names.leaf(path), assignment.entry) and not modules[path].origins
-    if not named and not defined_in_text(modules[path].source, assignment.defines):
-        holds.append(f"{path} was run, but does not define {' or '.join(assignment.defines)}.")
-    if not modules[path].source.strip():
-        holds.append(f"{path} is empty.")
-    notes = modules[path].notes
-    if path != assignment.entry:
-        notes = (f"{path} was marked as {assignment.entry}.", *notes)
+    folder, module = folders[path], modules[path]
+    doubts += filter(None, [module.doubt, *folder.doubts])
+    named = required.is_named_by(path) and not module.origins
+    if not named and required.defines and not defined_in_text(module.source, required.defines):
+        doubts.append(f"{path} was run, but does not define {' or '.join(required.defines)}.")
+    if not module.source.strip():
+        doubts.append(f"{path} is empty.")
+    notes = module.notes
+    if path != required.name:
+        notes = (f"{path} was marked as {required.name}.", *notes)
     if passed := [other for other in folders if other != path and other not in rivals]:
         notes += (f"Passed over as a copy, a helper or the starter: {', '.join(passed)}.",)
     origins = {n: modules[p].origins for n, p in folder.paths.items() if modules[p].origins}
-    return Choice(folder.code, origins, notes, tuple(holds))
+    return Choice(folder.code, origins, notes, tuple(doubts), module.notebook)
 
 
-def _candidates(modules: Mapping[str, Module], assignment: Assignment) -> list[str]:
-    """Files with the entry file's name, or that define all that it must. The likeliest is first."""
-    if len(modules) == 1 and assignment.entry in modules:
-        return [assignment.entry]
+def _candidates(modules: Mapping[str, Module], required: RequiredFile) -> list[str]:
+    """Files with the required name, or that define all that a task needs. Likeliest first."""
+    if len(modules) == 1 and required.name in modules:
+        return [required.name]
     found = {}
     for path, module in modules.items():
-        name = names.leaf(path)
-        defines = defined_in_text(module.source, assignment.defines) == set(assignment.defines)
-        named = names.is_named(name, assignment.entry)
-        if defines or (named and (not module.origins or name.endswith(".py"))):
+        named = required.is_named_by(path)
+        if required.is_defined_by(module.source) or (
+            named and not (module.notebook and required.signs)
+        ):
             found[path] = (
-                name != assignment.entry,
+                names.leaf(path) != required.name,
                 path.count("/"),
                 not named,
+                -len(defined_in_text(module.source, required.defines)),
                 bool(module.origins),
             )
     return sorted(sorted(found, reverse=True), key=found.__getitem__)
 
 
-def _last_resort(modules: Mapping[str, Module], assignment: Assignment) -> list[str]:
-    """With nothing better, the student's own modules that define part of the work, or anything."""
-    starter = starter_files(assignment)
-    own = [p for p in sorted(modules) if names.uncopied(names.leaf(p)).lower() not in starter]
-    return [p for p in own if defined_in_text(modules[p].source, assignment.defines)] or own
+def _pasted(files: Mapping[str, bytes], required: RequiredFile) -> dict[str, Module]:
+    texts = (
+        path
+        for path, data in files.items()
+        if not names.code_kind(names.leaf(path)) and data != required.starter.get(path)
+    )
+    found = (
+        (p, module) for p in texts if (module := pasted_code(names.leaf(p), files[p], required))
+    )
+    return dict(islice(found, limits.CANDIDATES))
 
 
-def _different(folders: Mapping[str, Runnable], assignment: Assignment) -> list[str]:
+def _is_not_begun(source: bytes, required: RequiredFile) -> bool:
+    return not source.strip() or is_like_starter(parse(source), required)
+
+
+def _unclaimed(modules: Mapping[str, Module], required: RequiredFile) -> list[str]:
+    """The student's own modules that are neither another required file nor a helper of one."""
+    starter = {names.leaf(path).lower() for path in required.starter} - {required.name.lower()}
+    claimed = [
+        path
+        for path, module in modules.items()
+        if required.names_another(path)
+        or any(other.is_defined_by(module.source) for other in required.others)
+    ]
+    code = {path: module.source for path, module in modules.items()}
+    helpers = {
+        names.leaf(name)
+        for path in claimed[: limits.CANDIDATES]
+        for name in files_imported(parse(code[path]), "")
+    }
+    spare = [
+        path
+        for path in sorted(modules)
+        if path not in claimed and names.leaf(path) not in helpers
+        if names.uncopied(names.leaf(path)).lower() not in starter
+    ]
+    if required.signs:
+        return spare
+    # With no names to go by, a file that imports the required one is at least known not to be it.
+    first, rest = spare[: limits.CANDIDATES], spare[limits.CANDIDATES :]
+    return [p for p in first if required.name not in files_imported(parse(code[p]), "")] + rest
+
+
+def _others_are_there(modules: Mapping[str, Module], required: RequiredFile) -> bool:
+    return all(
+        any(other.is_named_by(p) or other.is_defined_by(m.source) for p, m in modules.items())
+        for other in required.others
+    )
+
+
+def _different(folders: Mapping[str, Runnable], required: RequiredFile) -> list[str]:
     """The candidates left without helpers, blanks, copies and the starter. Likeliest first."""
-    runs = {p: modules_run(f.code, assignment.entry, assignment.fixed) for p, f in folders.items()}
-    uses = {p: {folders[p].paths[name] for name in runs[p]} - {p} for p in folders}
+    entry = required.name
+    # A folder that is over the limit has no code, and is a rival to any other.
+    paths = [path for path, folder in folders.items() if folder.code]
+    too_large = [path for path in folders if path not in paths]
+    runs = {p: modules_run(folders[p].code, entry, required.fixed) for p in paths}
+    uses = {p: {folders[p].paths[name] for name in runs[p]} - {p} for p in paths}
     # What another candidate imports is its helper, unless it is the very file that was asked for.
-    paths = list(folders)
-    for path in reversed(list(folders)):
-        if names.leaf(path) != assignment.entry and any(path in uses[other] for other in paths):
+    for path in reversed(list(paths)):
+        if names.leaf(path) != entry and any(path in uses[other] for other in paths):
             paths.remove(path)
-    entries = {path: runs[path][assignment.entry] for path in paths}
+    entries = {path: runs[path][entry] for path in paths}
     paths = [
         p for p in paths if (tree := entries[p]) is None or shape(tree.body) != shape([])
     ] or paths
-    paths = [
-        p for p in paths if not is_untouched(folders[p].code[assignment.entry], assignment)
-    ] or paths
+    paths = [p for p in paths if not is_untouched(entries[p], required)] or paths
     distinct: dict[object, str] = {}
     for path in paths:
         key = []
         for name, module in sorted(runs[path].items()):
             body = module.body if module else []
-            if name == assignment.entry:  # a notebook and its export differ only in experiments
-                body = needs([body], assignment.defines)[0] or body
+            if name == entry and not required.runs_whole:
+                # A notebook and its export differ only in experiments.
+                body = needs([body], required.defines)[0] or body
                 body = [node for node in body if not isinstance(node, ast.Import | ast.ImportFrom)]
             key.append(shape(body) if module else folders[path].code[name])
         distinct.setdefault(tuple(key), path)
     paths = list(distinct.values())
-    return [path for path in paths if not is_like_starter(entries[path], assignment)] or paths
+    return ([p for p in paths if not is_like_starter(entries[p], required)] or paths) + too_large

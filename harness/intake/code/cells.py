@@ -1,6 +1,7 @@
 """Reads a notebook's code cells as plain Python, keeping each line where it was."""
 
 import ast
+import json
 import re
 import textwrap
 from dataclasses import dataclass
@@ -28,18 +29,19 @@ class Cell:
 
 def read_cells(data: bytes) -> list[Cell]:
     try:
-        import nbformat
-    except ImportError:
-        raise Unreadable("is a notebook, and reading it needs `pip install nbformat`") from None
-    try:
-        # nbformat.reads would also validate, which is slow and rejects nothing that matters here.
-        book = nbformat.convert(nbformat.reader.reads(data), 4)  # type: ignore[no-untyped-call]
+        book = json.loads(data)
+        # Format 3 keeps cells in worksheets, and has other names for two fields.
+        cells = [cell for sheet in book.get("worksheets", [book]) for cell in sheet["cells"]]
         found = [
-            (number, cell.source + "", cell.get("execution_count"))
-            for number, cell in enumerate(book.cells, 1)
-            if cell.cell_type == "code"
+            (
+                number,
+                "".join(cell["source"] if "source" in cell else cell["input"]),
+                cell.get("execution_count", cell.get("prompt_number")),
+            )
+            for number, cell in enumerate(cells, 1)
+            if cell["cell_type"] == "code"
         ]
-    except Exception as error:  # any JSON at all may arrive
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Unreadable("is damaged, or is not a notebook") from error
     if sum(len(text) for _, text, _ in found) > limits.PARSED_BYTES:
         raise Unreadable(f"has more than {limits.PARSED_BYTES // 1000} kB of code")

@@ -8,22 +8,22 @@ from typing import TypeGuard
 
 from harness.intake.code.effects import bound_name, effects, root, runs_now
 from harness.intake.code.needs import Import, is_main_guard, needs
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Definition, files_imported, modules_run
-from harness.intake.code.starter import starter_files
-from harness.model.assignment import Assignment
+from harness.model.assignment import Task
 
 _ACTIVE = (ast.Call, ast.While, ast.For, ast.Raise, ast.Assert)
 _MOST_ROUNDS = 500
 
 
 def without_demos(
-    code: Mapping[str, bytes], assignment: Assignment
+    code: Mapping[str, bytes], required: RequiredFile, task: Task
 ) -> tuple[list[str], dict[str, bytes]]:
     """What was changed, in words, and the code after it."""
-    modules = modules_run(code, assignment.entry, assignment.fixed)
-    kept = _kept(modules, assignment)
+    modules = modules_run(code, required.name, required.fixed)
+    kept = _kept(modules, task)
     # The starter's other files are the game, whose import can start it or open a window.
-    game = starter_files(assignment).keys() - {*assignment.fixed, assignment.entry}
+    game = required.starter.keys() - {*required.fixed, *(each.file for each in required.every_task)}
     noisy = game | {path for path, module in modules.items() if module and _is_noisy(module)}
     said, repaired = [], dict(code)
     for path, (needed, used) in kept.items():
@@ -53,12 +53,12 @@ def without_demos(
 
 
 def _kept(
-    modules: Mapping[str, ast.Module | None], assignment: Assignment
+    modules: Mapping[str, ast.Module | None], task: Task
 ) -> dict[str, tuple[set[ast.stmt], set[str]]]:
     """For each module that is still imported, its needed statements and the names that they use."""
-    wanted = {assignment.entry: set(assignment.defines)}
+    wanted = {task.file: set(task.defines)}
     kept = {}
-    queue = [assignment.entry]
+    queue = [task.file]
     for _ in range(_MOST_ROUNDS):
         if not queue:
             break

@@ -5,9 +5,9 @@ import difflib
 from collections.abc import Mapping
 from itertools import islice
 
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Function, called, parse
-from harness.intake.code.starter import starter_files
-from harness.model.assignment import Assignment
+from harness.model.assignment import Task
 
 _MOST_BASES = 20
 
@@ -16,7 +16,7 @@ def likeness(one: str, other: str) -> float:
     return difflib.SequenceMatcher(None, one.lower()[:80], other.lower()).ratio()
 
 
-def required(function: Function) -> int:
+def least_arguments(function: Function) -> int:
     return len(function.args.posonlyargs + function.args.args) - len(function.args.defaults)
 
 
@@ -35,11 +35,14 @@ def methods_of(name: str, classes: Mapping[str, tuple[str, ast.ClassDef]]) -> di
 
 
 def stand_ins(
-    methods: Mapping[str, Function], games: Mapping[str, list[ast.Call]], assignment: Assignment
+    methods: Mapping[str, Function],
+    games: Mapping[str, list[ast.Call]],
+    required: RequiredFile,
+    task: Task,
 ) -> list[dict[str, tuple[str, str]]]:
     """Ways to stand in for a method that the game calls: the call to make, and the reason."""
-    wanted = assignment.methods
-    starter = starter_files(assignment)
+    wanted = task.methods
+    starter = required.starter
     swaps = []
     for proper in [name for name in wanted if name not in methods] or wanted:
         answering = {
@@ -69,7 +72,9 @@ def stand_ins(
                 for n in ast.walk(m)
                 if isinstance(n, ast.Attribute)
             }
-            fits = [n for n, node in answering.items() if required(node) == 1 and n[:2] != "__"]
+            fits = [
+                n for n, node in answering.items() if least_arguments(node) == 1 and n[:2] != "__"
+            ]
             for name in sorted(fits, key=lambda name: (name in inner, -likeness(name, proper))):
                 calls.setdefault(f"{name}()", "")
         swaps += [{proper: each} for each in list(calls.items())]

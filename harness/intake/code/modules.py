@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from harness.intake import limits, names
 from harness.intake.archives.tree import Unreadable
 from harness.intake.code.notebook import Module, read_notebook
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import as_python
-from harness.model.assignment import Assignment
 
 
 def read_modules(
-    files: Mapping[str, bytes], assignment: Assignment
+    files: Mapping[str, bytes], required: RequiredFile
 ) -> tuple[dict[str, Module], dict[str, str]]:
     """All the Python that was handed in, by path, and why any more could not be read."""
     modules: dict[str, Module] = {}
@@ -23,9 +23,10 @@ def read_modules(
             try:
                 if notebooks > limits.NOTEBOOKS:
                     raise Unreadable(f"is past the limit of {limits.NOTEBOOKS} notebooks")
-                own, written = read_notebook(data, assignment)
+                own, written = read_notebook(data, required)
             except Unreadable as error:
-                if any(name.encode() in data for name in assignment.defines) or len(files) == 1:
+                is_relevant = any(name.encode() in data for name in required.defines)
+                if is_relevant or not required.defines or len(files) == 1:
                     unread[path] = str(error)
                 continue
             modules |= {path: own} if own else {}

@@ -2,15 +2,15 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.intake.code.cells import Cell, read_cells
 from harness.intake.code.effects import bound_name
 from harness.intake.code.needs import Import, needs
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Definition, Function, defined_in_text
 from harness.intake.code.starter import is_starters
 from harness.intake.names import stem
-from harness.model.assignment import Assignment
 
 Line = tuple[Cell, int, str]  # its cell, its number there, its text
 
@@ -20,10 +20,11 @@ class Module:
     source: bytes
     origins: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    hold: str | None = None
+    doubt: str | None = None
+    notebook: bytes = b""  # if it is taken from a notebook's cells, all their valid code
 
 
-def read_notebook(data: bytes, assignment: Assignment) -> tuple[Module | None, dict[str, Module]]:
+def read_notebook(data: bytes, required: RequiredFile) -> tuple[Module | None, dict[str, Module]]:
     """The notebook's own code, if it defines anything, and the files that its cells write."""
     cells = read_cells(data)
     written: dict[str, list[Line]] = {}
@@ -33,28 +34,39 @@ def read_notebook(data: bytes, assignment: Assignment) -> tuple[Module | None, d
             if not cell.appends:
                 lines.clear()
             lines += _whole(cell)[1:]
-    own = _own_code([cell for cell in cells if not cell.writes], assignment)
+    code = [cell for cell in cells if not cell.writes and any(map(str.strip, cell.lines))]
+    own = _every_cell(code) if required.runs_whole else _own_code(code, required)
+    if own:
+        valid = _module(line for cell in code if cell.body is not None for line in _whole(cell))
+        own = replace(own, notebook=valid.source or own.source)
     return own, {name: _module(lines) for name, lines in written.items()}
 
 
-def _own_code(cells: list[Cell], assignment: Assignment) -> Module | None:
+def _every_cell(cells: list[Cell]) -> Module | None:
+    doubt = "All the notebook's cells were run as one file, though some may be experiments."
+    lines = [line for cell in cells for line in _whole(cell)]
+    return _module(lines, doubt=doubt if len(cells) > 1 else None) if lines else None
+
+
+def _own_code(cells: list[Cell], required: RequiredFile) -> Module | None:
     defined = [(c, node) for c in cells for node in c.body or () if isinstance(node, Definition)]
-    asked = [(cell, node) for cell, node in defined if node.name in assignment.defines]
+    asked = [(cell, node) for cell, node in defined if node.name in required.defines]
     # The starter, pasted in for comparison, does not replace the student's own version.
-    unchanged = {node for _, node in asked if is_starters(node, assignment)}
+    unchanged = {node for _, node in asked if is_starters(node, required)}
     changed = [(cell, node) for cell, node in asked if node not in unchanged]
     last = {node.name: cell for cell, node in changed}
     ignored = {n for c, n in asked if n in unchanged and c.number > last.get(n.name, c).number}
-    wanted = set(assignment.defines)
+    wanted = set(required.defines)
     if last.keys() != wanted:  # perhaps under another name, which a repair can then find
-        wanted |= {node.name for _, node in defined if _could_be_meant(node, assignment)}
+        _, taken = needs([cell.body or () for cell in cells], required.defined_elsewhere)
+        wanted |= {node.name for _, node in defined if _could_be_meant(node, required)} - taken
     bodies = [
-        [node for node in cell.body or () if node not in ignored and not _imports(node, assignment)]
+        [node for node in cell.body or () if node not in ignored and not _imports(node, required)]
         for cell in cells
     ]
     statements, used = needs(bodies, wanted)
     kept = set(statements)
-    notes, hold = [], None
+    notes, doubt = [], None
     for name, final in last.items():
         versions = [cell for cell, node in changed if node.name == name]
         if len(versions) > 1:
@@ -62,7 +74,7 @@ def _own_code(cells: list[Cell], assignment: Assignment) -> Module | None:
                 f"{name} is defined more than once. The last, in cell {final.number}, counts."
             )
             if 0 < final.count < max(cell.count for cell in versions):
-                hold = f"{name} is defined in several cells, and the last was not the last one run."
+                doubt = f"{name} is defined in several cells, and an earlier one was run last."
     working = {node.name: cell.number for cell, node in defined}
     lines: list[Line] = []
     for cell in cells:
@@ -71,7 +83,7 @@ def _own_code(cells: list[Cell], assignment: Assignment) -> Module | None:
             continue
         for name in sorted(defined_in_text("\n".join(cell.lines).encode(), used)):
             if name in working and working[name] < cell.number:
-                hold = f"Cell {cell.number} defines {name} again, but is not valid Python."
+                doubt = f"Cell {cell.number} defines {name} again, but is not valid Python."
             elif name not in working and not any(_assigns(node, name) for node in statements):
                 lines += _whole(cell)  # so that its error is reported
                 break
@@ -79,20 +91,20 @@ def _own_code(cells: list[Cell], assignment: Assignment) -> Module | None:
         return None
     notes.append("Only the notebook's definitions, and what they need, were run.")
     lines.sort(key=lambda line: not line[2].startswith("from __future__ "))
-    return _module(lines, tuple(notes), hold)
+    return _module(lines, tuple(notes), doubt)
 
 
-def _could_be_meant(node: Definition, assignment: Assignment) -> bool:
-    return isinstance(node, ast.ClassDef if assignment.methods else Function)
+def _could_be_meant(node: Definition, required: RequiredFile) -> bool:
+    return any(isinstance(node, ast.ClassDef if t.methods else Function) for t in required.tasks)
 
 
 def _assigns(node: ast.stmt, name: str) -> bool:
     return isinstance(node, ast.Assign) and any(getattr(t, "id", "") == name for t in node.targets)
 
 
-def _imports(node: ast.stmt, assignment: Assignment) -> bool:
-    """Whether it imports from the entry file, which this very code is about to become."""
-    return isinstance(node, ast.ImportFrom) and node.module == stem(assignment.entry)
+def _imports(node: ast.stmt, required: RequiredFile) -> bool:
+    """Whether it imports from the required file, which this very code is about to become."""
+    return isinstance(node, ast.ImportFrom) and node.module == stem(required.name)
 
 
 def _whole(cell: Cell) -> list[Line]:
@@ -116,8 +128,8 @@ def _lines(cell: Cell, statements: list[ast.stmt], used: set[str]) -> list[Line]
     return lines
 
 
-def _module(lines: Iterable[Line], notes: tuple[str, ...] = (), hold: str | None = None) -> Module:
+def _module(lines: Iterable[Line], notes: tuple[str, ...] = (), doubt: str | None = None) -> Module:
     lines = list(lines)
     source = "".join(f"{text}\n" for _, _, text in lines).encode()
     origins = tuple(f"cell {cell.number}, line {number}" for cell, number, _ in lines)
-    return Module(source, origins, notes, hold)
+    return Module(source, origins, notes, doubt)

@@ -5,23 +5,23 @@ from html.parser import HTMLParser
 
 from harness.intake import limits
 from harness.intake.code.notebook import Module
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import as_python, defined_in_text, parse, parse_or_raise
-from harness.model.assignment import Assignment
 
 _CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\w)", re.M)
 _BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4"}
 
 
-def pasted_code(name: str, data: bytes, assignment: Assignment) -> Module | None:
+def pasted_code(name: str, data: bytes, required: RequiredFile) -> Module | None:
     is_page = name.lower().endswith((".html", ".htm"))
     is_text = name.lower().endswith((".txt", ".md")) or "." not in name
     if len(data) > limits.PARSED_BYTES or not (is_page or is_text):
         return None
     text = as_python(data).decode(errors="replace")
-    if not any(wanted in text for wanted in assignment.defines):
+    if not any(wanted in text for wanted in required.defines):
         return None
     text = (_page_text(text) if is_page else text).replace("\xa0", " ")
-    if not defined_in_text(text.encode(), assignment.defines):
+    if not defined_in_text(text.encode(), {name for sign in required.signs for name in sign}):
         return None
     if parse(text):
         return Module(text.encode())
@@ -33,8 +33,8 @@ def pasted_code(name: str, data: bytes, assignment: Assignment) -> Module | None
         end = (error.lineno or 1) - 1
         if 0 < end < len(lines) and not lines[end].startswith((" ", "\t")):  # prose again
             del lines[end:]
-    hold = f"The code was pasted into {name}, which is not valid Python as a whole."
-    return Module("\n".join([*lines, ""]).encode(), hold=hold)
+    doubt = f"The code was pasted into {name}, which is not valid Python as a whole."
+    return Module("\n".join([*lines, ""]).encode(), doubt=doubt)
 
 
 def _page_text(page: str) -> str:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import product
 
 from harness.intake.code.effects import effects
-from harness.intake.code.methods import likeness, methods_of, required, stand_ins
+from harness.intake.code.methods import least_arguments, likeness, methods_of, stand_ins
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Function, called, modules_run, parse
-from harness.intake.code.starter import is_starters, starter_files
-from harness.model.assignment import Assignment
+from harness.intake.code.starter import is_starters
+from harness.model.assignment import Task
 
 _MOST = 3
 _MOST_MODULES = 20
@@ -23,33 +24,35 @@ class _Program:
     modules: dict[str, ast.Module]  # the student's own that can be imported, the entry file first
     provided: set[str]  # the names that the entry file sets
     games: dict[str, list[ast.Call]]  # the calls in each module that the entry file does not import
-    assignment: Assignment
+    required: RequiredFile
+    task: Task
 
 
 def renames(
-    code: Mapping[str, bytes], assignment: Assignment
+    code: Mapping[str, bytes], required: RequiredFile, task: Task
 ) -> list[tuple[list[str], dict[str, bytes]]]:
     """Each reading of the code, likeliest first: what was changed, in words, and the new code."""
-    run = modules_run(code, assignment.entry, assignment.fixed)
-    if (entry := run[assignment.entry]) is None:
+    run = modules_run(code, required.name, required.fixed)
+    if (entry := run[required.name]) is None:
         return []
     rest = [path for path in sorted(code) if path.endswith(".py") and path not in run]
-    rest.sort(key=lambda path: path not in starter_files(assignment))
-    others = {p: parse(code[p]) for p in rest[:_MOST_MODULES] if p not in assignment.fixed}
+    rest.sort(key=lambda path: path not in required.starter)
+    others = {p: parse(code[p]) for p in rest[:_MOST_MODULES] if p not in required.fixed}
     modules = {
         path: module
         for path, module in (run | others).items()
         if module and all(part.isidentifier() for part in path[:-3].split("/"))
-        if path == assignment.entry or code[path] != code[assignment.entry]
+        if path == required.name or code[path] != code[required.name]
+        if not required.names_another(path)
     }
     games = {
         path: [node for node in ast.walk(module) if isinstance(node, ast.Call)]
         for path, module in modules.items()
-        if path in others or (path != assignment.entry and path in starter_files(assignment))
+        if path in others or (path != required.name and path in required.starter)
     }
     provided = {name for node in entry.body for name in effects(node).sets}
-    program = _Program(code, modules, provided, games, assignment)
-    return list(_classes(program) if assignment.methods else _functions(program))
+    program = _Program(code, modules, provided, games, required, task)
+    return list(_classes(program) if task.methods else _functions(program))
 
 
 def _binding(path: str, theirs: str, proper: str, entry: str) -> str:
@@ -63,17 +66,18 @@ def _with_lines(code: Mapping[str, bytes], entry: str, lines: list[str]) -> dict
 
 
 def _functions(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
-    entry = program.assignment.entry
-    starter = parse(starter_files(program.assignment).get(entry, b""))
+    entry = program.required.name
+    starter = parse(program.required.starter.get(entry, b""))
     ours = {n.name: n for n in (starter.body if starter else ()) if isinstance(n, ast.FunctionDef)}
+    taken = {name for task in program.required.every_task for name in task.defines}
     spare = {
         node.name: (path, node)
         for path, module in reversed(program.modules.items())
         for node in module.body
-        if isinstance(node, Function | ast.ClassDef) and node.name not in program.assignment.defines
+        if isinstance(node, Function | ast.ClassDef) and node.name not in taken
         if path not in program.games
     }
-    missing = [name for name in program.assignment.defines if name not in program.provided]
+    missing = [name for name in program.task.defines if name not in program.provided]
     options = {}
     for name in missing:
         fits = [own for own, (_, node) in spare.items() if _takes_as(node, ours.get(name))]
@@ -91,12 +95,13 @@ def _takes_as(theirs: Function | ast.ClassDef, ours: Function | None) -> bool:
     if ours is None or isinstance(theirs, ast.ClassDef):
         return ours is None
     most = len(theirs.args.posonlyargs + theirs.args.args)
-    return required(theirs) <= required(ours) <= most
+    return least_arguments(theirs) <= least_arguments(ours) <= most
 
 
 def _classes(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
-    assignment, entry = program.assignment, program.assignment.entry
-    proper = assignment.defines[0]
+    required, task, entry = program.required, program.task, program.required.name
+    taken = {name for each in required.every_task for name in each.defines} - set(task.defines)
+    proper = task.defines[0]
     classes = {
         node.name: (path, node)
         for path, module in reversed(program.modules.items())
@@ -105,20 +110,20 @@ def _classes(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
     }
     built = {called(call) for calls in program.games.values() for call in calls}
     present = proper in program.provided
-    is_starter = present and proper in classes and is_starters(classes[proper][1], assignment)
+    is_starter = present and proper in classes and is_starters(classes[proper][1], required)
     ranked = []
     for name, (path, _) in list(classes.items())[-_MOST_CLASSES:]:
+        if name in taken:
+            continue
         methods = methods_of(name, classes)
-        complete = set(assignment.methods) <= methods.keys()
+        complete = set(task.methods) <= methods.keys()
         is_proper = present and name == proper
         if present and not is_proper:  # a second class counts only where the first is passed over
-            in_game = any(
-                name in map(called, program.games.get(p, ())) for p in starter_files(assignment)
-            )
+            in_game = any(name in map(called, program.games.get(p, ())) for p in required.starter)
             if not complete or not (in_game or is_starter):
                 continue
         rank = (name not in built, not complete, -likeness(name, proper))
-        for swap in stand_ins(methods, program.games, assignment) + (
+        for swap in stand_ins(methods, program.games, required, task) + (
             [{}] if complete and not is_proper else []
         ):
             ranked.append((rank, name, path, is_proper, swap))

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from harness.intake import limits, names
 from harness.intake.code.notebook import Module
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import files_imported, modules_run
-from harness.intake.code.starter import starter_files
-from harness.model.assignment import Assignment
 
 _NOT_DATA = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".htm", ".pages", ".pptx", ".tex"),
@@ -21,17 +20,17 @@ _NOT_DATA = (
 class Runnable:
     code: dict[str, bytes]
     paths: dict[str, str]  # where each module of `code` is in the hand-in
-    holds: tuple[str, ...]
+    doubts: tuple[str, ...]
 
 
 def runnable(
-    chosen: str, modules: Mapping[str, Module], files: Mapping[str, bytes], assignment: Assignment
+    chosen: str, modules: Mapping[str, Module], files: Mapping[str, bytes], required: RequiredFile
 ) -> Runnable:
     top = names.parent(chosen)
-    paths = {assignment.entry: chosen}
-    starter = starter_files(assignment)
+    paths = {required.name: chosen}
+    starter = required.starter
     helpers = {p: m for p, m in modules.items() if p != chosen and _proper(p).endswith(".py")}
-    holds = []
+    doubts = []
     clashes = {}
     # A file under its own name comes before one that is only a numbered copy of it.
     for path in sorted(sorted(helpers, reverse=True), key=lambda path: path != _proper(path)):
@@ -39,7 +38,7 @@ def runnable(
             name = _proper(path.removeprefix(top))
             name = name.lower() if name.lower() in starter else name
             kept = paths.setdefault(name, path)
-            if name != assignment.entry and modules[kept].source != modules[path].source:
+            if name != required.name and modules[kept].source != modules[path].source:
                 clashes[name] = f"{kept} and {path} differ. The results are for the first."
     # The chosen file's own name stays good for whatever imports it.
     own = _proper(names.leaf(chosen))
@@ -51,12 +50,12 @@ def runnable(
     code = {name: modules[path].source for name, path in paths.items()}
     if elsewhere or clashes:  # a helper may have been uploaded beside the archive with the rest
         run = modules_run(
-            {n: modules[p].source for n, p in elsewhere.items()} | code, assignment.entry
+            {n: modules[p].source for n, p in elsewhere.items()} | code, required.name
         )
         wanted = {name for path, module in run.items() for name in files_imported(module, path)}
         for name in elsewhere.keys() & (wanted | starter.keys()) - paths.keys():
             paths[name], code[name] = elsewhere[name], modules[elsewhere[name]].source
-        holds += [why for name, why in clashes.items() if name in run and name not in starter]
+        doubts += [why for name, why in clashes.items() if name in run and name not in starter]
     room = limits.CODE_BYTES - sum(map(len, code.values()))
     if room < 0:
         why = f"The Python files come to more than {limits.CODE_BYTES // limits.MB} MB."
@@ -69,9 +68,9 @@ def runnable(
         if is_data and len(data) <= min(room, limits.DATA_BYTES):
             room -= len(data)
             code[path.removeprefix(top)] = data
-        elif is_data and len(holds) < 3 and is_mentioned(name, code):
-            holds.append(f"The code names {path}, which is too large to be given to it.")
-    return Runnable(code, paths, tuple(holds))
+        elif is_data and name not in required.fixed and is_mentioned(name, code):
+            doubts.append(f"The code names {path}, which is too large to be given to it.")
+    return Runnable(code, paths, tuple(doubts))
 
 
 def is_mentioned(name: str, code: Mapping[str, bytes]) -> bool:

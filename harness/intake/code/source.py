@@ -52,6 +52,8 @@ def parse(source: str | bytes) -> ast.Module | None:
 def defined_in_text(source: bytes, wanted: Iterable[str]) -> set[str]:
     """Which of `wanted` the source defines, even if it has a syntax error."""
     either = "|".join(wanted).encode()
+    if not either:
+        return set()
     pattern = rb"^(?:(?:class|def)[ \t]+(%b)\b|(%b)[ \t]*=)" % (either, either)
     return {(match[1] or match[2]).decode() for match in re.finditer(pattern, source, re.M)}
 

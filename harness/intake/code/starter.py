@@ -3,33 +3,22 @@
 import ast
 import functools
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from harness.intake.code.needs import Import, needs
+from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import (
     Definition,
     Function,
-    as_python,
     called,
     modules_run,
     parse,
     shape,
 )
-from harness.model.assignment import Assignment
 
 
-def starter_files(assignment: Assignment) -> Mapping[str, bytes]:
-    return _read(assignment.starter)
-
-
-@functools.cache
-def _read(folder: Path) -> Mapping[str, bytes]:
-    return {path.name: as_python(path.read_bytes()) for path in sorted(folder.glob("*.py"))}
-
-
-def is_starters(node: ast.stmt, assignment: Assignment) -> bool:
-    """Whether this class or function is the one in the starter's entry file, unchanged."""
-    return shape([node]) in _shapes(starter_files(assignment).get(assignment.entry, b""))
+def is_starters(node: ast.stmt, required: RequiredFile) -> bool:
+    """Whether this class or function is the one in the starter, unchanged."""
+    return shape([node]) in _shapes(required.starter.get(required.name, b""))
 
 
 @functools.cache
@@ -38,31 +27,33 @@ def _shapes(source: bytes) -> frozenset[object]:
     return frozenset(shape([node]) for node in module.body) if module else frozenset()
 
 
-def is_untouched(source: bytes, assignment: Assignment) -> bool:
-    """Whether it is the starter's entry file, but for comments, imports and demonstrations."""
-    module = parse(source)
+def is_untouched(module: ast.Module | None, required: RequiredFile) -> bool:
+    """Whether it is the starter's version, but for comments, imports and demonstrations."""
     if module is None:
         return False
+    if required.runs_whole:
+        ours = parse(required.starter.get(required.name, b""))
+        return ours is not None and shape(module.body) == shape(ours.body)
     own = [node for node in module.body if isinstance(node, Definition)]
-    own_needs = [
-        n for n in needs([module.body], assignment.defines)[0] if not isinstance(n, Import)
-    ]
-    return bool(own_needs) and all(is_starters(node, assignment) for node in own + own_needs)
+    own_needs = [n for n in needs([module.body], required.defines)[0] if not isinstance(n, Import)]
+    return bool(own_needs) and all(is_starters(node, required) for node in own + own_needs)
 
 
-def is_like_starter(module: ast.Module | None, assignment: Assignment) -> bool:
+def is_like_starter(module: ast.Module | None, required: RequiredFile) -> bool:
     """Whether it does nothing that the starter does not, as with another edition of the starter."""
-    ours = parse(starter_files(assignment).get(assignment.entry, b""))
+    if required.runs_whole:
+        return is_untouched(module, required)
+    ours = parse(required.starter.get(required.name, b""))
     if module is None or ours is None:
         return False
-    theirs, allowed = (_doings(each, assignment) for each in (module, ours))
+    theirs, allowed = (_doings(each, required) for each in (module, ours))
     return {each for each in allowed if each.isidentifier()} <= theirs <= allowed
 
 
-def _doings(module: ast.Module, assignment: Assignment) -> set[str]:
+def _doings(module: ast.Module, required: RequiredFile) -> set[str]:
     """What it defines and calls, its numbers, and its kinds of loop and arithmetic."""
     found = {node.name for node in module.body if isinstance(node, Definition)}
-    for statement in needs([module.body], assignment.defines)[0]:
+    for statement in needs([module.body], required.defines)[0]:
         for node in ast.walk(statement):
             if isinstance(node, Definition):
                 found.add(node.name)
@@ -77,16 +68,20 @@ def _doings(module: ast.Module, assignment: Assignment) -> set[str]:
     return found
 
 
-def changes(code: Mapping[str, bytes], assignment: Assignment) -> tuple[list[str], list[str]]:
-    """Notes on changed files that marking replaces, and reasons to hold the mark."""
-    notes, holds = [], []
-    for name in assignment.fixed:
-        if name not in code or code[name] == starter_files(assignment).get(name, code[name]):
+def changes(code: Mapping[str, bytes], required: RequiredFile) -> tuple[list[str], list[str]]:
+    """Notes on changed files that marking replaces, and doubts about them."""
+    notes, doubts = [], []
+    for name in required.fixed:
+        if name not in code or code[name] == required.starter.get(name, code[name]):
             continue
-        changed, added = _compare(code[name], starter_files(assignment)[name])
-        used = sorted(added & _borrowed(code, assignment)) if added else []
+        if not name.endswith(".py"):
+            if code[name].splitlines() != required.starter[name].splitlines():
+                notes.append(f"{name} was changed. Marking uses the course's copy.")
+            continue
+        changed, added = _compare(code[name], required.starter[name])
+        used = sorted(added & _borrowed(code, required)) if added else []
         if used:
-            holds.append(
+            doubts.append(
                 f"The code uses {', '.join(used[:5])}, which only the student's own {name} has. "
                 f"Marking uses the course's {name}."
             )
@@ -94,7 +89,7 @@ def changes(code: Mapping[str, bytes], assignment: Assignment) -> tuple[list[str
             notes.append(
                 f"{name} was changed ({', '.join(changed[:5])}). Marking uses the course's copy."
             )
-    return notes, holds
+    return notes, doubts
 
 
 @functools.lru_cache(maxsize=8)  # much of a class hands in the same copy
@@ -132,10 +127,10 @@ def _offered(module: ast.Module) -> set[str]:
     return found
 
 
-def _borrowed(code: Mapping[str, bytes], assignment: Assignment) -> set[str]:
+def _borrowed(code: Mapping[str, bytes], required: RequiredFile) -> set[str]:
     """The names that the code which is run may take from another module or its objects."""
     found = set()
-    for module in filter(None, modules_run(code, assignment.entry, assignment.fixed).values()):
+    for module in filter(None, modules_run(code, required.name, required.fixed).values()):
         for node in ast.walk(module):
             if isinstance(node, ast.ImportFrom):
                 found |= {alias.name for alias in node.names}

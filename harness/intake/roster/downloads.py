@@ -9,7 +9,7 @@ from datetime import datetime
 from harness.intake.archives.tree import Entry
 from harness.intake.names import code_kind, is_archive, usable
 from harness.intake.roster import receipts
-from harness.intake.roster.hand_in import HandIn, Items
+from harness.intake.roster.hand_in import Attempt, HandIn, Items
 
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?", re.S)
 # Older versions put a member's name after the group's, and the number is then the member's.
@@ -68,8 +68,8 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
         first.id,
         first.name,
         _items(latest),
-        earlier=tuple(map(_items, earlier)),
-        receipt=next((upload.entry for upload in latest if upload.path is None), None),
+        earlier=tuple(Attempt(_items(each), _receipt(each)) for each in earlier),
+        receipt=_receipt(latest),
         notes=(f"There are {count} attempts, and the latest counts.",) if earlier else (),
         submitted=latest[0].time,
         late=any(upload.late for upload in latest),
@@ -78,6 +78,10 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
 
 def _items(uploads: list[_Upload]) -> Items:
     return tuple((u.path and usable(u.path), u.entry) for u in uploads if u.path is not None)
+
+
+def _receipt(uploads: list[_Upload]) -> Entry | None:
+    return next((upload.entry for upload in uploads if upload.path is None), None)
 
 
 def _matches(

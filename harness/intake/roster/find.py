@@ -9,8 +9,8 @@ from harness.intake import limits, names
 from harness.intake.archives import tree
 from harness.intake.archives.listing import open_archive, seekable
 from harness.intake.archives.tree import Entry, Unreadable
+from harness.intake.code.required import starter_files
 from harness.intake.code.source import imported, parse
-from harness.intake.code.starter import starter_files
 from harness.intake.roster import layout
 from harness.intake.roster.downloads import from_download
 from harness.intake.roster.hand_in import HandIn
@@ -38,13 +38,13 @@ def find_hand_ins(path: Path, assignment: Assignment, scratch: Path) -> list[Han
         raise UserError(f"{path} {error}. Unpack it or download it again.") from None
     if not entries:
         raise UserError(f"{path} holds no hand-ins. {_ACCEPTED}")
+    if from_download([top])[0]:  # one student's folder of a download, whatever it holds
+        return _unique([_one(top)])
+    if {"assignment.py", "public"} <= {entry.name for entry in entries}:
+        return _unique([_model_answer(top, entries, assignment)])
     found = _class(top, entries, assignment, scratch, 0)
     if found is None:
-        # A lone folder is a class of one, unless it is named like a part of someone's work.
-        lone = top.kind == "folder" and len(entries) == 1 and layout.is_container(entries[0])
-        if lone and not layout.is_part(entries[0], layout.owner(top), assignment):
-            top = entries[0]
-        found = [_one(top)]
+        found = [_only_student(top, entries, assignment)]
     return _unique(found)
 
 
@@ -72,8 +72,8 @@ def _class(
             if found:
                 return found + _plain(rest, assignment)
     except Unreadable:
-        pass  # it is then someone's hand-in, and is held with the cause when it is read
-    if layout.is_class(entries, layout.owner(top), assignment):
+        pass  # it is then someone's hand-in, and waits with the cause when it is read
+    if layout.is_class(entries, assignment, is_packed=top.kind == "file" or top.inside is not None):
         return _plain(entries, assignment)
     return None
 
@@ -93,7 +93,7 @@ def _is_stray(entry: Entry, assignment: Assignment) -> bool:
         inside = {child.name for child in tree.children(entry)}
     except Unreadable:
         return False
-    if assignment.entry in inside:
+    if not inside.isdisjoint(assignment.files):
         return False
     is_reports = entry.name == "reports" or inside >= {"results.json", "marks.csv", "students"}
     return is_reports or entry.name.startswith(".") or (entry.name == "venv" and not inside)
@@ -104,16 +104,16 @@ def _plain(entries: Sequence[Entry], assignment: Assignment) -> list[HandIn]:
     starter = starter_files(assignment)
     students: dict[str, list[Entry]] = {}
     for entry in entries:
-        is_ours = entry.kind == "file" and entry.name in starter and entry.name != assignment.entry
+        is_ours = entry.kind == "file" and entry.name in starter.keys() - assignment.files
         if not is_ours and not layout.is_tutors(entry):
             students.setdefault(layout.owner(entry), []).append(entry)
     found = []
     for name, own in students.items():
         items = tuple(("" if e.kind == "folder" or len(own) == 1 else e.name, e) for e in own)
-        hold = None
-        if own[0].kind != "folder" and names.is_named(own[0].name, assignment.entry):
-            hold = f"{own[0].name} lies loose among the students' hand-ins, so may be nobody's."
-        found.append(HandIn(name, name, items, hold=hold))
+        doubt = None
+        if own[0].kind != "folder" and names.which_of(own[0].name, assignment.files):
+            doubt = f"{own[0].name} lies loose among the students' hand-ins, so may be nobody's."
+        found.append(HandIn(name, name, items, doubt=doubt))
     return found
 
 
@@ -124,10 +124,37 @@ def _one(entry: Entry) -> HandIn:
     return HandIn(layout.owner(entry), layout.owner(entry), (("", entry),))
 
 
+def _only_student(top: Entry, entries: list[Entry], assignment: Assignment) -> HandIn:
+    containers = [entry for entry in entries if layout.is_container(entry)]
+    if top.kind != "folder" or not containers:
+        return _one(top)
+    if len(entries) == 1:  # a class of one
+        return _one(entries[0])
+    with_work = [entry for entry in entries if layout.supplied(entry, assignment, any_code=True)]
+    if not with_work or not all(map(layout.is_container, with_work)):
+        return _one(top)
+    beside = next((e for e in entries if layout.owner(e) != layout.owner(with_work[0])), None)
+    if beside is None:  # ada.zip and ada.pdf
+        return _plain(entries, assignment)[0]
+    doubt = f"{with_work[0].name} and {beside.name} were taken for one student's, but may be two's."
+    return replace(_one(top), doubt=doubt)
+
+
+def _model_answer(folder: Entry, entries: list[Entry], assignment: Assignment) -> HandIn:
+    """An assignment's own folder, less public/ and any class or kit that is kept in it."""
+    own = [
+        entry
+        for entry in entries
+        if entry.name != "public"
+        and not (layout.is_container(entry) and layout.supplied(entry, assignment))
+    ]
+    return replace(_one(folder), items=tuple((entry.name, entry) for entry in own))
+
+
 def _lone_file(file: Entry, assignment: Assignment) -> HandIn:
-    """The entry file comes with the modules beside it that it imports, as when it is run."""
+    """A required file comes with the modules beside it that it imports, as when it is run."""
     hand_in = _one(file)
-    if file.name != assignment.entry:
+    if file.name not in assignment.files:
         return hand_in
     folder = tree.named_by_user(Path(str(file.source)).parent)
     beside = {e.name: e for e in tree.children(folder) if e.name != file.name}

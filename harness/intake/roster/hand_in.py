@@ -8,13 +8,19 @@ Items = tuple[tuple[str, Entry], ...]  # each with its path in the hand-in; "" f
 
 
 @dataclass(frozen=True)
+class Attempt:
+    items: Items
+    receipt: Entry | None = None
+
+
+@dataclass(frozen=True)
 class HandIn:
     id: str
     name: str
     items: Items
-    earlier: tuple[Items, ...] = ()  # attempts before the one that counts, latest first
+    earlier: tuple[Attempt, ...] = ()  # those before the one that counts, latest first
     receipt: Entry | None = None  # Blackboard's, which holds what the student typed
     notes: tuple[str, ...] = ()
-    hold: str | None = None
+    doubt: str | None = None
     submitted: str | None = None
     late: bool = False

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 
-from harness.intake import names
+from harness.intake import limits, names
 from harness.intake.archives.gather import gather
 from harness.intake.archives.tree import Entry
-from harness.intake.code.starter import starter_files
+from harness.intake.code.required import required_files, starter_files
+from harness.intake.code.source import imported, parse
 from harness.model.assignment import Assignment
 
 _TUTORS = re.compile(
@@ -16,16 +16,6 @@ _TUTORS = re.compile(
     r"|.*\.(?:csv|tsv|xlsx?|ods|json|ya?ml|toml|ini|cfg|log|sh)",
     re.I | re.S,
 )
-# What students call the parts and versions of their own work.
-_PART_WORDS = re.compile(
-    r"src|source|code|python|py|lib|app|main|run|game|project|package|helpers?|utils?|tests?|data"
-    r"|docs?|documents?|images?|img|figures?|assets|screenshots?|build|dist|out|output|venv|env"
-    r"|answers?|report|written|write|up|writeup|text|theory|solutions?|submission|hand|handin|in"
-    r"|assignment|homework|hw|exercise|task|lab|part|question|week|files?|my|the|and|of"
-    r"|old|older|new|final|backup|bak|copy|draft|archive|previous|original|template|starter"
-    r"|v|version|attempt|try|first|second|experiments?|examples?|extra|bonus|untitled"
-)
-_MOST_PARTS = 4  # folders with code; any more are students, whatever they are called
 
 
 def is_tutors(entry: Entry) -> bool:
@@ -44,64 +34,62 @@ def owner(entry: Entry) -> str:
     return names.stem(entry.name) if is_file and entry.kind != "folder" else entry.name
 
 
-def is_part(entry: Entry, whole: str, assignment: Assignment) -> bool:
-    """Whether the name is that of a part of the work called `whole`, rather than of a person."""
-    name = owner(entry)
-    if name == whole or entry.name in starter_files(assignment):
-        return True
-    if re.search(r"\d{3}|submission.?\d", name, re.I):
+def is_class(entries: Sequence[Entry], assignment: Assignment, *, is_packed: bool) -> bool:
+    """Whether `entries`, a listing less the tutor's files, are several students'.
+
+    A student hands in each file once, so it is a class if two entries supply the same one.
+    """
+    loose = [entry for entry in entries if _is_code(entry)]
+    named = [entry for entry in loose if names.which_of(entry.name, assignment.files)]
+    # Beside the required file itself, a version of it or a helper is no second student.
+    stems = [names.stem(file).casefold() for file in assignment.files] if named else []
+    own = {e.name for e in loose if any(stem in e.name.casefold() for stem in stems)}
+    own |= _helpers(loose) | starter_files(assignment).keys()
+    owners: dict[str, set[str]] = {}
+    for entry in entries:
+        if is_container(entry) or (_is_code(entry) and entry.name not in own):
+            for file in supplied(entry, assignment, any_code=not named):
+                owners.setdefault(file, set()).add(owner(entry))
+                if len(owners[file]) > 1:
+                    return True
+    if named or is_packed or any(supplied(entry, assignment, any_code=True) for entry in loose):
         return False
-    own = _words(f"{assignment.name} {assignment.title} {names.stem(assignment.entry)}")
-    words = _words(name)
-    return bool(words) and all(word in own or _PART_WORDS.fullmatch(word) for word in words)
+    # With none of the work at the top, folders are students, even if only one has any code.
+    folders = [e for e in entries if is_container(e) or (e.kind == "link" and "." not in e.name)]
+    return len({owner(entry) for entry in folders}) > 1
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+def supplied(entry: Entry, assignment: Assignment, *, any_code: bool = False) -> set[str]:
+    """The required files that `entry` is or holds, by their names or by what they define.
 
-
-def is_class(entries: Sequence[Entry], whole: str, assignment: Assignment) -> bool:
-    """Whether `entries`, the contents of `whole` less the tutor's files, are several students'."""
-    parts = [entry for entry in entries if is_part(entry, whole, assignment)]
-    known = {id(entry) for entry in parts}
-    others = [entry for entry in entries if id(entry) not in known]
-    folders = [e for e in others if is_container(e) or (e.kind == "link" and "." not in e.name)]
-
-    def with_work(some: Sequence[Entry], enough: int) -> list[Entry]:
-        distinct = {owner(entry): entry for entry in some if is_container(entry) or _is_code(entry)}
-        return list(islice((e for e in distinct.values() if _has_work(e, assignment)), enough))
-
-    versions = with_work([entry for entry in parts if is_container(entry)], _MOST_PARTS + 1)
-    if len(versions) > _MOST_PARTS:
-        return True
-    if not with_work([entry for entry in entries if _is_code(entry)], 1):
-        if len({owner(entry) for entry in others}) > 1:
-            return bool(folders)
-        return bool(versions and with_work(folders, 1))
-    # Code lies at the top: one student's own, a loose copy, or a class of lone files.
-    strangers = with_work(others, 2)
-    if len(strangers) != 1:
-        return bool(strangers)
-    if len(folders) > 1:
-        return strangers[0] in folders or not parts
-    if strangers[0].kind == "folder":  # a student's own top folder has more than the one file
-        return len(parts) <= 1 and not any(map(_is_code, others))
-    return not parts and any(not _has_modules(folder) for folder in folders)
+    With `any_code`, any module will do for an assignment's only file if that defines nothing.
+    """
+    found = gather([("", entry)])
+    code = {
+        path: found.files.get(path, b"")
+        for path in [*found.files, *found.skipped]
+        if names.code_kind(names.leaf(path))
+    }
+    files = set()
+    for file in required_files(assignment):
+        # A pattern, and not the parser, so that it also sees into notebooks.
+        wanted = "|".join(name for sign in file.signs for name in sign)
+        definition = re.compile(rf"(?:class|def) +(?:{wanted})\b".encode())
+        for path, data in code.items():
+            by_contents = definition.search(data) if wanted else any_code and not file.others
+            if file.is_named_by(path) or (by_contents and not file.names_another(path)):
+                files.add(file.name)
+    return files
 
 
 def _is_code(entry: Entry) -> bool:
     return entry.kind != "folder" and names.code_kind(entry.name) is not None
 
 
-def _has_modules(folder: Entry) -> bool:
-    return any(path.endswith(".py") for path in gather([("", folder)]).files)
-
-
-def _has_work(entry: Entry, assignment: Assignment) -> bool:
-    found = gather([("", entry)])
-    definition = re.compile(rf"(?:class|def) +(?:{'|'.join(assignment.defines)})\b".encode())
-    return any(
-        names.is_named(name, assignment.entry) or definition.search(found.files.get(path, b""))
-        for path in [*found.files, *found.skipped]
-        if names.code_kind(name := names.leaf(path))
-    )
+def _helpers(loose: Sequence[Entry]) -> set[str]:
+    """The names of the files that the first few of `loose` import."""
+    found = set()
+    for entry in loose[: limits.CANDIDATES]:
+        for data in gather([("", entry)]).files.values():
+            found |= {f"{name.partition('.')[0]}.py" for name in imported(parse(data))}
+    return found

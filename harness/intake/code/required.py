@@ -1,0 +1,88 @@
+"""What the assignment asks of each file that students hand in."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.intake import names
+from harness.intake.code.source import as_python, defined_in_text
+from harness.model.assignment import Assignment, Task
+
+
+@dataclass(frozen=True)
+class RequiredFile:
+    name: str
+    every_task: tuple[Task, ...]  # the whole assignment's, in this file or another
+    starter: Mapping[str, bytes]  # by path in public/starter/
+    fixed: tuple[str, ...]  # starter files that are always the course's when marking
+
+    @functools.cached_property
+    def tasks(self) -> list[Task]:
+        return [task for task in self.every_task if task.file == self.name]
+
+    @functools.cached_property
+    def defines(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for task in self.tasks for name in task.defines))
+
+    @property
+    def runs_whole(self) -> bool:
+        """A program, or a file that tests check, has no statement that is known to be spare."""
+        return not all(task.defines for task in self.tasks)
+
+    @functools.cached_property
+    def others(self) -> "list[RequiredFile]":
+        files = dict.fromkeys(task.file for task in self.every_task if task.file != self.name)
+        return [RequiredFile(name, self.every_task, self.starter, self.fixed) for name in files]
+
+    @functools.cached_property
+    def defined_elsewhere(self) -> set[str]:
+        return {name for other in self.others for name in other.defines}
+
+    @functools.cached_property
+    def signs(self) -> list[set[str]]:
+        """For each task that has them, names that show a file to be this one and no other."""
+        return [
+            set(task.defines)
+            for task in self.tasks
+            if not self.defined_elsewhere.issuperset(task.defines)
+        ]
+
+    def is_defined_by(self, source: bytes) -> bool:
+        defined = defined_in_text(source, self.defines)
+        return any(sign <= defined for sign in self.signs)
+
+    def is_named_by(self, path: str) -> bool:
+        return self._named(path) == self.name
+
+    def names_another(self, path: str) -> bool:
+        return bool(self.others) and self._named(path) not in (None, self.name)
+
+    def _named(self, path: str) -> str | None:
+        return names.which_of(names.leaf(path), [task.file for task in self.every_task])
+
+
+def required_files(assignment: Assignment) -> list[RequiredFile]:
+    tasks = tuple(part.task for part in assignment.code_parts)
+    starter = starter_files(assignment)
+    return [RequiredFile(name, tasks, starter, assignment.fixed) for name in assignment.files]
+
+
+def starter_files(assignment: Assignment) -> Mapping[str, bytes]:
+    """All of public/starter/, by relative path."""
+    return _read(assignment.starter)
+
+
+@functools.cache
+def _read(folder: Path) -> Mapping[str, bytes]:
+    found = {}
+    for file in sorted(folder.rglob("*")):
+        path = file.relative_to(folder)
+        if file.is_file() and not _is_hidden(path.parts):
+            data = file.read_bytes()
+            found[path.as_posix()] = as_python(data) if path.suffix == ".py" else data
+    return found
+
+
+def _is_hidden(parts: Iterable[str]) -> bool:
+    return any(part.startswith(".") or part == "__pycache__" for part in parts)
