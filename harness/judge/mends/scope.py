@@ -1,0 +1,89 @@
+"""The names that a piece of code can see, and what each is used as."""
+
+import ast
+import builtins
+from collections import defaultdict
+
+from harness.judge.mends.source import Function, Source, called
+
+_TAKE_SEQUENCES = ("len", "enumerate", "list", "tuple", "sorted", "sum", "reversed", "zip")
+_LIST_METHODS = ("append", "extend", "remove", "insert", "pop", "index", "count")
+
+
+class Scope:
+    """One function's names, or the top level's. Each list is in the order of the text."""
+
+    def __init__(self, source: Source, function: Function | None, outer: "Scope | None") -> None:
+        self.function = function
+        self.nodes = [node for node in source.nodes if source.function(node) is function]
+        arguments = [*function.args.posonlyargs, *function.args.args] if function else []
+        self.parameters = [each.arg for each in arguments if each.arg not in ("self", "cls")]
+        self.uses: dict[str, list[ast.Name]] = defaultdict(list)
+        self.assigned: dict[str, int] = {}  # each variable, and the line that first sets it
+        defined = set()
+        for node in self.nodes:
+            if isinstance(node, ast.Name):
+                self.uses[node.id].append(node)
+                if self._is_set(source, node):
+                    self.assigned.setdefault(node.id, node.lineno)
+            elif isinstance(node, ast.arg):
+                self.assigned.setdefault(node.arg, node.lineno)
+            elif isinstance(node, ast.alias):
+                defined.add((node.asname or node.name).partition(".")[0])
+            elif isinstance(node, ast.ClassDef | ast.ExceptHandler):
+                defined.add(node.name or "")
+        self.functions: list[Function] = [
+            node
+            for node in source.nodes
+            if isinstance(node, Function) and source.function(source.parent[node]) is function
+        ] + (outer.functions if outer else [])
+        defined |= {
+            each.name
+            for each in self.functions
+            if not isinstance(source.parent[each], ast.ClassDef)
+        }
+        self.known: set[str] = {
+            *defined,
+            *self.assigned,
+            *(outer.known if outer else dir(builtins)),
+        }
+        inherited = outer.variables if outer and outer.function else []
+        names = [name for name in self.assigned if name not in ("self", "cls", "_")]
+        self.variables: list[str] = list(dict.fromkeys(names + inherited))
+        self.sequences: set[str] = {
+            source.of(node)
+            for node in self.nodes
+            if isinstance(node, ast.Name | ast.Attribute)
+            and _is_sequence(node, source.parent[node])
+        } | (outer.sequences if outer and outer.function else set())
+
+    @staticmethod
+    def _is_set(source: Source, name: ast.Name) -> bool:
+        """`count += 1` and `count = count + 1` need a value already, so they do not set one."""
+        parent = source.parent[name]
+        if not isinstance(name.ctx, ast.Store) or isinstance(parent, ast.AugAssign):
+            return False
+        read = ast.walk(parent.value) if isinstance(parent, ast.Assign) else ()
+        return all(getattr(each, "id", None) != name.id for each in read)
+
+    def undefined(self) -> list[str]:
+        return [name for name in self.uses if name not in self.known and "*" not in self.known]
+
+
+def scopes(source: Source) -> list[Scope]:
+    found: dict[Function | None, Scope] = {None: Scope(source, None, None)}
+    for node in source.nodes:
+        if isinstance(node, Function):
+            found[node] = Scope(source, node, found[source.function(source.parent[node])])
+    return list(found.values())
+
+
+def _is_sequence(node: ast.expr, parent: ast.AST) -> bool:
+    match parent:
+        case ast.Subscript(value=used) | ast.For(iter=used) | ast.comprehension(iter=used):
+            return used is node
+        case ast.Attribute(attr=method):
+            return method in _LIST_METHODS
+        case ast.Assign(value=ast.List() | ast.ListComp() | ast.Dict() | ast.Tuple(elts=[])):
+            return True
+    return called(parent) in _TAKE_SEQUENCES and node in getattr(parent, "args", ())

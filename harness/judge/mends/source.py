@@ -1,0 +1,175 @@
+"""A parsed file that knows where each node is in its text, and edits to that text."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Located = ast.expr | ast.stmt | ast.arg | ast.keyword
+Splice = tuple[int, int, str]  # the text between two offsets, and what replaces it
+
+# How odd an edit is: from a slip that everyone makes to a change that is rarely what was meant.
+COMMON, LIKELY, POSSIBLE, RARE = 1, 2, 3, 4
+NEEDED = 0  # the text itself shows a fault here, such as a name that has no value
+
+_ATOMS = (
+    *(ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
+    *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp),
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One change as a person would count it, though it may touch the text in several places."""
+
+    splices: tuple[Splice, ...]
+    oddness: int
+    line: int  # a case that does not run the statement on this line cannot feel the edit
+
+    @property
+    def size(self) -> int:
+        """How many characters it takes out and puts in."""
+        return sum(end - start + len(new) for start, end, new in self.splices)
+
+    def apply(self, text: str) -> str:
+        for start, end, new in sorted(self.splices, reverse=True):
+            text = text[:start] + new + text[end:]
+        return text
+
+
+class Source:
+    """`text` has plain line ends, and a line end after its last line."""
+
+    def __init__(self, text: str, tree: ast.Module) -> None:
+        self.text, self.tree = text, tree
+        self.lines = text.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self.parent: dict[ast.AST, ast.AST] = {}
+        self.nodes: list[ast.AST] = []  # in the order of the text, without annotations
+        stack: list[ast.AST] = [tree]
+        while stack:
+            node = stack.pop()
+            self.nodes.append(node)
+            for child in reversed(list(self._children(node))):
+                self.parent[child] = node
+                stack.append(child)
+
+    def _children(self, node: ast.AST) -> Iterator[ast.AST]:
+        hint = getattr(node, "annotation", None) or getattr(node, "returns", None)
+        for child in ast.iter_child_nodes(node):
+            if child is hint or is_remark(child):
+                continue
+            if not isinstance(node, ast.JoinedStr):
+                yield child
+            # Python 3.11 misplaces the expressions in some f-strings.
+            elif isinstance(child, ast.FormattedValue) and self._is_placed(child.value):
+                yield child.value
+
+    def _is_placed(self, node: ast.expr) -> bool:
+        written = ast.get_source_segment(self.text, node) or ""
+        return written.replace(" ", "") == ast.unparse(node).replace(" ", "")
+
+    def _offset(self, line: int, column: int) -> int:
+        """Python gives columns in bytes of UTF-8."""
+        before = self.lines[line - 1].encode()[:column]
+        return self._starts[line - 1] + len(before.decode(errors="ignore"))
+
+    def start(self, node: Located) -> int:
+        return self._offset(node.lineno, node.col_offset)
+
+    def end(self, node: Located) -> int:
+        return self._offset(last_line(node), node.end_col_offset or 0)
+
+    def line_start(self, line: int) -> int:
+        return self._starts[line - 1]
+
+    def of(self, node: Located) -> str:
+        return self.text[self.start(node) : self.end(node)]
+
+    def atom(self, node: ast.expr) -> str:
+        """The node's text, in brackets if it needs them to be an operand."""
+        return self.of(node) if isinstance(node, _ATOMS) else f"({self.of(node)})"
+
+    def indent(self, node: ast.stmt) -> str:
+        line = self.lines[node.lineno - 1]
+        return line[: len(line) - len(line.lstrip())]
+
+    def starts_line(self, node: ast.stmt) -> bool:
+        return len(self.indent(node)) == node.col_offset
+
+    @cached_property
+    def indent_step(self) -> str:
+        found = re.search(r"^\S.*:[ \t]*\n([ \t]+)\S", self.text, re.M)
+        return found[1] if found else "    "
+
+    def around(self, node: ast.AST) -> Iterator[ast.AST]:
+        """The node, its parent, and so on outwards."""
+        yield node
+        while node in self.parent:
+            node = self.parent[node]
+            yield node
+
+    def function(self, node: ast.AST) -> Function | None:
+        return next((each for each in self.around(node) if isinstance(each, Function)), None)
+
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return next(each for each in self.around(node) if isinstance(each, ast.stmt))
+
+    def edit(self, at: ast.AST, oddness: int, *splices: Splice) -> Edit:
+        return Edit(splices, oddness, self.statement(at).lineno)
+
+    def replace(self, node: Located, text: str, oddness: int) -> Edit:
+        return self.edit(node, oddness, (self.start(node), self.end(node), text))
+
+    def replace_operand(self, node: ast.expr, text: str, oddness: int) -> Edit:
+        """Like `replace`, for text with an operator in it, which may need brackets there."""
+        parent = self.parent[node]
+        tight = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute) or (
+            isinstance(parent, ast.Subscript) and parent.value is node
+        )
+        bracketed = self.text[self.start(node) - 1] + self.text[self.end(node)] == "()"
+        return self.replace(node, f"({text})" if tight and not bracketed else text, oddness)
+
+    def swap(self, one: Located, other: Located, oddness: int) -> Edit:
+        first = (self.start(one), self.end(one), self.of(other))
+        return self.edit(one, oddness, first, (self.start(other), self.end(other), self.of(one)))
+
+    def between(self, left: ast.expr, right: ast.expr, text: str, oddness: int) -> Edit:
+        """Replace the operator between two operands, keeping their brackets and spacing."""
+        start, end = self.end(left), self.start(right)
+        gap = re.sub(r"#.*", lambda remark: " " * len(remark[0]), self.text[start:end])
+        found = re.search(r"[^\s()\\]+(?:[ \t]+(?:in|not)\b)?", gap)
+        first, last = found.span() if found else (0, 0)
+        if text[0].isalpha():
+            text = " " * (not gap[:first][-1:].isspace()) + text + " " * (gap[last:][:1] != " ")
+        return self.edit(left, oddness, (start + first, start + last, text))
+
+    def new_lines(self, before: int, indent: str, *lines: str) -> Splice:
+        offset = self.line_start(before)
+        return offset, offset, "".join(f"{indent}{line}\n" for line in lines)
+
+
+def last_line(node: Located) -> int:
+    return node.end_lineno or node.lineno
+
+
+def is_remark(node: ast.AST) -> bool:
+    """A docstring, or `...`."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def called(node: ast.AST | None) -> str:
+    """The last name before a call's brackets, or nothing if `node` is not a call."""
+    if not isinstance(node, ast.Call):
+        return ""
+    return getattr(node.func, "attr", getattr(node.func, "id", ""))
+
+
+def whole_number(node: ast.AST | None) -> int | None:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        number = whole_number(node.operand)
+        return None if number is None else -number
+    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None

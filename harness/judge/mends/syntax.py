@@ -1,0 +1,94 @@
+"""Edits to a file that Python cannot parse: a colon, a bracket, `=` for `==`, an indent."""
+
+import keyword
+import re
+from collections.abc import Iterator
+
+from harness.intake.source import parse_or_raise
+from harness.judge.mends.source import COMMON, LIKELY, POSSIBLE, RARE, Edit, Splice
+
+# What is typed, as a pattern for one line without its comment, and what was meant.
+_SLIPS = (
+    (r"^(\s*(?:if|elif|else|for|while|def|class|try|except|finally|with)\b.*?);?$", r"\1:"),
+    (r"(?<![=!<>+\-*/%])=(?!=)", "=="),
+    (r"=([<>!])", r"\1="),
+    (r"<>", "!="),
+    (r"===", "=="),
+    (r"\belse\s*if\b", "elif"),
+    (r"\belse(?=\s+[^:\s])", "elif"),
+    (r"\belif(?=\s*:)", "else"),
+    (r"\s*&&\s*", " and "),
+    (r"\s*\|\|\s*", " or "),
+    (r"!(?!=)\s*", "not "),
+    (r"([+-])\1;?$", r" \1= 1"),
+    (r"\bprint\s+(.+)", r"print(\1)"),
+    (r"[“”](.*?)[“”]", r'"\1"'),
+    (r"[‘’](.*?)[‘’]", r"'\1'"),
+    *((rf"\b{word.title()}\b", word) for word in keyword.kwlist if word.islower()),
+    (r":$", ""),
+)
+_TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+|\S""")
+_LONGEST_LINE = 200  # each of a line's tokens is tried as the place, and each try is parsed
+
+
+def syntax_error(text: str) -> SyntaxError | None:
+    try:
+        parse_or_raise(text)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
+    """Edits near the error. Python often notices one a line or two after it was made."""
+    lines = text.split("\n")
+    noticed = min(error.lineno or 0, len(lines))
+    written = [number for number in range(1, noticed) if _code(lines[number - 1])]
+    opened = [int(number) for number in re.findall(r"on line (\d+)", error.msg)]
+    for number in dict.fromkeys([noticed, *opened, *written[:-3:-1]] if noticed else []):
+        line = _code(lines[number - 1])
+        if len(line) > _LONGEST_LINE:
+            continue
+        offset = sum(len(each) + 1 for each in lines[: number - 1])
+        for oddness, (start, end, new) in (*_slips(line), *_indents(lines, number)):
+            yield Edit(((offset + start, offset + end, new),), oddness, number)
+    if isinstance(error, IndentationError) and "\t" in text:
+        tabs = list(re.finditer(r"^ *\t[ \t]*", text, re.M))
+        for width in (4, 8):
+            spaces = tuple((*each.span(), each[0].expandtabs(width)) for each in tabs)
+            yield Edit(spaces, LIKELY, noticed)
+
+
+def _code(line: str) -> str:
+    """The line without its comment."""
+    remark = next((each for each in _TOKEN.finditer(line) if each[0][0] == "#"), None)
+    return line[: remark.start() if remark else None].rstrip()
+
+
+def _slips(line: str) -> Iterator[tuple[int, Splice]]:
+    for pattern, meant in _SLIPS:
+        for found in re.finditer(pattern, line):
+            yield COMMON, (*found.span(), found.expand(meant))
+    for token in reversed(list(_TOKEN.finditer(line))):
+        start, end = token.span()
+        for mark in ")]}":
+            yield LIKELY, (end, end, mark)
+        if token[0] in "()[]{}":
+            yield LIKELY, (start, end, "")
+            for mark in ")]}" if token[0] in ")]}" else "([{":
+                yield LIKELY, (start, end, mark)
+        for mark in "([":
+            yield POSSIBLE, (start, start, mark)
+        for mark in (",", '"', "'", ":", "()"):
+            yield POSSIBLE, (end, end, mark)
+        if token[0] in ".,:;":
+            yield RARE, (start, end, "")
+
+
+def _indents(lines: list[str], number: int) -> Iterator[tuple[int, Splice]]:
+    """The line, moved to each depth that the file uses, or a step deeper than that."""
+    depths = [line[: len(line) - len(line.lstrip())] for line in lines]
+    used = dict.fromkeys(depth for depth, line in zip(depths, lines, strict=True) if _code(line))
+    step = min(filter(None, used), key=len, default="    ")
+    for depth in [*used, *(depth + step for depth in used)]:
+        yield LIKELY, (0, len(depths[number - 1]), depth)
