@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
+from types import SimpleNamespace
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,17 @@ def brightspace(students):
     return entries
 
 
+def brightspace_flat(students):
+    """With the institution's id for each student, and no space after the name."""
+    entries = {}
+    for student in students:
+        time = student.time
+        when = f"{time.day} {time:%B}, {time.year} {int(f'{time:%I}')}{time:%M %p}"
+        start = f"{student.number}-77001 - {student.login} - {student.name}- {when}"
+        entries |= {f"{start} - {path}": data for path, data in student.files.items()}
+    return entries
+
+
 def zip_bytes(entries):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -125,3 +137,14 @@ def doubt(submission):
     """The doubts as one text, or None, where the assignment asks for one file."""
     [only] = submission.code.values()
     return " ".join(only.doubts) or None
+
+
+def stand_in_assignment(folder, *tasks, fixed=()):
+    """Each task is a file and the names that it defines."""
+    tasks = [SimpleNamespace(file=file, defines=tuple(rest), methods=()) for file, *rest in tasks]
+    return SimpleNamespace(
+        code_parts=[SimpleNamespace(task=task) for task in tasks],
+        files=list(dict.fromkeys(task.file for task in tasks)),
+        starter=folder,
+        fixed=fixed,
+    )

@@ -2,10 +2,9 @@
 
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
-from downloads import notebook, write_folder
+from downloads import notebook, stand_in_assignment, write_folder
 
 from harness.intake.repairs import repairs
 from harness.intake.roster import find_hand_ins
@@ -24,20 +23,9 @@ STARTER = {
 }
 
 
-def assignment(folder, *tasks, fixed=()):
-    """Each task is a file and the names that it defines."""
-    tasks = [SimpleNamespace(file=file, defines=tuple(rest), methods=()) for file, *rest in tasks]
-    return SimpleNamespace(
-        code_parts=[SimpleNamespace(task=task) for task in tasks],
-        files=list(dict.fromkeys(task.file for task in tasks)),
-        starter=folder,
-        fixed=fixed,
-    )
-
-
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
-    return assignment(
+    return stand_in_assignment(
         write_folder(tmp_path_factory.mktemp("starter"), STARTER),
         ("sorts.py", "merge_sort"),
         ("sorts.py", "quick_sort"),
@@ -138,7 +126,7 @@ def test_a_program_beside_the_untouched_starter_is_run_and_waits(read):
 
 @pytest.mark.parametrize("names", [(), ("solve",)])
 def test_a_file_that_could_be_either_of_two_waits(tmp_path, read, names):
-    two = assignment(tmp_path / "none", ("part-1.py", *names), ("part-2.py", *names))
+    two = stand_in_assignment(tmp_path / "none", ("part-1.py", *names), ("part-2.py", *names))
     assert waiting(read({"mine.py": "def solve(): return 1"}, two)) == set(two.files)
     submission = read({"part-2.py": "def solve(): return 2"}, two)
     assert [text[-1] for text in chosen(submission).values()] == ["1", "2"]
@@ -202,6 +190,16 @@ def test_class_or_one_submission(tmp_path, week, files, ids):
     ],
 )
 def test_a_class_of_programs(tmp_path, files, ids):
-    program = assignment(tmp_path / "none", ("routes.py",))
+    program = stand_in_assignment(tmp_path / "none", ("routes.py",))
     found = find_hand_ins(write_folder(tmp_path / "top", files), program, tmp_path)
     assert [hand_in.id for hand_in in found] == ids
+
+
+def test_a_stand_in_for_one_task_stops_no_other_in_its_file(read, week):
+    source = MERGE + "def quicksort(xs): return xs\nprint(quicksort([]))\n"
+    submission = read(WORK | {"sorts.py": source})
+    assert waiting(submission) == set()
+    merge, quick = (
+        repairs(submission.code["sorts.py"].files, week, part.task) for part in week.code_parts[:2]
+    )
+    assert (any(repair.in_use for repair in merge), quick[0].in_use) == (False, True)

@@ -2,14 +2,15 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from downloads import write_folder
+from downloads import code, doubt, notebook, stand_in_assignment, write_folder
 
 from harness.intake.repairs import repairs
+from harness.intake.unpack import read_folder
 from reference.cake.public.assignment import ASSIGNMENT as CAKE
+from reference.nim.public.assignment import ASSIGNMENT as NIM
 
 ENTRY = "cake_picker.py"
 STARTER = {path.name: path.read_text() for path in CAKE.starter.glob("*.py")}
@@ -194,9 +195,86 @@ def test_no_sample_needs_a_repair():
 
 def test_renamed_functions(tmp_path):
     write_folder(tmp_path, {"starter/a.py": "def nth(n): ...\ndef nth_list(count): ..."})
-    assignment = replace(
-        CAKE, public=tmp_path, entry="a.py", defines=("nth", "nth_list"), methods=(), fixed=()
-    )
+    assignment = stand_in_assignment(tmp_path / "starter", ("a.py", "nth", "nth_list"))
     source = "def add(a, b): ...\ndef getNthList(n): return [n]\ndef getNth(n): return n\ninput()"
     first = offered({"a.py": source}, assignment)[0]
     assert output(tmp_path, first, "import a; print(a.nth(1), a.nth_list(2))") == "1 [2]"
+
+
+PLAN = GREEDY + "\n    def plan(self):\n        return 7\n"
+SCRIPT = "import cake_picker\npicker = cake_picker.CakePicker([])\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "words", "is_repaired"),
+    [
+        ({ENTRY: PLAN, "cake_app.py": app("plan()")}, "cake_app.py calls plan()", True),
+        ({ENTRY: PLAN, "my game.py": SCRIPT + "picker.plan()"}, "my game.py calls plan()", True),
+        ({ENTRY: PLAN + "def main(): CakePicker([]).plan()\nmain()"}, "calls plan()", True),
+        (
+            {
+                ENTRY: STARTER[ENTRY] + "    def plan(self): return 7",
+                "compare.py": SCRIPT + "picker.plan(), picker.pick()",
+            },
+            "compare.py calls plan()",
+            True,
+        ),
+        (
+            {
+                ENTRY: GREEDY + MINE.replace("CakePicker", "Best"),
+                "cake_app.py": app("pick()", "Best"),
+            },
+            "calls Best()",
+            True,
+        ),
+        (
+            {
+                ENTRY: MINE.replace("(self):", "(self, dp=False):").replace("7", "7 if dp else 1"),
+                "cake_app.py": app("pick(True)"),
+            },
+            "arguments of its own",
+            True,
+        ),
+        ({ENTRY: GREEDY, "cake_app.py": app("cake.best()")}, "no longer calls pick()", False),
+        ({ENTRY: PLAN, "cake_app.py": app("plan(")}, "no longer calls pick()", False),
+        ({f"src/{ENTRY}": PLAN, "play.py": SCRIPT + "picker.plan()"}, "calls plan()", False),
+        (STARTER | {ENTRY: PLAN, "cake_app (1).py": app("plan()")}, "calls plan()", False),
+        ({"a.ipynb": notebook(PLAN, "CakePicker([]).plan()")}, "calls plan()", False),
+    ],
+)
+def test_a_script_that_calls_something_else_waits(tmp_path, files, words, is_repaired):
+    submission = read_folder(write_folder(tmp_path / "ada", files), CAKE)
+    assert words in doubt(submission)
+    found = repairs(code(submission), CAKE, CAKE.code_parts[0].task)
+    assert any(repair.in_use for repair in found) == is_repaired
+    if is_repaired:
+        assert found[0].in_use
+        assert output(tmp_path / "run", found[0]) == "7"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        STARTER | {ENTRY: PLAN},
+        {ENTRY: PLAN, "cake_app.py": "# mine\n" + STARTER["cake_app.py"]},
+        {ENTRY: PLAN, "cake_app.py": STARTER["cake_app.py"] + "("},
+        {ENTRY: PLAN, "test.py": SCRIPT + "assert picker.plan() == picker.pick()"},
+        {ENTRY: PLAN.replace("return 1", "return self.plan()"), "t.py": SCRIPT + "picker.plan()"},
+        {ENTRY: PLAN + DEMO},
+    ],
+)
+def test_a_script_that_calls_what_is_marked_raises_no_doubt(tmp_path, files):
+    assert doubt(read_folder(write_folder(tmp_path, files), CAKE)) is None
+    assert not any(repair.in_use for repair in offered(files))
+
+
+def test_a_game_that_calls_another_function(tmp_path):
+    game = (NIM.starter / "nim_game.py").read_text()
+    files = {
+        "nim_player.py": "def pick(tokens): return 1\ndef best(n): return n % 4 or pick(n)\n",
+        "nim_game.py": game.replace("import pick", "import best as pick"),
+    }
+    assert "calls best()" in doubt(read_folder(write_folder(tmp_path / "ada", files), NIM))
+    first = offered(files, NIM)[0]
+    assert first.in_use
+    assert output(tmp_path, first, "from nim_player import pick; print(pick(7), pick(8))") == "3 1"

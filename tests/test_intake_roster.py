@@ -14,6 +14,7 @@ from downloads import (
     Student,
     blackboard,
     brightspace,
+    brightspace_flat,
     canvas,
     code,
     doubt,
@@ -78,18 +79,23 @@ PACKINGS = {
         canvas,
         blackboard,
         brightspace,
+        brightspace_flat,
     ],
 )
 def test_every_download_gives_the_same_class(tmp_path, read, build, packing):
     found = read(PACKINGS[packing](tmp_path, build(CLASS)))
-    ids = [student.login if build is blackboard else str(student.number) for student in CLASS]
+    ids = [
+        student.login if build in (blackboard, brightspace_flat) else str(student.number)
+        for student in CLASS
+    ]
     assert list(found) == sorted(ids)
     zoe, li, ada = (found[each] for each in ids)
     assert zoe.files == {ENTRY: RIGHT.encode(), "my_data.csv": b"1,2"}
     assert (doubt(zoe), doubt(li), code(li)) == (None, None, {ENTRY: OTHER.encode()})
     assert not code(ada)
     assert "answers.txt" in doubt(ada)
-    assert zoe.submitted == ("2025-10-10T10:22:00" if build in (blackboard, brightspace) else None)
+    is_timed = build in (blackboard, brightspace, brightspace_flat)
+    assert (zoe.submitted, zoe.unread_time) == ("2025-10-10T10:22:00" if is_timed else None, "")
 
 
 @pytest.mark.parametrize(
@@ -178,8 +184,80 @@ def test_attempts_whose_order_is_unknown_wait(tmp_path, read):
         f"7-1 - Ada Example - 10 okt. 2025 0900/{ENTRY}": OTHER,
     }
     [ada] = read(write_zip(tmp_path / "x.zip", entries)).values()
-    assert ada.submitted is None
+    assert (ada.submitted, ada.unread_time) == (None, "10 okt. 2025 0900; 9 okt. 2025 1022")
     assert "Different files" in doubt(ada)
+
+
+@pytest.mark.parametrize(
+    ("rest", "who", "name", "time"),
+    [
+        ("N0123 - Ada Ex-Ample- 5 March, 2018 1159 AM - a - 2019.py", "N0123", "Ada Ex-Ample", 11),
+        ("20181234 - Ada Example - 5 March, 2018 159 PM/a.py", "20181234", "Ada Example", 13),
+        ("ada - Ada Example- 5 March, 2018 1259 AM - a.py", "ada", "Ada Example", 0),
+        ("Ada - Mar 5, 2018 1159 AM - notes - 2018.py", "7", "Ada", 11),
+        ("Smith - Jones - Mar 5, 2018 1159 AM/a.py", "7", "Smith - Jones", 11),
+        ("N0123 - Ada Example- 5 maart 2018 1159 - a.py", "N0123", "Ada Example", None),
+    ],
+)
+def test_brightspace_names(tmp_path, read, rest, who, name, time):
+    [ada] = read(write_zip(tmp_path / "x.zip", {f"7-1 - {rest}": RIGHT})).values()
+    assert (ada.id, ada.name, doubt(ada)) == (who, name, None)
+    if time is None:
+        assert (ada.submitted, ada.unread_time) == (None, "5 maart 2018 1159")
+    else:
+        assert ada.submitted == f"2018-03-05T{time:02}:59:00"
+
+
+LATER = datetime(2025, 10, 11)
+BLANK = (CAKE.starter / "answers.md").read_text()
+
+
+@pytest.mark.parametrize("build", [blackboard, brightspace])
+@pytest.mark.parametrize(
+    ("first", "second", "lacking", "waits"),
+    [
+        ({"answers.pdf": "%PDF"}, {}, "answers.pdf", False),
+        ({"answers.md": "(a) 7"}, {"answers.md": BLANK}, "answers.md", False),
+        ({"dp.py": "N = 1"}, {ENTRY: "import dp\n" + RIGHT}, "dp.py", True),
+        ({}, {ENTRY: (CAKE.starter / ENTRY).read_text()}, ENTRY, True),
+        ({"answers.md": "(a) 7"}, {"Answers (1).md": "(a) 8"}, None, False),
+        ({"answers.md": BLANK}, {}, None, False),
+    ],
+)
+def test_files_left_in_an_earlier_attempt(tmp_path, read, build, first, second, lacking, waits):
+    earlier = Student("Ada Example", 7, {ENTRY: OTHER} | first)
+    latest = Student("Ada Example", 7, {ENTRY: RIGHT} | second, time=LATER)
+    [ada] = read(write_zip(tmp_path / "x.zip", build([earlier, latest]))).values()
+    [alone] = read(write_zip(tmp_path / "y.zip", build([latest]))).values()
+    assert (ada.unread, bool(doubt(ada)), ada.digest) == (bool(lacking), waits, alone.digest)
+    assert (f"Only an earlier attempt has {lacking}." in ada.notes) == bool(lacking)
+
+
+def test_text_typed_into_an_earlier_attempt(tmp_path, read):
+    attempts = [
+        Student("Ada Example", 7, text="(a) 7 9 6"),
+        Student("Ada Example", 7, {ENTRY: RIGHT}, time=LATER),
+    ]
+    [ada] = read(write_zip(tmp_path / "x.zip", blackboard(attempts))).values()
+    assert ada.unread
+
+
+@pytest.mark.parametrize("build", [moodle, canvas, blackboard, brightspace, brightspace_flat])
+def test_one_student_of_a_download_is_as_in_the_class(tmp_path, read, build):
+    students = [Student(f"Group {n}", n, {ENTRY: RIGHT, "a.txt": f"{n}"}, text="x") for n in (4, 5)]
+    folder = write_folder(tmp_path, build(students))
+    whole = read(folder)
+    for path in folder.iterdir():
+        if path.is_dir() or path.suffix == ".py":
+            [only] = read(path).values()
+            assert only == whole[only.id]
+
+
+def test_a_student_is_found_in_a_class_by_path(tmp_path):
+    folder = write_folder(tmp_path, tree("s1/cake_picker.py s2/src/cake_picker.py s3.py s3.pdf"))
+    hand_ins = find_hand_ins(folder, CAKE, tmp_path)
+    for path, ids in {"s2": ["s2"], "s2/src": ["s2"], "s3.pdf": ["s3"], ".": []}.items():
+        assert [each.id for each in hand_ins if each.is_at(folder / path)] == ids
 
 
 def test_a_hand_in_added_to_a_download_is_kept(tmp_path, read):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from harness.intake.code.cells import without_magics
 from harness.intake.code.demos import without_demos
-from harness.intake.code.renames import renames
+from harness.intake.code.renames import Reading, renames
 from harness.intake.code.required import required_files
 from harness.intake.code.source import as_python, parse
 from harness.model.assignment import Assignment, Task
 
-_MOST = 3
+_MOST = 3  # each costs a whole run of the part
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ def repairs(code: Mapping[str, bytes], assignment: Assignment, task: Task) -> li
         return [Repair(f"Left out the notebook commands in {entry}.", plain)] if first else []
     required = next(file for file in required_files(assignment) if file.name == entry)
     found = []
-    for renamed, reading in [*renames(plain, required, task), ([], plain)][:_MOST]:
-        removed, repaired = without_demos(reading, required, task)
-        if change := "; ".join(first + removed + renamed):
-            found.append(Repair(f"{change[0].upper()}{change[1:]}.", repaired))
+    for reading in [*renames(plain, required, task), Reading([], plain)][:_MOST]:
+        removed, repaired = without_demos(reading.code, required, task)
+        if change := "; ".join(first + removed + reading.changes):
+            found.append(Repair(f"{change[0].upper()}{change[1:]}.", repaired, reading.in_use))
     return found

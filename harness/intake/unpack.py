@@ -51,6 +51,7 @@ def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
         hand_in.submitted,
         hand_in.late,
         bool(found.unread or found.skipped or left_behind),
+        hand_in.unread_time,
     )
 
 

@@ -102,7 +102,8 @@ def _find(sheet: Sheet, roll: _Roll, record: Record) -> tuple[list[Student], str
     numbered = _by_id(roll, record.id)
     if same := [s for s in numbered if s.name and agree(s.name, record.name)]:
         return _only(same)
-    if sheet.by_name:
+    # A plain number may be Brightspace's own, and so only look like a student's number.
+    if sheet.by_name and (record.id.isdigit() or not numbered):
         return _only(namesakes)
     if nameless := [s for s in numbered if not s.name and not s.group]:
         return _only(nameless)

@@ -10,9 +10,11 @@ from harness.intake.code.modules import read_modules
 from harness.intake.code.needs import needs
 from harness.intake.code.notebook import Module
 from harness.intake.code.pasted import pasted_code
+from harness.intake.code.renames import renames
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.runnable import Runnable, runnable
 from harness.intake.code.source import defined_in_text, files_imported, modules_run, parse, shape
+from harness.intake.code.stand_ins import stand_ins
 from harness.intake.code.starter import is_like_starter, is_untouched
 
 
@@ -22,7 +24,6 @@ class Choice:
     origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    notebook: bytes = b""  # all the code of the notebook that was chosen, if one was
 
 
 def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
@@ -73,7 +74,18 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
     if passed := [other for other in folders if other != path and other not in rivals]:
         notes += (f"Passed over as a copy, a helper or the starter: {', '.join(passed)}.",)
     origins = {n: modules[p].origins for n, p in folder.paths.items() if modules[p].origins}
-    return Choice(folder.code, origins, notes, tuple(doubts), module.notebook)
+    # A script may be outside the folder that is run, or among a notebook's experiments.
+    outside = modules.keys() - folder.paths.values() - folders.keys()
+    scripts = {p: modules[p].notebook or modules[p].source for p in sorted(outside)} | folder.code
+    if module.notebook and folder.code:
+        scripts[required.name] = module.notebook
+    for task in required.tasks:
+        for stand_in in stand_ins(scripts, required, task)[:1]:
+            # A doubt stops every part in the file, and a repair that is in use only its own.
+            readings = renames(folder.code, required, task) if len(required.tasks) > 1 else []
+            if not any(reading.in_use for reading in readings):
+                doubts.append(stand_in.doubt)
+    return Choice(folder.code, origins, notes, tuple(doubts))
 
 
 def _candidates(modules: Mapping[str, Module], required: RequiredFile) -> list[str]:

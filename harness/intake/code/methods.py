@@ -1,13 +1,11 @@
-"""Finds the method that stands in for one that the game calls."""
+"""Compares the functions and methods that a student wrote with those that are asked for."""
 
 import ast
 import difflib
 from collections.abc import Mapping
 from itertools import islice
 
-from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Function, called, parse
-from harness.model.assignment import Task
+from harness.intake.code.source import Function
 
 _MOST_BASES = 20
 
@@ -34,59 +32,14 @@ def methods_of(name: str, classes: Mapping[str, tuple[str, ast.ClassDef]]) -> di
     return found
 
 
-def stand_ins(
-    methods: Mapping[str, Function],
-    games: Mapping[str, list[ast.Call]],
-    required: RequiredFile,
-    task: Task,
-) -> list[dict[str, tuple[str, str]]]:
-    """Ways to stand in for a method that the game calls: the call to make, and the reason."""
-    wanted = task.methods
-    starter = required.starter
-    swaps = []
-    for proper in [name for name in wanted if name not in methods] or wanted:
-        answering = {
-            name: node
-            for name, node in methods.items()
-            if any(isinstance(each, ast.Return) and each.value for each in ast.walk(node))
-        }
-        calls: dict[str, str] = {}
-        for path, made in games.items():
-            # Any other script that still calls the proper method is a test, not the game.
-            if path not in starter and proper in map(called, made):
-                continue
-            ours = parse(starter.get(path, b""))
-            usual = (
-                {called(n) for n in ast.walk(ours) if isinstance(n, ast.Call)} if ours else set()
-            )
-            for call in made:
-                name = called(call)
-                if name in answering and isinstance(call.func, ast.Attribute):
-                    is_new = call.args or call.keywords if name in wanted else name not in usual
-                    if is_new:
-                        calls.setdefault(_as_own_call(call, methods), f", as {path} does")
-        if proper not in methods:
-            inner = {
-                n.attr
-                for m in methods.values()
-                for n in ast.walk(m)
-                if isinstance(n, ast.Attribute)
-            }
-            fits = [
-                n for n, node in answering.items() if least_arguments(node) == 1 and n[:2] != "__"
-            ]
-            for name in sorted(fits, key=lambda name: (name in inner, -likeness(name, proper))):
-                calls.setdefault(f"{name}()", "")
-        swaps += [{proper: each} for each in list(calls.items())]
-    return swaps
+def returns_something(function: Function) -> bool:
+    return any(
+        isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value
+        for node in ast.walk(function)
+    )
 
 
-def _as_own_call(call: ast.Call, methods: Mapping[str, Function]) -> str:
-    """The game's call as the object could make it: a variable can only be what it was built on."""
-    held = "None"
-    for node in ast.walk(methods["__init__"]) if "__init__" in methods else ():
-        if held == "None" and isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
-            held = f"self.{getattr(node.targets[0], 'attr', '')}"
-    given = [("", value) for value in call.args] + [(f"{k.arg}=", k.value) for k in call.keywords]
-    texts = [key + (repr(v.value) if isinstance(v, ast.Constant) else held) for key, v in given]
-    return f"{called(call)}({', '.join(texts)})"
+def takes_as(theirs: Function, ours: Function | None) -> bool:
+    """Whether `theirs` can be called with the arguments of `ours`, where that is known."""
+    most = len(theirs.args.posonlyargs + theirs.args.args)
+    return ours is None or least_arguments(theirs) <= least_arguments(ours) <= most

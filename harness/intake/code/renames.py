@@ -7,10 +7,17 @@ from dataclasses import dataclass
 from itertools import product
 
 from harness.intake.code.effects import effects
-from harness.intake.code.methods import least_arguments, likeness, methods_of, stand_ins
+from harness.intake.code.methods import (
+    least_arguments,
+    likeness,
+    methods_of,
+    returns_something,
+    takes_as,
+)
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Function, called, modules_run, parse
-from harness.intake.code.starter import is_starters
+from harness.intake.code.stand_ins import StandIn, stand_ins
+from harness.intake.code.starter import is_starters, starter_functions
 from harness.model.assignment import Task
 
 _MOST = 3
@@ -19,19 +26,25 @@ _MOST_CLASSES = 50
 
 
 @dataclass(frozen=True)
+class Reading:
+    changes: list[str]  # in words
+    code: dict[str, bytes]
+    in_use: bool = False  # the student's own scripts read it this way
+
+
+@dataclass(frozen=True)
 class _Program:
     code: Mapping[str, bytes]
-    modules: dict[str, ast.Module]  # the student's own that can be imported, the entry file first
-    provided: set[str]  # the names that the entry file sets
-    games: dict[str, list[ast.Call]]  # the calls in each module that the entry file does not import
+    modules: dict[str, ast.Module]  # the student's own that can be imported, the task's file first
+    provided: set[str]  # the names that the task's file sets
+    scripts: set[str]  # the modules that use the task's file, and are not used by it
+    stand_ins: list[StandIn]
     required: RequiredFile
     task: Task
 
 
-def renames(
-    code: Mapping[str, bytes], required: RequiredFile, task: Task
-) -> list[tuple[list[str], dict[str, bytes]]]:
-    """Each reading of the code, likeliest first: what was changed, in words, and the new code."""
+def renames(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> list[Reading]:
+    """Each way to read the code, likeliest first."""
     run = modules_run(code, required.name, required.fixed)
     if (entry := run[required.name]) is None:
         return []
@@ -45,13 +58,10 @@ def renames(
         if path == required.name or code[path] != code[required.name]
         if not required.names_another(path)
     }
-    games = {
-        path: [node for node in ast.walk(module) if isinstance(node, ast.Call)]
-        for path, module in modules.items()
-        if path in others or (path != required.name and path in required.starter)
-    }
+    scripts = (others.keys() | required.starter.keys()) - {required.name}
     provided = {name for node in entry.body for name in effects(node).sets}
-    program = _Program(code, modules, provided, games, required, task)
+    used = stand_ins(code, required, task)
+    program = _Program(code, modules, provided, scripts, used, required, task)
     return list(_classes(program) if task.methods else _functions(program))
 
 
@@ -65,40 +75,47 @@ def _with_lines(code: Mapping[str, bytes], entry: str, lines: list[str]) -> dict
     return {**code, entry: code[entry] + "\n".join(["", *lines, ""]).encode()}
 
 
-def _functions(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
+def _functions(program: _Program) -> Iterator[Reading]:
     entry = program.required.name
-    starter = parse(program.required.starter.get(entry, b""))
-    ours = {n.name: n for n in (starter.body if starter else ()) if isinstance(n, ast.FunctionDef)}
+    ours = starter_functions(program.required)
     taken = {name for task in program.required.every_task for name in task.defines}
     spare = {
         node.name: (path, node)
         for path, module in reversed(program.modules.items())
         for node in module.body
         if isinstance(node, Function | ast.ClassDef) and node.name not in taken
-        if path not in program.games
+        if path not in program.scripts
     }
-    missing = [name for name in program.task.defines if name not in program.provided]
     options = {}
-    for name in missing:
-        fits = [own for own, (_, node) in spare.items() if _takes_as(node, ours.get(name))]
-        options[name] = sorted(fits, key=lambda own: -likeness(own, name))[: _MOST + len(missing)]
+    for name in program.task.defines:
+        fits = [own for own, (_, node) in spare.items() if _could_be(node, ours.get(name))]
+        if used := [s.name for s in program.stand_ins if s.proper == name and s.name in fits]:
+            options[name] = list(dict.fromkeys(used))[:_MOST]
+        elif name not in program.provided:
+            options[name] = sorted(fits, key=lambda own: -likeness(own, name))[: _MOST + 1]
     readings = [own for own in product(*options.values()) if own and len(set(own)) == len(own)]
-    readings.sort(key=lambda own: -sum(map(likeness, own, missing)))
+    readings.sort(key=lambda own: -sum(map(likeness, own, options)))
+    users = {(each.name, each.proper): each.script for each in program.stand_ins}
     for reading in readings[:_MOST]:
-        pairs = list(zip(reading, missing, strict=True))
+        pairs = list(zip(reading, options, strict=True))
+        source = program.code[entry].decode(errors="replace")
+        for name in options.keys() & program.provided:  # the stand-in may fall back on it
+            source = re.sub(rf"\b{name}\(", f"{name}_as_written(", source)
         lines = [_binding(spare[own][0], own, name, entry) for own, name in pairs]
-        said = [f"used {own} as {name}" for own, name in pairs]
-        yield said, _with_lines(program.code, entry, lines)
+        said = [f"used {own} as {name}{_because(users.get((own, name)))}" for own, name in pairs]
+        code = _with_lines({**program.code, entry: source.encode()}, entry, lines)
+        yield Reading(said, code, any(pair in users for pair in pairs))
 
 
-def _takes_as(theirs: Function | ast.ClassDef, ours: Function | None) -> bool:
-    if ours is None or isinstance(theirs, ast.ClassDef):
-        return ours is None
-    most = len(theirs.args.posonlyargs + theirs.args.args)
-    return least_arguments(theirs) <= least_arguments(ours) <= most
+def _because(script: str | None) -> str:
+    return f", as {script} does" if script else ""
 
 
-def _classes(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
+def _could_be(theirs: Function | ast.ClassDef, ours: Function | None) -> bool:
+    return ours is None if isinstance(theirs, ast.ClassDef) else takes_as(theirs, ours)
+
+
+def _classes(program: _Program) -> Iterator[Reading]:
     required, task, entry = program.required, program.task, program.required.name
     taken = {name for each in required.every_task for name in each.defines} - set(task.defines)
     proper = task.defines[0]
@@ -108,31 +125,30 @@ def _classes(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
         for node in module.body
         if isinstance(node, ast.ClassDef)
     }
-    built = {called(call) for calls in program.games.values() for call in calls}
+    built = {each.name: each.script for each in program.stand_ins if each.proper == proper}
     present = proper in program.provided
     is_starter = present and proper in classes and is_starters(classes[proper][1], required)
     ranked = []
-    for name, (path, _) in list(classes.items())[-_MOST_CLASSES:]:
-        if name in taken:
-            continue
+    for name in [name for name in classes if name not in taken][-_MOST_CLASSES:]:
         methods = methods_of(name, classes)
         complete = set(task.methods) <= methods.keys()
         is_proper = present and name == proper
-        if present and not is_proper:  # a second class counts only where the first is passed over
-            in_game = any(name in map(called, program.games.get(p, ())) for p in required.starter)
-            if not complete or not (in_game or is_starter):
-                continue
-        rank = (name not in built, not complete, -likeness(name, proper))
-        for swap in stand_ins(methods, program.games, required, task) + (
-            [{}] if complete and not is_proper else []
-        ):
-            ranked.append((rank, name, path, is_proper, swap))
-    for _, name, path, is_proper, swap in sorted(ranked, key=lambda each: each[0])[:_MOST]:
-        said = [] if is_proper else [f"used {name} from {path} as {proper}"]
-        lines = [] if is_proper else [_binding(path, name, proper, entry)]
-        code = dict(program.code)
-        for method, (call, why) in swap.items():
-            said.append(f"called {call} in place of {method}(){why}")
+        # A second class counts only where the first is passed over.
+        if present and not is_proper and not (complete and (name in built or is_starter)):
+            continue
+        for swap in _swaps(methods, program) + ([None] if complete and not is_proper else []):
+            in_use = name in built or bool(swap and swap.script)
+            rank = (name not in built, not in_use, not complete, -likeness(name, proper))
+            ranked.append((rank, name, is_proper, swap, in_use))
+    for _, name, is_proper, swap, in_use in sorted(ranked, key=lambda each: each[0])[:_MOST]:
+        said, lines, code = [], [], dict(program.code)
+        if not is_proper:
+            path = classes[name][0]
+            said.append(f"used {name} from {path} as {proper}{_because(built.get(name))}")
+            lines.append(_binding(path, name, proper, entry))
+        if swap:
+            method, call = swap.method, swap.call
+            said.append(f"called {call} in place of {method}(){_because(swap.script)}")
             if method in methods_of(name, classes):
                 # The stand-in may be this very method, or fall back on it, so it keeps a name.
                 old = re.compile(rf"(^|\bdef |\bself\.|\bsuper\(\)\.){method}\(")
@@ -140,6 +156,48 @@ def _classes(program: _Program) -> Iterator[tuple[list[str], dict[str, bytes]]]:
                 for each in program.modules:
                     code[each] = old.sub(new, code[each].decode(errors="replace")).encode()
                 call = old.sub(new, call)
-            call = call.replace("()", "(*given)")
-            lines.append(f"{proper}.{method} = lambda self, *given: self.{call}")
-        yield said, _with_lines(code, entry, lines)
+            call = call.replace("()", "(*arguments)")
+            lines.append(f"{proper}.{method} = lambda self, *arguments: self.{call}")
+        yield Reading(said, _with_lines(code, entry, lines), in_use)
+
+
+@dataclass(frozen=True)
+class _Swap:
+    method: str  # one that marking calls
+    call: str  # the call to make for it
+    script: str | None = None  # of the student's, if one makes that call
+
+
+def _swaps(methods: Mapping[str, Function], program: _Program) -> list[_Swap | None]:
+    """Ways for a class with these methods to answer with another in place of one that is called."""
+    swaps: dict[tuple[str, str], _Swap] = {}
+    ours = starter_functions(program.required)
+    for each in program.stand_ins:
+        if each.call and each.name in methods and each.proper in program.task.methods:
+            model = ours.get(each.proper) or methods.get(each.proper)
+            takes_more = model is not None and least_arguments(model) > 1
+            call = f"{each.name}()" if takes_more else _as_own_call(each.call, methods)
+            swaps.setdefault((each.proper, call), _Swap(each.proper, call, each.script))
+    inner = {n.attr for m in methods.values() for n in ast.walk(m) if isinstance(n, ast.Attribute)}
+    for proper in [name for name in program.task.methods if name not in methods]:
+        model = ours.get(proper)
+        fits = [
+            name
+            for name, node in methods.items()
+            if name not in program.task.methods and name[:2] != "__" and takes_as(node, model)
+            if returns_something(node) or not (model and returns_something(model))
+        ]
+        for name in sorted(fits, key=lambda name: (name in inner, -likeness(name, proper))):
+            swaps.setdefault((proper, f"{name}()"), _Swap(proper, f"{name}()"))
+    return list(swaps.values())
+
+
+def _as_own_call(call: ast.Call, methods: Mapping[str, Function]) -> str:
+    """A script's call as the object could make it: a variable can only be what it was built on."""
+    kept = "None"
+    for node in ast.walk(methods["__init__"]) if "__init__" in methods else ():
+        if kept == "None" and isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
+            kept = f"self.{getattr(node.targets[0], 'attr', '')}"
+    passed = [("", value) for value in call.args] + [(f"{k.arg}=", k.value) for k in call.keywords]
+    texts = [key + (repr(v.value) if isinstance(v, ast.Constant) else kept) for key, v in passed]
+    return f"{called(call)}({', '.join(texts)})"

@@ -27,6 +27,17 @@ def _shapes(source: bytes) -> frozenset[object]:
     return frozenset(shape([node]) for node in module.body) if module else frozenset()
 
 
+def starter_functions(required: RequiredFile) -> Mapping[str, Function]:
+    """The functions and methods in the starter's version of the file, by name."""
+    return _functions(required.starter.get(required.name, b""))
+
+
+@functools.cache
+def _functions(source: bytes) -> Mapping[str, Function]:
+    module = parse(source) or ast.Module([], [])
+    return {node.name: node for node in ast.walk(module) if isinstance(node, Function)}
+
+
 def is_untouched(module: ast.Module | None, required: RequiredFile) -> bool:
     """Whether it is the starter's version, but for comments, imports and demonstrations."""
     if module is None:

@@ -22,7 +22,11 @@ _CANVAS = re.compile(
     re.S,
 )
 _BLACKBOARD = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.S)
-_BRIGHTSPACE = re.compile(r"(\d+)-(\d+) - (.+?) - ((?:(?! - ).)*20\d\d.*?)(?: - (.+))?", re.S)
+_BRIGHTSPACE = re.compile(
+    r"(?P<first>\d+)-(?P<second>\d+) - (?P<who>.+?)(?P<space> ?)- "
+    r"(?P<when>(?:(?!- ).)*\b20\d\d(?!\d)(?:(?!- ).)*?)(?: - (?P<file>.+))?",
+    re.S,
+)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WHEN = re.compile(
     r"(?:(?P<month>[a-z]+)\.? (?P<day>\d\d?)|(?P<day2>\d\d?) (?P<month2>[a-z]+)\.?),? "
@@ -36,7 +40,7 @@ class _Upload:
     name: str
     path: str | None  # in the hand-in; None for a receipt
     entry: Entry
-    attempt: str = ""
+    attempt: str = ""  # its date, as written
     time: str | None = None
     late: bool = False
 
@@ -62,7 +66,8 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
     if count > 1 and not all(upload.time for upload in uploads):
         items = tuple((f"{usable(u.attempt)}/{u.path or ''}".rstrip("/"), u.entry) for u in uploads)
         note = f"There are {count} attempts. Their dates could not be read, so all were looked at."
-        return HandIn(first.id, first.name, items, notes=(note,))
+        unread = "; ".join(sorted({upload.attempt for upload in uploads if not upload.time}))
+        return HandIn(first.id, first.name, items, notes=(note,), unread_time=unread)
     latest, *earlier = attempts.values()
     return HandIn(
         first.id,
@@ -73,6 +78,7 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
         notes=(f"There are {count} attempts, and the latest counts.",) if earlier else (),
         submitted=latest[0].time,
         late=any(upload.late for upload in latest),
+        unread_time="" if latest[0].time else latest[0].attempt,
     )
 
 
@@ -142,9 +148,17 @@ def _blackboard(entries: Sequence[Entry]) -> list[_Upload]:
 def _brightspace(entries: Sequence[Entry]) -> list[_Upload]:
     found = _matches(_BRIGHTSPACE, entries)
     # One number is the student's and the other the assignment's. The order is not documented.
-    firsts, seconds, people = ({match[group] for _, match in found} for group in (1, 2, 3))
-    number = 2 if len(firsts) == 1 and len(seconds) > 1 and len(people) > 1 else 1
-    return [_Upload(m[number], m[3], m[5] or "", e, m[4], _english_time(m[4])) for e, m in found]
+    firsts, seconds, people = ({m[key] for _, m in found} for key in ("first", "second", "who"))
+    number = "second" if len(firsts) == 1 and len(seconds) > 1 and len(people) > 1 else "first"
+    uploads = []
+    for entry, match in found:
+        # One layout has the institution's id before the name, and no space after the name.
+        who, _, name = match["who"].partition(" - ")
+        if not name or " " in who or (match["space"] and who.isalpha()):
+            who, name = match[number], match["who"]
+        when = match["when"]
+        uploads.append(_Upload(who, name, match["file"] or "", entry, when, _english_time(when)))
+    return uploads
 
 
 def _english_time(text: str) -> str | None:

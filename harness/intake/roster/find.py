@@ -1,5 +1,6 @@
 """Finds who handed in what, in a class folder, an LMS's download or one submission."""
 
+import os
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,6 +26,8 @@ def find_hand_ins(path: Path, assignment: Assignment, scratch: Path) -> list[Han
     try:
         path.stat()
         top = tree.named_by_user(path)
+        if student := _in_download(path, top):
+            return _unique([student])
         if top.kind == "file" and names.code_kind(top.name):
             return _unique([_lone_file(top, assignment)])
         if top.kind == "special" or not layout.is_container(top):
@@ -38,8 +41,6 @@ def find_hand_ins(path: Path, assignment: Assignment, scratch: Path) -> list[Han
         raise UserError(f"{path} {error}. Unpack it or download it again.") from None
     if not entries:
         raise UserError(f"{path} holds no hand-ins. {_ACCEPTED}")
-    if from_download([top])[0]:  # one student's folder of a download, whatever it holds
-        return _unique([_one(top)])
     if {"assignment.py", "public"} <= {entry.name for entry in entries}:
         return _unique([_model_answer(top, entries, assignment)])
     found = _class(top, entries, assignment, scratch, 0)
@@ -87,8 +88,8 @@ def _listing(entry: Entry, assignment: Assignment, scratch: Path) -> list[Entry]
 
 
 def _is_stray(entry: Entry, assignment: Assignment) -> bool:
-    if entry.kind != "folder":  # the LMS's name for a student's data.csv ends in .csv too
-        return layout.is_tutors(entry) and not from_download([entry])[0]
+    if entry.kind != "folder":
+        return layout.is_tutors(entry) and not _is_sent(entry)
     try:
         inside = {child.name for child in tree.children(entry)}
     except Unreadable:
@@ -122,6 +123,25 @@ def _one(entry: Entry) -> HandIn:
     if named and named[0].items:
         return named[0]
     return HandIn(layout.owner(entry), layout.owner(entry), (("", entry),))
+
+
+def _in_download(path: Path, entry: Entry) -> HandIn | None:
+    """If an LMS named `entry`, its student as the rest of the download shows them."""
+    if entry.kind == "special" or not any(each.items for each in from_download([entry])[0]):
+        return None
+    try:
+        beside = tree.children(tree.named_by_user(Path(os.path.abspath(path)).parent))
+    except Unreadable:
+        beside = ()
+    found, _ = from_download(
+        [each for each in beside if not layout.is_tutors(each) or _is_sent(each)]
+    )
+    return next((each for each in found if each.is_at(path)), None) or _one(entry)
+
+
+def _is_sent(entry: Entry) -> bool:
+    """Whether an LMS named it. Its name for a student's data.csv ends in .csv too."""
+    return bool(from_download([entry])[0])
 
 
 def _only_student(top: Entry, entries: list[Entry], assignment: Assignment) -> HandIn:

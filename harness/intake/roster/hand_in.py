@@ -1,6 +1,7 @@
 """Where one student's files are, without their bytes."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness.intake.archives.tree import Entry
 
@@ -24,3 +25,12 @@ class HandIn:
     doubt: str | None = None
     submitted: str | None = None
     late: bool = False
+    unread_time: str = ""
+
+    def is_at(self, path: Path) -> bool:
+        """Whether `path` is one of this student's files or folders on disk, or is inside one."""
+        attempts = (Attempt(self.items, self.receipt), *self.earlier)
+        entries = [entry for attempt in attempts for _, entry in attempt.items]
+        places = [e.source for e in entries if e.place is None and e.inside is None]
+        real = path.resolve()
+        return any(isinstance(place, str) and real.is_relative_to(place) for place in places)
