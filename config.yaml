@@ -2,8 +2,8 @@
 # docs/configuration.md describes them all.
 
 assignment: cake    # cake, nim, fusc, or the folder of your own
-seed: 804613        # every case is generated from this; choose your own and keep it from students
 moves: 4000         # judged before code passes
+# seed:             # a whole number that makes every case; by default a secret one for the course
 
 packages: []        # that students may import besides numpy and pygame, such as [scipy]
 
@@ -25,8 +25,8 @@ rubric:
     c: 1
     d: 1
 
-marks_file: tutor-marks.json  # the tutors' own marks; back it up
-# cohort: 2027-s1             # keeps classes' marks apart beyond doubt; change it for each
+# marks_file: tutor-marks.json  # the tutors' own marks and the secret seed; back it up
+# cohort: 2027-s1               # marks given under another name do not count
 
 # late:                       # only from times that the LMS gives; see docs/export.md
 #   due: 2027-03-26 17:00     # as your LMS shows it; a date alone means the end of that day
@@ -35,3 +35,5 @@ marks_file: tutor-marks.json  # the tutors' own marks; back it up
 #   grace: 15 minutes
 #   extensions:               # by id or full name
 #     s1024: 3 days
+#   submitted:                # for a time that the LMS's files do not give readably
+#     s1025: 2027-03-26 16:40

@@ -8,7 +8,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harness.marking.tutor_changes import find_record
     from harness.model.assignment import Assignment, CodePart, WrittenPart
     from harness.model.errors import UserError
     from harness.model.functions import Call, Calls, function_rules
@@ -21,11 +20,12 @@ if TYPE_CHECKING:
     from harness.workspace.course import Course
     from harness.workspace.gradebook import open_gradebook
     from harness.workspace.guest import GuestFault, open_guest
+    from harness.workspace.mark_requests import find_record
     from harness.written.complexity import judge_complexity
     from harness.written.writing import Passage, Writing, missing, quoted, same_words, unread_note
 
 HOMES = {
-    "harness.marking.tutor_changes": "find_record",
+    "harness.workspace.mark_requests": "find_record",
     "harness.model.assignment": "Assignment CodePart WrittenPart",
     "harness.model.errors": "UserError",
     "harness.model.functions": "Call Calls function_rules",

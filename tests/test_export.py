@@ -113,28 +113,33 @@ def test_from_download_to_filled_sheet(tmp_path, succeed, lms, sheet, id, row, c
         assert "Ravi" not in page
 
 
-def test_a_moodle_groups_mark_and_page_go_to_each_member(tmp_path, succeed, grade):
+def test_a_moodle_groups_mark_goes_to_each_member_and_one_page_to_the_group(
+    tmp_path, succeed, grade
+):
     groups = [hand_in("Team 1", 3, "untouched-greedy"), hand_in("Team 2", 1, "untouched-greedy")]
-    downloads.write_zip(tmp_path / "download.zip", downloads.moodle(groups))
+    default = {"Default group_assignsubmission_file/cake_picker.py": sample("untouched-greedy")}
+    downloads.write_zip(tmp_path / "download.zip", downloads.moodle(groups) | default)
     (tmp_path / "sheet.csv").write_text(
         "Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)\n"
         "Participant 1,Ida_Fen,Team 1,,10,-\n"
         "Participant 2,../Otto,Team 1,,10,-\n"
         "Participant 3,Ravi Moss,Team 2,,10,-\n"
+        "Participant 4,Zoë Quill,Default group,,10,-\n"
     )
     succeed("download.zip")
     for part in "acd":
         succeed("mark", "group-3", part, "1")
+        succeed("mark", "group-default", part, "0")
 
     wrong = grade("export", "canvas", "sheet.csv")
     assert wrong.returncode == 2
     assert "sheet.csv is not a Canvas gradebook export" in wrong.stderr
     assert not (tmp_path / "reports/export").exists()
 
-    succeed("export", "moodle", "sheet.csv")
-    assert [row[3] for row in cells(tmp_path / "reports/export/moodle.csv")[1:]] == ["3", "3", ""]
+    said = succeed("export", "moodle", "sheet.csv")
+    grades = [row[3] for row in cells(tmp_path / "reports/export/moodle.csv")[1:]]
+    assert grades == ["3", "3", "", "0"]
     with zipfile.ZipFile(tmp_path / "reports/export/moodle-feedback.zip") as archive:
-        assert archive.namelist() == [
-            "Ida Fen_1_assignsubmission_file_feedback.html",
-            "Otto_2_assignsubmission_file_feedback.html",
-        ]
+        assert archive.namelist() == ["Team 1_3_assignsubmission_file_feedback.html"]
+    assert "Upload the worksheet first" in said
+    assert "no number for the group: 1\n  4 (Zoë Quill)" in said

@@ -12,9 +12,9 @@ from harness.lms import blackboard, brightspace, canvas, moodle
 from harness.lms import plan as headings
 from harness.lms.cells import filled_csv
 from harness.lms.columns import Wanted, number
-from harness.lms.plan import plan_export
+from harness.lms.plan import plan_export, sheet_times
 from harness.lms.table import MOST_BYTES
-from harness.marking.late import read_policy
+from harness.marking.late import Lateness, read_policy
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
 from harness.model.marks import Mark, Result
@@ -26,7 +26,7 @@ POLICY = read_policy({"due": "2026-10-23 17:00", "per_day": "10%"}, "late")
 
 
 def result(id, name, mark, **more):
-    record = Record(id, name, "digest", Findings("optimal", ""), {}, {})
+    record = Record(id, name, "digest", {"b": Findings("optimal", "")}, {}, {})
     return Result(record, {"a": Mark(mark, mark, 10, "Why.", **more)})
 
 
@@ -71,7 +71,10 @@ def export(tmp_path):
         path = tmp_path / "sheet.csv"
         path.write_bytes(sheet if isinstance(sheet, bytes) else saved(sheet))
         read = lms.read_sheet(path, Wanted(ASSIGNMENT, **wanted))
-        plan = plan_export(read, results, policy, pairs)
+        records = [result.record for result in results]
+        late, times = Lateness(policy, records), sheet_times(read, records, pairs)
+        results = [late.apply(result, rows=times.get(result.record.id, ())) for result in results]
+        plan = plan_export(read, results, policy is not None, pairs)
         text = filled_csv(read, plan.filled).decode("utf-8-sig")
         rows = list(csv.reader(io.StringIO(text, newline="")))
         return rows, [rows[s.row + 1][read.grade] for s in read.students], plan.lists
@@ -338,16 +341,18 @@ def test_blackboard_comments_go_beside_their_own_column(export):
     ]
 
 
-def test_a_translated_worksheet(export):
+@pytest.mark.parametrize("more", [[], ["Kommentar von Bewerter/in 1", "Notizen"]])
+def test_a_translated_worksheet(export, more):
     sheet = [
         "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;"
         "Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung);Feedback als Kommentar",
         "Teilnehmer/in11;Zoë Quill;Abgegeben;;100,00;Ja;Montag, 2. März 2026, 10:37;-;",
     ]
-    sheet = [line.split(";") for line in sheet]
+    sheet = [sheet[0].split(";") + more, sheet[1].split(";") + [""] * len(more)]
     rows, grades, _ = export(moodle, sheet, CLASS)
     assert (rows[0], grades) == (sheet[0], ["75"])
-    assert rows[1][-1].endswith("Total: 75 out of 100.")
+    assert rows[1][8].endswith("Total: 75 out of 100.")
+    assert not any(rows[1][9:])
     _, grades, lists = export(moodle, sheet, CLASS, POLICY)
     assert grades == [""]
     assert "2. März" in lists[headings.UNTIMED][0]
@@ -389,7 +394,7 @@ def test_an_extension_by_a_shared_name_holds_both_rows(export):
     rules = replace(POLICY, extensions={"Ida Fen": POLICY.due.replace(day=30)})
     results = [result("1", "Ida Fen", 5), result("2", "Ida Fen", 5)]
     _, grades, lists = export(moodle, worksheet((1, "Ida Fen"), (2, "Ida Fen")), results, rules)
-    assert (grades, len(lists[headings.SHARED])) == (["", ""], 2)
+    assert (grades, len(lists[headings.UNTIMED])) == (["", ""], 2)
 
 
 BAD = {

@@ -23,7 +23,7 @@ def test_the_demonstration_class_is_marked_the_same_at_any_jobs(grade, tmp_path)
     marks = [r["parts"]["b"]["mark"] for r in results.values()]
     assert marks == [6, 6, 4, 0, 3, 1, None, 3, 6, 6, None]
     assert results["s1011"]["parts"]["b"]["suggested"] == 6
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["1", "3"]
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["1", "3", "tutor-marks.json"]
 
 
 def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade, tmp_path):
@@ -75,15 +75,16 @@ def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, ho
         (tmp_path / "class" / id / "cake_picker.py").write_text(source)
     (tmp_path / "config.yaml").write_text("limits: {seconds: 50}")
     (tmp_path / "scratch").mkdir()
+    env = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
     run = psutil.Popen(
         [GRADE, "class", "--jobs", str(jobs)],
         cwd=tmp_path,
-        env=os.environ | {"TMPDIR": str(tmp_path / "scratch")},
+        env=env,
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
     try:
-        while not (tmp_path / "reports/records/a.json").exists():
+        while not (tmp_path / "reports/.grade/staged/records/a.json").exists():
             assert run.poll() is None
             time.sleep(0.05)
         time.sleep(0.5)
@@ -97,13 +98,13 @@ def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, ho
     assert b"Traceback" not in complaint
     _, alive = psutil.wait_procs(family, timeout=10 if how == signal.SIGKILL else 0)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
-    assert [path.name for path in (tmp_path / "reports").rglob("*") if path.is_file()] == ["a.json"]
-    if how != signal.SIGKILL:
-        assert run.returncode == 130
-        assert not list((tmp_path / "scratch").iterdir())
+    assert [path.name for path in (tmp_path / "reports").iterdir()] == [".grade"]
+    assert any((tmp_path / "scratch").iterdir()) == (how == signal.SIGKILL)
+    assert run.returncode == (-how if how == signal.SIGKILL else 130)
     for id in "bc":
         (tmp_path / "class" / id / "cake_picker.py").write_text("x =")
-    assert "1 of them unchanged" in run_grade("class", cwd=tmp_path).stdout
+    assert "1 of them unchanged" in run_grade("class", cwd=tmp_path, env=env).stdout
+    assert not list((tmp_path / "scratch").iterdir())
 
 
 @pytest.mark.parametrize(

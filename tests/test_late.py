@@ -3,8 +3,9 @@ from datetime import datetime
 
 import pytest
 
-from harness.marking.late import late_notices, penalty, read_policy
+from harness.marking.late import Lateness, SheetTime, late_notices, read_policy
 from harness.model.errors import UserError
+from harness.model.marks import Mark, Result
 from harness.model.records import Findings, Record
 
 WHERE = "config.yaml: late"
@@ -15,8 +16,21 @@ def policy(**changes):
 
 
 def student(submitted=None, id="007", name="Zoë Quill", late=False):
-    record = Record(id, name, "digest", Findings("optimal", ""), {}, {})
+    record = Record(id, name, "digest", {"b": Findings("optimal", "")}, {}, {})
     return replace(record, submitted=submitted, late=late)
+
+
+def timed(rules, *records, **source):
+    lateness, parts = Lateness(rules, records), {"b": Mark(10, 10, 10, "")}
+    return [lateness.apply(Result(record, parts), **source) for record in records]
+
+
+def penalty(rules, record):
+    return timed(rules, record)[0].penalty
+
+
+def notices(rules, records):
+    return late_notices(rules, timed(rules, *records))
 
 
 def share(rules, submitted, **who):
@@ -133,21 +147,31 @@ def test_the_reason_gives_the_student_the_facts():
 def test_a_flag_with_no_time_costs_nothing_and_the_tutor_is_told(rules):
     flagged = student(late=True)
     assert penalty(rules, flagged) is None
-    (notice,) = late_notices(rules, [flagged, student(id="8")])
+    (notice,) = notices(rules, [flagged, student(id="8")])
     assert "007" in notice
     assert "8" not in notice
 
 
 def test_the_tutor_is_told_when_a_policy_has_no_times_to_work_on():
-    (notice,) = late_notices(policy(), [student()])
+    (notice,) = notices(policy(), [student()])
     assert "No late penalty is applied to the 1 " in notice
-    assert late_notices(None, [student()]) == []
+    assert notices(None, [student()]) == []
 
 
 def test_extensions_that_fit_nobody_or_several_are_reported():
     rules = policy(extensions={"7": "1 day", "Zoë Quill": "1 day", "008": "1 day"})
     records = [student("2026-10-01T00:00:00", id=id) for id in ("007", "008")]
-    assert late_notices(rules, records) == [
+    waiting, *faults = notices(rules, records)
+    assert waiting.startswith("No total yet for 007, 008.")
+    assert faults == [
         "The extension for '7' matches no student's id or name.",
         "The extension for 'Zoë Quill' could be for 007 or 008. Give the student's id.",
     ]
+
+
+def test_a_group_whose_members_have_different_deadlines_waits_until_the_config_decides():
+    time, later = datetime(2026, 10, 24, 9), datetime(2026, 10, 30)
+    rows = [SheetTime("x", [time], []), SheetTime("x", [time], [later])]
+    assert timed(policy(), student(), rows=rows)[0].total is None
+    assert timed(policy(extensions={"007": "2 days"}), student(), rows=rows)[0].total == 10
+    assert timed(policy(submitted={"007": "2026-10-24 09:00"}), student(), rows=rows)[0].total == 9

@@ -3,25 +3,14 @@
 import argparse
 from pathlib import Path
 
-from harness.lms import blackboard, brightspace, canvas, moodle
-from harness.lms.cells import filled_csv
-from harness.lms.columns import Wanted, number
-from harness.lms.plan import plan_export
-from harness.marking.late import extension_faults
-from harness.model.words import counted
-from harness.reports.student import student_page
-from harness.system.files import write_whole
+from harness.lms.columns import number
+from harness.marking.changes import say_changes
 from harness.system.terminal import plain
-from harness.workspace.gradebook import open_gradebook
+from harness.workspace.exports import READERS, fill, with_export
+from harness.workspace.gradebook import locked_gradebook
+from harness.workspace.store import Export
 
-READERS = {
-    "moodle": moodle.read_sheet,
-    "canvas": canvas.read_sheet,
-    "blackboard": blackboard.read_sheet,
-    "brightspace": brightspace.read_sheet,
-}
 SHOWN = 12  # students under each heading; the notes file has them all
-WIDEST = 200  # characters of a line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,38 +46,15 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def run(args: argparse.Namespace) -> int:
-    gradebook = open_gradebook(args)
-    assignment, policy = gradebook.course.assignment, gradebook.course.config.late
-    sheet = READERS[args.lms](args.sheet, Wanted(assignment, args.column, args.out_of))
-    plan = plan_export(sheet, gradebook.results(), policy, args.pair)
-
-    folder = gradebook.course.reports / "export"
-    target, notes = folder / f"{args.lms}.csv", folder / f"{args.lms}-notes.txt"
-    lines = [
-        f"Filled {len(plan.filled)} of {counted(len(sheet.students), 'row')} "
-        f"under '{sheet.table.header[sheet.grade]}': {target}"
-    ]
-    if args.lms == "moodle":
-        archive = folder / "moodle-feedback.zip"
-        pages = ((who, student_page(result, assignment)) for who, result in plan.filled.items())
-        write_whole(archive, moodle.feedback_zip(pages))
-        lines.append(f"{counted(len(plan.filled), 'feedback page')}: {archive}")
-    write_whole(target, filled_csv(sheet, plan.filled))
-    if policy:
-        lines += extension_faults(policy, gradebook.records)
-
-    everything = lines + _listed(plan.lists, None, notes)
-    write_whole(notes, "".join(f"{plain(line)}\n" for line in everything))
-    for line in lines + _listed(plan.lists, SHOWN, notes):
+    with locked_gradebook(args) as book:
+        course, export = book.course, Export("", args.column, args.out_of, args.pair)
+        book.save_run(with_export(course, book.run, book.records, args.lms, args.sheet, export))
+        outcome = book.publish(args.jobs)
+        filled = fill(course, book.run, book.results(), args.lms)
+    lines = filled.notes(course.reports / "export", SHOWN)
+    others = [notice for lms, notice in outcome.notices.items() if lms != args.lms]
+    if news := [*say_changes(outcome.changes), *others]:
+        lines += ["", *news]
+    for line in lines:
         print(plain(line))
     return 0
-
-
-def _listed(lists: dict[str, list[str]], most: int | None, notes: Path) -> list[str]:
-    lines = []
-    for heading, students in lists.items():
-        shown = students[:most]
-        lines += ["", f"{heading}: {len(students)}", *(f"  {who[:WIDEST]}" for who in shown)]
-        if len(shown) < len(students):
-            lines.append(f"  and {len(students) - len(shown)} more in {notes}")
-    return lines

@@ -8,14 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.model.words import about_the_code, counted
-from harness.sandbox.setting import Confinement
 from harness.system.terminal import plain
 
 if TYPE_CHECKING:
-    from harness.model.records import Record
+    from harness.model.marks import Result
     from harness.workspace.gradebook import Gradebook
 
-MOST_NAMED = 10
+MOST_NAMED = 10  # students whose mark for one part waits; the class page has them all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,56 +23,57 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.workspace.course import open_course
-    from harness.workspace.marker import examine_class
+    from harness.workspace.marker import marking
 
     began = time.monotonic()
-    confinement: Confinement = "trusted" if args.trusted else "kernel"
-    book, reused = examine_class(open_course(args), args.path, confinement, args.jobs)
-    book.tutor.remember()
-    book.publish(jobs=args.jobs)
-    heading = (
-        f"Marked {counted(len(book.records), 'submission')} in {time.monotonic() - began:.1f} s"
-    )
-    if reused:
-        heading += f", {reused:,} of them unchanged"
+    with marking(args) as done:
+        outcome = done.book.publish(args.jobs, remarked=True)
+    heading = f"Marked {counted(done.marked, 'submission')} in {time.monotonic() - began:.1f} s"
+    if done.reused:
+        heading += f", {done.reused:,} of them unchanged"
     if args.trusted:
         heading += ", with no sandbox"
-    for line in (f"{heading}.", *_summary(book)):
+    lines = [f"{heading}."]
+    if others := len(done.book.records) - done.marked:
+        lines.append(f"Kept the rest of the class ({counted(others, 'student')}) as it was.")
+    lines += [*_summary(done.book), *outcome.lines()]
+    lines += [f"Removed the {lms} export, as no work in it is the same." for lms in done.removed]
+    for line in (*lines, f"Reports: {args.reports / 'index.html'}"):
         print(plain(line))
     return 0
 
 
-def _why_it_waits(record: "Record") -> str:
-    who = record.id if record.name == record.id else f"{record.id} ({record.name:.60})"
-    why = textwrap.shorten(
-        " ".join(record.headline.doubts) or record.headline.summary, 200, placeholder=" …"
-    )
-    if record.headline.meant:
-        why += f" As it seems to have been meant: {record.headline.meant.findings.verdict}."
-    return f"{who}: {about_the_code(why)}"
-
-
 def _summary(book: "Gradebook") -> list[str]:
     from harness.marking.late import late_notices
+    from harness.marking.tutor import verdict
 
-    results, code = book.results(), book.course.assignment.code_part.label
-    outcomes = Counter(
-        ", ".join(filter(None, (found.verdict, found.growth_kind)))
-        for found in (record.headline for record in book.records)
-    )
-    lines = [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]
-    held = [result for result in results if result.parts[code].mark is None]
-    for result in held[:MOST_NAMED]:
-        lines.append(f"({code}) waits for {_why_it_waits(result.record)}")
-    if len(held) > MOST_NAMED:
-        lines.append(f"({code}) waits for {len(held) - MOST_NAMED:,} more.")
+    results, assignment = book.results(), book.course.assignment
+    lines = []
+    for part in assignment.code_parts:
+        if len(assignment.code_parts) > 1:
+            lines.append(f"({part.label}) {part.title}")
+        outcomes = Counter(verdict(record, part.label) for record in book.records)
+        lines += [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]
+        waiting = [result for result in results if result.parts[part.label].mark is None]
+        lines += [_why_it_waits(result, part.label) for result in waiting[:MOST_NAMED]]
+        if len(waiting) > MOST_NAMED:
+            lines.append(f"({part.label}) waits for {len(waiting) - MOST_NAMED:,} more.")
     marks = [(label, mark) for result in results for label, mark in result.parts.items()]
     if flagged := sum(bool(mark.flag) for _, mark in marks):
         lines.append(f"Tutors' marks that need another look: {flagged:,}.")
-    if waiting := Counter(label for label, mark in marks if mark.mark is None):
-        parts = ", ".join(f"{count:,} of ({label})" for label, count in sorted(waiting.items()))
+    if counts := Counter(label for label, mark in marks if mark.mark is None):
+        labels = [part.label for part in assignment.parts if part.label in counts]
+        parts = ", ".join(f"{counts[label]:,} of ({label})" for label in labels)
         review = f"grade review {book.options}".strip()
         lines.append(f"Waiting for a tutor: {parts}. Run `{review}`.")
-    lines += [*book.tutor.notices, *late_notices(book.course.config.late, book.records)]
-    return [*lines, f"Reports: {book.course.reports / 'index.html'}"]
+    return [*lines, *book.tutor.notices, *late_notices(book.course.config.late, results)]
+
+
+def _why_it_waits(result: "Result", label: str) -> str:
+    record, findings = result.record, result.record.findings[label]
+    who = record.id if record.name == record.id else f"{record.id} ({record.name:.60})"
+    why = result.parts[label].flag or " ".join(findings.doubts) or findings.summary
+    why = textwrap.shorten(why, 200, placeholder=" …")
+    if findings.meant:
+        why += f" As it seems to have been meant: {findings.meant.findings.verdict}."
+    return f"({label}) waits for {who}: {about_the_code(why)}"

@@ -4,23 +4,26 @@ import argparse
 from pathlib import Path
 
 from harness.marking.tutor import Change, say
-from harness.marking.tutor_changes import (
+from harness.marking.tutor_file import read_marks
+from harness.model.errors import UserError
+from harness.system.terminal import plain
+from harness.workspace.gradebook import Gradebook, locked_gradebook
+from harness.workspace.mark_requests import (
     accepting_suggestions,
     find_part,
     find_record,
+    findings_for,
     giving,
     read_value,
-    republish,
+    restoring,
+    restoring_unchanged,
     with_cause,
 )
-from harness.model.errors import UserError
-from harness.system.terminal import plain
-from harness.workspace.gradebook import Gradebook, open_gradebook
 
 USAGE = """grade mark ID PART VALUE [--comment TEXT]
        grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
-       grade mark --clear ID PART
-       grade mark --accept-suggested | --combine FILE... | --attach KEY"""
+       grade mark --clear ID PART | --restore ID PART
+       grade mark --accept-suggested | --restore-unchanged | --combine FILE..."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,33 +34,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--cause", metavar="LABEL", help="mark everyone whose code has this diagnosis")
     add("--clear", action="store_true", help="remove a tutor's mark")
+    add("--restore", action="store_true", help="count an earlier mark, given for other work")
+    what = "restore each earlier mark given for the same id and files, as after naming a cohort"
+    add("--restore-unchanged", action="store_true", help=what)
     add("--accept-suggested", action="store_true", help="accept each suggestion that waits")
     add("--combine", nargs="+", type=Path, metavar="FILE", help="add other tutors' marks files")
-    add("--attach", metavar="KEY", help="use marks that were not recognised as this class's")
 
 
 def run(args: argparse.Namespace) -> int:
     _check_usage(args)
-    book = open_gradebook(args)
-    if args.combine or args.attach is not None:
-        return _bring_in(book, args)
+    with locked_gradebook(args) as book:
+        lines = _combine(book, args.combine) if args.combine else _give(book, args)
+        lines += book.publish(args.jobs).lines()
+    waiting = sum(mark.mark is None for r in book.results() for mark in r.parts.values())
+    for line in [*lines, f"Marks still waiting: {waiting}."]:
+        print(plain(line))
+    return 1 if args.combine and book.tutor.disagreements else 0
+
+
+def _give(book: Gradebook, args: argparse.Namespace) -> list[str]:
     if args.accept_suggested:
         changes = accepting_suggestions(book)
         lines = [f"Suggestions accepted: {len(changes)}."]
+    elif args.restore_unchanged:
+        changes = restoring_unchanged(book)
+        lines = [f"Earlier marks restored: {len(changes)}."]
     elif args.cause is not None:
         changes, lines = _by_cause(book, args)
     else:
         changes, lines = _one(book, args)
     book.tutor.save(changes)
-    republish(book, {change.id for change in changes})
-    _report(book, lines)
-    return 0
+    return lines
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    bare = args.accept_suggested or args.combine or args.attach is not None
-    wanted = 0 if bare else 2 if args.clear or args.cause is not None else 3
-    stray_comment = args.comment is not None and (bare or args.clear)
+    bare = args.accept_suggested or args.restore_unchanged or args.combine
+    wanted = 0 if bare else 2 if args.clear or args.restore or args.cause is not None else 3
+    stray_comment = args.comment is not None and (bare or args.clear or args.restore)
     if len(args.words) != wanted or stray_comment or (args.replace and args.cause is None):
         raise UserError(f"Use one of these forms:\n       {USAGE}")
 
@@ -68,6 +81,8 @@ def _one(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[
     before = book.tutor.given(record.id).get(part.label)
     if args.clear:
         change = Change(record.id, part.label, before, None)
+    elif args.restore:
+        change = restoring(book, record, part)
     else:
         change = giving(book, record, part, read_value(args.words[2], part), args.comment)
     now = say(change.after) if change.after else "no tutor's mark"
@@ -79,9 +94,9 @@ def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], 
     part = find_part(book.course.assignment.parts, args.words[0])
     value = read_value(args.words[1], part)
     changes, lines = [], []
-    for record in with_cause(book.records, args.cause):
+    for record in with_cause(book.records, args.cause, part):
         change = giving(book, record, part, value, args.comment)
-        if record.headline.meant:
+        if any(findings.meant for findings in findings_for(record, part)):
             lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
         elif change.before and change.before != change.after and not args.replace:
             lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")
@@ -91,24 +106,20 @@ def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], 
     return changes, [f"Gave {value:g}/{part.points:g} for ({part.label}) to {ids}.", *lines]
 
 
-def _bring_in(book: Gradebook, args: argparse.Namespace) -> int:
+def _combine(book: Gradebook, paths: list[Path]) -> list[str]:
     def count() -> int:
         return sum(len(book.tutor.given(record.id)) for record in book.records)
 
     before = count()
-    if args.combine:
-        book.tutor.combine(args.combine)
-    else:
-        book.tutor.attach(args.attach)
-    republish(book, None)
+    book.tutor.combine(paths)
     lines = [f"Marks added to this class: {count() - before}."]
     if book.tutor.elsewhere:
-        lines.append(f"Marks kept for students who are not in it: {book.tutor.elsewhere}.")
-    _report(book, [*lines, *book.tutor.notices])
-    return 1 if book.tutor.disagreements else 0
-
-
-def _report(book: Gradebook, lines: list[str]) -> None:
-    waiting = sum(mark.mark is None for r in book.results() for mark in r.parts.values())
-    for line in [*lines, f"Marks still waiting: {waiting}."]:
-        print(plain(line))
+        lines.append(f"Marks kept for work that is not in it: {book.tutor.elsewhere}.")
+    if book.course.config.seed is None:
+        seeds = (None, read_marks(book.tutor.path).seed)
+        lines += [
+            f"{path} has another secret seed, so its tutor may have seen other cases."
+            for path in paths
+            if read_marks(path).seed not in seeds
+        ]
+    return [*lines, *book.tutor.notices]

@@ -10,7 +10,7 @@ from harness.kit.build import lay_out, verify
 from harness.kit.handout import choose_handout
 from harness.kit.library import pack_library
 from harness.model.errors import UserError
-from harness.workspace.course import Course
+from harness.workspace.course import Course, course_seed
 
 SCRIPTS = Path(__file__).with_name("scripts")
 ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
@@ -22,7 +22,7 @@ ALSO_INSTALLED = ("nbformat", "psutil")
 def bundle_files(course: Course) -> dict[str, bytes]:
     requirements = [*NEEDS, *_requirements([*ALSO_INSTALLED, *course.config.limits.packages])]
     handout = choose_handout(course.assignment)
-    library = pack_library(course, handout, course.config.seed, ROOTS)
+    library = pack_library(course, handout, course_seed(course), ROOTS)
     verify(course, lay_out(handout, library))
     return {
         # A checkout on Windows may have changed the line ends, which bash would not accept.

@@ -41,13 +41,13 @@ def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> 
             {},
             {},
         )
-    return mark_record(record, examiner.assignment, {})
+    return mark_record(record, examiner.assignment)
 
 
 def held(result: Result, assignment: Assignment, doubt: str) -> Result:
     findings = replace(result.record.headline, doubts=(doubt,))
     return mark_record(
-        replace(result.record, findings={assignment.code_part.label: findings}), assignment, {}
+        replace(result.record, findings={assignment.code_part.label: findings}), assignment
     )
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.lms.names import words
 from harness.lms.table import Table
+from harness.marking.names import words
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
 

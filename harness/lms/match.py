@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from harness.lms.names import agree, lossy_spellings, spellings, words
 from harness.lms.sheet import Sheet, Student
+from harness.marking.names import agree, lossy_spellings, spellings, words
 from harness.model.errors import UserError
 from harness.model.records import Record
 

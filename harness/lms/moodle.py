@@ -11,6 +11,7 @@ from harness.lms.columns import Wanted, maximum
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
 from harness.model.errors import UserError
+from harness.model.records import Record
 
 REQUIRED = ("Identifier", "Grade", "Last modified (grade)")  # Moodle imports nothing without them
 EXPECTED = f"a Moodle grading worksheet, with the headings {', '.join(REQUIRED)}"
@@ -34,8 +35,9 @@ def _in_english(header: Sequence[str]) -> list[str]:
                 english[index] = "Group"
             elif index > grade + 1 and header[index].startswith(changed):
                 english[index] = "Last modified (submission)"
-        if len(header) == graded + 2:
-            english[-1] = "Feedback comments"
+        # The comments come next. Those of `Marker 1` and so on may follow, and are not imported.
+        if graded + 1 < len(header) and not re.search(r"\d", header[graded + 1]):
+            english[graded + 1] = "Feedback comments"
         break
     return english
 
@@ -85,11 +87,25 @@ def _deadlines(status: str, due: str) -> tuple[str, ...]:
     return (*granted, due) if due.strip("- ") else tuple(granted)
 
 
-def feedback_zip(pages: Iterable[tuple[Student, str]]) -> bytes:
+def page_name(student: Student, record: Record, from_moodle: bool) -> str | None:
+    """The name under which Moodle delivers a page to this row; None if there is no such name.
+
+    In a group assignment Moodle reads the number in it as a group's. Only its own download gives
+    that number, and the default group has none.
+    """
+    name, number = student.name, student.id
+    if student.group or (from_moodle and record.id.startswith("group-")):
+        name, number = record.name, record.id.removeprefix("group-")
+        if not from_moodle or not number.isdecimal():
+            return None
+    # Moodle splits the file's name at underscores, and goes by the number alone.
+    name = re.sub(r"[\W_]+", " ", name)[:40].strip() or "Participant"
+    return f"{name}_{number}_assignsubmission_file_feedback.html"
+
+
+def feedback_zip(pages: Iterable[tuple[str, bytes]]) -> bytes:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student, page in pages:
-            # Moodle splits the file's name at underscores, and goes by the number alone.
-            name = re.sub(r"[\W_]+", " ", student.name)[:40].strip() or "Participant"
-            archive.writestr(f"{name}_{student.id}_assignsubmission_file_feedback.html", page)
+        for name, page in pages:
+            archive.writestr(name, page)
     return data.getvalue()

@@ -2,26 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from harness.lms.cells import grade
 from harness.lms.columns import number
-from harness.lms.match import label, match
+from harness.lms.match import Matching, label, match
 from harness.lms.sheet import Sheet, Student
 from harness.marking.dates import readings
-from harness.marking.late import LatePolicy, extended_students, extension, penalty
+from harness.marking.late import SheetTime
 from harness.model.errors import UserError
 from harness.model.marks import Result
+from harness.model.records import Record
 
 UNFINISHED = "Not filled, unfinished (see grade review)"
 DOUBTFUL = "Not filled, no sure match (settle with --pair ID=SHEET_ID)"
 CLOSED = "Not filled, closed in the LMS"
-UNTIMED = "Not filled, lateness unknown (download the worksheet afresh, in English)"
-SHARED = "Not filled, an extension fits several students (give it by id)"
+UNTIMED = "Not filled, lateness unknown"
 ONLY_MARKED = "Marked, but not in the sheet"
 ONLY_SHEET = "In the sheet, but with no hand-in"
 REPLACED = "Filled, replacing another grade"
-PENALISED = "Filled, less a late penalty from the sheet's times (marks.csv is without it)"
+PENALISED = "Filled, less a late penalty"
 UNPENALISED = "Filled, late according to the LMS but NOT penalised here"
 DRAFT = "Filled, though the LMS calls the hand-in a draft"
 
@@ -35,19 +35,13 @@ class Plan:
 def plan_export(
     sheet: Sheet,
     results: Sequence[Result],
-    policy: LatePolicy | None,
+    penalising: bool,
     pairs: Sequence[tuple[str, str]] = (),
 ) -> Plan:
+    """`penalising` is whether the course has a late policy."""
     by_id = {result.record.id: result for result in results}
     records = [result.record for result in results]
-    matching = match(sheet, records, pairs)
-    if not matching.rows and not matching.doubts:
-        raise UserError(
-            f"No student in {sheet.table.path} matches a submission. Check that it is this class's "
-            "sheet, and download it with the students' names and ids."
-        )
-    extended = extended_students(policy, records).values() if policy else ()
-    shared = {id for ids in extended if len(ids) > 1 for id in ids}
+    matching = _match(sheet, records, pairs)
     lists = defaultdict(list)
     filled = {}
     for student, record in matching.rows.items():
@@ -57,18 +51,17 @@ def plan_export(
             lists[UNFINISHED].append(f"{who}: {', '.join(waiting)}")
         elif student.closed:
             lists[CLOSED].append(f"{who}: {student.closed}")
-        elif record.id in shared:
-            lists[SHARED].append(who)
-        elif (timed := _timed(result, student, policy)) is None:
-            lists[UNTIMED].append(f"{who}: {student.submitted or 'no time given'}")
+        elif result.untimed:
+            written = f" ({student.submitted})" if student.submitted else ""
+            lists[UNTIMED].append(f"{who}{written}: {result.untimed}")
         else:
-            filled[student] = timed
-            old, new = sheet.table.rows[student.row][sheet.grade].strip(), grade(timed, student)
+            filled[student] = result
+            old, new = sheet.table.rows[student.row][sheet.grade].strip(), grade(result, student)
             if any(map(str.isdigit, old)) and number(old) != float(new):
                 lists[REPLACED].append(f"{who}: {old} becomes {new}")
-            if timed.penalty and not result.penalty:
-                lists[PENALISED].append(f"{who}: {timed.penalty.share * 100:g}%")
-            if (record.late or student.late) and not (policy and timed.record.submitted):
+            if result.penalty:
+                lists[PENALISED].append(f"{who}: {result.penalty.share * 100:g}%")
+            if (record.late or student.late) and not (penalising and record.submitted):
                 lists[UNPENALISED].append(who)
             if student.draft:
                 lists[DRAFT].append(who)
@@ -85,21 +78,28 @@ def plan_export(
     )
 
 
-def _timed(result: Result, student: Student, policy: LatePolicy | None) -> Result | None:
-    """The result with the penalty that the sheet's times call for; None if they leave it open."""
-    if policy is None or student.submitted is None or result.record.submitted:
-        return result
-    if not student.submitted.strip("- ") and result.record.headline.verdict == "no-submission":
-        return result
-    granted = [readings(deadline) for deadline in student.deadlines]
-    if any(len(times) != 1 for times in granted):
-        return None
-    latest = max([extension(policy, result.record) or policy.due, *(min(t) for t in granted)])
-    if latest > policy.due:
-        policy = replace(policy, extensions={result.record.id: latest})
-    times = readings(student.submitted) if ":" in student.submitted else set()
-    possible = [replace(result.record, submitted=time.isoformat()) for time in sorted(times)]
-    penalties = {penalty(policy, record) for record in possible}
-    if len(penalties) != 1:
-        return None
-    return replace(result, record=possible[0], penalty=penalties.pop())
+def sheet_times(
+    sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, str]] = ()
+) -> dict[str, list[SheetTime]]:
+    """By id, the times that the sheet gives: one for each row, so several for a group."""
+    times = defaultdict(list)
+    for student, record in _match(sheet, records, pairs).rows.items():
+        if student.submitted is None:
+            continue
+        written = student.submitted.strip("- ")
+        # A date alone would pass for the end of that day.
+        submitted = sorted(readings(written)) if ":" in written else []
+        granted = map(readings, student.deadlines)
+        deadlines = [min(each) if len(each) == 1 else None for each in granted]
+        times[record.id].append(SheetTime(written, submitted, deadlines))
+    return dict(times)
+
+
+def _match(sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> Matching:
+    matching = match(sheet, records, pairs)
+    if not matching.rows and not matching.doubts:
+        raise UserError(
+            f"No student in {sheet.table.path} matches a submission. Check that it is this class's "
+            "sheet, and download it with the students' names and ids."
+        )
+    return matching

@@ -2,21 +2,33 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
-from harness.lms.names import words
 from harness.marking.dates import readings, say
+from harness.marking.names import words
 from harness.model.errors import UserError
-from harness.model.marks import Penalty
+from harness.model.marks import Penalty, Result
 from harness.model.records import Record
 from harness.model.words import counted
 
-KEYS = ("due", "per_day", "maximum", "grace", "extensions")
+KEYS = ("due", "per_day", "maximum", "grace", "extensions", "submitted")
 MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
 LENGTH = rf"\+?{NUMBER}\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)"
+MOST_NAMED = 10  # students in a notice
+
+# Why a total waits.
+GIVE_IT = "give it in the config, under `late:` and `submitted:`, as in `s1024: 2026-10-23 16:40`."
+UNREADABLE = f"The time cannot be read. Download the worksheet afresh in English, or {GIVE_IT}"
+CONFLICTING = f"The worksheet's times allow more than one penalty. Find the time, and {GIVE_IT}"
+SHARED_NAME = "A name under `late:` in the config fits several students. Give the id instead."
+NO_TIME_YET = {  # for the downloads that should come with a time
+    "moodle": "The late penalty needs the time in Moodle's worksheet: run `grade export moodle`.",
+    "blackboard": f"The time in the download cannot be read. Find it in the LMS, and {GIVE_IT}",
+    "brightspace": f"The time in the download cannot be read. Find it in the LMS, and {GIVE_IT}",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,16 @@ class LatePolicy:
     maximum: float = 1
     grace: timedelta = timedelta()
     extensions: Mapping[str, datetime] = field(default_factory=dict)  # by id or name, as typed
+    submitted: Mapping[str, datetime] = field(default_factory=dict)  # in place of the LMS's times
+
+
+@dataclass(frozen=True)
+class SheetTime:
+    """What one row of Moodle's worksheet says of a hand-in's time."""
+
+    written: str  # empty if it gives none
+    submitted: list[datetime]  # each time that this could mean
+    deadlines: list[datetime | None]  # the student's own; None for one that cannot be read
 
 
 def read_policy(raw: object, where: str) -> LatePolicy | None:
@@ -47,12 +69,16 @@ def read_policy(raw: object, where: str) -> LatePolicy | None:
     given = raw.get("extensions") or {}
     if not isinstance(given, dict):
         raise UserError(f"{where}: `extensions` takes one line per student, like `s1024: 3 days`.")
+    times = raw.get("submitted") or {}
+    if not isinstance(times, dict):
+        raise UserError(f"{where}: `submitted` takes lines like `s1024: 2026-10-23 16:40`.")
     return LatePolicy(
         due,
         _share(raw["per_day"], f"{where}: `per_day`"),
         _share(raw.get("maximum") or "100%", f"{where}: `maximum`"),
         grace,
         {who: _extended(due, to, f"{where}: `extensions`, `{who}`") for who, to in given.items()},
+        {who: _time(time, f"{where}: `submitted`, `{who}`") for who, time in times.items()},
     )
 
 
@@ -99,22 +125,60 @@ def _extended(due: datetime, raw: object, where: str) -> datetime:
     return time
 
 
-def _means(who: str, record: Record) -> bool:
-    return sorted(words(who)) in (sorted(words(record.id)), sorted(words(record.name)))
+class Lateness:
+    """A late policy, as it bears on one class."""
+
+    def __init__(self, policy: LatePolicy | None, records: Sequence[Record]) -> None:
+        self._policy = policy
+        self._extended: dict[str, datetime] = {}
+        self._submitted: dict[str, datetime] = {}
+        self._unclear: set[str] = set()
+        if policy is None:
+            return
+        pairs = (policy.extensions, self._extended), (policy.submitted, self._submitted)
+        for typed, by_id in pairs:
+            for who, ids in _students_named(typed, records).items():
+                self._unclear.update(ids if len(ids) > 1 else ())
+                by_id |= {id: max(typed[who], by_id.get(id, typed[who])) for id in ids}
+
+    def apply(self, result: Result, lms: str = "", rows: Sequence[SheetTime] = ()) -> Result:
+        """With its penalty, or with why that is not known. `lms` is whose download it is from."""
+        record, policy = result.record, self._policy
+        if policy is None:
+            return result
+        extended = self._extended.get(record.id)
+        granted = [[time for time in row.deadlines if time] for row in rows] or [[]]
+        deadlines = {max([extended or policy.due, *times]) for times in granted}
+        if record.id in self._submitted:
+            times = {self._submitted[record.id]}
+            deadlines = deadlines if len(deadlines) == 1 else {extended or policy.due}
+        elif record.submitted:
+            times = {datetime.fromisoformat(record.submitted)}
+        elif rows and not any(row.written for row in rows) and _nothing_handed_in(record):
+            return result
+        elif rows:
+            if any(not row.submitted or None in row.deadlines for row in rows):
+                return replace(result, untimed=UNREADABLE)
+            times = {time for row in rows for time in row.submitted}
+        else:
+            return replace(result, untimed=NO_TIME_YET.get(lms, ""))
+        if record.id in self._unclear:
+            return replace(result, untimed=SHARED_NAME)
+        penalties = {_penalty(policy, time, due) for time in times for due in deadlines}
+        if len(penalties) > 1:
+            return replace(result, untimed=CONFLICTING)
+        if record.id in self._submitted or not record.submitted:
+            record = replace(record, submitted=max(times).isoformat())
+        return replace(result, record=record, penalty=penalties.pop())
 
 
-def extension(policy: LatePolicy, record: Record) -> datetime | None:
-    """The student's own deadline, if they have one."""
-    return max((to for who, to in policy.extensions.items() if _means(who, record)), default=None)
+def _nothing_handed_in(record: Record) -> bool:
+    return all(findings.verdict == "no-submission" for findings in record.findings.values())
 
 
-def penalty(policy: LatePolicy | None, record: Record) -> Penalty | None:
-    if policy is None or record.submitted is None:
-        return None
+def _penalty(policy: LatePolicy, time: datetime, due: datetime) -> Penalty | None:
     # Whole minutes, since some systems give no seconds: 17:00:40 meets a deadline of 17:00.
-    time = datetime.fromisoformat(record.submitted).replace(second=0, microsecond=0, tzinfo=None)
-    extended = extension(policy, record)
-    due = extended or policy.due
+    time = time.replace(second=0, microsecond=0, tzinfo=None)
     if time <= due + policy.grace:
         return None
     days = math.ceil((time - due) / timedelta(days=1))
@@ -124,43 +188,52 @@ def penalty(policy: LatePolicy | None, record: Record) -> Penalty | None:
     return Penalty(
         share,
         f"Handed in on {say(time)}, {counted(days, 'day')} late "
-        f"({'extended to' if extended else 'due'} {say(due)}): "
+        f"({'extended to' if due > policy.due else 'due'} {say(due)}): "
         f"{share * 100:g}% of the available marks taken off.",
     )
 
 
-def late_notices(policy: LatePolicy | None, records: Sequence[Record]) -> list[str]:
+def late_notices(policy: LatePolicy | None, results: Sequence[Result]) -> list[str]:
     """What the tutor must know about lateness. The lines hold students' text, unescaped."""
-    untimed = [record for record in records if record.submitted is None]
-    flagged = ", ".join(record.id for record in untimed if record.late)
+    timeless = [r.record for r in results if r.record.submitted is None and not r.untimed]
+    flagged = ", ".join(record.id for record in timeless if record.late)
     if policy is None:
         return [f"Late according to the LMS, with no penalty set: {flagged}."] if flagged else []
     lines = []
-    if late := sum(penalty(policy, record) is not None for record in records):
+    if late := sum(result.penalty is not None for result in results):
         lines.append(f"Late penalties: {late}, for a deadline of {say(policy.due)}.")
+    waiting: dict[str, list[str]] = {}
+    for result in results:
+        waiting.setdefault(result.untimed, []).append(result.record.id)
+    for why, ids in waiting.items():
+        who = ", ".join(ids) if len(ids) <= MOST_NAMED else counted(len(ids), "student")
+        lines += [f"No total yet for {who}. {why}"] if why else []
     if flagged:
         lines.append(
             f"Late according to the LMS, which gives no time, so NOT penalised here: {flagged}. "
             "Use the LMS's own late policy."
         )
-    elif count := sum(record.headline.verdict != "no-submission" for record in untimed):
-        lines.append(
-            f"No late penalty is applied to the {count} handed in with no time given. "
-            "Moodle's times are in its worksheet, so `grade export moodle` applies them."
-        )
-    return lines + extension_faults(policy, records)
+    elif count := sum(not _nothing_handed_in(record) for record in timeless):
+        lines.append(f"No late penalty is applied to the {count} handed in with no time given.")
+    return lines + name_faults(policy, [result.record for result in results])
 
 
-def extension_faults(policy: LatePolicy, records: Sequence[Record]) -> list[str]:
+def name_faults(policy: LatePolicy, records: Sequence[Record]) -> list[str]:
+    """The policy's lines that do not name exactly one student."""
     return [
-        f"The extension for {who!r} could be for {' or '.join(ids)}. Give the student's id."
+        f"The {what} for {who!r} could be for {' or '.join(ids)}. Give the student's id."
         if ids
-        else f"The extension for {who!r} matches no student's id or name."
-        for who, ids in extended_students(policy, records).items()
+        else f"The {what} for {who!r} matches no student's id or name."
+        for what, typed in (("extension", policy.extensions), ("time", policy.submitted))
+        for who, ids in _students_named(typed, records).items()
         if len(ids) != 1
     ]
 
 
-def extended_students(policy: LatePolicy, records: Sequence[Record]) -> dict[str, list[str]]:
-    """The ids that each extension could be meant for."""
-    return {who: [r.id for r in records if _means(who, r)] for who in policy.extensions}
+def _students_named(typed: Collection[str], records: Sequence[Record]) -> dict[str, list[str]]:
+    """The ids that each id or name could mean, whatever the order of its words."""
+    index: dict[tuple[str, ...], list[str]] = {}
+    for record in records if typed else ():
+        for key in {tuple(sorted(words(text))) for text in (record.id, record.name)}:
+            index.setdefault(key, []).append(record.id)
+    return {who: index.get(tuple(sorted(words(who))), []) for who in typed}

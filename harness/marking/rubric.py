@@ -1,31 +1,21 @@
-"""Turns findings into marks by the rubric. A tutor's mark wins over the marker's."""
-
-from collections.abc import Mapping
-from dataclasses import replace
+"""Turns findings into marks by the rubric."""
 
 from harness.model.assignment import Assignment, CodePart, WrittenPart
-from harness.model.marks import Mark, Penalty, Result, TutorMark
+from harness.model.marks import Mark, Result
 from harness.model.records import Answer, Findings, Record, Score
 
 STEP = 0.5  # partial credit comes in steps of this
 CUT_SHORT = ("crash", "illegal-move", "timeout", "memory")
 
 
-def mark_record(
-    record: Record,
-    assignment: Assignment,
-    tutor: Mapping[str, TutorMark],
-    penalty: Penalty | None = None,
-) -> Result:
+def mark_record(record: Record, assignment: Assignment) -> Result:
     parts = {}
     for part in assignment.parts:
         if isinstance(part, CodePart):
-            mark = mark_code(part, record.findings[part.label])
+            parts[part.label] = mark_code(part, record.findings[part.label])
         else:
-            mark = _mark_written(part, record.answers.get(part.label))
-        given = tutor.get(part.label)
-        parts[part.label] = mark if given is None else _overridden(mark, given, record)
-    return Result(record, parts, penalty)
+            parts[part.label] = _mark_written(part, record.answers.get(part.label))
+    return Result(record, parts)
 
 
 def mark_code(part: CodePart, findings: Findings) -> Mark:
@@ -96,15 +86,3 @@ def _mark_written(part: WrittenPart, answer: Answer | None) -> Mark:
         return Mark(None, None, part.points, "The marker could not read this part.")
     suggested = None if answer.share is None else round(answer.share * part.points, 2)
     return Mark(suggested if answer.settled else None, suggested, part.points, answer.evidence)
-
-
-def _overridden(mark: Mark, given: TutorMark, record: Record) -> Mark:
-    if given.out_of != mark.out_of:
-        flag = (
-            f"Marked {given.value:g} out of {given.out_of:g}, but it is now out of {mark.out_of:g}."
-        )
-        return replace(mark, mark=None, comment=given.comment, flag=flag)
-    flag = "" if given.digest == record.digest else "The hand-in has changed since it was marked."
-    if given.rivals:
-        flag = f"{flag} Tutors disagree. Another gave: {'; '.join(given.rivals)}".strip()
-    return replace(mark, mark=given.value, by_tutor=True, comment=given.comment, flag=flag)

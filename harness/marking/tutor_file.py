@@ -1,71 +1,76 @@
-"""The file of human marks: its format, and reading and changing it without loss."""
+"""The file of tutors' marks: its format, and reading and changing it without loss."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
+from harness.marking import tutor_file_1
 from harness.model.errors import UserError
-from harness.model.marks import TutorMark
 from harness.system.files import write_whole
 
-FORMAT = 1
-LOCK_SECONDS = 20
+FORMAT = 2
+LOCK_SECONDS = 20  # a change takes well under one
 
 
 # Unknown fields are refused, because saving would silently drop them.
 class Given(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A tutor's mark for one part, as the commands and the review pass it about."""
+
+    value: Annotated[float, msgspec.Meta(ge=0)]
+    out_of: float  # the part's points when the mark was given
+    digest: str  # of the hand-in that it was given for
+    comment: str = ""
+    rivals: "tuple[Given, ...]" = ()  # other tutors' marks that disagree, until one is chosen
+    verdict: str = ""  # the marker's on a code part, when the mark was given
+
+    def __post_init__(self) -> None:
+        _check_value(self.value, self.out_of)
+
+
+class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A mark in the file, with all that says which work it was given for."""
+
+    assignment: str
+    id: str
+    name: str
+    part: str
     value: Annotated[float, msgspec.Meta(ge=0)]
     out_of: float
     digest: str
     comment: str = ""
-    rivals: "tuple[Given, ...]" = ()  # other tutors' marks that disagree, until one is chosen
+    verdict: str = ""
+    cohort: str | None = None
+    reports: tuple[str, ...] = ()  # the keys of the reports folders that it was given in
 
     def __post_init__(self) -> None:
-        if self.value > self.out_of:
-            raise ValueError(f"the mark {self.value:g} is more than its {self.out_of:g} points")
-
-    @property
-    def mark(self) -> TutorMark:
-        rivals = tuple(f"{rival.value:g} {rival.comment}".strip() for rival in self.rivals)
-        return TutorMark(self.value, self.comment, self.out_of, self.digest, rivals)
-
-
-class Student(msgspec.Struct, forbid_unknown_fields=True):
-    id: str
-    name: str
-    digests: list[str]  # of every version of the hand-in that has been seen
-    marks: dict[str, Given] = {}
-
-
-class Class(msgspec.Struct, forbid_unknown_fields=True):
-    """Lists unmarked students too, since the whole class is what identifies a cohort."""
-
-    key: str
-    assignment: str
-    cohort: str | None
-    seen: Annotated[datetime, msgspec.Meta(tz=True)]  # when its hand-ins or marks last changed
-    sources: dict[str, str]  # paths from the file's folder, with a hash of the ids last seen there
-    students: list[Student]
-
-
-class Version(msgspec.Struct):
-    format: int
+        _check_value(self.value, self.out_of)
 
 
 class MarksFile(msgspec.Struct, forbid_unknown_fields=True):
+    format: int = FORMAT
+    seed: int | None = None  # the course's secret one, for a config that names none
+    marks: list[Entry] = []  # oldest first
+
+
+class _Version(msgspec.Struct):
     format: int
-    classes: list[Class]
+
+
+def _check_value(value: float, out_of: float) -> None:
+    if value > out_of:
+        raise ValueError(f"the mark {value:g} is more than its {out_of:g} points")
 
 
 def read_marks(path: Path) -> MarksFile:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        version = msgspec.json.decode(text, type=Version).format
+        version = msgspec.json.decode(text, type=_Version).format
+        if version == 1:
+            return MarksFile(marks=msgspec.convert(tutor_file_1.entries(text), list[Entry]))
         if version != FORMAT:
             raise UserError(
                 f"{path} has format {version}, but this version of grade reads format {FORMAT}. "
@@ -73,13 +78,13 @@ def read_marks(path: Path) -> MarksFile:
             )
         return msgspec.json.decode(text, type=MarksFile)
     except FileNotFoundError:
-        return MarksFile(FORMAT, [])
+        return MarksFile()
     except OSError as error:
         raise UserError(f"Cannot read the tutor's marks in {path}: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise UserError(
             f"{path} is damaged or is not a file of tutor's marks ({error}). It has not been "
-            "changed: mend it as UTF-8 JSON, restore a copy, or move it away to start afresh."
+            "changed: mend it as UTF-8 JSON, or restore a copy."
         ) from error
 
 
@@ -100,7 +105,10 @@ def changing(path: Path) -> Iterator[MarksFile]:
     except Timeout as error:
         raise UserError(f"Another program is still writing {path}. Try again.") from error
     except OSError as error:
-        raise UserError(f"Cannot save the tutor's marks in {path}: {error.strerror}.") from error
+        raise UserError(
+            f"Cannot write {path}, which keeps the tutors' marks and the course's seed: "
+            f"{error.strerror}. `marks_file` in the config can name another place."
+        ) from error
 
 
 def _flush_folder(folder: Path) -> None:

@@ -6,15 +6,6 @@ from harness.model.records import Record
 
 
 @dataclass(frozen=True)
-class TutorMark:
-    value: float
-    comment: str
-    out_of: float  # the part's points when the mark was given
-    digest: str  # of the submission when the mark was given
-    rivals: tuple[str, ...] = ()  # other tutors' marks and comments, until one is chosen
-
-
-@dataclass(frozen=True)
 class EarlierMark:
     """A tutor's mark that was given for other work. It counts for nothing until it is restored."""
 

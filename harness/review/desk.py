@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from harness.marking.tutor import Change, Overtaken
-from harness.marking.tutor_changes import republish
 from harness.model.errors import UserError
 from harness.workspace.gradebook import Gradebook
 
@@ -64,8 +63,7 @@ class Desk:
         if not ids:
             return
         try:
-            book = self._open_book()  # afresh, or old findings would replace those of a re-run
-            republish(book, ids & {record.id for record in book.records})
+            self._open_book()  # which brings the reports up to date
         except (UserError, OSError) as error:
             with self._lock:
                 self._behind |= ids

@@ -19,3 +19,18 @@ def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> N
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def clear_drafts(folder: Path) -> None:
+    """Remove what a killed `write_whole` left. Nothing else may be writing in the folder."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 12}.draft"):
+        draft.unlink(missing_ok=True)
+
+
+def file_state(path: Path) -> tuple[int, int, int] | None:
+    """Differs once the file has been changed or replaced. None if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ino

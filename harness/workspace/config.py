@@ -36,12 +36,13 @@ class Config:
     home: Path  # what its paths are relative to
     marks_file: Path
     assignment: str | None = None
-    seed: int = 804613
+    seed: int | None = None
     moves: int = 4000
     limits: Limits = field(default_factory=Limits)
     rubric: object = None  # checked against the assignment, by `apply_rubric`
     late: LatePolicy | None = None
     cohort: str | None = None
+    names_marks_file: bool = False
 
 
 class _Loader(yaml.BaseLoader):
@@ -79,7 +80,7 @@ def read_config(path: Path | None, home: Path) -> Config:
     return replace(
         default,
         assignment=text("assignment"),
-        seed=_whole(raw.get("seed", default.seed), 0, 10**30, f"{where}: `seed`"),
+        seed=_whole(raw["seed"], 0, 10**30, f"{where}: `seed`") if "seed" in raw else None,
         moves=_whole(raw.get("moves", default.moves), 1000, 40_000, f"{where}: `moves`"),
         limits=Limits(
             _whole(memory, 64, 65_536, f"{where}: limits: `memory_mb`"),
@@ -89,6 +90,7 @@ def read_config(path: Path | None, home: Path) -> Config:
         rubric=raw.get("rubric"),
         late=read_policy(raw.get("late"), f"{where}: late"),
         cohort=text("cohort"),
+        names_marks_file="marks_file" in raw,
         marks_file=home / Path(text("marks_file") or default.marks_file).expanduser(),
     )
 

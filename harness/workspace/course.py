@@ -1,12 +1,17 @@
 """What every staff command works with: an assignment, its settings and the reports folder."""
 
 import argparse
+import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from harness.marking.tutor_file import changing, read_marks
 from harness.model.assignment import Assignment
 from harness.model.folder import find_folder, load_assignment
+from harness.system.terminal import plain
 from harness.workspace.config import Config, apply_rubric, read_config
+
+PUBLISHED_SEED = 804613  # version 0.1's default, which configs copied from it still name
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,27 @@ def open_course(args: argparse.Namespace, home: Path = Path()) -> Course:
     assignment = load_assignment(folder)
     parts = apply_rubric(assignment, config)
     return Course(folder, replace(assignment, parts=parts), config, args.reports)
+
+
+def course_seed(course: Course) -> int:
+    """The config's seed, or else a secret one that is made once and kept in the marks file."""
+    config, path = course.config, course.config.marks_file.resolve()
+    if config.seed == PUBLISHED_SEED:
+        print("The config's `seed` is a published one. Remove that line to get a secret one.")
+    if config.seed is not None:
+        return config.seed
+    if (seed := read_marks(path).seed) is not None:
+        return seed
+    with changing(path) as marks:
+        if marks.seed is not None:  # another command has just made it
+            return marks.seed
+        marks.seed = seed = secrets.randbits(63)
+    print(
+        plain(
+            f"Made a secret seed for this course's cases, and kept it in {path}. To share it, so "
+            "that other tutors mark on the same cases, give them a copy of that file before they "
+            "start, or put its `seed` in their config.yaml. Keep it from students."
+        ),
+        flush=True,
+    )
+    return seed

@@ -1,57 +1,74 @@
-"""A marked class: its findings, the tutors' marks, and the reports that follow from them."""
+"""A marked class: its findings, the tutors' marks, and the results that follow from them."""
 
 import argparse
 import shlex
-from collections.abc import Collection
-from contextlib import nullcontext
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from harness.marking.late import penalty
+from harness.marking.late import Lateness
 from harness.marking.rubric import mark_record
-from harness.marking.tutor import TutorMarks, open_tutor_marks
+from harness.marking.tutor import Class, TutorMarks
+from harness.marking.tutor_file import read_marks
 from harness.model.errors import UserError
 from harness.model.folder import built_in_folders, find_folder
 from harness.model.marks import Result
 from harness.model.records import Record
-from harness.reports.overview import write_overview
-from harness.reports.student import student_page
-from harness.system.files import write_whole
-from harness.system.workers import each
-from harness.workspace import store
+from harness.system.files import file_state
+from harness.system.terminal import plain
+from harness.workspace import store, store_1
 from harness.workspace.course import Course, open_course
+from harness.workspace.publish import Outcome, publish
+from harness.workspace.reports_folder import locked
+from harness.workspace.store import Run
 
-PAGES_PER_JOB = 25  # fewer are quicker to render than to share out
+
+class MarksMissing(UserError):
+    """The marks file that a reports folder was made from is not there."""
 
 
-@dataclass(frozen=True)
 class Gradebook:
-    course: Course
-    records: tuple[Record, ...]
-    source: Path
-    tutor: TutorMarks
+    def __init__(self, course: Course, run: Run, records: tuple[Record, ...]) -> None:
+        config, assignment = course.config, course.assignment
+        self.course, self.run, self.records = course, run, records
+        self.marked = Class(assignment.name, config.cohort, run.key, records, assignment.starter)
+        self.tutor = TutorMarks(config.marks_file.resolve(), self.marked)
+        self._lateness = Lateness(config.late, records)
+        self._sources = self._source_states()
+        self._published: object = None  # the tutors' marks that the reports show
 
     def result(self, record: Record) -> Result:
-        late = penalty(self.course.config.late, record)
-        return mark_record(record, self.course.assignment, self.tutor.of(record), late)
+        result = self.tutor.apply(mark_record(record, self.course.assignment))
+        lms, rows = self.run.lms.get(record.id, ""), self.run.times.get(record.id, [])
+        return self._lateness.apply(result, lms, rows)
 
     def results(self) -> list[Result]:
         return [self.result(record) for record in self.records]
 
-    def publish(self, ids: Collection[str] | None = None, jobs: int = 1) -> None:
-        """Rewrite these students' pages, or all, and the class's files."""
-        assignment, reports, results = self.course.assignment, self.course.reports, self.results()
-        chosen = [result for result in results if ids is None or result.record.id in ids]
+    def is_current(self) -> bool:
+        """False once the class has been marked again, or the config edited."""
+        return self._sources == self._source_states()
 
-        def render(result: Result) -> tuple[str, str]:
-            return result.record.id, student_page(result, assignment)
+    @property
+    def is_published(self) -> bool:
+        return self._published is self.tutor.entries
 
-        jobs = min(jobs, len(chosen) // PAGES_PER_JOB)
-        if jobs > 1:
-            render(chosen[0])  # so that the workers inherit compiled templates
-        for id, page in each(lambda: nullcontext(render), chosen, jobs):
-            write_whole(store.page_path(reports, id), page)
-        write_overview(results, assignment, reports, self.options)
+    def publish(self, jobs: int = 1, remarked: bool = False) -> Outcome:
+        """Bring every page, table and export up to date. The caller holds the lock."""
+        reports, marks_file = self.course.reports, self.course.config.marks_file
+        place = store.relative(marks_file, reports)
+        self.save_run(replace(self.run, marks_file=place, marks_file_seen=marks_file.exists()))
+        self._published = self.tutor.entries
+        outcome = publish(self.course, self.run, self.results(), self.options, jobs, remarked)
+        self.run = outcome.run
+        return outcome
+
+    def save_run(self, run: Run) -> None:
+        if run != self.run:
+            store.write_run(self.course.reports, run)
+            self.run, self._sources = run, (self._source_states()[0], self._sources[1])
 
     @property
     def options(self) -> str:
@@ -63,42 +80,105 @@ class Gradebook:
             words += ["--reports", str(self.course.reports)]
         return shlex.join(words)
 
+    def _source_states(self) -> tuple[object, object]:
+        config = self.course.config
+        config_file = config.path or config.home / "config.yaml"
+        return file_state(self.course.reports / "run.json"), file_state(config_file)
+
 
 def assignment_name(folder: Path) -> str:
     """As --assignment takes it."""
     return folder.name if built_in_folders().get(folder.name) == folder else str(folder)
 
 
-def make_gradebook(course: Course, records: tuple[Record, ...], source: Path) -> Gradebook:
-    config = course.config
-    tutor = open_tutor_marks(
-        config.marks_file,
-        course.assignment.name,
-        config.cohort,
-        source,
-        records,
-        course.assignment.starter,
+def open_gradebook(args: argparse.Namespace, wait: float | None = None) -> Gradebook:
+    """The class in the reports folder as it now is, with its reports brought up to date."""
+    with locked_gradebook(args, wait) as book:
+        return book
+
+
+@contextmanager
+def locked_gradebook(args: argparse.Namespace, wait: float | None = None) -> Iterator[Gradebook]:
+    """The class, with no other command at work on it. The reports follow at the end."""
+    missing = UserError(
+        f"{args.reports} holds no marked class. Run `grade PATH` first, or name another folder "
+        "with --reports."
     )
-    return Gradebook(course, records, source, tutor)
+    if not store.is_reports_folder(args.reports):
+        raise missing
+    with locked(args.reports, wait):
+        if (run := store.find_run(args.reports)) is None:
+            raise missing
+        book = read_gradebook(args, run)
+        try:
+            yield book
+        except UserError:
+            if not book.is_published:
+                with suppress(UserError, OSError):  # the first error is the one to tell
+                    book.publish()
+            raise
+        if not book.is_published:
+            exports, outcome = book.run.exports, book.publish()
+            for lms in exports.keys() - book.run.exports.keys():
+                print(plain(outcome.notices[lms]), file=sys.stderr)
 
 
-def open_gradebook(args: argparse.Namespace) -> Gradebook:
-    """The class in the reports folder, with the assignment and config that it was marked by."""
-    run = store.read_run(args.reports)
-    # Paths are kept relative to the reports, so that the whole course folder can be moved.
-    base = args.reports.resolve()
-    home, folder = (base / run.home).resolve(), find_folder(run.assignment, base)
+def read_gradebook(args: argparse.Namespace, run: Run) -> Gradebook:
+    """With the assignment and config that it was marked by. The caller holds the lock."""
+    reports, folder = args.reports, find_folder(run.assignment, args.reports.resolve())
     if args.assignment and find_folder(args.assignment, Path.cwd()) != folder:
         raise UserError(
-            f"{args.reports} holds a class marked for {run.assignment}, not {args.assignment}. "
+            f"{reports} holds a class marked for {run.assignment}, not {args.assignment}. "
             "Name the right folder with --reports."
         )
-    config = args.config or (base / run.config if run.config else None)
-    settings = argparse.Namespace(assignment=str(folder), config=config, reports=args.reports)
-    course = open_course(settings, home)
-    records = []
-    for id in run.ids:
-        if (stored := store.read_stored(args.reports, id)) is None:
-            raise UserError(f"{args.reports} has lost the findings for {id}. Run `grade` again.")
+    config = args.config or (store.absolute(run.config, reports) if run.config else None)
+    settings = argparse.Namespace(assignment=str(folder), config=config, reports=reports)
+    course = open_course(settings, store.absolute(run.home, reports))
+    upgraded = store_1.upgrade(course, run) if run.format == 1 else run
+    course = with_marks_file(course, upgraded)
+    book = Gradebook(course, upgraded, read_records(course, run.ids))
+    if upgraded is not run:
+        with suppress(UserError):  # a marks file that cannot be written still serves for reading
+            book.tutor.note_verdicts()
+        marks_file = store.relative(course.config.marks_file, reports)
+        book.save_run(replace(upgraded, marks_file=marks_file))
+    if args.config:  # or the next command would put every page back as it was
+        config, home = (store.relative(p, reports) for p in (args.config, course.config.home))
+        book.save_run(replace(book.run, config=config, home=home))
+    return book
+
+
+def read_records(course: Course, ids: list[str]) -> tuple[Record, ...]:
+    labels, records = {part.label for part in course.assignment.code_parts}, []
+    for id in ids:
+        stored = store.read_stored(course.reports, id)
+        if stored is None or stored.record.findings.keys() != labels:
+            raise UserError(
+                f"{course.reports} has no findings for {id} that fit the assignment as it now is. "
+                "Run `grade PATH` on the whole class again."
+            )
         records.append(stored.record)
-    return make_gradebook(course, tuple(records), (base / run.source).resolve())
+    return tuple(records)
+
+
+def with_marks_file(course: Course, run: Run) -> Course:
+    """The course with the marks file that its reports were made from, wherever it is run."""
+    config, reports = course.config, course.reports
+    named = config.marks_file.resolve()
+    known = store.absolute(run.marks_file, reports) if run.marks_file else named
+    if not known.exists():
+        if run.marks_file_seen and not named.exists():
+            raise MarksMissing(
+                f"The tutors' marks for {reports} were in {known}, which is missing. Put it back, "
+                "or give its new place as `marks_file` in the config. To start again without it, "
+                "name a new folder with --reports."
+            )
+        return course
+    if not config.names_marks_file:
+        return replace(course, config=replace(config, marks_file=known))
+    if named != known and not set(read_marks(known).marks) <= set(read_marks(named).marks):
+        raise UserError(
+            f"The tutors' marks for {reports} are in {known}, but the config's `marks_file` is "
+            f"{named}. Move the file there, or take that line out."
+        )
+    return course

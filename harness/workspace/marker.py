@@ -1,116 +1,188 @@
 """Examines a class, reusing the findings of whatever has not changed."""
 
+import argparse
 import hashlib
 import os
+import secrets
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from harness.intake.roster import HandIn, find_hand_ins
+from harness.intake.roster import HandIn
 from harness.intake.unpack import read_hand_in
 from harness.judge.examine import Examiner
 from harness.judge.examiner import check_assignment, staff_examiner
 from harness.judge.record import make_record
+from harness.marking.tutor import Class
+from harness.marking.tutor_file import read_marks
+from harness.model.errors import UserError
 from harness.model.records import Findings, Record
 from harness.model.submission import Submission
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.packages import locate
 from harness.sandbox.process import Launcher
 from harness.sandbox.setting import Confinement
+from harness.system.scratch import scratch_folder
 from harness.system.workers import each
 from harness.workspace import store
-from harness.workspace.course import Course
-from harness.workspace.gradebook import Gradebook, assignment_name, make_gradebook
-from harness.workspace.store import Stored
+from harness.workspace.course import Course, course_seed
+from harness.workspace.gradebook import (
+    Gradebook,
+    MarksMissing,
+    assignment_name,
+    read_gradebook,
+    read_records,
+)
+from harness.workspace.reports_folder import check_ours, locked
+from harness.workspace.selection import Selection, check_overlap, select
+from harness.workspace.store import Run
 
-# New findings come with the documents to keep; reused ones come with None.
-Examined = tuple[Stored, Mapping[str, bytes] | None]
+
+@dataclass(frozen=True)
+class Marking:
+    book: Gradebook
+    marked: int  # hand-ins; the rest of the class was kept as it was
+    reused: int  # those of them whose findings were already there
+    removed: list[str]  # the LMSs whose exports were another class's
 
 
-def examine_class(
-    course: Course, source: Path, confinement: Confinement, jobs: int
-) -> tuple[Gradebook, int]:
-    """The class, and how many of its findings were reused."""
-    config, reports = course.config, course.reports
-    with tempfile.TemporaryDirectory(prefix="grade-") as folder, ExitStack() as stack:
-        scratch = Path(folder)
-        hand_ins = find_hand_ins(source, course.assignment, Path(tempfile.mkdtemp(dir=scratch)))
-        examiner = staff_examiner(course.assignment, config.seed, config.moves)
-        marker = _marker_stamp(course, confinement, source)
-        new_launcher = partial(
-            open_launcher, course.assignment, config.limits, confinement, scratch
-        )
-        first = stack.enter_context(new_launcher())
+@dataclass(frozen=True)
+class _Examined:
+    stamp: str
+    record: Record
+    originals: Mapping[str, bytes] | None  # the documents to keep; None if they are kept already
+    staged: bool = True  # False if the reports folder has these very findings
+
+
+@contextmanager
+def marking(args: argparse.Namespace) -> Iterator[Marking]:
+    """Examine what `args.path` holds. The reports folder stays locked in the block."""
+    reports = args.reports
+    confinement: Confinement = "trusted" if args.trusted else "kernel"
+    check_overlap(args.path, reports)
+    check_ours(reports)
+    with scratch_folder() as scratch:
+        seen = store.find_run(reports)
+        selection = select(args, seen, scratch)  # before the lock, so a mistake creates nothing
+        with locked(reports):
+            if (last := _last_run(args)) != seen:
+                selection = select(args, last, scratch)
+            course = selection.course
+            read_marks(course.config.marks_file)  # a damaged one stops the run before it starts
+            kept = read_records(course, selection.others)
+            found = _examine_all(selection, confinement, args.jobs, scratch)
+            records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
+            run = _next_run(selection, records, last, [e.record for e in found if e.staged])
+            store.commit(reports, run, {e.record.id for e in found if e.staged})
+            reused = sum(e.originals is None for e in found)
+            removed = sorted(last.exports.keys() - run.exports.keys()) if last else []
+            yield Marking(Gradebook(course, run, records), len(found), reused, removed)
+
+
+def _last_run(args: argparse.Namespace) -> Run | None:
+    """The class that the folder holds, upgraded if it is of an older format."""
+    run = store.find_run(args.reports)
+    if run and run.format < store.FORMAT:
+        try:
+            read_gradebook(argparse.Namespace(**vars(args) | {"assignment": None}), run)
+        except MarksMissing:
+            raise
+        except UserError:
+            pass  # it is about to be replaced, so it need not open
+    return store.find_run(args.reports)
+
+
+def _examine_all(
+    selection: Selection, confinement: Confinement, jobs: int, scratch: Path
+) -> list[_Examined]:
+    course, hand_ins = selection.course, selection.hand_ins
+    config, reports, seed = course.config, course.reports, course_seed(course)
+    examiner = staff_examiner(course.assignment, seed, config.moves)
+    marker = _marker_stamp(course, seed, confinement, selection.source)
+    new_launcher = partial(open_launcher, course.assignment, config.limits, confinement, scratch)
+    with new_launcher() as first:
         check_assignment(examiner, first)
         parent = os.getpid()
 
         @contextmanager
-        def bench() -> Iterator[Callable[[HandIn], Examined]]:
+        def bench() -> Iterator[Callable[[HandIn], _Examined]]:
             with nullcontext(first) if os.getpid() == parent else new_launcher() as launcher:
                 yield lambda hand_in: _examine(hand_in, examiner, launcher, marker, reports)
 
-        store.begin_run(reports)
-        records, reused = {}, 0
+        found = []
         tqdm.monitor_interval = 0  # its thread must not exist when workers are forked
         bar = tqdm(total=len(hand_ins), unit=" hand-ins", leave=False, disable=None)
         with bar, closing(each(bench, hand_ins, jobs)) as examined:
-            for stored, originals in examined:
-                if originals is not None:
-                    store.write_stored(reports, stored, originals)
-                records[stored.record.id] = stored.record
-                reused += originals is None
+            for one in examined:
+                if one.originals is not None:
+                    store.stage(reports, one.stamp, one.record, one.originals)
+                found.append(replace(one, originals={}) if one.originals else one)
                 bar.update()
-    ids = [hand_in.id for hand_in in hand_ins]
-    store.finish_run(reports, _run(course, source, ids))
-    return make_gradebook(course, tuple(records[id] for id in ids), source.resolve()), reused
-
-
-def _run(course: Course, source: Path, ids: list[str]) -> store.Run:
-    def relative(path: Path) -> str:
-        path, base = path.resolve(), course.reports.resolve()
-        return os.path.relpath(path, base) if path.anchor == base.anchor else str(path)
-
-    name, config = assignment_name(course.folder), course.config
-    return store.Run(
-        store.FORMAT,
-        name if name == course.folder.name else os.path.join(".", relative(course.folder)),
-        relative(config.path) if config.path else None,
-        relative(config.home),
-        relative(source),
-        ids,
-    )
+    return found
 
 
 def _examine(
     hand_in: HandIn, examiner: Examiner, launcher: Launcher, marker: bytes, reports: Path
-) -> Examined:
+) -> _Examined:
     submission = Submission(hand_in.id, hand_in.name, {}, {})
     try:
         submission = read_hand_in(hand_in, examiner.assignment)
         stamp = _stamp(submission, marker)
-        if (stored := store.read_stored(reports, hand_in.id)) and stored.stamp == stamp:
-            return stored, None
+        for folder in (reports, reports / store.STAGED):
+            if (stored := store.read_stored(folder, hand_in.id)) and stored.stamp == stamp:
+                return _Examined(stamp, stored.record, None, staged=folder != reports)
         record = make_record(examiner, launcher, submission)
     except Exception as error:  # our own bug holds one mark, and the class goes on
         summary = f"The marker itself failed on this hand-in ({type(error).__name__})."
-        findings = Findings("marker-error", summary, doubts=(f"{summary} {error!r:.300}",))
-        return Stored(
-            "",
-            Record(
-                hand_in.id,
-                hand_in.name,
-                submission.digest,
-                {p.label: findings for p in examiner.assignment.code_parts},
-                {},
-                {},
-            ),
-        ), {}
-    return Stored(stamp, record), {name: submission.files[name] for name in record.originals}
+        failed = Findings("marker-error", summary, doubts=(f"{summary} {error!r:.300}",))
+        findings = {part.label: failed for part in examiner.assignment.code_parts}
+        record = Record(hand_in.id, hand_in.name, submission.digest, findings, {}, {})
+        return _Examined("", replace(record, submitted=hand_in.submitted, late=hand_in.late), {})
+    return _Examined(stamp, record, {name: submission.files[name] for name in record.originals})
+
+
+def _next_run(
+    selection: Selection, records: Sequence[Record], last: Run | None, new: Sequence[Record]
+) -> Run:
+    """`new` are the records that the folder does not have yet."""
+    course = selection.course
+    config, reports, name = course.config, course.reports, assignment_name(course.folder)
+    folder = os.path.join(".", store.relative(course.folder, reports))
+    run = Run(
+        store.FORMAT,
+        name if name == course.folder.name else folder,
+        store.relative(config.path, reports) if config.path else None,
+        store.relative(config.home, reports),
+        store.relative(selection.source, reports),
+        [record.id for record in records],
+        key=last.key if last and last.key else secrets.token_hex(8),
+        class_key=secrets.token_hex(8),
+        marks_file=store.relative(config.marks_file, reports),
+        marks_file_seen=config.marks_file.exists(),
+        lms={hand_in.id: hand_in.lms for hand_in in selection.hand_ins if hand_in.lms},
+    )
+    if last is None or last.assignment != run.assignment:
+        return run
+    changed = {r.id for r in new if store.read_work(reports, r.id) != (r.name, r.digest)}
+    unchanged = set(last.ids).intersection(run.ids) - changed
+    marked = Class(course.assignment.name, None, run.key, records, course.assignment.starter)
+    own_work = any(not marked.is_blank(marked.by_id[id]) for id in unchanged)
+    # Ids and paths come back every year, but a student's own work does not.
+    if selection.others or own_work or unchanged == {*last.ids}:
+        run = replace(
+            run,
+            class_key=last.class_key,
+            lms={id: lms for id, lms in last.lms.items() if id in unchanged} | run.lms,
+            times={id: rows for id, rows in last.times.items() if id in unchanged},
+            exports=last.exports,
+        )
+    # Everyone may have handed in again, which is worth telling but does not keep the exports.
+    return replace(run, class_key=last.class_key) if last.source == run.source else run
 
 
 def _stamp(submission: Submission, marker: bytes) -> str:
@@ -122,11 +194,11 @@ def _stamp(submission: Submission, marker: bytes) -> str:
     return stamp.hexdigest()
 
 
-def _marker_stamp(course: Course, confinement: Confinement, source: Path) -> bytes:
+def _marker_stamp(course: Course, seed: int, confinement: Confinement, source: Path) -> bytes:
     """All that findings depend on but the submission. The rubric is not among it."""
     config = course.config
     packages = locate(config.limits.packages)  # the folders' names hold their versions
-    settings = (config.seed, config.moves, config.limits, confinement, sys.version, packages)
+    settings = (seed, config.moves, config.limits, confinement, sys.version, packages)
     stamp = hashlib.sha256(ascii(settings).encode())
     harness = Path(__file__).parents[1].rglob("*.py")
     for path in sorted({*harness, *_assignment_files(course, source)}):

@@ -1,96 +1,242 @@
-"""Keeps findings in the reports folder, for reviewing, for re-marking and for resuming a run."""
+"""Keeps a class's findings in the reports folder, for reviewing, re-marking and resuming.
 
+A run stages its findings, and they replace the old ones only once all are there. So a run that
+is killed leaves the last class whole.
+"""
+
+import hashlib
+import os
 import shutil
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 
+from harness.marking.late import SheetTime
 from harness.model.errors import UserError
 from harness.model.records import Record
 from harness.model.rules import frozen
 from harness.system.files import write_whole
 
-FORMAT = 1
+FORMAT = 2
+PRIVATE = ".grade"  # the subfolder that is wholly ours, and that shows the folder to be ours
+STAGED = f"{PRIVATE}/staged"  # laid out as the reports folder is
+
+
+@dataclass(frozen=True)
+class Export:
+    """What an export was made from, so that it can follow the marks."""
+
+    sheet: str  # the name of our copy
+    column: str | None
+    out_of: float | None
+    pairs: list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Run:
-    """What was last marked into a reports folder. Written only once every record is there."""
+    """The class in a reports folder. Paths are relative to it, so that a course can be moved."""
 
     format: int
     assignment: str  # a built-in name, or a folder
     config: str | None
-    home: str  # where the run was started
+    home: str  # the config's folder, or without one where the run was started
     source: str
     ids: list[str]
+    key: str = ""  # tells this reports folder from every other
+    class_key: str = ""  # changes when another class is marked into it
+    marks_file: str | None = None
+    marks_file_seen: bool = False  # it has existed, so its absence is a loss
+    lms: dict[str, str] = field(default_factory=dict)  # whose download each id came from
+    times: dict[str, list[SheetTime]] = field(default_factory=dict)  # by id, from a worksheet
+    exports: dict[str, Export] = field(default_factory=dict)  # by LMS
 
 
 @dataclass(frozen=True)
 class Stored:
     stamp: str  # of the submission, the settings and the marker; empty if it must not be reused
     record: Record
+    copies: dict[str, str] = field(default_factory=dict)  # the hash of each original
 
 
-def read_run(reports: Path) -> Run:
+class _Work(msgspec.Struct):
+    name: str
+    digest: str
+    originals: list[str] = []
+
+
+class _Outline(msgspec.Struct):
+    """As much of a stored record, in any format, as says whose it is and which files it has."""
+
+    stamp: str
+    record: _Work
+    copies: dict[str, str] = {}
+
+
+def relative(path: Path, reports: Path) -> str:
+    path, base = path.resolve(), reports.resolve()
+    if path.anchor != base.anchor:
+        return str(path)
+    return Path(os.path.relpath(path, base)).as_posix()
+
+
+def absolute(path: str, reports: Path) -> Path:
+    return (reports.resolve() / path).resolve()
+
+
+def page_name(id: str) -> str:
+    return f"students/{id}.html"
+
+
+def export_names(lms: str) -> list[str]:
+    """The sheet, the notes and, for Moodle, the feedback pages."""
+    names = [f"export/{lms}.csv", f"export/{lms}-notes.txt"]
+    return [*names, "export/moodle-feedback.zip"] if lms == "moodle" else names
+
+
+def is_reports_folder(folder: Path) -> bool:
+    """A folder of format 1 is known by its run, or by a record if that run was stopped."""
+    if (folder / PRIVATE).is_dir() or find_run(folder):
+        return True
+    return any(map(_outline, (folder / "records").glob("*.json")))
+
+
+def find_run(reports: Path) -> Run | None:
     try:
         run = msgspec.json.decode((reports / "run.json").read_bytes(), type=Run)
     except (OSError, msgspec.DecodeError):
-        run = None
-    if run is None or run.format != FORMAT:
-        raise UserError(
-            f"{reports} holds no marked class. Run `grade PATH` first, or name another folder "
-            "with --reports."
-        )
+        return None
+    if run.format > FORMAT:
+        raise UserError(f"{reports} was written by a newer version of grade. Upgrade grade.")
     return run
 
 
-def begin_run(reports: Path) -> None:
-    (reports / "records").mkdir(parents=True, exist_ok=True)
-    (reports / "run.json").unlink(missing_ok=True)
-
-
-def finish_run(reports: Path, run: Run) -> None:
-    _forget_all_but(reports, set(run.ids))
+def write_run(reports: Path, run: Run) -> None:
     write_whole(reports / "run.json", msgspec.json.encode(run))
 
 
-def read_stored(reports: Path, id: str) -> Stored | None:
+def read_stored(folder: Path, id: str) -> Stored | None:
     try:
-        stored = msgspec.json.decode(_record_path(reports, id).read_bytes(), type=Stored)
+        stored = msgspec.json.decode(record_path(folder, id).read_bytes(), type=Stored)
     except (OSError, msgspec.DecodeError):
         return None
-    record = stored.record
-    own = record.headline
-    for findings in (own, *([own.meant.findings] if own.meant else [])):
-        for game in (findings.failure, findings.adversary):
-            if game is not None:
-                object.__setattr__(game, "case", frozen(game.case))
+    for own in stored.record.findings.values():
+        for findings in (own, *([own.meant.findings] if own.meant else [])):
+            for game in (findings.failure, findings.adversary):
+                if game is not None:
+                    object.__setattr__(game, "case", frozen(game.case))
     return stored
 
 
-def write_stored(reports: Path, stored: Stored, originals: Mapping[str, bytes]) -> None:
-    folder = reports / "originals" / stored.record.id
-    _record_path(reports, stored.record.id).unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
+def read_work(reports: Path, id: str) -> tuple[str, str] | None:
+    """The name and digest in a stored record."""
+    outline = _outline(record_path(reports, id))
+    return (outline.record.name, outline.record.digest) if outline else None
+
+
+def record_path(folder: Path, id: str) -> Path:
+    return folder / "records" / f"{id}.json"
+
+
+def stage(reports: Path, stamp: str, record: Record, originals: Mapping[str, bytes]) -> None:
+    staged = reports / STAGED
+    record_path(staged, record.id).unlink(missing_ok=True)
+    shutil.rmtree(staged / "originals" / record.id, ignore_errors=True)
     for name, data in originals.items():
-        write_whole(folder / name, data)
-    write_whole(_record_path(reports, stored.record.id), msgspec.json.encode(stored))
+        write_whole(staged / "originals" / record.id / name, data)
+    copies = {name: _hash(data) for name, data in originals.items()}
+    write_whole(record_path(staged, record.id), msgspec.json.encode(Stored(stamp, record, copies)))
 
 
-def page_path(reports: Path, id: str) -> Path:
-    return reports / "students" / f"{id}.html"
-
-
-def _record_path(reports: Path, id: str) -> Path:
-    return reports / "records" / f"{id}.json"
-
-
-def _forget_all_but(reports: Path, ids: Collection[str]) -> None:
-    """Another class's pages must not be sent out with this one's."""
-    for path in (reports / "records").glob("*.json"):
-        if path.stem not in ids and b'"stamp"' in path.read_bytes()[:10]:
-            page_path(reports, path.stem).unlink(missing_ok=True)
-            shutil.rmtree(reports / "originals" / path.stem, ignore_errors=True)
+def commit(reports: Path, run: Run, staged_ids: Collection[str]) -> None:
+    """Make `run` the folder's class, with the staged findings of these ids."""
+    for path in (reports / STAGED / "records").glob("*.json"):
+        if path.stem not in staged_ids:  # from a run that was stopped
             path.unlink()
+    write_run(reports / STAGED, run)
+    finish_commit(reports)
+
+
+def finish_commit(reports: Path) -> None:
+    """Move a finished run's findings into place. Each step can be repeated after a kill."""
+    staged = reports / STAGED
+    if (run := find_run(staged)) is None:
+        return
+    ids, old = set(run.ids), find_run(reports)
+    # Another class's pages must not be sent out with this one's.
+    for path in (reports / "records").glob("*.json"):
+        if path.stem not in ids and (outline := _outline(path)):
+            (reports / page_name(path.stem)).unlink(missing_ok=True)
+            _remove_originals(reports / "originals" / path.stem, outline, {})
+            path.unlink()
+    for lms in old.exports.keys() - run.exports.keys() if old else ():
+        remove_export(reports, lms)
+    (reports / "records").mkdir(exist_ok=True)
+    for path in (staged / "records").glob("*.json"):
+        _move_originals(reports, path.stem)
+        path.replace(record_path(reports, path.stem))
+    (staged / "run.json").replace(reports / "run.json")
+    shutil.rmtree(staged, ignore_errors=True)
+
+
+def remove_export(reports: Path, lms: str) -> None:
+    for name in export_names(lms):
+        (reports / name).unlink(missing_ok=True)
+
+
+def _move_originals(reports: Path, id: str) -> None:
+    folder, staged = reports / "originals" / id, reports / STAGED / "originals" / id
+    old, new = _outline(record_path(reports, id)), _outline(record_path(reports / STAGED, id))
+    copies = new.copies if new else {}
+    if old:
+        _remove_originals(folder, old, copies)
+    for name, hash in copies.items():
+        copy, target = staged / name, folder / name
+        if not copy.exists():
+            continue  # moved before a kill
+        if target.exists():
+            if target.is_file() and (_hash(target.read_bytes()) == hash or _same(old, name, hash)):
+                continue
+            _set_aside(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        copy.replace(target)
+
+
+def _same(old: _Outline | None, name: str, hash: str) -> bool:
+    """Whether the student's file is unchanged, so that a tutor's notes in our copy can stay."""
+    return old is not None and old.copies.get(name) == hash
+
+
+def _set_aside(path: Path) -> None:
+    """A tutor's file has the name that a student's file needs."""
+    kept = path
+    while kept.exists():
+        kept = kept.with_stem(f"{kept.stem} (kept)")
+    path.rename(kept)
+
+
+def _remove_originals(folder: Path, old: _Outline, wanted: Mapping[str, str]) -> None:
+    """Only our own copies go, and not one that a tutor has since written in."""
+    for name in old.record.originals:
+        path = folder / name
+        if ".." in Path(name).parts or not path.is_relative_to(folder) or not path.is_file():
+            continue
+        hash = _hash(path.read_bytes())
+        if hash != wanted.get(name) and old.copies.get(name, hash) == hash:
+            path.unlink()
+            with suppress(OSError):  # the first folder that is not empty ends this
+                for parent in Path(name).parents:
+                    (folder / parent).rmdir()
+
+
+def _outline(path: Path) -> _Outline | None:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Outline)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from harness.intake.archives.tree import Entry
@@ -47,14 +47,20 @@ class _Upload:
 
 def from_download(entries: Sequence[Entry]) -> tuple[list[HandIn], list[Entry]]:
     """The hand-ins among `entries` that an LMS named, and the entries that are left."""
-    readers = (_moodle, _blackboard, _brightspace, _canvas)
-    uploads = next(filter(None, (reader(entries) for reader in readers)), [])
+    readers = {
+        "moodle": _moodle,
+        "blackboard": _blackboard,
+        "brightspace": _brightspace,
+        "canvas": _canvas,
+    }
+    read = ((lms, reader(entries)) for lms, reader in readers.items())
+    lms, uploads = next((pair for pair in read if pair[1]), ("", []))
     students: dict[str, list[_Upload]] = {}
     for upload in uploads:
         students.setdefault(upload.id, []).append(upload)
     taken = {id(upload.entry) for upload in uploads}
     rest = [entry for entry in entries if id(entry) not in taken]
-    return [_hand_in(own) for own in students.values()], rest
+    return [replace(_hand_in(own), lms=lms) for own in students.values()], rest
 
 
 def _hand_in(uploads: list[_Upload]) -> HandIn:

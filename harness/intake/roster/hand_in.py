@@ -26,6 +26,7 @@ class HandIn:
     submitted: str | None = None
     late: bool = False
     unread_time: str = ""
+    lms: str = ""  # whose download it is from, such as "moodle"
 
     def is_at(self, path: Path) -> bool:
         """Whether `path` is one of this student's files or folders on disk, or is inside one."""

@@ -1,14 +1,14 @@
-"""Turns what a tutor asks for into changes to the marks, and brings the reports up to date."""
+"""Turns what a tutor asks for into changes to the marks."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 
 from harness.marking.tutor import Change
 from harness.marking.tutor_file import Given
 from harness.model.assignment import Part
 from harness.model.errors import UserError
-from harness.model.records import Record
+from harness.model.records import Findings, Record
 from harness.workspace.gradebook import Gradebook
 
 
@@ -66,24 +66,43 @@ def accepting_suggestions(book: Gradebook) -> list[Change]:
     ]
 
 
-def with_cause(records: Sequence[Record], typed: str) -> list[Record]:
-    groups: dict[str, list[Record]] = {}
+def restoring(book: Gradebook, record: Record, part: Part) -> Change:
+    """Give the earlier mark again, for the work as it now is."""
+    earlier = book.tutor.earlier(record.id).get(part.label)
+    if earlier is None:
+        raise UserError(f"{record.id} has no earlier mark for ({part.label}) to restore.")
+    given = Given(earlier.value, earlier.out_of, record.digest, earlier.comment)
+    return Change(record.id, part.label, None, given)
+
+
+def restoring_unchanged(book: Gradebook) -> list[Change]:
+    """For each earlier mark that was given to the same id for the same files.
+
+    A hand-in that anyone could have made also needs the same name.
+    """
+    return [
+        restoring(book, record, part)
+        for record in book.records
+        for part in book.course.assignment.parts
+        if (earlier := book.tutor.earlier(record.id).get(part.label))
+        and (earlier.id, earlier.digest) == (record.id, record.digest)
+        and (earlier.name == record.name or not book.marked.is_blank(record))
+    ]
+
+
+def with_cause(records: Sequence[Record], typed: str, part: Part) -> list[Record]:
+    """Those whose code for `part` has the cause. For a written part, any code part's counts."""
+    groups: dict[str, dict[str, Record]] = {}
     for record in records:
-        if record.headline.cause:
-            groups.setdefault(record.headline.cause.label.casefold(), []).append(record)
+        for findings in findings_for(record, part):
+            if findings.cause:
+                groups.setdefault(findings.cause.label.casefold(), {})[record.id] = record
     if typed.casefold() not in groups:
         known = ", ".join(sorted(groups)) or "none"
         raise UserError(f"No student has the cause {typed!r}. The causes in this class: {known}.")
-    return groups[typed.casefold()]
+    return list(groups[typed.casefold()].values())
 
 
-def republish(book: Gradebook, ids: Collection[str] | None) -> None:
-    """Goes round again if marks were saved meanwhile, so the last writer leaves nothing stale."""
-    published = None
-    while True:
-        book.tutor.refresh()
-        marks = [book.tutor.given(record.id) for record in book.records]
-        if marks == published:
-            return
-        book.publish(ids)
-        published = marks
+def findings_for(record: Record, part: Part) -> list[Findings]:
+    own = record.findings.get(part.label)
+    return [own] if own else list(record.findings.values())

@@ -1,0 +1,157 @@
+"""Works out whose marks have moved since the reports were last written, and why."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from harness.marking.tutor import verdict
+from harness.model.assignment import Assignment
+from harness.model.marks import MarkChange, Result
+from harness.model.words import counted
+
+MOST_TOLD = 20  # students in the terminal; the class page has them all
+
+
+@dataclass(frozen=True)
+class PartStanding:
+    mark: float | None
+    out_of: float
+    by_tutor: bool
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    """As much of a student's result as is needed to explain a later change."""
+
+    name: str
+    digest: str
+    parts: dict[str, PartStanding]
+    penalty: float | None  # its share; None while it is not known
+    total: float | None
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The class as it was last reported."""
+
+    students: dict[str, Standing]  # by id
+    rubric: dict[str, str]  # each part's settings, as text to compare
+    cohort: str | None
+
+
+def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | None) -> Baseline:
+    def settings(part: object) -> str:
+        kept = {k: v for k, v in vars(part).items() if isinstance(v, int | float | dict | tuple)}
+        return ascii(kept)
+
+    rubric = {part.label: settings(part) for part in assignment.parts}
+    return Baseline({result.record.id: _standing(result) for result in results}, rubric, cohort)
+
+
+def _standing(result: Result) -> Standing:
+    record = result.record
+    parts = {
+        label: PartStanding(mark.mark, mark.out_of, mark.by_tutor, verdict(record, label))
+        for label, mark in result.parts.items()
+    }
+    share = None if result.untimed else result.penalty.share if result.penalty else 0
+    return Standing(record.name, record.digest, parts, share, result.total)
+
+
+def compare(before: Baseline, now: Baseline, exported: Collection[str]) -> list[MarkChange]:
+    """A mark that a tutor has just given or cleared is no news to them, and is left out."""
+    changes = []
+    for id, new in now.students.items():
+        old = before.students.get(id)
+        if old is None or (old.name != new.name and old.digest != new.digest):
+            continue  # a new student, or another with the same id
+        reasons = []
+        for label, part in new.parts.items():
+            was = old.parts.get(label)
+            if was and was.mark != part.mark and (why := _why(id, label, before, now)):
+                reasons.append(why)
+                changes.append(
+                    MarkChange(id, new.name, label, was.mark, part.mark, why, id in exported)
+                )
+        if old.parts.keys() != new.parts.keys():
+            reasons.append("The assignment's parts have changed.")
+        if old.penalty is not None and old.penalty != new.penalty:
+            then = "waits for a time" if new.penalty is None else f"is now {new.penalty * 100:g}%"
+            reasons.append(f"The late penalty was {old.penalty * 100:g}% and {then}.")
+        elif new.penalty and not reasons and _out_of(old) != _out_of(new):
+            reasons.append("The rubric has changed.")
+        if reasons and old.total != new.total:
+            why = " ".join(dict.fromkeys(reasons))
+            changes.append(
+                MarkChange(id, new.name, None, old.total, new.total, why, id in exported)
+            )
+    return changes
+
+
+def _out_of(standing: Standing) -> float:
+    return sum(part.out_of for part in standing.parts.values())
+
+
+def _why(id: str, label: str, before: Baseline, now: Baseline) -> str:
+    old, new = before.students[id], now.students[id]
+    was, part = old.parts[label], new.parts[label]
+    lost = " The tutor's mark no longer counts." if was.by_tutor and not part.by_tutor else ""
+    if old.digest != new.digest:
+        return f"The hand-in has changed.{lost}"
+    if was.out_of != part.out_of:
+        return f"The rubric has changed: the part was out of {was.out_of:g}.{lost}"
+    if was.by_tutor or part.by_tutor:
+        if before.cohort != now.cohort:
+            return f"The cohort has changed.{lost}"
+        return f"The student's name has changed.{lost}" if old.name != new.name else ""
+    if was.verdict != part.verdict:
+        return f"The verdict was {was.verdict} and is now {part.verdict}."
+    if before.rubric.get(label, now.rubric[label]) != now.rubric[label]:
+        return "The rubric has changed."
+    return "The cases, the assignment or the marker have changed."
+
+
+def still_true(changes: Sequence[MarkChange], now: Baseline) -> list[MarkChange]:
+    """Without those that have been overtaken, as by a tutor's mark."""
+
+    def holds(change: MarkChange) -> bool:
+        if (student := now.students.get(change.id)) is None:
+            return False
+        marks: Mapping[str | None, float | None] = {
+            None: student.total,
+            **{label: part.mark for label, part in student.parts.items()},
+        }
+        return change.part in marks and marks[change.part] == change.after
+
+    return list(filter(holds, changes))
+
+
+def by_urgency(changes: Sequence[MarkChange]) -> list[MarkChange]:
+    """Exported students first, then those with a fall. A student's total follows their parts."""
+    fell = {change.id for change in changes if change.fell}
+    return sorted(changes, key=lambda c: (not c.exported, c.id not in fell, c.id, c.part is None))
+
+
+def say_changes(changes: Sequence[MarkChange]) -> list[str]:
+    """A line for each student, in the order given."""
+
+    def figure(mark: float | None) -> str:
+        return "waiting" if mark is None else f"{mark:g}"
+
+    lines = []
+    for id, group in groupby(changes, key=lambda change: change.id):
+        own = list(group)
+        who = id if own[0].name == id else f"{id} ({own[0].name:.60})"
+        moves = ", ".join(
+            f"{f'({c.part})' if c.part else 'total'} {figure(c.before)} -> {figure(c.after)}"
+            for c in own
+        )
+        why = own[-1].why if own[-1].part is None else " ".join(dict.fromkeys(c.why for c in own))
+        fell = "FELL" if any(change.fell for change in own) else ""
+        lines.append(f"  {fell:4}  {who}{', already exported' * own[0].exported}: {moves}. {why}")
+    if not lines:
+        return []
+    more = len(lines) - MOST_TOLD
+    rest = [f"  and {more:,} more on the class page."] if more > 0 else []
+    return [f"Marks changed for {counted(len(lines), 'student')}:", *lines[:MOST_TOLD], *rest]

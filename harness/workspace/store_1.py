@@ -1,0 +1,88 @@
+"""Upgrades a reports folder of format 1, in steps that can be repeated after a kill."""
+
+import json
+import os
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from harness.intake.roster import find_hand_ins
+from harness.marking.changes import Baseline, PartStanding, Standing
+from harness.model.errors import UserError
+from harness.system.files import write_whole
+from harness.system.scratch import scratch_folder
+from harness.workspace import store
+from harness.workspace.course import Course
+from harness.workspace.exports import READERS
+from harness.workspace.publish import Published, write_published
+from harness.workspace.store import Run
+
+# What a damaged or missing file raises. Its part of the upgrade is then left out.
+DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError)
+
+
+def upgrade(course: Course, run: Run) -> Run:
+    """All but the last step, which is to write the run that this returns."""
+    reports, marks_file = course.reports, course.config.marks_file
+    label, digests = course.assignment.code_parts[0].label, {}
+    for id in run.ids:
+        with suppress(*DAMAGED):
+            digests[id] = _upgrade_record(store.record_path(reports, id), label)
+    standings, lms = {}, {}
+    with suppress(*DAMAGED):
+        rows = json.loads((reports / "results.json").read_bytes())["submissions"]
+        standings = {row["id"]: _standing(row, digests[row["id"]], label) for row in rows}
+    by_tutor = any(part.by_tutor for each in standings.values() for part in each.parts.values())
+    if by_tutor and not marks_file.exists():
+        return replace(run, marks_file_seen=True)  # for the caller to refuse, with nothing lost
+    source = store.absolute(run.source, reports)
+    with suppress(UserError), scratch_folder() as scratch:
+        lms = {h.id: h.lms for h in find_hand_ins(source, course.assignment, scratch) if h.lms}
+    exports = [name for name in READERS if (reports / store.export_names(name)[0]).exists()]
+    exported = {id for id, each in standings.items() if exports and each.total is not None}
+    class_key = secrets.token_hex(8)
+    baseline = Baseline(standings, {}, course.config.cohort)
+    write_published(reports, Published(class_key, baseline, exported))
+    return replace(
+        run,
+        format=store.FORMAT,
+        key=Path(os.path.relpath(source, marks_file.resolve().parent)).as_posix(),
+        class_key=class_key,
+        lms=lms,
+        # Their sheets were not kept, so publishing removes them and says why.
+        exports={name: store.Export("", None, None, []) for name in exports},
+    )
+
+
+def _upgrade_record(path: Path, label: str) -> str:
+    """Gives the hand-in's digest."""
+    stored = json.loads(path.read_bytes())
+    record = stored["record"]
+    if "meant" in record:  # it has since moved into the findings of a part
+        meant = record.pop("meant")
+        meant = meant and meant | {"findings": _findings(meant["findings"])}
+        record["findings"] = {label: _findings(record["findings"]) | {"meant": meant}}
+        write_whole(path, json.dumps(stored))
+    return str(record["digest"])
+
+
+def _findings(old: dict[str, Any]) -> dict[str, Any]:
+    new = dict(old)
+    right, tried, baseline = map(new.pop, ("decisive_right", "decisive", "guessable"))
+    doubt = new.pop("doubt")
+    new["scores"] = [{"right": right, "tried": tried, "baseline": baseline}] if tried else []
+    new["doubts"] = [doubt] if doubt else []
+    new["unjudged"] = new.pop("unseen")
+    return new
+
+
+def _standing(row: dict[str, Any], digest: str, code: str) -> Standing:
+    verdict = ", ".join(filter(None, (row["verdict"], row["growth"])))
+    parts = {
+        label: PartStanding(p["mark"], p["out_of"], p["by_tutor"], verdict if label == code else "")
+        for label, p in row["parts"].items()
+    }
+    share = row["penalty"]["share"] if row["penalty"] else 0
+    return Standing(row["name"], digest, parts, share, row["total"])
