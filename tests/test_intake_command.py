@@ -1,7 +1,7 @@
 """A Moodle download of awkward hand-ins, through the real command."""
 
-from conftest import results_in, sample
-from downloads import Student, moodle, notebook, write_zip, zip_bytes
+from conftest import mark_class, results_in, sample
+from downloads import Student, brightspace_flat, moodle, notebook, write_zip, zip_bytes
 
 RIGHT = sample("bottom-up")
 ENTRY = "cake_picker.py"
@@ -22,3 +22,29 @@ def test_each_is_marked_or_waits(tmp_path, grade):
     marks = {who: part["mark"] for who, part in code.items()}
     assert marks == {"1": 6, "2": 6, "3": None, "4": None, "5": None}
     assert code["3"]["suggested"] == 6
+
+
+def test_a_game_that_calls_a_worse_method_waits(tmp_path):
+    greedy = sample("untouched-greedy") + "\n    def plan(self):\n        return -1\n"
+    game = "import cake_picker\ncake_picker.CakePicker(None).plan()\n"
+    [row] = mark_class(tmp_path, {"ada": {ENTRY: greedy, "cake_app.py": game}}).values()
+    assert row["parts"]["b"]["mark"] is None
+    assert "plan()" in str(row)
+
+
+def test_brightspace_with_the_institutions_ids(tmp_path, grade):
+    """Namesakes, whom only the id can tell apart."""
+    students = [
+        Student("Ada Example", 7, {ENTRY: RIGHT}, username="N0123"),
+        Student("Ada Example", 8, {ENTRY: sample("untouched-greedy")}, username="N0456"),
+    ]
+    assert grade(write_zip(tmp_path / "x.zip", brightspace_flat(students))).returncode == 0
+    for student in students:
+        for part in "acd":
+            assert grade("mark", student.username, part, "0").returncode == 0
+    heading = "OrgDefinedId,Cake Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator"
+    (tmp_path / "sheet.csv").write_text(f"{heading}\n#N0456,,#\n#N0123,,#\n")
+    done = grade("export", "brightspace", "sheet.csv")
+    assert done.returncode == 0, done.stderr
+    rows = (tmp_path / "reports/export/brightspace.csv").read_text().splitlines()
+    assert rows[1:] == ["#N0456,0,#", "#N0123,6,#"]

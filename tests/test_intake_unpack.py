@@ -77,6 +77,12 @@ def test_however_it_was_saved(read, first, encoding, ending):
     assert submission.files[ENTRY] == data
 
 
+@pytest.mark.parametrize("text", ["×", "→", "½", "🎂"])
+def test_a_short_program_in_utf8(read, text):
+    source = f"SIGN = '{text}'\n".encode()
+    assert code(read({ENTRY: source}))[ENTRY] == source
+
+
 def test_junk_is_left_out(read):
     junk = [
         "__MACOSX/._cake_picker.py",

@@ -16,7 +16,7 @@ SCRIPTS = Path(__file__).with_name("scripts")
 ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
 # What the marker needs there besides what is packed. Staff on macOS have no version to go by.
 NEEDS = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
-ALSO_INSTALLED = ("nbformat", "psutil")
+ALSO_INSTALLED = ("psutil",)
 
 
 def bundle_files(course: Course) -> dict[str, bytes]:

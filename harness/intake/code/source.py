@@ -1,8 +1,6 @@
 """Reads students' Python without running it."""
 
 import ast
-import codecs
-import importlib.util
 import re
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,20 +10,19 @@ from harness.intake import limits
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # any bytes at all are Latin-1
 _DECLARED = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 def as_python(data: bytes) -> bytes:
     """The same lines as UTF-8 with plain line ends, however an editor saved them."""
-    if data.isascii() and b"\r" not in data:
-        return data
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = importlib.util.decode_source(data)
-        except (SyntaxError, ValueError, LookupError):
-            text = data.decode("cp1252", "replace")
+    if data.isascii():
+        return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    from charset_normalizer import from_bytes  # slow to import, and most code is ASCII
+
+    # Sampling one character stops it from judging how like prose the text is, which has it take
+    # a short UTF-8 program for Windows-1252. The first encoding that fits is then chosen.
+    text = str(from_bytes(data, 1, 1, threshold=9, cp_isolation=_ENCODINGS).best())
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return (_DECLARED.sub(r"\1utf-8", text[:500]) + text[500:]).encode(errors="replace")
 
