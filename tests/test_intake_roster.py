@@ -222,6 +222,7 @@ BLANK = (CAKE.starter / "answers.md").read_text()
         ({}, {ENTRY: (CAKE.starter / ENTRY).read_text()}, ENTRY, True),
         ({"answers.md": "(a) 7"}, {"Answers (1).md": "(a) 8"}, None, False),
         ({"answers.md": BLANK}, {}, None, False),
+        ({"main.py": "1"}, {ENTRY: RIGHT + "\nif __name__ == '__main__': 1"}, "main.py", False),
     ],
 )
 def test_files_left_in_an_earlier_attempt(tmp_path, read, build, first, second, lacking, waits):

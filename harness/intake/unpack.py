@@ -10,7 +10,7 @@ from harness.intake.archives.tree import named_by_user
 from harness.intake.code.candidates import Choice, choose
 from harness.intake.code.required import RequiredFile, required_files, starter_files
 from harness.intake.code.runnable import is_mentioned
-from harness.intake.code.source import files_imported, modules_run
+from harness.intake.code.source import files_wanted
 from harness.intake.code.starter import changes
 from harness.intake.kit_files import without_kit
 from harness.intake.roster import receipts
@@ -99,18 +99,16 @@ def _choose(
         doubt = f"The marker could not make sense of the files ({type(error).__name__})."
         return Choice(doubts=(doubt,))
     doubts = [*_not_read(found, choice, required), *choice.doubts, *changed]
+    wanted = files_wanted(choice.code, required.name, required.fixed) if left_behind else set()
+    imported = {names.leaf(path) for path in wanted} | {required.name}
     for name in left_behind:
-        used_as = names.stem(name) if names.code_kind(name) else name
-        if name == required.name:
-            is_needed = choice.code.get(name) == required.starter.get(name, b"")
-        else:
-            is_needed = name not in choice.code and is_mentioned(used_as, choice.code)
-        if is_needed:
+        is_lacking = choice.code.get(name) in (None, required.starter.get(name))
+        if is_lacking and choice.code and (name in imported or is_mentioned(name, choice.code)):
             doubts.append(f"The student's own {name} is only in an earlier attempt.")
     if not choice.code and not doubts:
         missing = f"{required.name} was not found. " if required.others else ""
-        held = f"{missing}The hand-in holds only {_listed(list(found.files))}."
-        doubts = [held if found.files else "The hand-in is empty."]
+        only = f"{missing}The hand-in holds only {_listed(list(found.files))}."
+        doubts = [only if found.files else "The hand-in is empty."]
     return replace(choice, notes=(*choice.notes, *notes), doubts=tuple(doubts))
 
 
@@ -135,21 +133,16 @@ def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choi
     choice = choices[required.name]
     waiting = [other.name for other in required.others]
     while choice.code and any(is_mentioned(names.stem(name), choice.code) for name in waiting):
-        run = modules_run(choice.code, required.name, required.fixed)
-        wanted = {name for path, module in run.items() for name in files_imported(module, path)}
+        wanted = files_wanted(choice.code, required.name, required.fixed)
         name = next((name for name in waiting if name in wanted), None)
         if name is None:
             break
         waiting.remove(name)
         other = choices[name]
-        own = {path for path in choice.code if path != name or not other.code}
-        choice = replace(
-            choice,
-            code=other.code | {path: choice.code[path] for path in choice.code if path in own},
-            origins={path: lines for path, lines in other.origins.items() if path not in own}
-            | {path: lines for path, lines in choice.origins.items() if path in own},
-            doubts=(*choice.doubts, *other.doubts),
-        )
+        taken = {p: data for p, data in other.code.items() if p == name or p not in choice.code}
+        origins = {p: lines for p, lines in choice.origins.items() if p not in taken}
+        origins |= {p: lines for p, lines in other.origins.items() if p in taken}
+        choice = Choice(choice.code | taken, origins, choice.notes, choice.doubts + other.doubts)
     return choice
 
 

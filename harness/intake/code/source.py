@@ -106,6 +106,12 @@ def files_imported(node: ast.AST | None, path: str) -> list[str]:
     return found
 
 
+def files_wanted(code: Mapping[str, bytes], entry: str, without: Iterable[str] = ()) -> set[str]:
+    """The paths that running `entry` could import, whether or not `code` has them."""
+    run = modules_run(code, entry, without)
+    return {name for path, module in run.items() for name in files_imported(module, path)}
+
+
 def modules_run(
     code: Mapping[str, bytes], entry: str, without: Iterable[str] = ()
 ) -> dict[str, ast.Module | None]:

@@ -120,7 +120,7 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
         used |= uses.get(name, set())
     taken = asked | starter_functions(required).keys()
     return _Work(
-        {name: own.get(name) for name in task.methods or task.defines},
+        {name: own.get(name) for name in task.methods or task.defines if name not in classes},
         {name: node for name, node in own.items() if name not in taken and returns_something(node)},
         complete - asked,
         used,
@@ -177,7 +177,7 @@ def _calls_on_running(module: ast.Module | None, work: _Work) -> dict[str, list[
     """The calls that the required file makes when run, by itself or through such as main()."""
     found: dict[str, list[ast.Call]] = {}
     queue = [node for node in (module.body if module else ()) if not isinstance(node, Definition)]
-    marked = next(iter(work.marked.values()))
+    marked = next(iter(work.marked.values()), None)
     for node in queue:
         for name, made in _calls(node).items():
             function = None if name in found or name in work.used else work.functions.get(name)
