@@ -8,26 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.assignment import WrittenPart
 from harness.model.records import Findings, Growth
-from harness.model.submission import Submission
+from harness.model.submission import Code, Submission
 from harness.written.answers import documents, read_answers
-from harness.written.complexity import judge_complexity
 from reference.cake.example import exact_totals, judge_example
-from reference.cake.public.answers import judge_start
+from reference.cake.public.assignment import ASSIGNMENT
 from reference.cake.public.layout import tidy
 from reference.cake.public.lists import find_lists
 
 CAKE = Path(__file__).parent.parent / "reference" / "cake"
 SAMPLES = Path(__file__).parent / "samples" / "answers"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
-PARTS = (
-    WrittenPart("a", "Example", 2, judge_example),
-    CodePart("b", "Picker", 4, 2),
-    WrittenPart("c", "Running time", 1, judge_complexity),
-    WrittenPart("d", "Starting", 1, judge_start),
-)
-STAFF = Assignment("cake", "Cake", CAKE / "public", "cake_picker.py", (), None, PARTS)
+PARTS = (replace(ASSIGNMENT.parts[0], judge=judge_example), *ASSIGNMENT.parts[1:])
+STAFF = replace(ASSIGNMENT, parts=PARTS)
 EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
 ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, 1.2, repeats=False))
 ROW = (7, 9, 6, 5, 6)
@@ -37,7 +31,8 @@ EVERY = "Try every piece as the first one, solve the rest as before and keep the
 def hand_in(files):
     files = {"answers.txt": files} if isinstance(files, str) else files
     data = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
-    return Submission("s1", "s1", data, {})
+    code = {name: source for name, source in data.items() if name.endswith(".py")}
+    return Submission("s1", "s1", data, {"cake_picker.py": Code(code)})
 
 
 def read(files, findings=EACH_MOVE, assignment=STAFF):
@@ -49,7 +44,7 @@ def folder(path):
 
 
 def assert_all_read(answers):
-    assert (answers["a"].settled, answers["a"].example) == (True, ROW), answers["a"]
+    assert (answers["a"].share, answers["a"].example) == (1, ROW), answers["a"]
     assert answers["c"].share == 1, answers["c"]
     assert " ".join(answers["d"].text.split()).strip("| ") == EVERY, answers["d"]
 
@@ -59,7 +54,7 @@ def test_sample(name):
     expected, answers = EXPECTED[name], read(folder(SAMPLES / name))
     assert answers["a"].status == expected["a"]
     assert answers["a"].example == (expected["row"] and tuple(expected["row"]))
-    assert answers["a"].settled == (expected["a"] == "valid")
+    assert answers["a"].settled == expected.get("settled", False)
     assert answers["a"].share == {"valid": 1, "unreadable": None}.get(expected["a"], 0)
     assert answers["c"].share == (0 if expected["a"] == "absent" else expected["c"])
     assert not answers["c"].settled
@@ -124,8 +119,8 @@ def test_labels(label):
         f"(a) 7 9 6 5 6\n(c) The table in part\n(b) takes O(n^2).\n(d) {EVERY}",
         f"a) 7 9 6 5 6\nc) Two steps:\n  (a) the row, O(n)\n  (b) the table, O(n^2)\nd) {EVERY}",
         f"(a) 7 9 6 5 6\n(c) O(n^2)\n(d) {EVERY}\n\nTesting\nI ran [5, 6, 7, 8, 9].",
-        f"# Counterexample\n7 9 6 5 6\n# Complexity\nO(n^2)\n\n{EVERY}",
-        f"Greedy fails on 7 9 6 5 6.\n\nMy picker is O(n^2).\n\n{EVERY}",
+        f"# Counterexample\n7 9 6 5 6, with 18 against 19\n# Complexity\nO(n^2)\n\n{EVERY}",
+        f"Greedy fails on 7 9 6 5 6: 18 < 19.\n\nMy picker is O(n^2).\n\n{EVERY}",
         {"part_a.txt": "7 9 6 5 6", "Q1c.txt": "O(n^2)", "docs/d.md": EVERY},
         {"p.py": f'"""\n(a) 7 9 6 5 6\n\n(c) O(n^2)\n(d) {EVERY}\n"""\nc = [5, 9, 5, 5, 5]'},
         {"p.py": f"def f(:\n  '''a) 7 9 6 5 6'''\n  x = '#'  # c) O(n^2)\n  y\n#d) {EVERY}"},
@@ -139,7 +134,7 @@ def test_layouts(files):
 
 def test_answers_in_comments_fill_an_empty_form():
     files = folder(CAKE / "public" / "starter") | folder(SAMPLES / "in-comments")
-    assert read(files)["a"].settled
+    assert read(files)["a"].share == 1
 
 
 @pytest.mark.parametrize("text", ["(a) TODO\n(c)\n(d) n/a", "", "Ada Example\n(b) see the code"])
@@ -153,7 +148,7 @@ def test_text_that_cannot_be_placed_is_shown_not_zeroed():
 
 
 def test_a_part_with_no_judge_is_shown():
-    plain = replace(STAFF, parts=(CodePart("a", "", 1), WrittenPart("b", "", 1)))
+    plain = replace(STAFF, parts=(replace(PARTS[1], label="a"), WrittenPart("b", "", 1)))
     answer = read("b) Leave a multiple of 4.", assignment=plain)["b"]
     assert (answer.text, answer.share) == ("Leave a multiple of 4.", None)
 
@@ -164,7 +159,13 @@ def test_a_part_with_no_judge_is_shown():
         (EVERY, True, 1),
         (EVERY, False, None),
         (EVERY, None, None),
+        ("The computer would try each first piece and pick the best result.", True, 1),
         ("Nothing changes.", True, None),
+        ("Trying every first piece for the best is too slow, so pick at random.", True, None),
+        ("Trying every opening to find the best is pointless. Take piece 0.", True, None),
+        ("Rather than check each piece for the best, it opens in the middle.", True, None),
+        ("A friend said to try every piece and keep the best. Nonsense.", True, None),
+        ("Try every piece and keep the best?", True, None),
         ("Check every piece and take the thickest, which is best.", True, None),
     ],
 )
@@ -176,7 +177,7 @@ def test_starting_is_suggested_only_where_words_and_code_agree(text, starts, sha
 
 
 def test_a_failing_judge_holds_its_part():
-    broken = replace(STAFF, parts=(WrittenPart("a", "", 1, lambda writing, findings: 1 / 0),))
+    broken = replace(STAFF, parts=(replace(PARTS[0], judge=lambda *_: 1 / 0), PARTS[1]))
     answer = read("a) Mine.", assignment=broken)["a"]
     assert (answer.status, answer.text, answer.share) == ("marker-error", "Mine.", None)
 
@@ -185,7 +186,7 @@ def test_the_kit_handed_in_whole_is_not_the_students_writing():
     theirs = {"kit/check.py": "", "kit/answers.md": "(a) 7 9 6 5 6"}
     ours = {"kit/lib/harness/written/x.py": "", "kit/lib/other/y.py": "# (a) 5 9 5 5 5\n# (d) x"}
     answers = read(theirs | ours)
-    assert (answers["a"].settled, answers["d"].status) == (True, "absent")
+    assert (answers["a"].share, answers["d"].status) == (1, "absent")
 
 
 def test_only_like_answers_share_a_group():
@@ -203,20 +204,33 @@ def test_documents_are_what_a_tutor_may_open():
     assert documents(hand_in(dict.fromkeys(wanted + others, b"x"))) == wanted
 
 
-def test_the_real_command_marks_a_verified_example_only(grade, tmp_path):
-    for name in ("whole-cake", "plausible-but-wrong", "scan"):
+def test_the_real_command_settles_and_suggests_only_what_is_safe(grade, tmp_path):
+    for name in ("whole-cake", "depends-on-tie", "plausible-but-wrong", "scan"):
         shutil.copytree(SAMPLES / name, tmp_path / "class" / name)
-    assert grade("class", cwd=tmp_path).returncode == 0
+    model = (CAKE / "cake_picker.py").read_text()
+    summing = model.replace("totals[first] - min", "sum((pieces * 2)[first : first + count]) - min")
+    rejected = "Trying every first piece and keeping the best takes too long, so any will do."
+    for name, code, a, d in [
+        ("false-story", summing, "7 9 6 5 6. Greedy gets 17 and the table gets 22.", rejected),
+        ("guesses", model, "5 5 5\n6 7 8\n7 9 6 5 6\n5 9 5", EVERY),
+    ]:
+        (home := tmp_path / "class" / name).mkdir()
+        (home / "cake_picker.py").write_text(code)
+        (home / "answers.txt").write_text(f"(a) {a}\n(c) O(n^2)\n(d) {d}")
+    assert grade("class", "--jobs", "1", cwd=tmp_path).returncode == 0
     results = json.loads((tmp_path / "reports" / "results.json").read_text())["submissions"]
-    marks = {
-        row["id"]: [(row["parts"][x]["mark"], row["parts"][x]["suggested"]) for x in "ac"]
-        for row in results
-    }
-    assert marks == {
+    parts = {row["id"]: row["parts"] for row in results}
+    assert {
+        id: [(of[x]["mark"], of[x]["suggested"]) for x in "ac"] for id, of in parts.items()
+    } == {
         "whole-cake": [(2, 2), (None, 1)],
+        "depends-on-tie": [(None, 2), (None, 1)],
         "plausible-but-wrong": [(None, 0), (None, 1)],
         "scan": [(None, None), (None, None)],
+        "false-story": [(None, None), (None, None)],
+        "guesses": [(None, None), (None, 1)],
     }
+    assert [parts[id]["d"]["suggested"] for id in ("false-story", "guesses")] == [None, 1]
 
 
 def test_the_students_files_give_no_example_away():

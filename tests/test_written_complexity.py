@@ -1,7 +1,7 @@
 """Reading a claimed running time. The answers here are model-written and model-labelled."""
 
 import pytest
-from test_written import EACH_MOVE, ONCE, read
+from test_written import EACH_MOVE, ONCE, SAMPLES, read
 
 from harness.model.records import Findings, Growth
 
@@ -69,8 +69,12 @@ def test_spellings_of_quadratic(text):
         ("O(n log n)", 0, 0),
         ("O(n^2 log n)", None, None),
         ("O(2^n)", 0, 0),
-        ("O(2n)", 0, 0),
-        ("O(n!)", 0, 0),
+        ("O(2n)", None, None),
+        ("O(n!)", None, None),
+        ("I could not get it down to O(n^2).", None, None),
+        ("I don't think that it runs in O(n^2).", None, None),
+        ("I aimed for O(n^2), but mine is slower.", None, None),
+        ("O(n^2)?", None, None),
         ("O(n^5)", 0, 0),
         ("It is exponential, not O(n^2).", 0, 0),
         ("Either O(n) or O(n^2), I am not sure.", None, None),
@@ -102,6 +106,72 @@ def test_claims_against_what_was_measured(text, each_move, once):
 )
 def test_other_growth(text, findings, share):
     assert part_c(text, findings).share == share
+
+
+TABLE = """
+from copy import deepcopy
+from functools import cache
+
+def weight(row, i, j):
+    return sum(row[i:j])
+
+@cache
+def looked_up(row, i):
+    return row[i]
+
+def value(row):
+    table, memo = [[0] * len(row) for _ in row], {{}}
+    for j in range(len(row)):
+        {outer}
+        for i in range(j):
+            table[i][j] = {inner}
+    return sum(row[1:]) + max(table[0])
+"""
+
+
+def with_code(code, claim="O(n^2)"):
+    return read({"cake_picker.py": code, "answers.txt": f"(c) {claim}"})["c"]
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        "sum(row[i:j])", "row[i:j]", "min(row)", "max(row, key=abs)", "tuple(row)", "i in row",
+        "row.copy()", "list(row)", "row + [i]", "[0] * j", "[*row]", "row.index(i)", "row.pop(0)",
+        "sorted(row)", "weight(row, i, j)", "looked_up(row, i)", "memo.get((row, i))", "str(row)",
+        "row == table", "dict(memo)", "{**memo}",
+    ],
+)  # fmt: skip
+def test_a_loop_hidden_in_the_inner_loop_withholds_the_suggestion(inner):
+    code = TABLE.format(outer="pass", inner=inner)
+    answer = with_code(code)
+    assert (answer.share, answer.group) == (None, "")
+    assert "in cake_picker.py" in answer.evidence
+    assert with_code(code, "O(n)").share == 0
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner", "share"),
+    [
+        ("total = sum(row[:j])", "max(row[i] - table[i + 1][j], row[j])", 1),
+        ("pass", "(i, j) in memo or min([i, j])", 1),
+        ("old = deepcopy(table)", "0", None),
+        ("import numpy", "0", None),
+    ],
+)
+def test_only_work_that_can_raise_the_degree_counts(outer, inner, share):
+    assert with_code(TABLE.format(outer=outer, inner=inner)).share == share
+
+
+def test_recursion_and_a_single_loop_can_be_the_inner_loop():
+    recursive = "def f(row, i):\n    return sum(row) - f(row, i - 1)"
+    flat = "def f(row, cells):\n    for i, j in cells:\n        total = sum(row)"
+    assert with_code(recursive).share is with_code(flat).share is None
+
+
+@pytest.mark.parametrize("name", ["bottom-up", "difference", "table-in-init"])
+def test_ordinary_quadratic_pickers_keep_their_suggestion(name):
+    assert with_code((SAMPLES.parent / "pickers" / name / "cake_picker.py").read_text()).share == 1
 
 
 def test_a_remark_in_the_code_is_shown_without_a_suggestion():

@@ -1,4 +1,4 @@
-"""Part (a): finding the example that the student meant. The answers here are model-written."""
+"""Part (a): finding the example that the student offers. The answers here are model-written."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -53,18 +53,12 @@ MEANS_THE_ROW = [
     "[7,9,6,5,6]\nGreedy: 7 -> 9 -> 6 -> 6 -> 5\nBest: 6 -> 5 -> 7 -> 9 -> 6",
     "[7,9,6,5,6]. Greedy gets (7, 6, 5), the human (9, 6). Best gets 6, 7, 6.",
     "7 9 6 5 6\n1. Greedy takes 7: 9 6 5 6\n2. Human takes 9: 6 5 6\n3. Greedy 6\n4. Human 6",
-    "7 9 6 5 6\nTurn | Greedy | Sum | Human | Sum\n1 | 7 | 7 | 9 | 9\n2 | 6 | 13 | 6 | 15",
+    "7 9 6 5 6\nTurn | Greedy | Sum | Human | Sum\n1 | 7 | 7 | 9 | 9\n2 | 6 | 13 | 6 | 15\n18, 19",
     "[7, 9, 6, 5, 6]\n[X, 9, 6, 5, 6] greedy\n[X, X, 6, 5, 6] human\n[X, X, 6, 5, X] greedy",
-    "No row of 3, such as 5 9 5, beats greedy. With five: 7 9 6 5 6.",
-    "I first tried 5 9 5 5 5 but both get 15. Then I found 7 9 6 5 6.",
-    "Greedy is optimal on [5, 6, 7, 8, 9]. However it fails on [7, 9, 6, 5, 6].",
-    "I tested all 3125 rows with thicknesses 5, 6, 7, 8, 9 and found [7, 9, 6, 5, 6].",
     "Each thickness is one of {5, 6, 7, 8, 9}. My example is 7 9 6 5 6.",
     "I tested with [7, 9, 6, 5, 6]: greedy 18, best 19.",
-    "7 9 6 5 6 gives 18 against 19. My table:\n7 9 13 14 19\n0 9 9 14 15",
     "Greedy doesn't work on 7 9 6 5 6.",
     "Greedy is not optimal for 7 9 6 5 6, nor its mirror image 6 5 6 9 7.",
-    "7 9 6 5 6 (another is 8 9 7 5 7)",
     "Give an example where greedy guarantees less than best play (2 marks).\nAnswer: 7 9 6 5 6",
     "Answer: a row of 7 9 6 5 6",
     "After the human takes the first piece, the cake is [7, 9, 6, 5, 6].",
@@ -92,11 +86,15 @@ MEANS_THE_ROW = [
     "Cake: 8 7 9 6 5 6\nAfter the first move: 7 9 6 5 6",
     "Cake: 8 7 9 6 5 6. Human picks 8. Then the computer picks 7, and the human picks 9.",
     "Cake: 8 7 9 6 5 6. Human picks 8, 7 goes to greedy. Then the human picks 9.",
-    "(8) 7 9 6 5 6, with the human's piece in brackets",
+    "(8) 7 9 6 5 6, with the human's piece in brackets: 18 against 19",
 ]
 
 # Each holds a list that beats greedy, which is not clearly the student's example.
 NOT_SETTLED = [
+    "No row of 3, such as 5 9 5, beats greedy. With five: 7 9 6 5 6.",
+    "I first tried 5 9 5 5 5 but both get 15. Then I found 7 9 6 5 6.",
+    "Greedy is optimal on [5, 6, 7, 8, 9]. However it fails on [7, 9, 6, 5, 6].",
+    "[5, 5, 5]\n[6, 7, 8]\n[7, 9, 6, 5, 6]\n[5, 9, 5]",
     "5 9 5 5 5. Greedy uncovers the 9.\n\nI tested my code on 7 9 6 5 6.",
     "5 9 5 5 5 or 7 9 6 5 6 or 5 5 5 5 6",
     "5 9 5 5 5. For comparison, look at 7 9 6 5 6.",
@@ -110,8 +108,6 @@ NOT_SETTLED = [
     "8 7 9 6 5 6. Greedy takes 8, leaving 7 9 6 5 6, and the human takes the 7.",
     "8 7 9 6 5 6\nGreedy: 8, which leaves 7 9 6 5 6",
     "The cake is 8 7 9 6 5 6.",
-    "The cake is 6 7 9 6 5 6 and the human takes a 6.",
-    "The cake is 8 7 9 6 5 6 and the human takes piece 1.",
     "The cake is 8 7 9 6 5 6 and the human takes the 7.",
     "5 6 6 7 9, played in the order 7 9 6 5 6",
     "5 6 6 7 9\nGreedy: 7 9 6 5 6",
@@ -133,17 +129,18 @@ def part_a(text, assignment=STAFF):
 
 
 @pytest.mark.parametrize("text", MEANS_THE_ROW)
-def test_the_meant_row_is_verified(text):
+def test_the_offered_row_is_verified(text):
     answer = part_a(text)
-    assert (answer.status, answer.example, answer.share, answer.settled) == ("valid", ROW, 1, True)
+    assert (answer.status, answer.example, answer.share) == ("valid", ROW, 1)
+    assert part_a(f"{text}\n\nSo greedy is sure of 18, and best play of 19.").settled
     assert "greedy guarantees 18 and best play 19" in answer.evidence
     assert part_a(text, KIT) == answer
 
 
 @pytest.mark.parametrize("text", NOT_SETTLED)
 def test_anything_in_doubt_waits(text):
-    assert not part_a(text).settled
-    assert not part_a(text, KIT).settled
+    assert part_a(text).share != 1 and part_a(text, KIT).share != 1
+    assert not part_a(f"{text}\n\nThe totals are 18 and 19.").settled
 
 
 @pytest.mark.parametrize(
@@ -167,7 +164,7 @@ def test_anything_in_doubt_waits(text):
 )
 def test_any_positive_thicknesses_count(text, row):
     answer = part_a(text)
-    assert (answer.settled, answer.example) == (True, row)
+    assert (answer.share, answer.example) == (1, row)
 
 
 @pytest.mark.parametrize(
@@ -198,11 +195,68 @@ def test_long_rows_are_left_to_the_tutor():
     ],
 )
 def test_other_lists_earn_nothing_by_themselves(files):
-    assert not read(files)["a"].settled
+    assert not read(files)["a"].share
 
 
 def test_an_unlabelled_counterexample_in_a_comment_counts():
     assert read({"p.py": "# Greedy fails on [7, 9, 6, 5, 6]: 18 against 19.\n"})["a"].settled
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "7 9 6 5 6: 18 and 19",
+        "7 9 6 5 6. Best play beats greedy by 19 to 18.",
+        "7 9 6 5 6 gives 18 (greedy) and 19 (optimal).",
+        "7 9 6 5 6. Greedy gets 18 and the human 15. The best play gets 19 of the 33.",
+        "7 9 6 5 6. Greedy has 7, 13 and then 18. Best play gets 20 if the human errs, else 19.",
+        "... gap | 7 9 6 5 6 | gap ...\nGreedy gets 18, and the right end gives 19.",
+        "0.7 0.9 0.6 0.5 0.6. Greedy gets 1.80, best play 1.9.",
+        "3, 1,000, 4, 1, 2 gives greedy 8 and best play 9",
+    ],
+)
+def test_both_true_totals_settle_it(text):
+    assert part_a(text).settled and part_a(text, KIT).settled
+
+
+def test_valid_examples_without_both_totals_wait_in_one_group():
+    texts = [
+        "7 9 6 5 6",
+        "8 6 8 9 8",
+        "7 9 6 5 6. Greedy gets only 18.",
+        "3 20 4 1 2 on turn 8 or 1",
+    ]
+    assert {(a.share, a.settled, a.group) for a in map(part_a, texts)} == {(1, False, "valid")}
+
+
+@pytest.mark.parametrize(
+    ("story", "shown"),
+    [
+        ("Greedy takes the 6 and gets 17, the dp takes the 7 and gets 22.", "17 for greedy"),
+        ("Greedy takes 7. It gets 19. Best play takes 6. It gets 18.", "19 for greedy"),
+        ("Greedy gets 19, not 18.", "19 for greedy"),
+        ("19 for greedy and 18 for best play.", "19 for greedy"),
+        ("Greedy gets 18. Best play gets 22, not 19.", "22 for best play"),
+        ("That is 17 against 19.", "gives 17"),
+    ],
+)
+def test_other_totals_wait_with_the_conflict_shown(story, shown):
+    answer = part_a(f"7 9 6 5 6. {story}")
+    assert (answer.share, answer.settled, answer.group) == (None, False, "")
+    assert "guarantees 18 and best play 19" in answer.evidence and shown in answer.evidence
+
+
+@pytest.mark.parametrize(
+    "first", ["6 7 9 6 5 6, human takes a 6", "8 7 9 6 5 6, human takes piece 1"]
+)
+def test_the_totals_show_which_first_piece_was_taken(first):
+    assert part_a(first).share is None
+    assert part_a(f"{first}. Greedy gets 18, not 19.").settled
+
+
+def test_several_valid_lists_wait_with_full_marks_suggested():
+    answer = part_a("7 9 6 5 6 (another is 8 9 7 5 7)")
+    assert (answer.share, answer.settled) == (1, False)
 
 
 def guaranteed(row, tie=None):
@@ -243,7 +297,7 @@ def test_the_kit_agrees_with_the_solver_on_every_row_of_five():
 )
 def test_a_row_in_brackets_or_under_its_numbering(text):
     answer = read(f"(a) {text}")["a"]
-    assert (answer.example, answer.settled) == ((7, 9, 6, 5, 6), True)
+    assert (answer.example, answer.share) == (ROW, 1)
 
 
 @pytest.mark.parametrize(

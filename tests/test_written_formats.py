@@ -5,12 +5,15 @@ import json
 import sys
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_written import EVERY, SAMPLES, assert_all_read, read
+from test_written import EACH_MOVE, EVERY, SAMPLES, STAFF, assert_all_read, hand_in, read
+
+from harness.written.answers import read_answers
 
 TEXT = f"(a) 7 – 9 – 6 – 5 – 6\n(c) It’s O(n²)\n(d) {EVERY}\n"
 
@@ -23,11 +26,14 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     return data.getvalue()
 
 
-def docx(body, numbering="", prolog="", **options):
+def docx(body, numbering="", prolog="", parts=(), **options):
     spaces = 'xmlns:w="urn:w" xmlns:m="urn:m"'
     members = {
         "word/document.xml": f"{prolog}<w:document {spaces}><w:body>{body}</w:body></w:document>",
         "word/numbering.xml": f"<w:numbering {spaces}>{numbering}</w:numbering>",
+    }
+    members |= {
+        f"word/{name}.xml": f"<w:x {spaces}>{xml}</w:x>" for name, xml in dict(parts).items()
     }
     return zipped(members, **options)
 
@@ -195,6 +201,71 @@ def test_damaged_and_costly_files_wait(name, make, reason):
     assert_unreadable({name: make()}, reason)
 
 
+def odt(body, **members):
+    content = f'<t:document-content xmlns:t="urn:t"><t:body>{body}</t:body></t:document-content>'
+    return zipped({"content.xml": content} | {f"{n}/content.xml": x for n, x in members.items()})
+
+
+def test_word_notes_and_comments_belong_to_the_part_that_refers_to_them():
+    said = {"footnote": ("a", "7 9 6 5 6"), "endnote": ("c", "O(n^2)"), "comment": ("d", EVERY)}
+    body, parts = "", {"header1": f"<w:p>{run('Ada Example')}</w:p>"}
+    for kind, (label, text) in said.items():
+        body += f'<w:p>{run(f"({label})")}<w:r><w:{kind}Reference w:id="2"/></w:r></w:p>'
+        parts[f"{kind}s"] = f'<w:{kind} w:id="2"><w:p>{run(text)}</w:p></w:{kind}>'
+    assert_all_read(read({"a.docx": docx(body, parts=parts)}))
+
+
+def test_opendocument_notes_and_comments_do_not_break_the_text_around_them():
+    def note(text):
+        body = f"<t:note-body><t:p>{text}</t:p></t:note-body>"
+        return f"<t:note><t:note-citation>1</t:note-citation>{body}</t:note>"
+
+    comment = f"<t:annotation><t:creator>Ada</t:creator><t:p>{EVERY}</t:p></t:annotation>"
+    lines = f"(a) 7 9{note('It gets 18, not 19.')} 6 5 6", f"(c){note('O(n^2)')}", f"(d){comment}"
+    answers = read({"a.odt": odt("".join(f"<t:p>{line}</t:p>" for line in lines))})
+    assert_all_read(answers)
+    assert answers["a"].settled
+
+
+@pytest.mark.parametrize("picture", [rb"{\pict\pngblip\bin6 }{{\{}}", rb"{\pict\bin9 \bin99 }}}"])
+def test_rtf_with_raw_bytes_in_a_picture(picture):
+    text = rb"{\rtf1 (a) 7 9 6 5 6\par %s (c) O(n^2)\par (d) %s}" % (picture, EVERY.encode())
+    assert_all_read(read({"a.rtf": text}))
+
+
+WRONG = "(a) 5 9 5 5 5. (c) Just O(n)."
+_WORD = f"<w:p>{run(WRONG)}</w:p>"
+_CELLS = [{"cell_type": "markdown", "source": WRONG, "attachments": {"a.png": {}}}]
+PARTLY_READ = {
+    "picture.docx": docx(f"{_WORD}<w:drawing/>"),
+    "chunk.docx": docx(f"{_WORD}<w:altChunk/>"),
+    "header.docx": docx(_WORD, parts={"header1": "<w:pict/>"}),
+    "sheet.odt": odt(f'<t:p>{WRONG}<t:object t:href="o"/></t:p>', o="<document-content/>"),
+    "ole.odt": odt(f"<t:p>{WRONG}<t:object-ole/></t:p>"),
+    "shape.odt": odt(f"<t:p>{WRONG}<t:ellipse/></t:p>"),
+    "footnote.rtf": rf"{{\rtf1 {WRONG}{{\footnote More}}}}",
+    "blank-page.pdf": pdf(page(WRONG), b"0 0 9 9 re f"),
+    "cut.pdf": pdf(page(WRONG))[:-4],
+    "cut.html": f"<html><p>{WRONG}",
+    "embed.html": f"<p>{WRONG}<embed src='a.pdf'>",
+    "reference.md": f"{WRONG}\n![working][1]",
+    "attachment.ipynb": json.dumps({"cells": _CELLS}),
+}
+
+
+@pytest.mark.parametrize("name", PARTLY_READ)
+def test_a_document_that_was_partly_read_never_leads_to_a_zero(name):
+    answers = read({name: PARTLY_READ[name]})
+    assert answers["a"].status == "invalid"
+    assert all((a.share, a.group) == (None, "") and name in a.evidence for a in answers.values())
+
+
+def test_only_a_hand_in_that_was_read_in_full_leads_to_a_zero():
+    whole = hand_in({"a.pdf": pdf(page(WRONG))})
+    for submission, share in (whole, 0), (replace(whole, unread=True), None):
+        assert {a.share for a in read_answers(submission, STAFF, EACH_MOVE).values()} == {share}
+
+
 def test_a_formula_used_over_and_over_counts_against_the_limit():
     content = "<d><body>" + '<object href="f"/>' * 9000 + "</body></d>"
     members = {
@@ -224,10 +295,7 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS), max_size=40), st.sampled_from(["a.txt", "a.html", "a.py"]))
 def test_any_text_gives_answers(words, name):
     answers = read({name: '"""\n(a) ' + "".join(words)})
-    assert [answer.settled for answer in answers.values()] == [
-        answers["a"].status == "valid",
-        False,
-        False,
-    ]
+    assert not answers["c"].settled and not answers["d"].settled
+    assert not answers["a"].settled or answers["a"].status == "valid"
     assert "marker-error" not in {answer.status for answer in answers.values()}
     json.dumps([vars(answer) for answer in answers.values()], allow_nan=False)

@@ -1,17 +1,18 @@
 """Reads a submission's writing and hands each written part to its judge."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from harness.intake.code.source import modules_run
 from harness.model.assignment import Assignment, WrittenPart
 from harness.model.records import Answer, Findings
-from harness.model.submission import Submission
+from harness.model.submission import Code, Submission
+from harness.written.course_text import course_text, own_words
 from harness.written.document import CannotRead, Document
 from harness.written.formats import is_code, may_hold_writing, read_document
-from harness.written.given import given_text, own_words
 from harness.written.parts import label_in_name, split_numbers, split_parts
-from harness.written.writing import Passage, Unread, Writing, judge_text, quoted
+from harness.written.writing import Passage, Unread, Writing, judge_text, quoted, unread_note
 
 MOST_DOCUMENTS = 12
 MOST_IN_ALL = 400_000  # characters of one submission's writing
@@ -40,43 +41,55 @@ def documents(submission: Submission) -> list[str]:
 
 
 def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]:
+    if submission.unread:
+        yield Unread("", "Part of the hand-in could not be opened")
     # Likely answers come first, in case a limit is reached.
     papers = sorted(documents(submission), key=lambda p: ("answer" not in p.lower(), p.count("/")))
     code = [path for path in _own_files(submission) if is_code(path)]
     for path in papers[MOST_DOCUMENTS:]:
         yield Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents")
-    room = MOST_IN_ALL
+    characters_left = MOST_IN_ALL
     for path in papers[:MOST_DOCUMENTS] + code:
         try:
-            if room < 0:
+            if characters_left < 0:
                 raise CannotRead(f"is past the limit of {MOST_IN_ALL:,} characters in all")
             document = read_document(path, submission.files[path])
         except CannotRead as error:
             yield Unread(path, str(error))
             continue
-        room -= len(document.prose) + sum(map(len, document.comments))
+        characters_left -= len(document.prose) + sum(map(len, document.comments))
         if document.pictures:
             yield Unread(path, "holds pictures, which are not read")
+        yield from (Unread(path, gap) for gap in document.gaps)
         yield path, document
 
 
 def _sort_into(found: _Sorted, path: str, document: Document, assignment: Assignment) -> None:
     labels = tuple(part.label for part in assignment.parts)
     written = [part.label for part in assignment.parts if isinstance(part, WrittenPart)]
-    given = given_text(assignment.public, labels)
+    course = course_text(assignment.public, labels)
     texts = [(document.prose, False)] if document.prose else []
     for text, in_code in texts + [(block, True) for block in document.comments]:
         sections = split_parts(text, labels)
         has_labels = any(section.labels for section in sections)
         named = () if has_labels or in_code else label_in_name(PurePosixPath(path).stem, labels)
         for section in sections:
-            if own := own_words(section.text, given):
+            if own := own_words(section.text, course):
                 aside = has_labels and not section.labels
                 found.labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
         if not has_labels and not named:
             for section in split_numbers(text, labels, written):
-                if own := own_words(section.text, given):
+                if own := own_words(section.text, course):
                     found.numbered.append((section.labels, Passage(path, own, in_code)))
+
+
+def _code(submission: Submission, assignment: Assignment) -> dict[str, bytes]:
+    file = assignment.files[0]
+    own = submission.code.get(file, Code()).files
+    run = modules_run(own, file, without=assignment.fixed)
+    fixed = (name for name in assignment.fixed if name.endswith(".py"))
+    ours = {name: (assignment.starter / name).read_bytes() for name in fixed}
+    return {name: own[name] for name in run} | ours
 
 
 def _judged(part: WrittenPart, writing: Writing, findings: Findings) -> Answer:
@@ -89,9 +102,19 @@ def _judged(part: WrittenPart, writing: Writing, findings: Findings) -> Answer:
         return Answer("marker-error", evidence)
 
 
+def _no_zero_if_unread(answer: Answer, writing: Writing) -> Answer:
+    """What was not read may hold a better answer, whatever a judge made of the rest."""
+    if not writing.unread or answer.share:
+        return answer
+    note = unread_note(writing)
+    evidence = answer.evidence if note in answer.evidence else f"{answer.evidence} {note}"
+    return replace(answer, evidence=evidence, share=None, settled=False, group="")
+
+
 def read_answers(
     submission: Submission, assignment: Assignment, findings: Findings
 ) -> dict[str, Answer]:
+    """`findings` are those of the first code part."""
     parts = [part for part in assignment.parts if isinstance(part, WrittenPart)]
     if not parts:
         return {}
@@ -101,7 +124,7 @@ def read_answers(
             unread.append(item)
         else:
             _sort_into(found, *item, assignment)
-    answers = {}
+    answers, code = {}, _code(submission, assignment)
     for part in parts:
         writing = Writing(
             passages=tuple(p for labels, p in found.labelled if part.label in labels),
@@ -111,6 +134,7 @@ def read_answers(
                 p for labels, p in found.labelled if labels and part.label not in labels
             ),
             unread=tuple(unread),
+            code=code,
         )
-        answers[part.label] = _judged(part, writing, findings)
+        answers[part.label] = _no_zero_if_unread(_judged(part, writing, findings), writing)
     return answers

@@ -23,6 +23,15 @@ _DENIED = re.compile(
     r"(?:\b(?:not|never|than|instead of|from|avoid\w*|unlike|versus|vs|compared (?:to|with)"
     r"|reduc\w+|improv\w+ on|cuts?)|n['’]t)\W{1,3}(?:(?:the|an?|being) )?$"
 )
+# Words that leave it open whether a bound is claimed: anywhere, and earlier in the bound's clause.
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|guess\w*|doubt\w*|(?:un|not )sure|no idea|ideal\w*|hop(?:e|ed|ing)|wanted"
+    r"|aim\w*|goal|target|supposed|meant|tried|thought|failed|wrong|false|incorrect|unfortunately"
+    r"|slower|worse|actually|really|reality|in (?:fact|practice))\b|\)\W{0,2}\?"
+    r"|(?:\bnot|n['’]t) (?:manage|achieve|reach|know|true|right|correct|the case)"
+    r"|\b(?:mine|it) (?:is not|isn['’]t)\W*$"
+)
+_NEGATION = re.compile(r"\b(?:not|cannot|never|impossible|no way)\b|n['’]t\b")
 _COMPARISON = re.compile("than|instead|unlike|compared")
 _SPACE = re.compile(r"\b(?:space|memory|storage|stack)\b")
 _TIME = re.compile(r"time|\bsteps\b|\boperations\b")
@@ -92,7 +101,8 @@ def _in_clause(clause: str) -> Iterator[Claim | None]:
             continue
         if bound["inside"] and bound["inside"] != "1" and not re.search("[a-z]", bound["inside"]):
             continue  # the bound worked out for one size
-        if (degree := degree_of(bound)) is None or (at and lead.strip(", ") == "or"):
+        degree = degree_of(bound)
+        if degree is None or (at and lead.strip(", ") == "or") or _NEGATION.search(before):
             yield None
             continue
         counts = bool(_COUNTS.match(after) or _STEP.search(f"{before} {after}"))
@@ -105,7 +115,7 @@ def _in_clause(clause: str) -> Iterator[Claim | None]:
 def read_claims(text: str) -> list[Claim | None]:
     """The claims in the order made. None stands for a bound that is unclear, or one of a choice."""
     text = re.sub(r"\(\)|\bi\.e\.|\be\.g\.", "", one_spelling(text))
-    if len(BOUND.findall(text)) > MOST_BOUNDS:
+    if len(BOUND.findall(text)) > MOST_BOUNDS or (BOUND.search(text) and _HEDGE.search(text)):
         return [None]
     return [claim for clause in _CLAUSE.split(text) for claim in _in_clause(clause)]
 

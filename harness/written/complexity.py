@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from harness.model.records import Answer, Findings, Growth
 from harness.written.claims import Claim, headline, read_claims
+from harness.written.hidden_loops import hidden_loop
 from harness.written.notation import EXPONENTIAL
 from harness.written.writing import Passage, Writing, missing, quoted, unread_note
 
@@ -89,10 +90,11 @@ def _read(passages: Sequence[Passage]) -> list[Claim]:
 
 
 def judge_complexity(writing: Writing, findings: Findings) -> Answer:
-    passages, meant = _find(writing)
-    if not passages or (writing.unread and not meant):
+    passages, is_answer = _find(writing)
+    if not passages or (writing.unread and not is_answer):
         return missing(writing)
-    growth, degree = findings.growth, _measured(findings.growth)
+    growth = findings.growth if findings.passed else None
+    degree = _measured(growth)
     measured = _say_growth(growth, degree)
     read = _read(passages)
     claims = headline(read) if read else []
@@ -101,13 +103,17 @@ def judge_complexity(writing: Writing, findings: Findings) -> Answer:
         status = "unreadable" if writing.unread and not read else "unclear"
         return quoted(passages, status, f"{evidence} {unread_note(writing)}".strip())
     said = ", and ".join(map(str, claims))
-    if not meant:
+    if not is_answer:
         evidence = f"Nothing is labelled as this part, but {said} is mentioned. {measured}"
         return quoted(passages, "unclear", evidence)
     evidence = f"The claim is {said}. {measured}"
     if degree is None or growth is None:
         return quoted(passages, "unchecked", evidence)
     share = _share(claims, degree, growth.repeats)
+    if degree != EXPONENTIAL and (where := hidden_loop(writing.code, degree)):
+        evidence += f" Counting lines may miss a loop inside {where}, which would cost more."
+        if share != 0 or _share(claims, degree + 1, growth.repeats) != 0:
+            return quoted(passages, "unclear", evidence)
     # The right bound somewhere in the text may be the one that was meant.
     if share is None or (share == 0 and any(claim.degree == degree for claim in read)):
         note = "That neither confirms nor rules out all of the claim."

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 MOST_CHARACTERS = 200_000  # about 70 pages
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+EMBEDDED = "holds embedded objects, which are not read"
+CUT_SHORT = "seems to be cut short"
 
 
 class CannotRead(Exception):
@@ -17,15 +18,8 @@ class Document:
     prose: str = ""
     comments: tuple[str, ...] = ()
     pictures: bool = False  # it holds some, and they might be answers
-
-
-def list_number(count: int, kind: str) -> str:
-    """How an automatic list shows `count`. `kind` is its first item: 1, a, A, i or I."""
-    if kind in ("a", "A") and 1 <= count <= 26:
-        return chr(ord(kind) + count - 1)
-    if kind in ("i", "I") and 1 <= count <= len(_ROMAN):
-        return _ROMAN[count - 1] if kind == "i" else _ROMAN[count - 1].upper()
-    return str(count)
+    # Why anything else in it was not read, as the end of a sentence that begins with its name.
+    gaps: tuple[str, ...] = ()
 
 
 def raised(text: str) -> str:

@@ -1,8 +1,9 @@
-"""The program that `apart` runs: a PDF or RTF file comes in, and its text goes out as JSON."""
+"""The program that `pdf_rtf` runs: a PDF or RTF file comes in, and its text goes out as JSON."""
 
 import contextlib
 import io
 import json
+import logging
 import re
 import sys
 from collections import Counter
@@ -11,8 +12,10 @@ MOST_PAGES = 40
 MOST_SECONDS = 5  # of processor time
 MOST_MEMORY = 512 * 2**20
 _HANDWRITING = 300  # strokes drawn; rules and table borders take fewer
+_UNDECODED = re.compile("[\0-\x08\ufffd]")  # what a font with no map to Unicode comes out as
+_BINARY = re.compile(r"\\\\|\\bin(\d+) ?")  # an escaped backslash starts no control word
 
-_Reply = dict[str, str | bool]
+_Reply = dict[str, str | bool | list[str]]
 
 
 def _limit() -> None:
@@ -32,7 +35,11 @@ def _limit() -> None:
 def _pdf(data: bytes) -> _Reply:
     from pypdf import PdfReader
 
-    pages = PdfReader(io.BytesIO(data)).pages
+    # pypdf reads on past damage, and tells of it only in its log.
+    complaints = io.StringIO()
+    logging.getLogger("pypdf").addHandler(logging.StreamHandler(complaints))
+    reader = PdfReader(io.BytesIO(data))
+    pages = reader.pages
     if len(pages) > MOST_PAGES:
         return {"problem": f"is over the limit of {MOST_PAGES} pages"}
     drawn: Counter[bytes] = Counter()
@@ -50,16 +57,34 @@ def _pdf(data: bytes) -> _Reply:
     pictures = drawn[b"Do"] or drawn[b"INLINE IMAGE"] or drawn[b"c"] + drawn[b"l"] > _HANDWRITING
     # A long line that breaks between two numbers was wrapped, not ended.
     text = re.sub(r"(?<=[^\n]{60}\d) ?\n(?=\d+(?![.)] [A-Z]|\d))", " ", "\n".join(texts))
-    return {"text": text, "pictures": bool(pictures or notes)}
+    gaps = {
+        "has a page with no text": not all(text.strip() for text in texts),
+        "holds notes, form fields or attachments, which are not read": notes or reader.attachments,
+        "has letters that could not be decoded": _UNDECODED.search(text),
+        "may be damaged in part": complaints.getvalue() or b"%%EOF" not in data[-1024:],
+    }
+    return {"text": text, "pictures": bool(pictures), "gaps": [gap for gap in gaps if gaps[gap]]}
+
+
+def _without_binary(source: str) -> str:
+    r"""Drops each \binN, its space and the N raw bytes after it, which striprtf miscounts."""
+    kept, at = [], 0
+    while found := _BINARY.search(source, at):
+        kept += [source[at : found.start()], " " if found[1] else found[0]]
+        at = found.end() + int(found[1] or 0)
+    return "".join(kept) + source[at:]
 
 
 def _rtf(data: bytes) -> _Reply:
     from striprtf.striprtf import rtf_to_text
 
-    source = data.decode("latin-1")
-    if not source.rstrip("\0\r\n ").endswith("}"):
+    source = _without_binary(data.decode("latin-1"))
+    markup = re.sub(r"\\[\\{}]", "", source)
+    if markup.count("{") > markup.count("}"):
         return {"problem": "is cut short"}
-    pictures = bool(re.search(r"\\(?:pict|object|mmath|NeXTGraphic)\b", source))
+    pictures = bool(re.search(r"\\(?:pict|object|mmath|NeXTGraphic|shp|do)(?![a-z])", markup))
+    notes = re.search(r"\\(?:footnote|annotation|(?:header|footer)[lrf]?)(?![a-z])", markup)
+    gaps = ["holds notes, comments, headers or footers, which are not read"] if notes else []
     source = re.sub(r"\\super\b ?((?:\\[a-z]+-?\d* ?|\s)*+)(?=[\dn])", r"\1^", source)
     source = re.sub(
         r"(\\strike1?\b(?:\\(?!strike|par\b)[a-z]+-?\d* ?|\s)*+)[^\\{}]*+", r"\1", source
@@ -67,7 +92,7 @@ def _rtf(data: bytes) -> _Reply:
     # striprtf drops the groups in which word processors spell out automatic numbers.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
     text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
-    return {"text": text.replace("\n|", "|"), "pictures": pictures}
+    return {"text": text.replace("\n|", "|"), "pictures": pictures, "gaps": gaps}
 
 
 def main(kind: str, packages: str, most_characters: str) -> None:

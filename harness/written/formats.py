@@ -3,10 +3,12 @@
 import json
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import PurePosixPath
 
+from harness.intake.webpage import read_webpage
 from harness.written.comments import comment_blocks
-from harness.written.document import MOST_CHARACTERS, CannotRead, Document
+from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Document
 
 MOST_BYTES = 30_000_000
 MOST_TEXT_BYTES = 1_000_000
@@ -21,6 +23,11 @@ _NOT_WRITING = re.compile(
 )
 # The self-check's page quotes an earlier answer, and is often handed in with the rest.
 _OUR_PAGE = b'document.documentElement.classList.add("scripted")'
+# What Markdown, reStructuredText and LaTeX show without holding it as text.
+_INCLUDED = re.compile(
+    r"!\[[^\]\[\n]*\](?:\([^()\n]*\))?|!\[\[|<(?:img|svg|object|embed|iframe|video)\b[^<>]*>"
+    r"|\.\. (?:image|figure)::|\\include(?:graphics|pdf)|\\begin\{tikzpicture\}"
+)
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᴺ", "0123456789nN")
 
 
@@ -56,9 +63,7 @@ def _plain(text: str) -> str:
 
 
 def _markdown(text: str) -> Document:
-    text, pictures = re.subn(
-        r"!\[[^\]\[\n]*\]\([^()\n]*\)|<img\b[^<>]*>|\\includegraphics", "", text
-    )
+    text, pictures = _INCLUDED.subn("", text)
     text = re.sub(r"(?<!~)~~[^~\n]+~~(?!~)|<!--|-->(?=\s*$)", "", text, flags=re.M)
     text = re.sub(r"<sup>(\w{1,9})</sup>", r"^\1", text)
     text = re.sub(
@@ -69,12 +74,20 @@ def _markdown(text: str) -> Document:
     return Document(text, pictures=pictures > 0)
 
 
+def _webpage(html: str) -> Document:
+    page = read_webpage(html)
+    return Document(page.text, pictures=page.pictures, gaps=(CUT_SHORT,) if page.cut_short else ())
+
+
 def _notebook(data: bytes) -> Document:
     """Read as JSON, since the kit cannot carry nbformat's compiled dependencies."""
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(data)["cells"]]
+    stored = json.loads(data)["cells"]
+    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in stored]
+    shown = any(cell.get("outputs") or cell.get("attachments") for cell in stored)
+    gaps = ("holds cell outputs or attachments, which are not read",) if shown else ()
     page = _markdown("\n\n".join(text for kind, text in cells if kind != "code"))
     code = _plain("\npass\n".join(text for kind, text in cells if kind == "code"))
-    return Document(page.prose, tuple(comment_blocks(code)), page.pictures)
+    return Document(page.prose, tuple(comment_blocks(code)), page.pictures, gaps)
 
 
 def _read(path: str, data: bytes) -> Document:
@@ -87,9 +100,9 @@ def _read(path: str, data: bytes) -> Document:
         return _notebook(data)
     # The other readers are imported on demand, as most hand-ins need none of them.
     if data.startswith((b"%PDF", b"{\\rtf")) or suffix in (".pdf", ".rtf"):
-        from harness.written.apart import read_apart
+        from harness.written.pdf_rtf import read_in_subprocess
 
-        return read_apart("rtf" if data.startswith(b"{\\rtf") else "pdf", data)
+        return read_in_subprocess("rtf" if data.startswith(b"{\\rtf") else "pdf", data)
     if suffix in (".docx", ".docm", ".dotx"):
         from harness.written.word import read_word
 
@@ -99,9 +112,7 @@ def _read(path: str, data: bytes) -> Document:
 
         return read_opendocument(data)
     if suffix in (".html", ".htm", ".xhtml"):
-        from harness.written.webpage import read_webpage
-
-        return Document() if _OUR_PAGE in data else read_webpage(_decoded(data))
+        return Document() if _OUR_PAGE in data else _webpage(_decoded(data))
     if suffix in _TEXT:
         return _markdown(_plain(_decoded(data)))
     raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")
@@ -119,4 +130,4 @@ def read_document(path: str, data: bytes) -> Document:
         raise CannotRead(f"cannot be read here without the package {error.name}") from error
     except Exception as error:  # each parser has its own ways to fail on a damaged file
         raise CannotRead("is damaged or protected") from error
-    return Document(_plain(document.prose), document.comments, document.pictures)
+    return replace(document, prose=_plain(document.prose))

@@ -51,8 +51,9 @@ def degree_of(bound: re.Match[str]) -> float | None:
     if len(set(re.findall("[a-z]", text))) > 1:
         return None
     text = re.sub("[a-z]", "n", text)
-    # Flattened text loses what was raised, and hardly anyone writes O(2n) for linear time.
-    if re.search(r"[\d)n]\^\(?n|n!", text) or text == "2n":
+    if re.search(r"n\^\(?n|n!", text) or text == "2n":  # the last may be a flattened 2^n
+        return None
+    if re.search(r"[\d)]\^\(?n", text):
         return EXPONENTIAL
     text = re.sub(r"\(n(?:[-+/]\d+)?\)", "n", re.sub(r"\^\((\d)\)", r"^\1", text))
     text = re.sub(r"^\((.*)\)/\d$", r"\1", text)

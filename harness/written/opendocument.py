@@ -1,12 +1,18 @@
-"""Reads an OpenDocument text, with its tables, formulas and automatic numbering."""
+"""Reads an OpenDocument text, with its tables, formulas, notes, comments and list numbering."""
 
 from xml.etree.ElementTree import Element
 
-from harness.written.document import Document, list_number, raised, table_line
+from harness.intake.list_numbers import list_number
+from harness.written.document import EMBEDDED, Document, raised, table_line
 from harness.written.zipped_xml import ZippedXml
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
-_UNSEEN = ("tracked-changes", "annotation", "note", "table-of-content", "desc", "title")
+_SKIPPED = ("tracked-changes", "table-of-content", "desc", "title", "binary-data")
+_DRAWN = (
+    *("image", "custom-shape", "path", "polyline", "polygon", "regular-polygon", "rect", "line"),
+    *("circle", "ellipse", "connector", "measure", "caption", "scene"),
+)
+_EMBEDDED = ("object-ole", "plugin", "applet", "floating-frame", "control", "section-source")
 
 
 class _Reader:
@@ -26,6 +32,9 @@ class _Reader:
         }
         self.counts: dict[tuple[str, int], int] = {}
         self.within: tuple[str, int] = ("", 0)  # the list style and depth being read
+        self.pending: list[Element] = []  # the paragraphs of notes that are yet to be read
+        self.in_row = False
+        self.other_objects = False  # it met one that is no formula, such as a spreadsheet
 
     def _list(self, element: Element) -> str:
         outer = self.within
@@ -50,16 +59,32 @@ class _Reader:
         pieces = [self.text(child) + _between(child.tail) for child in element]
         return _between(element.text) + "".join(pieces)
 
+    def _line(self, text: str) -> str:
+        """Notes follow their paragraph or table row, so that they break no list or formula."""
+        if self.in_row:
+            return text
+        notes, self.pending = self.pending, []
+        return text + "".join(map(self.text, notes))
+
+    def _object(self, element: Element) -> str:
+        folder = element.get("href", "").removeprefix("./").rstrip("/")
+        content = element[0] if len(element) else self.package.optional(f"{folder}/content.xml")
+        self.other_objects |= content.tag != "math"
+        return _formula(content) if content.tag == "math" else ""
+
     def text(self, element: Element) -> str:
         look = self.looks.get(element.get("style-name"), {})
-        if element.tag in _UNSEEN or look.get("text-line-through-style", "none") != "none":
+        if element.tag in _SKIPPED or look.get("text-line-through-style", "none") != "none":
             return ""
         match element.tag:
             case "p":
-                return self._inside(element) + "\n"
+                return self._line(self._inside(element) + "\n")
             case "h":
                 depth = min(6, int(element.get("outline-level", "1")))
-                return f"{'#' * depth} {self._inside(element)}\n"
+                return self._line(f"{'#' * depth} {self._inside(element)}\n")
+            case "note" | "annotation":  # without the note's number, or the comment's author
+                self.pending += [e for e in element if e.tag in ("note-body", "p", "list")]
+                return ""
             case "span" if look.get("text-position", "0")[:2] not in ("0", "0%") and not look[
                 "text-position"
             ].startswith(("sub", "-")):
@@ -67,10 +92,12 @@ class _Reader:
             case "list":
                 return self._list(element)
             case "table-row":
-                return table_line([self._inside(cell) for cell in element])
+                outer, self.in_row = self.in_row, True
+                cells = [self._inside(cell) for cell in element]
+                self.in_row = outer
+                return self._line(table_line(cells))
             case "object":
-                folder = element.get("href", "").removeprefix("./").rstrip("/")
-                return _formula(self.package.optional(f"{folder}/content.xml"))
+                return self._object(element)
             case tag:
                 return _SPACES.get(tag) or self._inside(element)
 
@@ -81,7 +108,7 @@ def _between(text: str | None) -> str:
 
 
 def _formula(element: Element) -> str:
-    if element.tag == "annotation" or element.tag.startswith("document"):
+    if element.tag == "annotation":
         return ""
     parts = [_formula(child) for child in element]
     if element.tag == "msup" and len(parts) == 2:
@@ -92,10 +119,16 @@ def _formula(element: Element) -> str:
 def read_opendocument(data: bytes) -> Document:
     package = ZippedXml(data)
     content = package.root("content.xml")
-    reader = _Reader(package, package.optional("styles.xml"), content)
-    drawn = ("image", "custom-shape", "path", "polyline")
-    pictures = any(
-        element.tag in drawn and "ObjectReplacements" not in element.get("href", "")
-        for element in content.iter()
-    )
-    return Document("".join(map(reader.text, content.findall("body"))), pictures=pictures)
+    styles = package.optional("styles.xml")
+    reader = _Reader(package, styles, content)
+    # Headers and footers go first, where they fall under no part's label.
+    shown = [*styles.findall("master-styles"), *content.findall("body")]
+    text = "".join(map(reader.text, shown))
+    tags = {
+        element.tag
+        for root in shown
+        for element in root.iter()
+        if "ObjectReplacements" not in element.get("href", "")  # an object's preview
+    }
+    gaps = (EMBEDDED,) if reader.other_objects or tags.intersection(_EMBEDDED) else ()
+    return Document(text, pictures=not tags.isdisjoint(_DRAWN), gaps=gaps)

@@ -1,17 +1,21 @@
-"""Reads a Word document, with its tables, equations and automatic numbering."""
+"""Reads a Word document, with its tables, equations, notes, comments and automatic numbering."""
 
 import re
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from harness.written.document import Document, list_number, raised, table_line
+from harness.intake.list_numbers import list_number
+from harness.written.document import EMBEDDED, Document, raised, table_line
 from harness.written.zipped_xml import ZippedXml
 
 _KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _SYMBOLS = {"F051": "Θ", "F071": "θ", "F04F": "O", "F0B4": "×", "F0E0": "→", "F0AE": "→"}
 _SPACES = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rPr")
-_PICTURES = ("drawing", "pict", "object", "contentPart", "altChunk")
+_SKIPPED = ("del", "moveFrom", "Fallback", "pPr", "rPr")
+_PICTURES = ("drawing", "pict", "object", "contentPart")
+_EMBEDDED = ("altChunk", "subDoc")
+# Each kind has a file of its own, such as word/footnotes.xml. The text refers to one by its id.
+_NOTES = ("footnote", "endnote", "comment")
 
 
 def _value(element: Element | None, path: str, default: str = "") -> str:
@@ -26,7 +30,10 @@ def _list_of(properties: Element | None) -> tuple[str, int] | None:
 
 
 class _Reader:
-    def __init__(self, numbering: Element, styles: Element) -> None:
+    def __init__(self, numbering: Element, styles: Element, notes: list[Element]) -> None:
+        self.notes = {(f"{note.tag}Reference", note.get("id")): note for note in notes}
+        self.pending: list[Element] = []  # notes that were referred to and are yet to be read
+        self.in_row = False
         self.styles = {style.get("styleId"): _list_of(style.find("pPr")) for style in styles}
         shapes = {
             shape.get("abstractNumId"): {level.get("ilvl"): level for level in shape[:20]}
@@ -81,6 +88,11 @@ class _Reader:
         hashes = "#" * int(heading[1]) + " " if heading else ""
         return f"{hashes}{marker}{self._inside(element)}\n"
 
+    def _with_notes(self, text: str) -> str:
+        """Notes follow their paragraph or table row, so that they break no list or formula."""
+        notes, self.pending = self.pending, []
+        return text + "".join(map(self._inside, notes))
+
     def _run(self, element: Element) -> str:
         style = element.find("rPr")
         hidden = (_value(style, name, "0") for name in ("strike", "dstrike", "vanish"))
@@ -100,11 +112,19 @@ class _Reader:
             case "t":
                 return element.text or ""
             case "p":
-                return self._paragraph(element)
+                text = self._paragraph(element)
+                return text if self.in_row else self._with_notes(text)
             case "r":
                 return self._run(element)
             case "tr":
-                return table_line(self._each(element, "tc", "sdt"))
+                outer, self.in_row = self.in_row, True
+                cells = self._each(element, "tc", "sdt")
+                self.in_row = outer
+                return self._with_notes(table_line(cells))
+            case "footnoteReference" | "endnoteReference" | "commentReference":
+                if (note := self.notes.pop((element.tag, element.get("id")), None)) is not None:
+                    self.pending.append(note)
+                return ""
             case "sym":
                 return _SYMBOLS.get(element.get("char", "").upper(), " ")
             case "sup":
@@ -118,7 +138,7 @@ class _Reader:
                 return (
                     _value(element, "dPr/begChr", "(") + inside + _value(element, "dPr/endChr", ")")
                 )
-            case tag if tag in _UNSEEN:
+            case tag if tag in _SKIPPED:
                 return ""
             case tag:
                 return _SPACES.get(tag) or self._inside(element)
@@ -128,5 +148,15 @@ def read_word(data: bytes) -> Document:
     package = ZippedXml(data)
     # Word for the web calls it document2.xml.
     body = package.root(min(n for n in package.names if re.fullmatch(r"word/document\d?\.xml", n)))
-    reader = _Reader(package.optional("word/numbering.xml"), package.optional("word/styles.xml"))
-    return Document(reader.text(body), pictures=any(e.tag in _PICTURES for e in body.iter()))
+    margins = [
+        package.root(name)
+        for name in sorted(package.names)
+        if re.fullmatch(r"word/(?:header|footer)\d*\.xml", name)
+    ]
+    notes = [note for kind in _NOTES for note in package.optional(f"word/{kind}s.xml")]
+    numbering, styles = package.optional("word/numbering.xml"), package.optional("word/styles.xml")
+    # Headers and footers go first, where they fall under no part's label.
+    text = "".join(map(_Reader(numbering, styles, notes).text, [*margins, body]))
+    tags = {element.tag for root in (*margins, body, *notes) for element in root.iter()}
+    gaps = (EMBEDDED,) if tags.intersection(_EMBEDDED) else ()
+    return Document(text, pictures=not tags.isdisjoint(_PICTURES), gaps=gaps)

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from harness.model.records import Answer, Findings
 from harness.model.words import counted
@@ -21,7 +21,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Unread:
-    source: str
+    source: str  # the file; empty where `reason` is a whole sentence
     reason: str  # such as "is a picture"
 
 
@@ -34,6 +34,7 @@ class Writing:
     numbered: tuple[Passage, ...] = ()  # the unlabelled text whose number, as "3.", fits this part
     elsewhere: tuple[Passage, ...] = ()  # labelled as other parts
     unread: tuple[Unread, ...] = ()
+    code: Mapping[str, bytes] = field(default_factory=dict)  # the files that the findings are of
 
 
 def quoted(
@@ -51,9 +52,9 @@ def quoted(
 
 
 def unread_note(writing: Writing) -> str:
-    named = [f"{file.source} {file.reason}." for file in writing.unread[:3]]
+    named = [f"{file.source} {file.reason}.".lstrip() for file in writing.unread[:3]]
     more = len(writing.unread) - len(named)
-    return " ".join(named) + (f" {counted(more, 'more file')} could not be read." if more else "")
+    return " ".join(named) + (f" {counted(more, 'more item')} could not be read." if more else "")
 
 
 def missing(writing: Writing) -> Answer:

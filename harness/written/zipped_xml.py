@@ -28,7 +28,7 @@ class _Builder(ElementTree.TreeBuilder):
 class ZippedXml:
     def __init__(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data))
-        self._room = MOST_XML_BYTES
+        self._bytes_left = MOST_XML_BYTES
         self.names = frozenset(self._archive.namelist())
 
     def root(self, name: str) -> Element:
@@ -37,9 +37,9 @@ class ZippedXml:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise CannotRead("is compressed in a way that no word processor uses")
         with self._archive.open(member) as file:
-            data = file.read(self._room + 1)
-        self._room -= len(data)
-        if self._room < 0:
+            data = file.read(self._bytes_left + 1)
+        self._bytes_left -= len(data)
+        if self._bytes_left < 0:
             raise CannotRead(f"unpacks to over the limit of {MOST_XML_BYTES // 1_000_000} MB")
         text = data.decode("utf-8-sig")
         if "<!DOCTYPE" in text or "\0" in text:

@@ -1,15 +1,14 @@
 """Finds code that was pasted into a text file or an LMS's text box."""
 
 import re
-from html.parser import HTMLParser
 
 from harness.intake import limits
 from harness.intake.code.notebook import Module
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import as_python, defined_in_text, parse, parse_or_raise
+from harness.intake.webpage import read_webpage
 
 _CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\w)", re.M)
-_BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4"}
 
 
 def pasted_code(name: str, data: bytes, required: RequiredFile) -> Module | None:
@@ -20,7 +19,7 @@ def pasted_code(name: str, data: bytes, required: RequiredFile) -> Module | None
     text = as_python(data).decode(errors="replace")
     if not any(wanted in text for wanted in required.defines):
         return None
-    text = (_page_text(text) if is_page else text).replace("\xa0", " ")
+    text = (read_webpage(text, as_code=True).text if is_page else text).replace("\xa0", " ")
     if not defined_in_text(text.encode(), {name for sign in required.signs for name in sign}):
         return None
     if parse(text):
@@ -35,24 +34,3 @@ def pasted_code(name: str, data: bytes, required: RequiredFile) -> Module | None
             del lines[end:]
     doubt = f"The code was pasted into {name}, which is not valid Python as a whole."
     return Module("\n".join([*lines, ""]).encode(), doubt=doubt)
-
-
-def _page_text(page: str) -> str:
-    pieces: list[str] = []
-
-    class Text(HTMLParser):
-        def handle_starttag(self, tag: str, attrs: object) -> None:
-            if tag == "br" or tag in _BLOCKS:
-                pieces.append("\n")
-
-        def handle_endtag(self, tag: str) -> None:
-            if tag in _BLOCKS:
-                pieces.append("\n")
-
-        def handle_data(self, data: str) -> None:
-            if self.lasttag not in ("title", "style", "script"):
-                pieces.append(data)
-
-    parser = Text()
-    parser.feed(page + "<br>")  # the last tag flushes any text before it
-    return "".join(pieces)

@@ -22,8 +22,28 @@ _EVERY_OPENING = re.compile(
     r".{0,200}\b(?:best|maxim\w+|(?:highest|largest) (?:total|guarantee))",
     re.I | re.S,
 )
-_CONTRARY = re.compile(
-    r"n['’]t\b|\b(?:not|no|nothing|never|greed\w+|thickest|biggest|always wins?)\b", re.I
+# There are too many ways to reject a method to list them. So a mark is suggested only for a text
+# that keeps to these words, none of which can reject it or name another.
+_METHOD_WORDS = frozenset(
+    """
+    a add adds after algorithm all already also an and answer any arc arcs are as at be because
+    before best both by cake call calls can candidate case change changes check checking checks
+    choice choices choose chooses choosing chosen code compute computed computer computes consider
+    considering considers continue continues cost costs do does dp dynamic each end ends evaluate
+    evaluates evaluating even every extra faces find finds first for from function game gets give
+    gives giving go goes guarantee guaranteed guarantees has have having here highest human i if in
+    index indices into is it its just keep keeping keeps largest later leave leaves leaving left
+    length look loop looping loops maximise maximises maximising maximize maximizes maximizing
+    maximum memo method minus more move moves must n need needs now number o of on once one open
+    opening openings opens opponent optimal optimally option options other outcome over own pick
+    picker picking picks piece pieces play player plays plus point position positions possibilities
+    possible programming recurrence recursion remainder remaining remains remove removing rest
+    result results return returns reuse row rows run running runs s same score scores select
+    selects should simply since slice slices so solve solves solving start starting starts stays
+    still sum table take taken takes taking that the them then there these they this those through
+    time times to total totals tries try trying turn two up ups use used uses using usual value
+    values we what when where which whichever whole whose will with works worth would yields you
+    """.split()  # noqa: SIM905
 )
 
 
@@ -58,6 +78,10 @@ def _about_starting(writing: Writing) -> list[Passage]:
     ]
 
 
+def _keeps_to_the_method(text: str) -> bool:
+    return "?" not in text and _METHOD_WORDS.issuperset(re.findall(r"[^\W\d_]+", text.lower()))
+
+
 def judge_start(writing: Writing, findings: Findings) -> Answer:
     """Suggests the mark only where the words give the usual method and the code bears them out."""
     starts = findings.abilities.get("starts")
@@ -74,7 +98,7 @@ def judge_start(writing: Writing, findings: Findings) -> Answer:
         return quoted(found, "unclear", f"Nothing is labelled as this part. {ability}")
     text = " ".join(passage.text for passage in passages)
     evidence = f"{ability} {unread_note(writing)}".strip()
-    borne_out = starts and _EVERY_OPENING.search(text) and not _CONTRARY.search(text)
+    borne_out = starts and _EVERY_OPENING.search(text) and _keeps_to_the_method(text)
     # Words that point elsewhere, such as "see my code", need not deserve the same mark.
     points_away = writing.unread or re.search(
         r"\b(?:see|below|above|implemented|done)\b", text, re.I

@@ -32,7 +32,7 @@ class Listed:
     partial: bool  # it seems to go on, in a way that could not be read
 
 
-def _number(text: str) -> Fraction:
+def number(text: str) -> Fraction:
     base, raised, power = text.partition("^")
     return Fraction(int(base) ** int(power)) if raised else Fraction(text)
 
@@ -74,7 +74,7 @@ def _runs(items: _Items, partial: bool = False) -> Iterator[tuple[_Items, bool]]
 
 
 def _values(items: _Items) -> Row:
-    return tuple(_number(item[0]) for item in items if not _GAP.fullmatch(item[0]))
+    return tuple(number(item[0]) for item in items if not _GAP.fullmatch(item[0]))
 
 
 def _goes_on(before: str, after: str) -> bool:
@@ -94,6 +94,8 @@ def find_lists(text: str) -> Iterator[Listed]:
             text[max(0, stretch.start() - 6) : stretch.start()],
             text[stretch.end() : stretch.end() + 6],
         )
+        if _GAP.fullmatch(items[0][0]) and _GAP.fullmatch(items[-1][0]):
+            before, after = before.replace("...", ""), after.replace("...", "")  # the rest is eaten
         goes_on = _goes_on(before, after) or len(items) > MOST_NUMBERS
         items = items[:MOST_NUMBERS]
         whole = before[-1:] + after[:1] in ("[]", "()", "{}") and not re.search("[;|→]", stretch[0])

@@ -1,15 +1,15 @@
 """Checks one example: does greedy guarantee less on it than best play does?"""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from harness import Answer, quoted
 
+from .candidates import Example
 from .lists import Row
-from .meaning import Example
 from .opening import after_opening
+from .stated import Stated, stated_totals
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ def _say(*values: Fraction) -> str:
 def _answer(example: Example, row: Row, status: str, evidence: str) -> Answer:
     share = {"valid": 1, "invalid": 0}.get(status)
     answer = quoted([example.passage], status, evidence, share)
-    group = f"invalid {_say(*row)}" if status == "invalid" else ""
-    return replace(answer, example=tuple(map(_plain, row)), settled=status == "valid", group=group)
+    group = {"valid": "valid", "invalid": f"invalid {_say(*row)}"}.get(status, "")
+    return replace(answer, example=tuple(map(_plain, row)), group=group)
 
 
 def waits(answer: Answer, why: str, share: float | None = None) -> Answer:
@@ -73,14 +73,24 @@ def _check_row(example: Example, row: Row, measure: Measure) -> Answer:
         return _answer(example, row, "invalid", f"{said}, so greedy loses nothing here.")
     if min(row) == 0:
         return _answer(example, row, "unclear", f"{said}, but a thickness is 0.")
-    return _answer(example, row, "valid", f"{said}.")
+    stated = stated_totals(example.passage.text, example.listed, row)
+    return _with_totals(_answer(example, row, "valid", f"{said}."), stated, totals, sum(row))
 
 
-def states_totals(example: Example, row: Row, measure: Measure) -> bool:
-    """Whether the student gives this row's two totals, which shows that they meant it."""
-    totals = measure(row) if len(row) % 2 else None
-    stated = set(re.findall(r"\d+(?:\.\d+)?", example.passage.text))
-    return totals is not None and {_say(min(totals.greedy)), _say(totals.best)} <= stated
+def _with_totals(answer: Answer, stated: Stated, totals: Totals, whole: Fraction | int) -> Answer:
+    """A valid example is settled by both true totals, and put in doubt by others."""
+    greedy, best = {total for total in totals.greedy if total < totals.best}, {totals.best}
+    true = {*totals.greedy, totals.best}
+    of_human = {whole, *(whole - total for total in true)} - true
+    for name, said, right in ("greedy", stated.greedy, greedy), ("best play", stated.best, best):
+        if (said := (said & true) | (said - stated.incidental - of_human)) and not said & right:
+            return waits(answer, f"The answer seems to give {_say(*sorted(said))} for {name}.")
+    if stated.numbers & greedy and stated.numbers & best:
+        return replace(answer, settled=True, group="")
+    if others := stated.numbers - stated.incidental - true - of_human:
+        return waits(answer, f"The answer gives {_say(*sorted(others))}, and not both totals.")
+    evidence = f"{answer.evidence} The answer does not give both totals, so a tutor confirms it."
+    return replace(answer, evidence=evidence)
 
 
 def _another_may_hold(example: Example, measure: Measure) -> bool:
@@ -92,16 +102,17 @@ def _another_may_hold(example: Example, measure: Measure) -> bool:
 
 
 def verify(example: Example, measure: Measure) -> Answer:
-    checked = {row: _check_row(example, row, measure) for row in example.faced.rows}
-    answers = list(checked.values())
+    answers = [_check_row(example, row, measure) for row in example.faced.rows]
     if len(answers) > 1:
-        answers = [a for r, a in checked.items() if states_totals(example, r, measure)] or answers
+        answers = [answer for answer in answers if answer.settled] or answers
     if len({answer.status for answer in answers}) > 1:
         evidence = f"It is not clear which piece of {_say(*example.listed)} the human takes first."
         return _answer(example, example.listed, "unclear", evidence)
     answer = answers[0]
     if example.faced.doubt:
         return waits(answer, example.faced.doubt)
+    if example.denied and answer.status == "valid":
+        return waits(answer, "The answer seems not to offer it as the example.")
     if answer.status == "invalid" and _another_may_hold(example, measure):
         return waits(answer, "A tutor will check whether another position was meant.")
     return answer

@@ -11,7 +11,7 @@ from harness.written.document import MOST_CHARACTERS, CannotRead, Document
 _WAIT = 120  # seconds; the limit that normally binds is on processor time, which load cannot move
 
 
-def read_apart(kind: str, data: bytes) -> Document:
+def read_in_subprocess(kind: str, data: bytes) -> Document:
     package = {"pdf": "pypdf", "rtf": "striprtf"}[kind]
     spec = find_spec(package)
     if spec is None or spec.origin is None:
@@ -33,4 +33,4 @@ def read_apart(kind: str, data: bytes) -> Document:
     reply = json.loads(done.stdout)
     if "problem" in reply:
         raise CannotRead(reply["problem"])
-    return Document(reply["text"], pictures=reply["pictures"])
+    return Document(reply["text"], pictures=reply["pictures"], gaps=tuple(reply["gaps"]))

@@ -15,7 +15,7 @@ _NO_ANSWER = re.compile(
 
 
 @dataclass(frozen=True)
-class Given:
+class CourseText:
     lines: frozenset[str]
     running: str  # the same words with no line breaks, to match text that was wrapped again
 
@@ -25,7 +25,7 @@ def _words(line: str) -> str:
 
 
 @cache
-def given_text(public: Path, labels: tuple[str, ...]) -> Given:
+def course_text(public: Path, labels: tuple[str, ...]) -> CourseText:
     texts: list[str] = []
     for path in sorted([*public.glob("*.md"), *public.glob("starter/*")]):
         if path.suffix in (".md", ".txt", ".py"):
@@ -33,20 +33,20 @@ def given_text(public: Path, labels: tuple[str, ...]) -> Given:
             texts += comment_blocks(text) if path.suffix == ".py" else [text]
     bodies = [section.text for text in texts for section in split_parts(text, labels)]
     lines = [words for body in bodies for line in body.split("\n") if (words := _words(line))]
-    return Given(frozenset(lines), f" {' '.join(lines)} {_words(' '.join(texts))} ")
+    return CourseText(frozenset(lines), f" {' '.join(lines)} {_words(' '.join(texts))} ")
 
 
-def own_words(text: str, given: Given) -> str:
+def own_words(text: str, course: CourseText) -> str:
     """The text without the lines that the course gave out; empty if no answer is left."""
     kept = []
     quoting = ""
     for line in text.split("\n"):
         words = _words(line)
         run_on = f"{quoting} {words}".strip()
-        if words in given.lines or (
+        if words in course.lines or (
             words
             and any(
-                s.count(" ") >= _QUOTE - 1 and f" {s} " in given.running for s in (words, run_on)
+                s.count(" ") >= _QUOTE - 1 and f" {s} " in course.running for s in (words, run_on)
             )
         ):
             quoting = words

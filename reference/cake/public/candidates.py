@@ -27,10 +27,6 @@ _PLAY = re.compile(
     r"|eats?|took|got|go|goes|(?:greedy|best|optimal|play|human|computer) ?:)"
     r"(?: (?:are|is|the|pieces))?\W{0,4}$"
 )
-_TRIAL = re.compile(
-    r"\b(?:tried|test(?:s|ed|ing)?|demo|usage|assert|timed|run (?:it|with)|python3?)\b"
-    r"|>>>|\w\([\[(]"
-)
 _GAVE_UP = re.compile(
     r"\b(?:could|can|did)(?: ?no|n['’]|['’])t (?:find|think)|\bno such|greedy (?:is )?always"
     r" (?:wins|optimal|best)"
@@ -53,7 +49,6 @@ class Example:
     listed: Row  # as the student wrote it
     faced: Faced
     later: tuple[Row, ...]  # stretches of it that the answer goes on to show
-    trial: bool  # spoken of as a test or a demonstration
     denied: bool  # the student says that it is no example
 
 
@@ -127,7 +122,7 @@ def find_examples(passage: Passage) -> list[Example]:
             position = replace(position, doubt="It may be a list of moves or scores, not a row.")
         elif at == 0 and len(listed.numbers) < 5 <= len(re.findall(r"\d+", text[: listed.start])):
             position = replace(position, doubt="It may be only a step on from the example.")
-        trial, denied = bool(_TRIAL.search(sentence)), gave_up or bool(_DENIED.search(sentence))
+        denied = gave_up or bool(_DENIED.search(sentence))
         stretches = tuple(row.numbers for row in later)
-        examples.append(Example(passage, listed.numbers, position, stretches, trial, denied))
+        examples.append(Example(passage, listed.numbers, position, stretches, denied))
     return examples
