@@ -10,7 +10,7 @@ PICKERS = SAMPLES / "pickers"
 
 def test_it_checks_the_current_folder_and_never_reads_its_own_page(grade, tmp_path):
     (tmp_path / "cake_picker.py").write_text(sample("table-in-init"))
-    (tmp_path / "answers.txt").write_text("(a) 7, 9, 6, 5, 6")
+    (tmp_path / "answers.txt").write_text("(a) 7, 9, 6, 5, 6: 18 against 19")
     done = grade("check")
     assert done.returncode == 0, done.stdout
     assert "Expected mark: 6 of 6" in done.stdout and "Expected mark: 2 of 2" in done.stdout

@@ -17,7 +17,7 @@ import pytest
 from conftest import GRADE, ROOT, SAMPLES, results_in
 from playwright.sync_api import expect
 
-USUAL = "(a) [7, 9, 6, 5, 6]\n(c) O(n^2)\n(d) Try every first piece and keep the best.\n"
+USUAL = "(a) [7, 9, 6, 5, 6]: 18, 19\n(c) O(n^2)\n(d) Try every first piece and keep the best.\n"
 SCRIPT = "<script>document.title = top.document.title = 'ran'</script>"
 CLASS = {
     "ann": ("bottom-up", USUAL),
