@@ -1,7 +1,15 @@
 """A Moodle download of awkward hand-ins, through the real command."""
 
 from conftest import mark_class, results_in, sample
-from downloads import Student, brightspace_flat, moodle, notebook, write_zip, zip_bytes
+from downloads import (
+    Student,
+    brightspace_flat,
+    moodle,
+    notebook,
+    write_folder,
+    write_zip,
+    zip_bytes,
+)
 
 RIGHT = sample("bottom-up")
 ENTRY = "cake_picker.py"
@@ -48,3 +56,19 @@ def test_brightspace_with_the_institutions_ids(tmp_path, grade):
     assert done.returncode == 0, done.stderr
     rows = (tmp_path / "reports/export/brightspace.csv").read_text().splitlines()
     assert rows[1:] == ["#N0456,0,#", "#N0123,6,#"]
+
+
+def test_a_student_whose_folder_looks_like_a_class_is_re_marked_as_one(tmp_path, grade):
+    mark_class(tmp_path, {"s1": RIGHT, "s2": {f"v1/{ENTRY}": RIGHT, f"v2/{ENTRY}": RIGHT}})
+    assert grade("class/s2").returncode == 0
+    assert list(results_in(tmp_path / "reports")) == ["s1", "s2"]
+
+
+def test_a_brightspace_date_that_cannot_be_read_has_no_total(tmp_path, grade):
+    (tmp_path / "config.yaml").write_text("late:\n  due: 2025-10-01 17:00\n  per_day: 5%\n")
+    write_folder(tmp_path / "class", {f"7-1 - Ada Example - 9 okt. 2025 1022/{ENTRY}": RIGHT})
+    done = grade("class")
+    assert "cannot be read" in done.stdout + done.stderr
+    for part in "acd":
+        assert grade("mark", "7", part, "0").returncode == 0
+    assert results_in(tmp_path / "reports")["7"]["total"] is None

@@ -95,7 +95,7 @@ def test_every_download_gives_the_same_class(tmp_path, read, build, packing):
     assert not code(ada)
     assert "answers.txt" in doubt(ada)
     is_timed = build in (blackboard, brightspace, brightspace_flat)
-    assert (zoe.submitted, zoe.unread_time) == ("2025-10-10T10:22:00" if is_timed else None, "")
+    assert zoe.submitted == ("2025-10-10T10:22:00" if is_timed else None)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_attempts_whose_order_is_unknown_wait(tmp_path, read):
         f"7-1 - Ada Example - 10 okt. 2025 0900/{ENTRY}": OTHER,
     }
     [ada] = read(write_zip(tmp_path / "x.zip", entries)).values()
-    assert (ada.submitted, ada.unread_time) == (None, "10 okt. 2025 0900; 9 okt. 2025 1022")
+    assert ada.submitted is None
     assert "Different files" in doubt(ada)
 
 
@@ -202,10 +202,7 @@ def test_attempts_whose_order_is_unknown_wait(tmp_path, read):
 def test_brightspace_names(tmp_path, read, rest, who, name, time):
     [ada] = read(write_zip(tmp_path / "x.zip", {f"7-1 - {rest}": RIGHT})).values()
     assert (ada.id, ada.name, doubt(ada)) == (who, name, None)
-    if time is None:
-        assert (ada.submitted, ada.unread_time) == (None, "5 maart 2018 1159")
-    else:
-        assert ada.submitted == f"2018-03-05T{time:02}:59:00"
+    assert ada.submitted == (None if time is None else f"2018-03-05T{time:02}:59:00")
 
 
 LATER = datetime(2025, 10, 11)

@@ -51,7 +51,6 @@ def read_hand_in(hand_in: HandIn, assignment: Assignment) -> Submission:
         hand_in.submitted,
         hand_in.late,
         bool(found.unread or found.skipped or left_behind),
-        hand_in.unread_time,
     )
 
 

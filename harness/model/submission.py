@@ -28,7 +28,6 @@ class Submission:
     # Some of the student's work is not in `files`: it could not be opened, or is only in an
     # earlier attempt. So nothing that is missing can be taken as not done.
     unread: bool = False
-    unread_time: str = ""  # a date that the LMS gives, as written, where it could not be read
 
     @property
     def digest(self) -> str:

@@ -49,10 +49,10 @@ def _one_of_the_class(
     inside, folder = is_within(path, source), _folder(run, args.reports)
     if folder is None or (folder != course.folder and (args.assignment or not inside)):
         return None
-    if len(found := find(path, folder)) != 1:
-        return None
     if inside:  # the class's listing gives the id, and any other files that are the student's
         chosen = [hand_in for hand_in in find(source, folder) if hand_in.is_at(path)]
+    elif len(found := find(path, folder)) != 1:
+        return None
     else:
         chosen = [hand_in for hand_in in found if hand_in.id in run.ids and hand_in.is_at(path)]
     if len(chosen) != 1 or not (others := [id for id in run.ids if id != chosen[0].id]):

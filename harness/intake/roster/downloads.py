@@ -72,8 +72,7 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
     if count > 1 and not all(upload.time for upload in uploads):
         items = tuple((f"{usable(u.attempt)}/{u.path or ''}".rstrip("/"), u.entry) for u in uploads)
         note = f"There are {count} attempts. Their dates could not be read, so all were looked at."
-        unread = "; ".join(sorted({upload.attempt for upload in uploads if not upload.time}))
-        return HandIn(first.id, first.name, items, notes=(note,), unread_time=unread)
+        return HandIn(first.id, first.name, items, notes=(note,))
     latest, *earlier = attempts.values()
     return HandIn(
         first.id,
@@ -84,7 +83,6 @@ def _hand_in(uploads: list[_Upload]) -> HandIn:
         notes=(f"There are {count} attempts, and the latest counts.",) if earlier else (),
         submitted=latest[0].time,
         late=any(upload.late for upload in latest),
-        unread_time="" if latest[0].time else latest[0].attempt,
     )
 
 

@@ -25,7 +25,6 @@ class HandIn:
     doubt: str | None = None
     submitted: str | None = None
     late: bool = False
-    unread_time: str = ""
     lms: str = ""  # whose download it is from, such as "moodle"
 
     def is_at(self, path: Path) -> bool:
