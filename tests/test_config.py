@@ -28,6 +28,11 @@ CAKE = load_assignment(find_folder("cake", ROOT))
         ("packages: [no-such-thing]", "not installed"),
         ("packages: [reference]", "holds the model answer"),
         ("assignment: chess", "no assignment 'chess'"),
+        ("late: {due: 2026-10-23, per_dya: 5%}", "Did you mean `per_day`?"),
+        ("late: 5%", "The keys: due, per_day"),
+        ("cohort: [a, b]", "Give one value"),
+        ("packages: {scipy: yes}", "Give a list of names"),
+        ("rubric: {cake: {b: {partial: 100%}}}", "from 0% to 99%"),
         ("- seed", "takes `key: value` lines"),
     ],
 )
@@ -41,9 +46,10 @@ def test_a_mistake_is_named_with_its_remedy(grade, tmp_path, text, says):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_it_is_read_as_people_type_and_save_it(tmp_path, encoding):
     text = "Seed: 007\r\n\r\nMoves: 5,000\r\nLimits:\r\n  Memory-MB: '256'\r\n  seconds: 1,5\r\n"
+    text += "Late: {Due: 2026-10-23, Per day: 5 %}\r\ncohort:\r\n"
     (tmp_path / "config.yaml").write_bytes(text.encode(encoding))
     config = read_config(None, tmp_path)
-    assert (config.seed, config.moves) == (7, 5000)
+    assert (config.seed, config.moves, config.late.per_day) == (7, 5000, 0.05)
     assert (config.limits.memory_mb, config.limits.seconds) == (256, 1.5)
 
 

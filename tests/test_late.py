@@ -38,9 +38,8 @@ def share(rules, submitted, **who):
     return lost.share if lost else 0
 
 
-@pytest.mark.parametrize("raw", [None, "", {}])
-def test_no_policy_takes_nothing_off(raw):
-    assert read_policy(raw, WHERE) is None
+def test_no_policy_takes_nothing_off():
+    assert read_policy({}, WHERE) is None
     assert penalty(None, student("2030-01-01T00:00:00")) is None
 
 
@@ -88,7 +87,6 @@ def test_a_date_with_no_time_lasts_all_day():
         ({"per_day": "0.5"}, ["`per_day`", "% sign"]),
         ({"maximum": "150%"}, ["`maximum`", "100%"]),
         ({"grace": "15"}, ["`grace`", "15 minutes"]),
-        ({"perday": "5%"}, ["`perday`", "per_day"]),
         ({"extensions": ["007"]}, ["`extensions`", "one line per student"]),
         ({"extensions": {"007": "3"}}, ["`007`", "3 days"]),
         ({"extensions": {"007": "2025-10-30"}}, ["`007`", "before `due`"]),

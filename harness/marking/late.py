@@ -13,7 +13,6 @@ from harness.model.marks import Penalty, Result
 from harness.model.records import Record
 from harness.model.words import counted
 
-KEYS = ("due", "per_day", "maximum", "grace", "extensions", "submitted")
 MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 NUMBER = r"(\d{1,4}(?:[.,]\d{1,2})?)"
 LENGTH = rf"\+?{NUMBER}\s*(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)"
@@ -50,15 +49,10 @@ class SheetTime:
     deadlines: list[datetime | None]  # the student's own; None for one that cannot be read
 
 
-def read_policy(raw: object, where: str) -> LatePolicy | None:
+def read_policy(raw: Mapping[str, object], where: str) -> LatePolicy | None:
     """Read the config's `late:` mapping, whose scalars are the strings that the user typed."""
     if not raw:
         return None
-    if not isinstance(raw, dict):
-        raise UserError(f"{where}: give `due` and `per_day`, each on its own indented line.")
-    for key in raw:
-        if key not in KEYS:
-            raise UserError(f"{where}: `{key}` is not a known key. Use {', '.join(KEYS)}.")
     for key, example in (("due", "2026-10-23 17:00"), ("per_day", "5%")):
         if not raw.get(key):
             raise UserError(f"{where}: `{key}` is missing. Add it, as in `{key}: {example}`.")

@@ -40,7 +40,7 @@ class Class:
 
     assignment: str
     cohort: str | None
-    reports: str  # the key of its reports folder
+    reports: str  # its key in its reports folder
     records: Sequence[Record]
     starter: Path
 
@@ -73,7 +73,9 @@ class Class:
         if entry.digest != record.digest:
             return "The hand-in has changed since."
         if self.reports not in entry.reports and self.is_blank(record):
-            return "It was given in another reports folder, to an empty or untouched hand-in."
+            return (
+                "It was given to an empty or untouched hand-in in another class or folder."
+            )
         return ""
 
     def counts(self, entry: Entry) -> bool:

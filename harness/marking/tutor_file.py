@@ -44,7 +44,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     comment: str = ""
     verdict: str = ""
     cohort: str | None = None
-    reports: tuple[str, ...] = ()  # the keys of the reports folders that it was given in
+    reports: tuple[str, ...] = ()  # the class's key in each reports folder that it was given in
 
     def __post_init__(self) -> None:
         _check_value(self.value, self.out_of)

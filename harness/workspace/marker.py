@@ -3,9 +3,8 @@
 import argparse
 import hashlib
 import os
-import secrets
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -18,7 +17,6 @@ from harness.intake.unpack import read_hand_in
 from harness.judge.examine import Examiner
 from harness.judge.examiner import check_assignment, staff_examiner
 from harness.judge.record import make_record
-from harness.marking.tutor import Class
 from harness.marking.tutor_file import read_marks
 from harness.model.errors import UserError
 from harness.model.records import Findings, Record
@@ -34,13 +32,13 @@ from harness.workspace.course import Course, course_seed
 from harness.workspace.gradebook import (
     Gradebook,
     MarksMissing,
-    assignment_name,
     read_gradebook,
     read_records,
 )
 from harness.workspace.reports_folder import check_ours, locked
 from harness.workspace.selection import Selection, check_overlap, select
 from harness.workspace.store import Run
+from harness.workspace.succession import next_run
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ def marking(args: argparse.Namespace) -> Iterator[Marking]:
             kept = read_records(course, selection.others)
             found = _examine_all(selection, confinement, args.jobs, scratch)
             records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
-            run = _next_run(selection, records, last, [e.record for e in found if e.staged])
+            run = next_run(selection, records, last, [e.record for e in found if e.staged])
             store.commit(reports, run, {e.record.id for e in found if e.staged})
             reused = sum(e.originals is None for e in found)
             removed = sorted(last.exports.keys() - run.exports.keys()) if last else []
@@ -144,45 +142,6 @@ def _examine(
         record = Record(hand_in.id, hand_in.name, submission.digest, findings, {}, {})
         return _Examined("", replace(record, submitted=hand_in.submitted, late=hand_in.late), {})
     return _Examined(stamp, record, {name: submission.files[name] for name in record.originals})
-
-
-def _next_run(
-    selection: Selection, records: Sequence[Record], last: Run | None, new: Sequence[Record]
-) -> Run:
-    """`new` are the records that the folder does not have yet."""
-    course = selection.course
-    config, reports, name = course.config, course.reports, assignment_name(course.folder)
-    folder = os.path.join(".", store.relative(course.folder, reports))
-    run = Run(
-        store.FORMAT,
-        name if name == course.folder.name else folder,
-        store.relative(config.path, reports) if config.path else None,
-        store.relative(config.home, reports),
-        store.relative(selection.source, reports),
-        [record.id for record in records],
-        key=last.key if last and last.key else secrets.token_hex(8),
-        class_key=secrets.token_hex(8),
-        marks_file=store.relative(config.marks_file, reports),
-        marks_file_seen=config.marks_file.exists(),
-        lms={hand_in.id: hand_in.lms for hand_in in selection.hand_ins if hand_in.lms},
-    )
-    if last is None or last.assignment != run.assignment:
-        return run
-    changed = {r.id for r in new if store.read_work(reports, r.id) != (r.name, r.digest)}
-    unchanged = set(last.ids).intersection(run.ids) - changed
-    marked = Class(course.assignment.name, None, run.key, records, course.assignment.starter)
-    own_work = any(not marked.is_blank(marked.by_id[id]) for id in unchanged)
-    # Ids and paths come back every year, but a student's own work does not.
-    if selection.others or own_work or unchanged == {*last.ids}:
-        run = replace(
-            run,
-            class_key=last.class_key,
-            lms={id: lms for id, lms in last.lms.items() if id in unchanged} | run.lms,
-            times={id: rows for id, rows in last.times.items() if id in unchanged},
-            exports=last.exports,
-        )
-    # Everyone may have handed in again, which is worth telling but does not keep the exports.
-    return replace(run, class_key=last.class_key) if last.source == run.source else run
 
 
 def _stamp(submission: Submission, marker: bytes) -> str:

@@ -34,7 +34,7 @@ Note = tuple[str, tuple[int, int, int] | None]  # what a file was made from, and
 class Published:
     """What the reports folder last showed."""
 
-    class_key: str = ""
+    key: str = ""  # the run's
     baseline: Baseline | None = None
     exported: set[str] = field(default_factory=set)  # ids whose total has been in an export
     changes: list[MarkChange] = field(default_factory=list)  # those on the class page
@@ -85,7 +85,7 @@ def publish(
     """The caller holds the lock. A re-mark starts the class page's list of changes afresh."""
     reports, assignment = course.reports, course.assignment
     last = _read_published(reports)
-    if last.class_key != run.class_key:
+    if last.key != run.key:
         last = Published(files=last.files)
     now = changes.baseline(results, assignment, course.config.cohort)
     moved = changes.compare(last.baseline, now, last.exported) if last.baseline else []
@@ -133,7 +133,7 @@ def publish(
             f"({error.strerror}), so it is out of date. No mark is lost: once that is put right, "
             "the next grade command repairs the reports."
         )
-    if (published := Published(run.class_key, now, exported, shown, files.notes)) != last:
+    if (published := Published(run.key, now, exported, shown, files.notes)) != last:
         write_published(reports, published)
     return Outcome(run, changes.by_urgency(moved), notices)
 

@@ -45,8 +45,8 @@ class Run:
     home: str  # the config's folder, or without one where the run was started
     source: str
     ids: list[str]
-    key: str = ""  # tells this reports folder from every other
-    class_key: str = ""  # changes when another class is marked into it
+    folder_key: str = ""  # tells this reports folder from every other
+    key: str = ""  # tells this class from others, here or in any other reports folder
     marks_file: str | None = None
     marks_file_seen: bool = False  # it has existed, so its absence is a loss
     lms: dict[str, str] = field(default_factory=dict)  # whose download each id came from

@@ -42,14 +42,14 @@ def upgrade(course: Course, run: Run) -> Run:
         lms = {h.id: h.lms for h in find_hand_ins(source, course.assignment, scratch) if h.lms}
     exports = [name for name in READERS if (reports / store.export_names(name)[0]).exists()]
     exported = {id for id, each in standings.items() if exports and each.total is not None}
-    class_key = secrets.token_hex(8)
+    key = Path(os.path.relpath(source, marks_file.resolve().parent)).as_posix()
     baseline = Baseline(standings, {}, course.config.cohort)
-    write_published(reports, Published(class_key, baseline, exported))
+    write_published(reports, Published(key, baseline, exported))
     return replace(
         run,
         format=store.FORMAT,
-        key=Path(os.path.relpath(source, marks_file.resolve().parent)).as_posix(),
-        class_key=class_key,
+        folder_key=secrets.token_hex(8),
+        key=key,
         lms=lms,
         # Their sheets were not kept, so publishing removes them and says why.
         exports={name: store.Export("", None, None, []) for name in exports},
