@@ -5,6 +5,7 @@ import itertools
 import keyword
 import random
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -43,11 +44,10 @@ def disguised(code, seed=0):
     return {name: disguise(source).replace("\n", "\r\n") for name, source in code.items()}
 
 
-def matches(hand_ins):
-    passed = Findings("optimal", "")
-    return find_matches(
-        [Record(id, id, "", passed, {}, code) for id, code in hand_ins.items()], CAKE
-    )
+def matches(hand_ins, assignment=CAKE):
+    findings = {"b": Findings("optimal", "")}
+    records = [Record(id, id, "", findings, {}, code) for id, code in hand_ins.items()]
+    return find_matches(records, assignment)
 
 
 def rings(hand_ins):
@@ -112,11 +112,40 @@ def test_the_pairs_of_a_large_ring_grow_only_with_its_members():
     assert [(len(ring.members), len(ring.pairs)) for ring in found.rings] == [(60, 59)] * 5
 
 
+def test_only_copies_of_the_model_answer_match_it_however_many_there_are():
+    model = {"cake_picker.py": (CAKE.folder / "cake_picker.py").read_text()}
+    for count in 1, 20:
+        copies = {f"~{seed}": disguised(model, seed) for seed in range(count)}
+        assert {match.record.id for match in matches(SAMPLES | copies).model} == set(copies)
+
+
+def test_a_short_model_answer_matches_only_word_for_word(tmp_path):
+    model = (
+        "def pick(tokens):\n    # Leave a multiple of four.\n    return max(1, tokens % 4) or 1\n"
+    )
+    (tmp_path / "cake_picker.py").write_text(model)
+    hand_ins = {"copy": "# Mine\r\n" + model, "own": re.sub("#.*", "", model)}
+    found = matches(
+        {id: {"cake_picker.py": code} for id, code in hand_ins.items()},
+        replace(CAKE, public=tmp_path / "public"),
+    )
+    assert [match.record.id for match in found.model] == ["copy"]
+
+
+def test_the_few_ways_to_write_a_short_function_are_no_rings():
+    def way(sign):
+        lines = (f"    a = a {sign} b[{n}] {sign} {n}\n" for n in range(7))
+        return {"cake_picker.py": "def f(a, b):\n" + "".join(lines)}
+
+    assert rings({"a": way("+"), "b": way("+")}) == [["a", "b"]]
+    assert rings({f"{sign}{at}": way(sign) for sign in "+-*/%&" for at in range(20)}) == []
+
+
 def test_only_the_matching_lines_are_marked():
     source = SAMPLES["cubic"]["cake_picker.py"]
     copy = {"cake_picker.py": source + "\ndef mine(a):\n    return a ** 2 // 17 | 3 << a\n"}
     [pair] = matches({"a": SAMPLES["cubic"], "b": copy}).rings[0].pairs
-    [(_, listing)] = pair.listings(pair.right)
+    [listing] = [excerpt.listing for excerpt in pair.excerpts(pair.right)]
     marked = "".join(re.findall(r'<span class="marked">(.*)', listing))
     assert "opponent = min(" in marked
     assert "// 17" in listing and "// 17" not in marked

@@ -16,7 +16,7 @@ from harness.reports import summary
 from harness.reports.pages import template
 from harness.reports.similar import find_matches
 from harness.reports.tables import marks_csv, results_json
-from harness.reports.words import clipped, tone
+from harness.reports.words import clipped
 from harness.system.files import write_whole
 
 
@@ -30,13 +30,21 @@ def write_overview(
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
     write_whole(reports / "marks.csv", marks_csv(results, assignment))
-    write_whole(reports / "index.html", class_page(results, assignment, options))
+    write_whole(reports / "index.html", class_page(results, assignment, options, changes))
 
 
-def class_page(results: Sequence[Result], assignment: Assignment, options: str) -> str:
+def class_page(
+    results: Sequence[Result],
+    assignment: Assignment,
+    options: str,
+    changes: Sequence[MarkChange] = (),
+) -> str:
     records = [result.record for result in results]
-    code = assignment.code_part
-    playable = not assignment.rules.calls and (assignment.public.parent / "play.py").exists()
+    play = assignment.folder / "play.py"
+    can_replay = play.is_file() and b"--replay" in play.read_bytes()
+    code = [part.label for part in assignment.code_parts]
+    out_of = sum(part.points for part in assignment.parts)
+    tones = {record.id: summary.worst_tone(record) for record in records}
 
     def command(*words: str) -> str:
         return f"{shlex.join(['grade', *words])} {options.strip()}".rstrip()
@@ -49,22 +57,33 @@ def class_page(results: Sequence[Result], assignment: Assignment, options: str) 
         replays={
             record.id: command("play", f"--replay={record.id}")
             for record in records
-            if playable and record.headline.failure and record.headline.failure.case is not None
+            if can_replay
+            and any(f.failure and f.failure.case is not None for f in record.findings.values())
         },
-        tones=Counter(tone(record.headline) for record in records),
+        tones=tones,
+        tone_counts=Counter(tones.values()),
+        changes=summary.changes_by_student(changes),
         finished=sum(result.total is not None for result in results),
         waiting=[
             (part, reasons)
-            for part in sorted(assignment.parts, key=lambda part: part is not code)
-            if (reasons := summary.waiting_reasons(results, part.label, part.label == code.label))
+            for part in sorted(assignment.parts, key=lambda part: part.label not in code)
+            if (reasons := summary.waiting_reasons(results, part.label))
         ],
+        untimed=summary.untimed(results),
         flags=summary.flags(results),
         notes=summary.notes(results),
         code=code,
-        out_of=(out_of := sum(part.points for part in assignment.parts)),
-        code_spread=summary.spread([each.parts[code.label].mark for each in results], code.points),
+        out_of=out_of,
+        spreads=[
+            (part, summary.spread([each.parts[part.label].mark for each in results], part.points))
+            for part in assignment.code_parts
+        ],
         total_spread=summary.spread([result.total for result in results], out_of),
-        groups=summary.cause_groups(results),
+        causes=[
+            (part, groups)
+            for part in assignment.code_parts
+            if (groups := summary.cause_groups(results, part.label))
+        ],
         matches=find_matches(records, assignment),
     )
 

@@ -1,10 +1,11 @@
-"""Finds submissions whose code matches, in time that grows in step with the class."""
+"""Finds code that matches a classmate's or the model answer, in time linear in the class."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 from markupsafe import Markup
 
@@ -17,10 +18,21 @@ from harness.reports.words import legible
 LEAST_SHARED = 40  # fingerprints; fewer can be a template, or the only way to say something
 LEAST_SHARE = 0.75  # of the shorter submission's own fingerprints
 LARGEST_RING = 8  # code is common if held by more than this and by over a quarter of the class
+# Fingerprints in about 12 lines. There are few ways to write less, so in a hand-in so short, code
+# is common as soon as it is held by more than LARGEST_RING.
+SHORT = 80
 MOST_CHARACTERS = 30_000  # compared in one submission
 MOST_HOLDERS = 6  # remembered for one fingerprint, which keeps the search linear
-MOST_CANDIDATES = 4
-MOST_LINES = 300  # shown of each side
+MOST_CANDIDATES = 4  # earlier submissions that each is compared with in full
+MOST_LINES = 300  # shown of each file
+CONTEXT = 3  # lines shown around a match, in a file too long to show whole
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    file: str
+    lines_before: int
+    listing: Markup
 
 
 @dataclass(frozen=True)
@@ -36,12 +48,19 @@ class Pair:
     right: Side
     share: float
 
-    def listings(self, side: Side) -> Iterator[tuple[str, Markup]]:
-        """The side's files that hold a match, with the matching lines marked."""
-        shared = set(self.left.own).intersection(self.right.own)
-        for name, source in side.files.items():
-            if lines := lines_with(source, shared):
-                yield name, marked_listing(source, lines, MOST_LINES)
+    def excerpts(self, side: Side) -> Iterator[Excerpt]:
+        return _excerpts(side.files, set(self.left.own).intersection(self.right.own))
+
+
+@dataclass(frozen=True)
+class ModelMatch:
+    record: Record
+    files: dict[str, str]
+    shared: set[int]  # the fingerprints that are the model answer's
+    share: float
+
+    def excerpts(self) -> Iterator[Excerpt]:
+        return _excerpts(self.files, self.shared)
 
 
 @dataclass(frozen=True)
@@ -56,36 +75,89 @@ class Ring:
 class Matches:
     rings: list[Ring]
     common: list[Record]  # made almost wholly of what much of the class shares
+    model: list[ModelMatch]
 
 
 def find_matches(records: Sequence[Record], assignment: Assignment) -> Matches:
-    starter = {path.name: path.read_text("utf-8") for path in assignment.starter.glob("*.py")}
-    given = set(chain.from_iterable(map(fingerprints, starter.values())))
+    starter = {path.name: _text(path) for path in assignment.starter.glob("*.py")}
+    provided = set(chain.from_iterable(map(fingerprints, starter.values())))
     # Other versions of the starter's files are about, so these are known by name as well.
-    ignored = (set(starter) | set(assignment.fixed)) - {assignment.entry}
+    ignored = (set(starter) | set(assignment.fixed)) - set(assignment.files)
     files = [_compared(record, ignored) for record in records]
     prints = [
-        array("q", set(chain.from_iterable(map(fingerprints, each.values()))) - given)
+        array("q", set(chain.from_iterable(map(fingerprints, each.values()))) - provided)
         for each in files
     ]
     holders = Counter(chain.from_iterable(prints))
-    most = max(LARGEST_RING, len(records) // 4)
-    sides, common = [], []
+    models = [
+        (_unspaced(source), fingerprints(source) - provided)
+        for source in (_text(assignment.folder / file) for file in assignment.files)
+    ]
+    sides, common, like_model = [], [], []
     for record, compared, found in zip(records, files, prints, strict=True):
+        if match := _model_match(record, compared, found, models):
+            like_model.append(match)
+        most = max(LARGEST_RING, len(records) // 4 if len(found) > SHORT else 0)
         own = array("q", [each for each in found if holders[each] <= most])
         if len(own) >= LEAST_SHARED:
             sides.append(Side(record, compared, own))
         elif len(found) >= LEAST_SHARED and len(own) < len(found) * (1 - LEAST_SHARE):
             common.append(record)
-    return Matches(_rings(sides, holders), common)
+    return Matches(_rings(sides, holders), common, sorted(like_model, key=lambda m: -m.share))
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+
+
+def _unspaced(source: str) -> str:
+    return "".join(source.split())
+
+
+def _model_match(
+    record: Record,
+    files: dict[str, str],
+    found: Sequence[int],
+    models: list[tuple[str, set[int]]],
+) -> ModelMatch | None:
+    """A file of the model that is too short to recognise must be there word for word.
+
+    What much of the class shares is not discounted here, since a leak can reach a whole class.
+    """
+    matched: set[int] = set()
+    closest = 0.0
+    for text, model in models:
+        if not (shared := model.intersection(found)):
+            continue
+        share = len(shared) / min(len(model), len(found))
+        recognised = len(shared) >= LEAST_SHARED and share >= LEAST_SHARE
+        if recognised or any(text in _unspaced(source) for source in files.values()):
+            matched |= shared
+            closest = max(closest, share)
+    return ModelMatch(record, files, matched, closest) if matched else None
+
+
+def _excerpts(files: dict[str, str], shared: set[int]) -> Iterator[Excerpt]:
+    """The files that hold a match, with its lines marked. Of a long one, only those parts."""
+    for name, source in files.items():
+        marked, lines = lines_with(source, shared), source.split("\n")
+        reach = CONTEXT if len(lines) > MOST_LINES else len(lines)
+        stretches: list[list[int]] = []
+        for line in sorted(marked)[:MOST_LINES]:
+            if not stretches or line - 1 - reach > stretches[-1][1]:
+                stretches.append([max(0, line - 1 - reach), 0])
+            stretches[-1][1] = line + reach
+        for start, end in stretches:
+            text, within = "\n".join(lines[start:end]), {line - start for line in marked}
+            yield Excerpt(name, start, marked_listing(text, within, MOST_LINES))
 
 
 def _compared(record: Record, ignored: set[str]) -> dict[str, str]:
-    files, room = {}, MOST_CHARACTERS
+    files, left = {}, MOST_CHARACTERS
     for name, source in record.code.items():
-        if room > 0 and name.rpartition("/")[2] not in ignored:
-            files[name] = legible(source[:room])
-            room -= len(source)
+        if left > 0 and name.rpartition("/")[2] not in ignored:
+            files[name] = legible(source[:left])
+            left -= len(source)
     return files
 
 

@@ -1,15 +1,15 @@
-"""What the class page says of the class as a whole: what waits, the spread and the causes."""
+"""What the class page says of the whole class: what waits or changed, the spread, the causes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from harness.model.marks import Result
-from harness.model.records import Cause
-from harness.reports.words import number, verdict_words
+from harness.model.marks import MarkChange, Result
+from harness.model.records import Cause, Record
+from harness.reports.words import number, tone, verdict_words
 
-MOST_BARS = 12
+MOST_BARS = 12  # more would not fit a phone
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,49 @@ class Spread:
     mean: float | None
 
 
-def waiting_reasons(results: Sequence[Result], label: str, is_code: bool) -> list[Reason]:
+@dataclass(frozen=True)
+class Changed:
+    """What a re-mark did to one student's marks."""
+
+    changes: list[MarkChange]
+    exported: bool
+    fell: bool
+
+
+def worst_tone(record: Record) -> str:
+    return min(map(tone, record.findings.values()), key=("bad", "open", "slow", "good").index)
+
+
+def changes_by_student(changes: Sequence[MarkChange]) -> list[Changed]:
+    """Those already exported come first, and within that those whose mark fell."""
+    by_id = defaultdict(list)
+    for change in changes:
+        by_id[change.id].append(change)
+    students = [
+        Changed(own, any(each.exported for each in own), any(each.fell for each in own))
+        for own in by_id.values()
+    ]
+    return sorted(students, key=lambda student: (not student.exported, not student.fell))
+
+
+def waiting_reasons(results: Sequence[Result], label: str) -> list[Reason]:
     """Those who wait for a part's mark, with like reasons together and the commonest first."""
     alike = defaultdict(list)
     for result in results:
-        mark, doubt = result.parts[label], " ".join(result.record.headline.doubts)
+        mark, findings = result.parts[label], result.record.findings.get(label)
         if mark.mark is None:
-            extra = f" {doubt}" if is_code and doubt and doubt not in mark.reason else ""
-            alike[mark.reason + extra, mark.suggested].append(result)
+            unsaid = [d for d in (findings.doubts if findings else ()) if d not in mark.reason]
+            alike[" ".join([mark.reason, *unsaid]), mark.suggested].append(result)
     reasons = [Reason(text, suggested, who) for (text, suggested), who in alike.items()]
     return sorted(reasons, key=lambda reason: -len(reason.results))
+
+
+def untimed(results: Sequence[Result]) -> list[Reason]:
+    alike = defaultdict(list)
+    for result in results:
+        if result.untimed:
+            alike[result.untimed].append(result)
+    return [Reason(text, None, who) for text, who in alike.items()]
 
 
 def flags(results: Sequence[Result]) -> list[Reason]:
@@ -66,16 +99,18 @@ def notes(results: Sequence[Result]) -> list[Reason]:
     return [Reason(text, None, who) for text, who in alike.items()]
 
 
-def cause_groups(results: Sequence[Result]) -> list[Group]:
-    """Named causes come first, the commonest at the top."""
+def cause_groups(results: Sequence[Result], part: str) -> list[Group]:
+    """The commonest first, whether or not it has a name."""
     named: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     causes: dict[str, Cause] = {}
     unnamed = defaultdict(list)
     for result in results:
-        findings = result.record.headline
+        findings = result.record.findings[part]
         if cause := findings.cause:
             causes.setdefault(cause.label, cause)
             named[cause.label][cause.title].append(result)
+        elif findings.mend:
+            unnamed["A slip that a small change mends"].append(result)
         elif findings.failure:
             unnamed[f"{verdict_words(findings)}: no cause named"].append(result)
     groups = [Group(title, None, {title: who}) for title, who in unnamed.items()]
@@ -83,7 +118,7 @@ def cause_groups(results: Sequence[Result]) -> list[Group]:
         # Titles can differ within a cause, and one student's must not speak for the others.
         title = causes[label].title if len(kinds) == 1 else label.replace("-", " ").capitalize()
         groups.append(Group(title, causes[label], kinds))
-    return sorted(groups, key=lambda group: (not group.cause, -group.count))
+    return sorted(groups, key=lambda group: (-group.count, not group.cause))
 
 
 def spread(marks: Sequence[float | None], out_of: float) -> Spread:

@@ -12,6 +12,8 @@ from math import inf
 
 from harness.intake.code.source import Function, called, parse
 
+MOST_CALL_DEPTH = 20  # deeper calls are taken for recursion, which keeps the search linear
+
 _CONSTANT_TIME = frozenset(
     """
     abs append appendleft bool ceil divmod enumerate float floor id int isinstance items
@@ -114,7 +116,8 @@ def _loops_around_functions(places: list[_Place]) -> dict[str, float]:
             functions.add(node.name)
     loops_around: dict[str, float] = {"": 0}
     waiting = functions - {""}
-    while ready := [name for name in waiting if all(c not in waiting for c, _ in uses[name])]:
+    for _ in range(MOST_CALL_DEPTH):
+        ready = [name for name in waiting if all(c not in waiting for c, _ in uses[name])]
         for name in ready:
             loops_around[name] = max((loops_around[c] + n for c, n in uses[name]), default=0)
         waiting.difference_update(ready)

@@ -1,39 +1,63 @@
 // Only the first rows are laid out until more are asked for, so a class of thousands stays quick.
 const FIRST = 200;
 const body = document.querySelector("#table tbody");
-const [search, choice, more, shown] = ["search", "choice", "more", "shown"].map((id) => document.getElementById(id));
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const rows = [...body.rows].map((row) => ({ row, text: plain(row.dataset.find) }));
+const headings = [...document.querySelectorAll("#table thead th")];
+const [search, choice, more, shown, filtered] = ["search", "choice", "more", "shown", "filtered"].map((id) => document.getElementById(id));
+// "not optimal" becomes one word, so that a search for "optimal" does not find it.
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/\bnot\s+(?=\S)/g, "not_");
+const rows = [...body.rows].map((row) => ({ row, who: plain(row.dataset.who), found: ` ${plain(row.dataset.found)}` }));
 const { compare } = new Intl.Collator(undefined, { numeric: true });
-let most = FIRST;
+// Kept in the history, so that Back returns to the same rows under the same controls.
+const view = history.state ?? { search: "", choice: "", column: null, sign: 1, all: false };
 
-function show(limit = most) {
-  const words = plain(search.value).split(/\s+/);
-  const wanted = rows.filter(({ row, text }) =>
-    (!choice.value || row.classList.contains(choice.value)) && words.every((word) => text.includes(word)));
-  body.replaceChildren(...wanted.slice(0, limit).map(({ row }) => row));
-  more.hidden = wanted.length <= limit;
+function show(all = view.all) {
+  const words = plain(view.search).split(/\s+/);
+  // Any part of a name or id is found, and the start of any other word.
+  const wanted = rows.filter(({ row, who, found }) =>
+    (!view.choice || row.classList.contains(view.choice)) && words.every((word) => who.includes(word) || found.includes(` ${word}`)));
+  body.replaceChildren(...wanted.slice(0, all ? Infinity : FIRST).map(({ row }) => row));
+  more.hidden = body.rows.length === wanted.length;
   more.textContent = `Show all ${wanted.length}`;
   shown.textContent = `${body.rows.length} of ${rows.length} shown`;
+  const filters = [view.choice && choice.selectedOptions[0].text, view.search.trim() && `“${view.search.trim()}”`];
+  filtered.hidden = wanted.length === rows.length;
+  filtered.textContent = `Only ${wanted.length} of ${rows.length} students are listed: ${filters.filter(Boolean).join(", ")}`;
 }
 
-function sort(heading) {
-  const sign = heading.ariaSort === "ascending" ? -1 : 1;
-  for (const other of heading.parentNode.cells) other.ariaSort = null;
-  heading.ariaSort = sign > 0 ? "ascending" : "descending";
-  const numeric = heading.classList.contains("figure");
+function sort() {
+  const { column, sign } = view;
+  if (column === null) return;
+  headings.forEach((heading, at) => (heading.ariaSort = at !== column ? null : sign > 0 ? "ascending" : "descending"));
+  const numeric = "numeric" in headings[column].dataset;
   for (const entry of rows) {
-    const text = entry.row.cells[heading.cellIndex].textContent.trim();
-    entry.key = numeric ? parseFloat(text) : text;
+    const cell = entry.row.cells[column];
+    entry.key = numeric ? parseFloat(cell.dataset.key) : cell.textContent.trim();
   }
-  // A waiting mark is neither high nor low, so it goes last in both directions.
+  // A waiting mark or an unknown growth is neither high nor low, so it goes last in both directions.
   rows.sort((a, b) => numeric ? isNaN(a.key) - isNaN(b.key) || sign * (a.key - b.key) || 0 : sign * compare(a.key, b.key));
-  show();
 }
 
-for (const button of document.querySelectorAll("#table thead button")) button.onclick = () => sort(button.parentNode);
-search.oninput = choice.onchange = () => show((most = FIRST));
-more.onclick = () => show((most = Infinity));
-addEventListener("beforeprint", () => show(Infinity));
+function change(update) {
+  Object.assign(view, update);
+  if ("column" in update) sort();
+  show();
+  history.replaceState(view, "");
+}
+
+headings.forEach((heading, column) => {
+  heading.querySelector("button").onclick = () => change({ column, sign: column === view.column ? -view.sign : 1 });
+});
+search.oninput = choice.onchange = () => change({ search: search.value, choice: choice.value, all: false });
+more.onclick = () => change({ all: true });
+function showControls() {
+  search.value = view.search;
+  choice.value = view.choice;
+}
+addEventListener("pageshow", showControls);
+// Following a link within the page starts a history entry with no state.
+addEventListener("hashchange", () => history.replaceState(view, ""));
+addEventListener("beforeprint", () => show(true));
 addEventListener("afterprint", () => show());
+showControls();
+sort();
 show();
