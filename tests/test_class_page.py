@@ -162,13 +162,14 @@ def test_a_printed_table_repeats_its_headings_and_says_who_is_left_out(page, tmp
 
 
 def test_search_and_the_growth_sort_go_by_meaning(page, tmp_path):
-    cubic = replace(RIGHT, growth=Growth("polynomial", (), 3))
+    cubic = replace(RIGHT, growth=Growth("polynomial", (), 3, within=False))
     found = {"s101": SLOW, "s102": POOR, "s103": cubic, "s104": RIGHT}
     page.goto(publish([result(*each) for each in found.items()], tmp_path))
     for typed, who in {
         "optimal": ["s101", "s103", "s104"],
         "Not  optimal": ["s102"],
         "polynomial": ["s103", "s104"],
+        "too slow": ["s103"],
         "expon": ["s101"],
         "103": ["s103"],
         "": list(found),
@@ -243,3 +244,15 @@ def test_a_total_that_waits_for_a_time_says_so(tmp_path):
     publish([replace(result(a=Mark(2, 2, 2, "")), untimed="Give the worksheet.")], tmp_path)
     text = words((tmp_path / "index.html").read_text())
     assert "Give the worksheet. s1" in text and "Nothing waits" not in text
+
+
+def test_what_students_wrote_stays_text_and_fits_a_phone(page, tmp_path):
+    bad = '"><img src=x></pre></script>' + "W" * 300
+    findings = replace(POOR, cause=Cause(bad, bad, bad, bad), mend=Mend(bad, (1,), 1, bad))
+    code = f"{(CAKE.folder / 'cake_picker.py').read_text()}\nx = {bad!r}"
+    results = [result(id, findings, code=code, notes=(bad,)) for id in (bad, "s2")]
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(publish(results, tmp_path, changes=[MarkChange("s0", bad, "b", 1, 0, bad, True)]))
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    assert page.locator("img").count() == 0 and "<img src=x>" in page.inner_text("#model")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

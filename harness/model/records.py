@@ -36,6 +36,11 @@ class Growth:
     degree: float | None = None  # of the steps for setting up and the first move
     timed_degree: float | None = None  # the same from timings, which also see work done in C
     repeats: bool | None = None  # whether later moves redo the work, adding a degree per game
+    within: bool | None = None  # whether it meets a bound such as "n log n", if the part has one
+
+    @property
+    def efficient(self) -> bool:
+        return self.kind == "polynomial" and self.within is not False
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,16 @@ _ILLEGIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2
 
 def verdict_words(findings: Findings) -> str:
     words = _VERDICTS.get(findings.verdict, findings.verdict)
-    return f"{words}, but exponential" if tone(findings) == "slow" else words
+    if tone(findings) != "slow":
+        return words
+    return f"{words}, but {'exponential' if findings.growth_kind == 'exponential' else 'too slow'}"
 
 
 def tone(findings: Findings) -> str:
     """The verdict's look on a page: good, slow, bad or open."""
     if findings.passed:
-        return "slow" if findings.growth_kind == "exponential" else "good"
+        growth = findings.growth
+        return "slow" if growth and growth.kind and not growth.efficient else "good"
     return "open" if findings.verdict in ("marker-error", "no-submission") else "bad"
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from harness.intake.code.source import as_python
 from harness.intake.webpage import read_webpage
 from harness.written.comments import comment_blocks
 from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Document
@@ -40,14 +41,12 @@ def may_hold_writing(path: str) -> bool:
 
 
 def _decoded(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
     if len(data) > MOST_TEXT_BYTES:
         raise CannotRead(f"is over the limit of {MOST_TEXT_BYTES // 1_000_000} MB for text")
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
-    if best is None or "\0" in str(best):
+    text = as_python(data).decode()  # prose is saved in the same ways as code
+    if "\0" in text:
         raise CannotRead("is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(best)
+    return text
 
 
 def _plain(text: str) -> str:
