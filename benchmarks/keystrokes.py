@@ -84,10 +84,11 @@ def write_class(folder: Path, chance: random.Random) -> dict[str, dict[str, floa
 
 def review(page: Page, wanted: dict[str, dict[str, float]], before: dict) -> Counter[str]:
     keys: Counter[str] = Counter()
-    page.locator("article").first.wait_for()
-    while page.locator("#done").is_hidden():
+    ready = page.locator("#enter[aria-disabled=false]")
+    ready.wait_for()
+    while page.inner_text("#waiting") != "Nothing waits":
         part = page.inner_text("#parts [aria-current=true]")[1]
-        ids = page.locator("article h3").evaluate_all("all => all.map(h => h.firstChild.data)")
+        ids = page.locator("article h3 > :first-child").all_text_contents()
         marks = [wanted[id][part] for id in ids]
         usual = Counter(marks).most_common(1)[0][0]
         out_of = before[ids[0]][part]["out_of"]
@@ -96,14 +97,13 @@ def review(page: Page, wanted: dict[str, dict[str, float]], before: dict) -> Cou
         elif len(set(marks)) > 1:
             odd = next(n for n, mark in enumerate(marks) if mark != usual)
             presses = ["ArrowRight"] * odd + ["x"]
-        elif usual == int(usual):
-            presses = [f"{usual:g}"]
         else:
-            presses = ["h"] if usual == out_of / 2 else ["m", *f"{usual:g}", "Enter"]
+            one_key = {0: ["z"], out_of / 2: ["h"], out_of: ["f"]}
+            presses = one_key.get(usual, [*f"{usual:g}", "Enter"])
         for key in presses:
             page.keyboard.press(key)
+            ready.wait_for()
         keys[part] += len(presses)
-    page.locator("#saved", has_text="Saved").wait_for()
     return keys
 
 
@@ -114,7 +114,7 @@ def read_parts(home: Path) -> dict:
 
 def measure(home: Path, seed: int) -> None:
     intended = write_class(home / "class", random.Random(seed))
-    subprocess.run([GRADE, "class"], cwd=home, check=True, capture_output=True)
+    subprocess.run([GRADE, "class", "--jobs", "1"], cwd=home, check=True, capture_output=True)
     before = read_parts(home)
     waiting = [(id, part) for id in before for part in "abcd" if before[id][part]["mark"] is None]
     wanted: dict[str, dict[str, float]] = {id: {} for id in before}

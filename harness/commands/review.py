@@ -3,7 +3,6 @@
 import argparse
 
 from harness.model.errors import UserError
-from harness.workspace.gradebook import open_gradebook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,11 +12,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.review.desk import Desk
+    from harness.review.marks import Marks
     from harness.review.serve import serve
 
     if not 0 <= args.port <= 65535:
         raise UserError(f"--port must be from 1 to 65535, not {args.port}.")
-    desk = Desk(lambda: open_gradebook(args))
-    serve(desk, args.port, browser=not args.no_browser, hide_names=args.hide_names)
+    serve(Marks(args), args.port, browser=not args.no_browser, hide_names=args.hide_names)
     return 0

@@ -12,17 +12,18 @@ from flask import Flask, Response, abort, request
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; frame-src 'self'; frame-ancestors 'none'; base-uri 'none'; "
-    "form-action 'none'"
+    "img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
 )
+# For a student's own file. Opened by itself, it has an origin of its own and can run nothing.
+INERT = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def guard(app: Flask, token: str) -> None:
     def secret(endpoint: str | None, values: dict[str, Any]) -> str:
         """A document can learn its own address, so that opens that one file and nothing else."""
-        if endpoint != "original":
+        if endpoint not in ("original", "picture"):
             return token
-        file = f"{values['handle']}/{values['number']}"
+        file = f"{values['key']}/{values['number']}"
         return hmac.new(token.encode(), file.encode(), "sha256").hexdigest()
 
     @app.url_defaults

@@ -16,12 +16,12 @@ from werkzeug.serving import make_server
 
 from harness.model.errors import UserError
 from harness.review.app import make_app
-from harness.review.desk import Desk
+from harness.review.marks import Marks
 
 HOST = "127.0.0.1"
 
 
-def serve(desk: Desk, port: int, *, browser: bool, hide_names: bool) -> None:
+def serve(marks: Marks, port: int, *, browser: bool, hide_names: bool) -> None:
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
@@ -31,11 +31,11 @@ def serve(desk: Desk, port: int, *, browser: bool, hide_names: bool) -> None:
         ) from error
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)  # its log would show the token
     token = secrets.token_urlsafe(24)
-    app = make_app(desk, token, hide_names=hide_names)
+    app = make_app(marks, token, hide_names=hide_names)
     url = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
     for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), signal.default_int_handler)
-    with listener, TemporaryDirectory() as private, desk.publishing(), suppress(KeyboardInterrupt):
+    with listener, TemporaryDirectory() as private, marks.publishing(), suppress(KeyboardInterrupt):
         server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
         print(f"Review at {url}\nEach mark is saved as you give it. Ctrl-C stops.", flush=True)
         if browser and _has_desktop():
@@ -52,6 +52,8 @@ def _has_desktop() -> bool:
 
 def _open_browser(url: str, private: Path) -> None:
     """Any user can read a process's arguments, so the browser gets a file that leads on."""
-    door = private / "review.html"
-    door.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={url}">', "utf-8")
-    threading.Thread(target=webbrowser.open, args=(door.as_uri(),), daemon=True).start()
+    redirect = private / "review.html"
+    redirect.write_text(
+        f'<!doctype html><meta http-equiv="refresh" content="0;url={url}">', "utf-8"
+    )
+    threading.Thread(target=webbrowser.open, args=(redirect.as_uri(),), daemon=True).start()

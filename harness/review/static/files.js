@@ -1,61 +1,97 @@
-// Shows one student's original documents and code beside their answer.
+// The right-hand panes: the question or the failing case, and one of the student's files.
 
 import { byId, make } from "./dom.js";
-import { fetchJson } from "./saving.js";
-import { cellOf } from "./sheet.js";
-import { masked, names } from "./view.js";
+import { sheet } from "./marksheet.js";
+import { getHtml, namesHidden } from "./server.js";
 
-let showing = {};
+const CODE = -1; // the first tab; the student's documents are numbered from 0
+const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3, 4]; // as shares of the pane's width
 
-function code(files, student) {
-  const listing = ({ name, html }) => {
-    const element = make("div", { className: "code", innerHTML: html }); // escaped by the server
-    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    while (texts.nextNode()) texts.currentNode.data = masked(texts.currentNode.data, student);
-    return make("div", {}, make("h3", {}, masked(name, student)), element);
-  };
-  return files.length ? files.map(listing) : [make("p", {}, "No code was handed in.")];
-}
+const showing = { guide: null, work: null, tab: CODE, zoom: 1, turns: 0 };
+const latest = new Map(); // each pane's newest request
 
-function original({ kind, url }) {
-  if (kind === "picture") return make("img", { src: url, alt: "The student's picture" });
-  if (kind === "download") {
-    const link = make("a", { href: url, download: "" }, "Download it");
-    return make("p", {}, "A browser cannot show this kind of file. ", link);
+// The pane is emptied at once, so that it never shows one student's work beside another's name.
+async function fill(id, path, query) {
+  const pane = byId(id);
+  const request = getHtml(path, query);
+  latest.set(id, request);
+  pane.replaceChildren(make("p", { className: "note", ariaBusy: true }, "Loading…"));
+  try {
+    const html = await request;
+    if (latest.get(id) === request) pane.innerHTML = html;
+  } catch (error) {
+    if (latest.get(id) !== request) return;
+    pane.replaceChildren(make("p", { className: "note" }, error.message));
+    showing.guide = null; // so that it is asked for again
   }
-  const frame = make("iframe", { title: "The student's file", referrerPolicy: "no-referrer" });
-  if (kind !== "pdf") frame.sandbox = "";
-  frame.src = kind === "pdf" ? `${url}#navpanes=0&view=FitH` : url;
-  return frame;
 }
 
-// Tab 0 is the code, and the documents follow.
-async function open(tab) {
-  const mine = (showing = { ...showing, tab });
-  const { student } = mine;
-  const titles = student.originals.map(({ name }, n) => (names.hidden ? `File ${n + 1}` : name));
-  const button = (title, n) => make("button", { ariaCurrent: n === tab, onclick: () => open(n) }, title);
-  byId("files").replaceChildren(...["Code", ...titles].map(button), make("kbd", {}, "O"));
-  byId("file").replaceChildren(tab ? original(student.originals[tab - 1]) : "");
-  if (tab) return;
-  const shown = await fetchJson(student.code).then(
-    ({ files }) => code(files, student),
-    (error) => [make("p", {}, error.message)],
-  );
-  if (showing === mine) byId("file").replaceChildren(...shown);
+async function open(tab, query = {}) {
+  const { student, part } = sheet;
+  Object.assign(showing, { tab, zoom: 1, turns: 0 });
+  const button = (title, number) =>
+    make("button", { title, ariaCurrent: number === tab, onclick: () => open(number) }, title);
+  byId("files").replaceChildren(button("Code", CODE), ...student.files.map(button));
+  byId("files").children[tab + 1].scrollIntoView({ block: "nearest" });
+  byId("picture-tools").hidden = true;
+  if (tab === CODE) await fill("file", `/code/${student.key}/${sheet.parts.indexOf(part)}`);
+  else await fill("file", `/document/${student.key}/${tab}`, query);
+  for (const picture of pictures()) {
+    picture.onload = placePictures;
+    picture.onerror = () => picture.parentElement.replaceWith(undrawable());
+  }
+  byId("picture-tools").hidden = !pictures().length;
 }
 
-export const nextFile = () => open((showing.tab + 1) % (showing.student.originals.length + 1));
+function undrawable() {
+  return make("p", { className: "note" }, "A picture cannot be shown here. Download the file.");
+}
 
-export function drawFiles({ student, part }) {
-  const key = JSON.stringify([student.code, part.label, names.hidden]);
-  if (key === showing.key) return;
-  showing = { key, student };
-  const { source, text } = cellOf(student, part);
-  const named = student.originals.findIndex(({ name }) => name === source) + 1;
-  let tab = named || (text ? 0 : Math.min(1, student.originals.length));
-  // Beside an answer that was read, the code is of more use than a link to download it.
-  if (text && student.originals[tab - 1]?.kind === "download") tab = 0;
-  // A name cannot be taken out of a document, so with names hidden one opens only on request.
-  open(part.code || names.hidden ? 0 : tab);
+function pictures() {
+  return [...byId("file").querySelectorAll("figure img")];
+}
+
+// A turned picture keeps its old box, so its figure is given the shape that it is seen to have.
+function placePictures() {
+  const sideways = showing.turns % 2 === 1;
+  for (const picture of pictures().filter(({ complete }) => complete)) {
+    const shape = picture.naturalWidth / picture.naturalHeight || 1;
+    const figure = picture.parentElement;
+    figure.style.width = `${showing.zoom * 100}%`;
+    figure.style.aspectRatio = sideways ? 1 / shape : shape;
+    picture.style.width = `${sideways ? shape * 100 : 100}%`;
+    picture.style.rotate = `${showing.turns * 90}deg`;
+  }
+}
+
+export function zoom(step) {
+  showing.zoom = ZOOMS[ZOOMS.indexOf(showing.zoom) + step] ?? showing.zoom;
+  placePictures();
+}
+
+export function rotate() {
+  showing.turns += 1;
+  placePictures();
+}
+
+export function nextFile() {
+  open(showing.tab + 1 < sheet.student.files.length ? showing.tab + 1 : CODE);
+}
+
+export function showPictures() {
+  open(showing.tab, { pictures: "shown" });
+}
+
+// Each pane is filled only when its subject changes, so that it keeps its scrolling and its zoom.
+export function drawFiles() {
+  const { student, part, entry } = sheet;
+  const work = JSON.stringify([student.key, student.digest, student.files, part, namesHidden()]);
+  const guide = part.code ? work + entry.evidence : part.label;
+  if (guide !== showing.guide) fill("guide", `/guide/${student.key}/${sheet.parts.indexOf(part)}`);
+  showing.guide = guide;
+  if (work === showing.work) return;
+  showing.work = work;
+  // Where no answer was found, the tutor will want to look for it in a document.
+  const mustLook = !part.code && !entry.text && student.files.length > 0;
+  open(entry.file ?? (mustLook ? 0 : CODE));
 }

@@ -1,112 +1,207 @@
-// Gives and undoes marks: in the page at once, and then on the server.
+// Gives, removes and undoes marks. The page moves on only once a mark is in the marks file.
 
-import { byId } from "./dom.js";
-import { drawFiles } from "./files.js";
-import { Outbox, fetchJson } from "./saving.js";
-import { Sheet, cellOf } from "./sheet.js";
-import { draw } from "./view.js";
+import { counted } from "./dom.js";
+import { draftOf, setDraft, sheet, waits } from "./marksheet.js";
+import { thisTab } from "./memory.js";
+import { Conflict, Gone, getJson, namesHidden, post } from "./server.js";
 
-export let sheet = null;
-const history = [];
+// Milliseconds for which nothing can be marked after the page has moved by itself. It is longer
+// than a double click or a doubled key, and shorter than the quickest reading of an answer.
+const PAUSE = 400;
+const MOST_STEPS = 200; // kept for undoing, since a browser's storage is small
 
-const outbox = new Outbox(document.body.dataset.marks, {
-  saved(step, { cells, trouble }) {
-    step.forEach(({ cell, after }, n) => {
-      cell.saved = cells[n];
-      if (cell.given === after) Object.assign(cell, cells[n]);
+export const state = {
+  typed: "", // the mark that is being typed
+  saving: false,
+  failed: false, // the last save did
+  paused: false,
+  alert: null, // an Error; nothing can be marked until it is dismissed
+  last: "", // what was last saved or undone
+  hint: "",
+  justMarked: false, // the page moved on after a mark, and the tutor has not moved since
+  writing: false, // the comment box has the keys
+  asking: false, // whether a comment is for those just marked or for those on show
+};
+
+export const changes = new EventTarget();
+
+export function redraw() {
+  changes.dispatchEvent(new Event("change"));
+}
+
+let pauseTimer = null;
+
+export function pause(milliseconds = PAUSE) {
+  state.paused = true;
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(() => {
+    state.paused = false;
+    changes.dispatchEvent(new Event("ready"));
+  }, milliseconds);
+}
+
+export function canMark() {
+  return !(state.saving || state.paused || state.alert || state.asking);
+}
+
+export function describe(students) {
+  return students.length === 1 ? sheet.nameOf(students[0]) : counted(students.length, "student");
+}
+
+export function steps() {
+  return thisTab.get("steps") ?? [];
+}
+
+// NaN unless it is a mark for this part. Three digits after a comma could be thousands.
+function readMark(text, part) {
+  if (!/^(\d+\.?|\d*\.\d+|\d*,\d\d?)$/.test(text)) return NaN;
+  const value = Number(text.replace(",", "."));
+  return value <= part.points ? value : NaN;
+}
+
+// What Enter does now: its words, and the mark that it gives, if it gives one.
+export function proposal() {
+  const { entry, part, recipients } = sheet;
+  const who = describe(recipients);
+  const giving = (verb, value) => ({ value, words: `${verb} ${value} of ${part.points} to ${who}` });
+  if (state.typed.trim()) {
+    const value = readMark(state.typed.trim(), part);
+    if (Number.isNaN(value)) return { words: `Type a number from 0 to ${part.points}` };
+    return giving("Give", value);
+  }
+  if (entry.mark !== null && entry.flag) return giving("Confirm", entry.mark);
+  if (entry.mark !== null && draftOf(sheet.student, part) !== null) {
+    return giving("Save the comment, with", entry.mark);
+  }
+  if (entry.mark !== null) return { words: "Go to the next mark that waits", movesOn: true };
+  if (entry.suggested !== null && !entry.flag) return giving("Give the suggested", entry.suggested);
+  return { words: `No suggestion: choose a mark from 0 to ${part.points}` };
+}
+
+export function canRestore(entry, part) {
+  return entry.earlier?.out_of === part.points;
+}
+
+// What is on show, to tell whether that changed while the tutor was not looking.
+function onShow() {
+  if (!sheet.student || !sheet.part) return null;
+  const versions = sheet.recipients.map((s) => s.key + s.entries[sheet.part.label].version);
+  return versions.sort().join();
+}
+
+let drawn = null;
+changes.addEventListener("change", () => (drawn = onShow()));
+
+// Another tab can change the group on show through the memory that tabs share, or the server.
+export function noticeChanges() {
+  if (drawn !== null && drawn !== onShow()) {
+    state.alert ??= new Error("What was on show has changed elsewhere. Look at it again.");
+    state.justMarked = false;
+  }
+  redraw();
+}
+
+let requests = 0; // lets a slow reply see that a newer request has overtaken it
+let loaded = "";
+
+async function load() {
+  const mine = ++requests;
+  const reply = await getJson("/class");
+  const text = JSON.stringify(reply);
+  if (mine !== requests || text === loaded) return false;
+  loaded = text;
+  sheet.load(reply);
+  return true;
+}
+
+export async function refresh() {
+  if (state.saving) return;
+  try {
+    if (await load()) noticeChanges();
+  } catch (error) {
+    state.alert = error;
+    redraw();
+  }
+}
+
+// Runs one request that changes marks, and shows why if it fails. Nothing typed is dropped.
+async function saving(failure, send) {
+  const hidden = namesHidden();
+  Object.assign(state, { saving: true, justMarked: false });
+  requests += 1;
+  loaded = "";
+  redraw();
+  try {
+    await send();
+    state.failed = false;
+  } catch (error) {
+    error.message = `${failure} ${error.message}`;
+    Object.assign(state, { alert: error, failed: true, last: "" });
+    if (!(error instanceof Gone)) await load().catch(() => {});
+  }
+  state.saving = false;
+  pause();
+  redraw();
+  if (hidden !== namesHidden()) refresh();
+}
+
+// `action` is "give", "restore" or "remove".
+export function mark(action, value = 0) {
+  const { student, part, entry, recipients } = sheet;
+  const typed = state.typed;
+  const draft = action === "remove" ? null : draftOf(student, part);
+  const seen = Object.fromEntries(recipients.map((s) => [s.key, s.entries[part.label].version]));
+  const request = { action, part: part.label, seen, value, comment: draft?.trim() ?? null };
+  const stayed = () => sheet.part.label === part.label && sheet.student.key in seen;
+  state.typed = "";
+  return saving("Not saved.", async () => {
+    const reply = await post("/marks", request).catch((error) => {
+      if (stayed()) state.typed ||= typed;
+      throw error;
     });
-    if (trouble) warn(trouble);
-    if (!outbox.steps.length) act(() => {});
-  },
-  refused(step, message) {
-    for (const { cell } of step) Object.assign(cell, cell.saved);
-    if (history.includes(step)) history.splice(history.indexOf(step), 1);
-    warn(`Not saved: ${message}`);
-    byId("last").textContent = "";
-    act(() => sheet.goTo(step[0].id, step[0].part));
-    load();
-  },
-});
-
-// Marking stops until the tutor has seen this, or quick fingers would mark the wrong group.
-function warn(message) {
-  byId("alert").textContent = `${message} Press Esc or click here to go on.`;
-  byId("alert").hidden = false;
-}
-
-export function act(action) {
-  action();
-  byId("saved").textContent = outbox.steps.length ? "Saving…" : "Saved";
-  if (!sheet.group) return;
-  draw(sheet, act);
-  drawFiles(sheet);
-}
-
-const standing = ({ mark, suggested, flag, given }) => ({ mark, suggested, flag, given });
-const outline = ({ parts, students, notices }) =>
-  JSON.stringify([
-    notices,
-    parts.map((part) => [part.label, part.points]),
-    students.map((s) => [s.code, Object.values(s.cells).map(standing)]),
-  ]);
-
-export async function load() {
-  if (outbox.steps.length) return setTimeout(load, 100);
-  const sent = outbox.sent;
-  const data = await fetchJson(document.body.dataset.class).catch((error) => error);
-  if (data instanceof Error) return byId("alert").hidden && warn(data.message);
-  if (sent !== outbox.sent) return load();
-  if (byId("ask").open) return byId("ask").addEventListener("close", load, { once: true });
-  if (sheet && outline(data) === outline(sheet)) return;
-  for (const student of data.students) {
-    for (const cell of Object.values(student.cells)) cell.saved = standing(cell);
-  }
-  const old = sheet;
-  sheet = new Sheet(data);
-  for (const { part, members, comment } of old?.parts.flatMap((p) => p.groups) ?? []) {
-    const ids = (students) => students.map((student) => student.id).join("/");
-    const groups = comment ? sheet.parts.find((p) => p.label === part.label)?.groups : null;
-    const same = groups?.find((group) => ids(group.members) === ids(members));
-    if (same) same.comment = comment; // typed, and still waiting for its mark
-  }
-  if (old && byId("alert").hidden) warn("Marks or hand-ins changed elsewhere, and are now shown.");
-  act(() => old?.group && sheet.goTo(old.student.id, old.part.label));
-}
-
-function send(changes) {
-  const step = changes.flatMap((change) => {
-    const cell = sheet.students.find((s) => s.id === change.id)?.cells[change.part];
-    return cell ? [{ ...change, cell }] : [];
+    sheet.update(reply);
+    setDraft(recipients.filter((s) => draftOf(s, part) === draft), part, null);
+    const step = { name: reply.step, keys: Object.keys(seen), label: part.label, draft };
+    thisTab.set("steps", [...steps(), step].slice(-MOST_STEPS));
+    state.last = action === "remove" ? "Removed the mark of" : `Gave ${value} of ${part.points} to`;
+    if (action !== "remove" && waits(entry) && stayed() && !state.writing) {
+      state.justMarked = sheet.goToWaiting();
+    }
   });
-  for (const { cell, after } of step) {
-    Object.assign(cell, { given: after, mark: after?.value ?? null, flag: "" });
-  }
-  if (step.length) outbox.add(step);
-  return step;
 }
 
-const students = (count) => (count === 1 ? "1 student" : `${count} students`);
+// The students and the part of a step, as far as they are still in the class.
+export function placeOf(step) {
+  const students = step?.keys.map((key) => sheet.find(key)).filter(Boolean);
+  const part = sheet.parts.find(({ label }) => label === step?.label);
+  return part && students.length ? { students, part } : null;
+}
 
-// `valueOf` gives each member's mark from their cell, or null to remove the tutor's mark.
-export function give(valueOf) {
-  const { group, part } = sheet;
-  const changes = group.members.map((student) => {
-    const cell = cellOf(student, part);
-    const value = valueOf(cell);
-    const comment = group.comment ?? cell.given?.comment ?? "";
-    const after = { value, out_of: part.points, digest: student.digest, comment };
-    return { id: student.id, part: part.label, before: cell.given, after: value === null ? null : after };
-  });
-  group.comment = null;
-  history.push(send(changes));
-  const values = [...new Set(changes.map(({ after }) => after?.value ?? "no mark"))].join(", ");
-  byId("last").textContent = `(${part.label}): ${values} for ${students(changes.length)}`;
+// Shows those that a step was for. If only one of a group was marked, only that one is shown.
+export function goToStep(step) {
+  const place = placeOf(step);
+  if (!place) return;
+  const [first] = place.students;
+  sheet.go(first, place.part, sheet.oneStudent && place.students.length === 1);
+  if (place.students.length === 1 && sheet.recipients.length > 1) sheet.go(first, place.part, true);
 }
 
 export function undo() {
-  const step = history.pop();
-  byId("last").textContent = step ? `Undone for ${students(step.length)}` : "Nothing to undo";
-  if (!step) return;
-  send(step.map(({ id, part, before, after }) => ({ id, part, before: after, after: before })));
-  sheet.goTo(step[0].id, step[0].part);
+  const step = steps().at(-1);
+  const forget = () => thisTab.set("steps", steps().slice(0, -1));
+  state.typed = "";
+  return saving("Not undone.", async () => {
+    await post("/undo", step.name).catch((error) => {
+      if (error instanceof Conflict) forget();
+      throw error;
+    });
+    forget();
+    await load();
+    const place = placeOf(step);
+    if (!place) return;
+    const undrafted = place.students.filter((student) => draftOf(student, place.part) === null);
+    setDraft(undrafted, place.part, step.draft);
+    goToStep(step);
+    Object.assign(state, { last: "", hint: "Undone." });
+  });
 }

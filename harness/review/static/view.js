@@ -1,148 +1,192 @@
-// Draws the parts, the groups and the answers.
+// Draws the parts, the groups, the answers, and who is about to get what.
 
-import { byId, make } from "./dom.js";
-import { cellOf, waits } from "./sheet.js";
+import { move } from "./commands.js";
+import { byId, counted, label, make } from "./dom.js";
+import { drawFiles } from "./files.js";
+import * as marking from "./marking.js";
+import { describe, state } from "./marking.js";
+import { draftOf, isTakenOut, sheet } from "./marksheet.js";
+import { Gone, namesHidden } from "./server.js";
 
-export const names = { hidden: "hideNames" in document.body.dataset };
-export const nameOf = (student) =>
-  names.hidden ? student.alias : [...new Set([student.name, student.id])].join(" · ");
+const NAMES_LISTED = 3; // beside a group's size; its cards name everyone
+const GIST = 120; // characters of an answer in the list of groups
 
-// Students sign their work, so hiding a name also takes it out of what they wrote.
-export function masked(text, student) {
-  if (!names.hidden) return text;
-  student.mask ??= new RegExp(
-    [student.id, student.name, ...student.name.split(/[\s,_]+/)]
-      .filter((word) => word.length > 1 && !/^\d{1,3}$/.test(word))
-      .map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"))
-      .map((word) => `(?<![\\p{sc=Latin}\\d])${word}(?![\\p{sc=Latin}\\d])`)
-      .join("|") || "$^",
-    "giu",
+function onClick(go) {
+  return () => {
+    state.hint = "";
+    move(go);
+    marking.redraw();
+  };
+}
+
+function chip(kind, text, title = "") {
+  return make("span", { className: `chip ${kind}`, title }, `${text}`);
+}
+
+function markChip(entry) {
+  if (entry.flag) return chip("flagged", "check", entry.flag);
+  if (entry.by_tutor) return chip("given", entry.mark, "A tutor's mark");
+  if (entry.mark !== null) return chip("automatic", entry.mark, "The marker's own mark");
+  return chip("waits", `${entry.suggested ?? ""}?`, "Waits for a tutor");
+}
+
+function names(students) {
+  const listed = students.slice(0, NAMES_LISTED).map((student) => sheet.nameOf(student));
+  const more = students.length - listed.length;
+  return listed.join(", ") + (more ? ` and ${more} more` : "");
+}
+
+function showCurrent(id, elements) {
+  byId(id).replaceChildren(...elements);
+  const current = byId(id).querySelector("[aria-current=true]");
+  const place = `${sheet.student.key} ${sheet.part.label} ${elements.length}`;
+  if (byId(id).dataset.place !== place) current?.scrollIntoView({ block: "nearest" });
+  byId(id).dataset.place = place;
+}
+
+function partButton(part) {
+  const waiting = sheet.waiting(part);
+  const count = waiting ? chip("waits", waiting, `${waiting} waiting`) : chip("given", "✓");
+  return make(
+    "button",
+    { ariaCurrent: part === sheet.part, onclick: onClick(() => sheet.goToPart(part)) },
+    make("span", {}, `(${part.label}) ${part.title}`),
+    sheet.oneStudent ? markChip(sheet.student.entries[part.label]) : count,
   );
-  return text.replace(student.mask, "▒▒▒");
 }
 
-function span(values) {
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  return low === high ? `${low}` : `${low}–${high}`;
-}
-
-function chip(cells) {
-  const [state, text] = cells.some((cell) => cell.flag)
-    ? ["flagged", "check"]
-    : cells.every((cell) => cell.mark !== null)
-      ? [cells[0].given ? "given" : "automatic", span(cells.map((cell) => cell.mark))]
-      : cells.every((cell) => cell.suggested !== null)
-        ? ["waits", `${span(cells.map((cell) => cell.suggested))}?`]
-        : ["waits", "?"];
-  return make("span", { className: `chip ${state}`, title: state }, text);
-}
-
-export const ownOf = (cell) => (cell.flag ? cell.mark : (cell.mark ?? cell.suggested));
-
-function drawParts(sheet, act) {
-  const count = (n) => make("span", { className: `chip ${n ? "waits" : "given"}` }, n || "✓");
-  const tab = (part) =>
+function groupButton(group) {
+  const [first] = group;
+  const entry = first.entries[sheet.part.label];
+  return make(
+    "button",
+    { ariaCurrent: group.includes(sheet.student), onclick: onClick(() => sheet.go(first)) },
+    make("b", {}, describe(group)),
+    markChip(entry),
     make(
-      "button",
-      { ariaCurrent: part === sheet.part, onclick: () => act(() => sheet.goToPart(part)) },
-      make("span", { className: "title", title: part.title }, `(${part.label}) ${part.title}`),
-      count(sheet.waiting(part)),
-    );
-  byId("parts").replaceChildren(...sheet.parts.map(tab));
+      "small",
+      {},
+      entry.earlier && make("em", {}, "Earlier mark. "),
+      entry.text.slice(0, GIST) || entry.title,
+    ),
+  );
+}
+
+function earlierMark(entry, part, current) {
+  const { value, out_of, comment, why } = entry.earlier;
+  const restore = make("button", { id: "restore" }, `Restore ${value} `, make("kbd", {}, "E"));
+  restore.dataset.command = "restore";
+  return make(
+    "p",
+    { className: "earlier" },
+    `Earlier mark: ${value} of ${out_of}${comment && `, “${comment}”`}. ${why} `,
+    current && marking.canRestore(entry, part) && restore,
+  );
+}
+
+function card(student, part) {
+  const entry = student.entries[part.label];
+  const current = student === sheet.student && part === sheet.part;
+  const title = sheet.oneStudent ? `(${part.label}) ${part.title}` : sheet.nameOf(student);
+  const brief = sheet.oneStudent && !current; // so that all the parts fit
+  const lines = (className, texts) => texts.map((text) => text && make("p", { className }, text));
+  return make(
+    "article",
+    { ariaCurrent: current, onclick: current ? null : onClick(() => sheet.go(student, part)) },
+    make("h3", {}, make("span", {}, title), make("small", {}, entry.title), markChip(entry)),
+    ...lines("flag", [entry.flag]),
+    entry.earlier && earlierMark(entry, part, current),
+    entry.text && make("blockquote", {}, entry.text),
+    ...lines("evidence", brief ? [] : entry.evidence),
+    ...lines("note", brief ? [] : student.notes),
+    ...lines("comment", [sheet.oneStudent && entry.comment]),
+  );
+}
+
+function drawAnswers() {
+  const { student, part, recipients, oneStudent } = sheet;
+  showCurrent("parts", sheet.parts.map(partButton));
+  showCurrent("groups", oneStudent ? [] : sheet.groups(part).map(groupButton));
+  const cards = oneStudent
+    ? sheet.parts.map((each) => card(student, each))
+    : recipients.map((each) => card(each, part));
+  showCurrent("cards", cards);
+  const takenOut = isTakenOut(student, part);
+  const alike = recipients.length > 1 ? `${recipients.length} alike` : "Alone";
+  byId("heading").textContent = oneStudent ? sheet.nameOf(student) : `(${part.label}) ${alike}`;
+  byId("toggleAlone").hidden = oneStudent || (recipients.length === 1 && !takenOut);
+  label("toggleAlone", takenOut ? "Put back" : `Take out ${sheet.nameOf(student)}`);
+  label("toggleStudent", oneStudent ? "Back to the class" : "All parts");
+}
+
+// Setting a field to the text that it holds would move the caret.
+function setValue(id, text) {
+  if (byId(id).value !== text) byId(id).value = text;
+}
+
+export function drawMarking() {
+  const { student, part, entry, recipients } = sheet;
+  const draft = draftOf(student, part);
+  const size = recipients.length > 1 ? `${describe(recipients)}: ` : "";
+  byId("who").replaceChildren(`(${part.label}) for `, make("b", {}, size + names(recipients)));
+  byId("comment-label").replaceChildren(
+    `Comment for ${describe(recipients)}`,
+    draft === null ? "" : make("em", {}, " (not saved yet)"),
+  );
+  setValue("comment", draft ?? entry.comment);
+  setValue("typed", state.typed);
+
+  byId("question").hidden = !state.asking;
+  byId("number").hidden = byId("quick").hidden = state.asking;
+  const last = marking.placeOf(marking.steps().at(-1));
+  if (last) label("commentOnLast", `Just marked: ${describe(last.students)}`);
+  label("commentOnThese", `On show: ${describe(recipients)}`);
+
+  const { words, value, movesOn } = marking.proposal();
+  label("enter", words);
+  label("zero", "Give 0");
+  label("half", `Give ${part.points / 2}`);
+  label("full", `Give ${part.points}`);
+  byId("enter").className = value === undefined && !movesOn ? "idle" : "primary";
+  for (const button of document.querySelectorAll("#enter, #zero, #half, #full, #restore")) {
+    button.ariaDisabled = !marking.canMark();
+  }
+  byId("remove").ariaDisabled = !marking.canMark() || !(entry.by_tutor || entry.flag);
+}
+
+export function drawStatus() {
   const waiting = sheet.parts.reduce((sum, part) => sum + sheet.waiting(part), 0);
   const max = sheet.parts.length * sheet.students.length;
   Object.assign(byId("progress"), { max, value: max - waiting });
-  byId("waiting").textContent = `${waiting} waiting`;
-  byId("done").hidden = waiting > 0;
+  byId("waiting").textContent = waiting ? `${waiting} waiting` : "Nothing waits";
+
+  const drafts = sheet.drafts().length;
+  let saved = "Saved";
+  if (drafts) saved = `${counted(drafts, "comment")} not saved`;
+  if (state.failed) saved = "Not saved";
+  if (state.saving) saved = "Saving…";
+  byId("saved").textContent = saved;
+  byId("saved").className = drafts || state.failed ? "unsaved" : "";
+  byId("showDraft").hidden = !drafts;
+
+  const last = marking.placeOf(marking.steps().at(-1));
+  const said = last && state.last && `${state.last} ${describe(last.students)}`;
+  byId("last").textContent = said ? `(${last.part.label}) ${said}` : "";
+  byId("back").hidden = !said;
+  byId("undo").ariaDisabled = !last;
+  byId("hint").textContent = state.hint;
   byId("notices").textContent = sheet.notices.join("\n");
   byId("notices").hidden = !sheet.notices.length;
+  label("toggleNames", namesHidden() ? "Show names" : "Hide names");
 }
 
-// Keeps an element for as long as it would look the same: a class can have hundreds.
-function kept(owner, look, build) {
-  const key = JSON.stringify([names.hidden, look]);
-  if (owner.drawn?.key !== key) owner.drawn = { key, element: build() };
-  return owner.drawn.element;
-}
-
-function show(id, elements, current) {
-  const old = byId(id).children;
-  const wanted = new Set(elements);
-  for (const element of [...old]) if (!wanted.has(element)) element.remove();
-  elements.forEach((element, n) => old[n] !== element && byId(id).insertBefore(element, old[n]));
-  byId(id).querySelectorAll("[aria-current=true]").forEach((e) => (e.ariaCurrent = false));
-  elements[current].ariaCurrent = true;
-  elements[current].scrollIntoView({ block: "nearest" });
-}
-
-function drawGroups(sheet, act) {
-  const row = (group) => {
-    const cells = group.members.map((student) => cellOf(student, group.part));
-    const [first] = group.members;
-    const look = [first.id, cells.map((cell) => [cell.mark, cell.flag, !cell.given])];
-    const who = cells.length > 1 ? `${cells.length} students` : nameOf(first);
-    const gist = (!group.part.code && cells[0].text.slice(0, 120)) || cells[0].title;
-    return kept(group, look, () =>
-      make(
-        "button",
-        { onclick: () => act(() => sheet.go(group)) },
-        make("b", {}, who),
-        chip(cells),
-        make("small", {}, masked(gist, first)),
-      ),
-    );
-  };
-  show("groups", sheet.part.groups.map(row), sheet.part.groups.indexOf(sheet.group));
-}
-
-function drawVerdict(sheet) {
-  const { group, part, cells } = sheet;
-  const button = (key, shown, text, className = "") => {
-    const element = make("button", { className }, make("kbd", {}, shown), ` ${text}`);
-    element.dataset.key = key;
-    return element;
-  };
-  const own = cells.map(ownOf);
-  const verb = cells[0].flag ? "Confirm" : "Accept";
-  const by = cells[0].given ? "by a tutor" : "automatic";
-  const first = !waits(group)
-    ? make("span", {}, `${span(own)} of ${part.points}, ${by}`)
-    : own.includes(null)
-      ? make("span", {}, `No suggestion: give 0 to ${part.points}`)
-      : button("Enter", "Enter", `${verb} ${span(own)} of ${part.points}`, "primary");
-  const comment = group.comment ?? cells[0].given?.comment;
-  const size = cells.length > 1 && make("small", {}, `${cells.length} alike, marked together`);
-  const others = [button("0", "0", "none"), button("h", "H", "half"), button("f", "F", "full")];
-  byId("verdict").replaceChildren(
-    make("h2", {}, masked(cells[0].title, group.members[0]), size),
-    make("div", { className: "marks" }, first, make("i"), ...others),
-    comment ? make("p", { className: "comment" }, comment) : "",
-  );
-}
-
-function drawCards(sheet, act) {
-  const { group, part } = sheet;
-  const card = (student) => {
-    const cell = cellOf(student, part);
-    const line = (className) => (text) => text && make("p", { className }, masked(text, student));
-    return kept(cell, [cell.mark, cell.flag, !cell.given], () =>
-      make(
-        "article",
-        { onclick: () => act(() => sheet.goTo(student.id, part.label)) },
-        make("h3", {}, nameOf(student), make("small", {}, names.hidden ? "" : cell.source), chip([cell])),
-        line("flag")(cell.flag),
-        cell.text && make(part.code ? "pre" : "blockquote", {}, masked(cell.text, student)),
-        ...cell.evidence.map(line("evidence")),
-        ...student.notes.map(line("note")),
-      ),
-    );
-  };
-  show("cards", group.members.map(card), group.members.indexOf(sheet.student));
-}
-
-export function draw(sheet, act) {
-  drawParts(sheet, act);
-  drawGroups(sheet, act);
-  drawVerdict(sheet);
-  drawCards(sheet, act);
+export function draw() {
+  byId("alert").hidden = !state.alert;
+  byId("alert-text").textContent = state.alert?.message ?? "";
+  byId("move").hidden = !(state.alert instanceof Gone);
+  if (!sheet.student) return;
+  drawStatus();
+  drawAnswers();
+  drawMarking();
+  drawFiles();
 }

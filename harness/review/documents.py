@@ -1,0 +1,105 @@
+"""A student's document as the page shows it: text, notebook cells, pictures and pages."""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from harness.written.document import MOST_CHARACTERS, CannotRead
+from harness.written.formats import read_document
+
+MOST_BYTES = 50_000_000  # a long scan in colour is about 20 MB
+_WAIT = 120  # seconds; the limit that normally binds is on processor time, which load cannot move
+_EXTRACTING = threading.Semaphore(2)  # a browser asks for many pages at once
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
+_OFFICE = (".docx", ".docm", ".dotx", ".odt", ".pptx", ".odp")
+_AS_TYPED = (".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: str  # "text", "code", "output", "picture", or "note" for words of ours
+    text: str = ""
+    number: int = 0  # what `picture` takes
+
+
+def is_svg(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
+
+
+def blocks(path: Path, *, pdf_text: bool) -> list[Block]:
+    """`pdf_text` also gives a PDF's words, which can be masked where its pages cannot."""
+    if path.stat().st_size > MOST_BYTES:
+        return [Block("note", f"This file is over the limit of {MOST_BYTES // 1_000_000} MB.")]
+    if is_svg(path):
+        return [Block("picture")]
+    kind, found = _kind(path), []
+    try:
+        if kind in ("office", "text") or (kind == "pdf" and pdf_text):
+            found.append(Block("text", _text(path)))
+    except CannotRead as error:
+        found.append(Block("note", f"This file {error}."))
+    try:
+        outline = json.loads(_extract(path, ""))
+        found += [Block(kind, text, number) for number, (kind, text) in enumerate(outline)]
+    except CannotRead as error:
+        found.append(Block("note", f"This file {error}."))
+    shown = [block for block in found if block.kind == "picture" or block.text.strip()]
+    return shown or [Block("note", "Nothing was found to show in this file.")]
+
+
+def picture(path: Path, number: int) -> bytes:
+    """As JPEG. Raises CannotRead."""
+    return _extract(path, str(number))
+
+
+def _kind(path: Path) -> str:
+    suffix = path.suffix.lower()
+    with path.open("rb") as file:
+        if suffix == ".pdf" or file.read(4) == b"%PDF":
+            return "pdf"
+    if suffix == ".ipynb":
+        return "notebook"
+    return "picture" if suffix in _PICTURES else "office" if suffix in _OFFICE else "text"
+
+
+def _text(path: Path) -> str:
+    """A plain file is shown as it was typed, since the reader drops some markup."""
+    data = path.read_bytes()
+    if (
+        path.suffix.lower() in _AS_TYPED
+        and len(data) <= MOST_CHARACTERS
+        and b";base64," not in data
+    ):
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    return read_document(path.name, data).prose
+
+
+def _extract(path: Path, number: str) -> bytes:
+    if path.stat().st_size > MOST_BYTES:
+        raise CannotRead("is too large")
+    if (kind := _kind(path)) == "text" and b";base64," not in path.read_bytes():
+        return b"[]"
+    return _run(path, path.stat().st_mtime_ns, kind, number)
+
+
+@lru_cache(maxsize=64)  # a document is opened again for each part
+def _run(path: Path, changed: int, kind: str, number: str) -> bytes:
+    specs = filter(None, map(find_spec, ("PIL", "pypdfium2")))
+    packages = {str(Path(spec.origin or "").parents[1]) for spec in specs}
+    script = Path(__file__).with_name("extract.py")
+    command = [sys.executable, "-I", "-S", str(script), kind, number, *packages]
+    with _EXTRACTING, path.open("rb") as file:
+        try:
+            return subprocess.check_output(
+                command, stdin=file, stderr=subprocess.DEVNULL, timeout=_WAIT
+            )
+        except subprocess.SubprocessError as error:
+            raise CannotRead("is damaged or protected, or is too heavy to show") from error

@@ -1,0 +1,98 @@
+"""What the page shows for one student and one part, and which entries are marked together."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from harness.model.assignment import CodePart, Part
+from harness.model.marks import EarlierMark, Mark
+from harness.model.records import Answer, Findings, Record
+from harness.reports.words import legible, verdict_words
+from harness.review.marks import Student, fingerprint
+
+
+@dataclass(frozen=True)
+class Work:
+    title: str
+    evidence: list[str]
+    text: str = ""  # a written answer
+    source: str = ""  # the file that holds it
+    likeness: object = None  # equal for work that deserves the same mark for the same reason
+
+
+@dataclass(frozen=True)
+class Entry:
+    version: str
+    like: str  # equal for like work, whatever marks it has been given
+    group: str  # equal for like work whose marks, suggestions and comments are equal too
+    title: str
+    evidence: list[str]
+    text: str
+    file: int | None  # which of the student's documents holds the answer
+    mark: float | None
+    suggested: float | None
+    by_tutor: bool
+    comment: str
+    flag: str
+    earlier: EarlierMark | None
+
+
+def entry(
+    student: Student, part: Part, own: Callable[[str], str], anyone: Callable[[str], str]
+) -> Entry:
+    """`own` masks this student's name. `anyone` masks every name, as a comment can hold any."""
+    record, mark = student.result.record, student.result.parts[part.label]
+    if isinstance(part, CodePart):
+        work = _code(record, record.findings[part.label], mark)
+    else:
+        work = _written(record.answers.get(part.label), mark)
+    like = fingerprint(part.label, work.likeness or student.key, mark.suggested)
+    return Entry(
+        version=student.versions[part.label],
+        like=like,
+        group=fingerprint(like, replace(mark, reason="")),
+        title=own(work.title),
+        evidence=[own(legible(line)) for line in work.evidence],
+        text=own(legible(work.text)),
+        file=record.originals.index(work.source) if work.source in record.originals else None,
+        mark=mark.mark,
+        suggested=mark.suggested,
+        by_tutor=mark.by_tutor,
+        comment=anyone(mark.comment),
+        flag=anyone(mark.flag),
+        earlier=mark.earlier
+        and replace(mark.earlier, comment=anyone(mark.earlier.comment), why=own(mark.earlier.why)),
+    )
+
+
+def _written(answer: Answer | None, mark: Mark) -> Work:
+    if answer is None:
+        return Work("Not read", [mark.reason])
+    return Work(
+        answer.status.replace("-", " ").capitalize(),
+        _distinct(answer.evidence, mark.reason),
+        answer.text,
+        answer.source,
+        likeness=answer.group and answer.status != "unreadable" and (answer.status, answer.group),
+    )
+
+
+def _code(record: Record, findings: Findings, mark: Mark) -> Work:
+    cause, likeness = findings.cause, None
+    in_doubt = findings.doubts or findings.meant or findings.unjudged
+    if not in_doubt and (cause or findings.passed):
+        likeness = fingerprint(findings.verdict, cause and cause.label, findings.growth_kind)
+    elif record.code and not findings.unjudged:  # it must be read, so only a copy is like it
+        likeness = fingerprint(record.code, findings.verdict, findings.doubts)
+    evidence = _distinct(
+        *findings.doubts,
+        mark.reason,
+        findings.summary,
+        cause.evidence if cause else findings.pattern,
+    )
+    return Work(cause.title if cause else verdict_words(findings), evidence, likeness=likeness)
+
+
+def _distinct(*lines: str) -> list[str]:
+    """Without the lines that another already says."""
+    said = list(dict.fromkeys(line for line in lines if line))
+    return [line for line in said if not any(line != other and line in other for other in said)]

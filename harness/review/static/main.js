@@ -1,0 +1,183 @@
+// Starts the page, and turns keys and clicks into commands.
+
+import { COMMANDS, endComment, writeComment } from "./commands.js";
+import { byId } from "./dom.js";
+import { changes, noticeChanges, pause, redraw, refresh, state } from "./marking.js";
+import { sheet } from "./marksheet.js";
+import { addressWithMemory, shared, takeMemoryFromAddress } from "./memory.js";
+import { makePanesResizable } from "./panes.js";
+import { draw, drawMarking, drawStatus } from "./view.js";
+
+const MOVES = {
+  ArrowDown: "nextGroup",
+  ArrowUp: "previousGroup",
+  j: "nextGroup",
+  k: "previousGroup",
+  ArrowRight: "nextStudent",
+  ArrowLeft: "previousStudent",
+};
+const KEYS = {
+  ...MOVES,
+  Enter: "enter",
+  z: "zero",
+  h: "half",
+  f: "full",
+  e: "restore",
+  Delete: "remove",
+  u: "undo",
+  c: "comment",
+  p: "reuse",
+  b: "back",
+  d: "showDraft",
+  "]": "nextPart",
+  "[": "previousPart",
+  w: "nextWaiting",
+  x: "toggleAlone",
+  s: "toggleStudent",
+  "/": "find",
+  n: "toggleNames",
+  o: "nextFile",
+  v: "showPictures",
+  ">": "zoomIn",
+  "<": "zoomOut",
+  r: "rotate",
+  "?": "help",
+  Escape: "escape",
+};
+// While a mark is half typed, any other key is part of it: "1/2" is refused, and never read as 1.
+const KEYS_WHILE_TYPING = ["Enter", "Escape", "ArrowDown", "ArrowUp", "c", "x"];
+const STRAY_PAUSE = 1000; // milliseconds: longer than the gap between letters of a sentence
+const ADDRESS = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\?token=[\w-]+/;
+
+let strayUntil = 0;
+let leaving = false;
+let nextFrame = 0;
+
+function run(name) {
+  if (!sheet.student) return;
+  state.hint = "";
+  COMMANDS[name]();
+  redraw();
+}
+
+function type(character) {
+  state.hint = "";
+  state.typed += character;
+  drawMarking();
+  drawStatus();
+}
+
+// Words typed outside the comment box hold letters that would give marks, so all are ignored.
+function ignoreStrayTyping() {
+  strayUntil = Date.now() + STRAY_PAUSE;
+  pause(STRAY_PAUSE);
+  state.hint = "Those keys were ignored. Press C to write a comment.";
+  redraw();
+}
+
+function scrollPane(event) {
+  const pane = byId(event.shiftKey ? "guide" : "file");
+  pane.scrollBy(0, (event.key === "PageDown" ? 0.8 : -0.8) * pane.clientHeight);
+}
+
+// What a key does outside the comment box, or null to leave it to the browser.
+function actionFor(event) {
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const character = key.length === 1;
+  const inMarkBox = event.target === byId("typed");
+  if ((key === "Enter" || key === " ") && event.target.matches("a, button")) return null;
+  if (key === "PageDown" || key === "PageUp") return () => scrollPane(event);
+  if (character && Date.now() < strayUntil) return ignoreStrayTyping;
+  if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key))) {
+    if (inMarkBox) return null;
+    if (key === "Backspace") return () => run("clearTyped");
+    return character ? () => type(event.key) : null;
+  }
+  // A key that is held down must not mark answers that no one has seen.
+  if (key in KEYS) return event.repeat && !(key in MOVES) ? () => {} : () => run(KEYS[key]);
+  return /^\p{L}$/u.test(key) ? ignoreStrayTyping : null;
+}
+
+function onKey(event) {
+  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  const elsewhere = event.target.closest("dialog[open], textarea, #move");
+  if (shortcut || elsewhere || !sheet.student || (event.altKey && event.key in MOVES)) return;
+  const action = actionFor(event);
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+function onCommentKey(event) {
+  const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+  if (!ends || event.isComposing) return;
+  event.preventDefault();
+  byId("comment").blur();
+}
+
+function onClick(event) {
+  const button = event.target.closest("button");
+  if (event.detail) event.target.closest("a, button")?.blur(); // or Enter would click it again
+  if (button?.dataset.types) type(button.dataset.types);
+  if (button?.dataset.command) run(button.dataset.command);
+}
+
+// One key in another tab can change a draft for hundreds of students, so it is drawn only once.
+function onOtherTabsChange({ key }) {
+  if (key === "names hidden") return refresh();
+  cancelAnimationFrame(nextFrame);
+  nextFrame = requestAnimationFrame(noticeChanges);
+}
+
+function moveToNewAddress(event) {
+  event.preventDefault();
+  const address = byId("address").value.match(ADDRESS)?.[0];
+  if (!address) {
+    byId("alert-text").textContent = "Paste the whole address, from http to the end of the line.";
+    return;
+  }
+  leaving = true;
+  location.assign(addressWithMemory(address));
+}
+
+function listenToFields() {
+  const comment = byId("comment");
+  comment.onkeydown = onCommentKey;
+  comment.onfocus = () => (state.writing = true);
+  comment.oninput = () => {
+    writeComment(comment.value);
+    drawMarking();
+    drawStatus();
+  };
+  comment.onblur = () => {
+    state.writing = false;
+    endComment();
+    drawMarking();
+  };
+  byId("typed").oninput = () => {
+    state.typed = byId("typed").value;
+    drawMarking();
+  };
+  byId("move").onsubmit = moveToNewAddress;
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.onclick = (event) => {
+      if (event.target === dialog) dialog.close(); // the click was outside its contents
+    };
+  }
+}
+
+takeMemoryFromAddress();
+if ("hideNames" in document.body.dataset) shared.set("names hidden", true);
+makePanesResizable();
+listenToFields();
+changes.addEventListener("change", draw);
+changes.addEventListener("ready", drawMarking);
+addEventListener("keydown", onKey);
+addEventListener("click", onClick);
+addEventListener("focus", refresh);
+addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("storage", onOtherTabsChange);
+addEventListener("beforeunload", (event) => {
+  if (!leaving && (state.saving || sheet.drafts().length)) event.preventDefault();
+});
+refresh();

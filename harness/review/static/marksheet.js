@@ -1,0 +1,144 @@
+// The class, its groups of like answers, and the tutor's place among them.
+//
+// A student has an entry for each part. Groups are worked out from the entries whenever they are
+// needed, so the page and a saved mark can never differ about who is in one.
+
+import { shared, thisTab } from "./memory.js";
+
+export function waits(entry) {
+  return entry.mark === null || entry.flag !== "";
+}
+
+// A comment that is typed and not yet saved, or null.
+export function draftOf(student, part) {
+  return shared.get(`draft ${student.key} ${part.label}`);
+}
+
+export function setDraft(students, part, text) {
+  for (const student of students) shared.set(`draft ${student.key} ${part.label}`, text);
+}
+
+export function isTakenOut(student, part) {
+  return shared.get(`taken out ${student.key} ${part.label}`) === true;
+}
+
+export function setTakenOut(student, part, takenOut) {
+  shared.set(`taken out ${student.key} ${part.label}`, takenOut || null);
+}
+
+class Marksheet {
+  parts = [];
+  students = [];
+  notices = [];
+  #ranks = new Map(); // of each set of like answers, fixed so that no group moves once marked
+  #place = null; // the student's key, the part's label, and whether all their parts are shown
+
+  load({ parts, students, notices }) {
+    Object.assign(this, { parts, students, notices });
+    const keys = students.map((student) => student.key).sort();
+    this.aliases = new Map(keys.map((key, index) => [key, `Student ${index + 1}`]));
+    for (const part of parts) this.#rank(part);
+    this.#place ??= thisTab.get("place");
+    if (students.length && !(this.student && this.part)) {
+      this.go(this.groups(parts[0])[0][0], parts[0], false);
+      if (!waits(this.entry)) this.goToWaiting();
+    }
+  }
+
+  update({ students, notices }) {
+    const changed = new Map(students.map((student) => [student.key, student]));
+    this.students = this.students.map((student) => changed.get(student.key) ?? student);
+    this.notices = notices;
+  }
+
+  // Those that wait come first, and then the largest.
+  #rank(part) {
+    const entries = this.students.map((student) => student.entries[part.label]);
+    const alike = [...Map.groupBy(entries, (entry) => entry.like).values()];
+    alike.sort((a, b) => b.some(waits) - a.some(waits) || b.length - a.length);
+    for (const [{ like }] of alike) {
+      if (!this.#ranks.has(like)) this.#ranks.set(like, this.#ranks.size);
+    }
+  }
+
+  find(key) {
+    return this.students.find((student) => student.key === key);
+  }
+
+  nameOf(student) {
+    return student.name ?? this.aliases.get(student.key);
+  }
+
+  get student() {
+    return this.find(this.#place?.key);
+  }
+
+  get part() {
+    return this.parts.find((part) => part.label === this.#place?.label);
+  }
+
+  get entry() {
+    return this.student.entries[this.part.label];
+  }
+
+  get oneStudent() {
+    return this.#place.oneStudent;
+  }
+
+  // Who the next mark or comment is for. Their marks, suggestions and comments are all equal.
+  get recipients() {
+    const { student, part } = this;
+    if (this.oneStudent) return [student];
+    return this.groups(part).find((group) => group.includes(student));
+  }
+
+  // A student who was taken out comes just before the group that they left.
+  groups(part) {
+    const groups = Map.groupBy(this.students, (student) => {
+      if (isTakenOut(student, part)) return student;
+      return JSON.stringify([student.entries[part.label].group, draftOf(student, part)]);
+    });
+    const rank = ([first]) => this.#ranks.get(first.entries[part.label].like);
+    const takenOut = ([first]) => isTakenOut(first, part);
+    return [...groups.values()].sort((a, b) => rank(a) - rank(b) || takenOut(b) - takenOut(a));
+  }
+
+  waiting(part) {
+    return this.students.filter((student) => waits(student.entries[part.label])).length;
+  }
+
+  // The first student of each group that has an unsaved comment.
+  drafts() {
+    return this.#everyGroup().filter(({ student, part }) => draftOf(student, part) !== null);
+  }
+
+  #everyGroup() {
+    return this.parts.flatMap((part) => this.groups(part).map(([student]) => ({ student, part })));
+  }
+
+  go(student, part = this.part, oneStudent = this.oneStudent) {
+    this.#place = { key: student.key, label: part.label, oneStudent };
+    thisTab.set("place", this.#place);
+  }
+
+  goToPart(part) {
+    if (this.oneStudent) return this.go(this.student, part);
+    const firsts = this.groups(part).map(([student]) => student);
+    this.go(firsts.find((student) => waits(student.entries[part.label])) ?? firsts[0], part);
+  }
+
+  // With one student on show it stays with them. Says whether anything else waits.
+  goToWaiting() {
+    const [first] = this.recipients;
+    const places = this.oneStudent
+      ? this.parts.map((part) => ({ student: first, part }))
+      : this.#everyGroup();
+    const here = places.findIndex(({ student, part }) => student === first && part === this.part);
+    const others = [...places.slice(here + 1), ...places.slice(0, here)];
+    const next = others.find(({ student, part }) => waits(student.entries[part.label]));
+    if (next) this.go(next.student, next.part);
+    return Boolean(next);
+  }
+}
+
+export const sheet = new Marksheet();

@@ -1,0 +1,40 @@
+// Talks to `grade review`.
+
+import { shared } from "./memory.js";
+
+const TOKEN = new URLSearchParams(location.search).get("token");
+const STOPPED =
+  "grade review has stopped or been restarted. Each run prints a new address: " +
+  "paste it here to carry on with everything that you typed.";
+
+export class Gone extends Error {}
+export class Conflict extends Error {}
+
+export function namesHidden() {
+  return shared.get("names hidden") === true;
+}
+
+async function ask(path, query, options) {
+  const names = namesHidden() ? "hidden" : "shown";
+  const address = `${path}?${new URLSearchParams({ token: TOKEN, names, ...query })}`;
+  const response = await fetch(address, options).catch(() => null);
+  if (!response || response.status === 403) throw new Gone(STOPPED);
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => ({}));
+  const message = reply.error ?? `grade review failed, with status ${response.status}.`;
+  throw response.status === 409 ? new Conflict(message) : new Error(message);
+}
+
+export async function getJson(path) {
+  return (await ask(path)).json();
+}
+
+// The server has escaped every piece of a student's text in it.
+export async function getHtml(path, query) {
+  return (await ask(path, query)).text();
+}
+
+export async function post(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  return (await ask(path, {}, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}
