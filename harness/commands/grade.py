@@ -36,8 +36,15 @@ def run(args: argparse.Namespace) -> int:
     lines = [f"{heading}."]
     if others := len(done.book.records) - done.marked:
         lines.append(f"Kept the rest of the class ({counted(others, 'student')}) as it was.")
+    if done.last and done.last.key != done.book.run.key:
+        before = f"{counted(len(done.last.ids), 'student')} from {Path(done.last.source).name}"
+        lines.append(
+            f"This replaces the reports of another class ({before}), whose marks are kept."
+        )
     lines += [*_summary(done.book), *outcome.lines()]
-    lines += [f"Removed the {lms} export, as no work in it is the same." for lms in done.removed]
+    for lms in done.last.exports if done.last else ():
+        if lms not in done.book.run.exports and lms not in outcome.notices:
+            lines.append(f"Removed the {lms} export, which was for other work.")
     for line in (*lines, f"Reports: {args.reports / 'index.html'}"):
         print(plain(line))
     return 0

@@ -17,6 +17,7 @@ from harness.model.folder import built_in_folders, find_folder
 from harness.model.marks import Result
 from harness.model.records import Record
 from harness.system.files import file_state
+from harness.system.scratch import clear_abandoned
 from harness.system.terminal import plain
 from harness.workspace import store, store_1
 from harness.workspace.course import Course, open_course
@@ -106,6 +107,7 @@ def locked_gradebook(args: argparse.Namespace, wait: float | None = None) -> Ite
     )
     if not store.is_reports_folder(args.reports):
         raise missing
+    clear_abandoned()
     with locked(args.reports, wait):
         if (run := store.find_run(args.reports)) is None:
             raise missing

@@ -46,7 +46,7 @@ class Marking:
     book: Gradebook
     marked: int  # hand-ins; the rest of the class was kept as it was
     reused: int  # those of them whose findings were already there
-    removed: list[str]  # the LMSs whose exports were another class's
+    last: Run | None  # the class that the reports folder held before
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,7 @@ def marking(args: argparse.Namespace) -> Iterator[Marking]:
             run = next_run(selection, records, last, [e.record for e in found if e.staged])
             store.commit(reports, run, {e.record.id for e in found if e.staged})
             reused = sum(e.originals is None for e in found)
-            removed = sorted(last.exports.keys() - run.exports.keys()) if last else []
-            yield Marking(Gradebook(course, run, records), len(found), reused, removed)
+            yield Marking(Gradebook(course, run, records), len(found), reused, last)
 
 
 def _last_run(args: argparse.Namespace) -> Run | None:

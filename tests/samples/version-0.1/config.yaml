@@ -1,0 +1,3 @@
+rubric:
+  cake:
+    d: 2

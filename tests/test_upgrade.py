@@ -1,0 +1,102 @@
+"""A course that version 0.1 marked opens with every mark and comment."""
+
+import json
+import subprocess
+import urllib.request
+
+import pytest
+from conftest import GRADE, SAMPLES
+from courses import Course
+
+MARKS = {
+    ("ann", "a"): (2, ""),
+    ("ann", "c"): (1, "Très clair"),
+    ("ann", "d"): (1.5, "Which first piece?"),
+    ("bob", "b"): (3.5, "On appeal"),
+    ("cyd", "b"): (0.5, "Only the starter"),
+    ("dee", "a"): (0, "Nothing handed in"),
+    ("eve", "b"): (5, "Remove input()"),
+}
+EARLIER = "For the first version"  # eve's (d), from before she handed in again
+
+
+@pytest.fixture
+def course(tmp_path):
+    return Course(SAMPLES / "version-0.1").copy(tmp_path / "course")
+
+
+def tutors_marks(course):
+    return {
+        (id, label): (part["mark"], part["comment"])
+        for id, row in course.results.items()
+        for label, part in row["parts"].items()
+        if part["by_tutor"]
+    }
+
+
+@pytest.mark.parametrize("words", ["mark --clear bob a", "export moodle sheet.csv", "class"])
+def test_whatever_command_comes_first_keeps_every_mark(course, words):
+    course.run(*words.split())
+    assert tutors_marks(course) == MARKS
+    for (id, _), (_, comment) in MARKS.items():
+        assert comment in course.read(f"reports/students/{id}.html")
+    assert "Another gave: 2 Second opinion" in course.results["bob"]["parts"]["b"]["flag"]
+    assert course.results["ann"]["total"] == 10.5
+    assert EARLIER not in course.shown()
+    course.run("mark", "--restore", "eve", "d")
+    assert tutors_marks(course) == MARKS | {("eve", "d"): (1, EARLIER)}
+
+
+def test_the_findings_are_kept_with_no_hand_in_to_run_again(course):
+    before = course.results
+    (course.home / "class").rename(course.home / "gone")
+    said = course.run("mark", "--clear", "bob", "a")
+    for field in "verdict", "growth", "diagnosis", "moves_judged":
+        assert [row[field] for row in course.results.values()] == [
+            r[field] for r in before.values()
+        ]
+    for id, row in course.results.items():
+        assert row["parts"]["b"]["suggested"] == before[id]["parts"]["b"]["suggested"]
+    assert course.results["bob"]["failure"]["case"] == before["bob"]["failure"]["case"]
+    assert course.results["eve"]["meant"]["verdict"] == "optimal"
+    assert "Run `grade export moodle SHEET` again" in said
+    assert not course.files("reports/export")
+
+
+def test_the_review_shows_every_comment(course):
+    command = [GRADE, "review", "--no-browser"]
+    with subprocess.Popen(command, cwd=course.home, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            opener = urllib.request.build_opener(
+                urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            )
+            opener.open(url, timeout=30).close()
+            with opener.open(url.replace("/?", "/class?"), timeout=30) as response:
+                sent = json.dumps(json.load(response), ensure_ascii=False)
+        finally:
+            server.terminate()
+    for comment in [EARLIER, "Second opinion", *(comment for _, comment in MARKS.values())]:
+        assert comment in sent
+
+
+def test_an_upgrade_that_is_killed_is_finished_by_the_next_command(course):
+    for _ in range(4):
+        assert course.killed(3, "mark", "--clear", "bob", "a")
+    course.run("mark", "--clear", "bob", "a")
+    assert tutors_marks(course) == MARKS
+
+
+def test_a_missing_marks_file_is_noticed(course):
+    (course.home / "tutor-marks.json").unlink()
+    for words in "mark ann a 1", "class":
+        assert "which is missing" in course.refused(*words.split())
+    assert tutors_marks(course).keys() >= MARKS.keys()
+
+
+def test_another_tutors_old_file_can_be_combined(course, tmp_path):
+    ours = Course(tmp_path / "ours")
+    ours.configure("rubric: {cake: {d: 2}}")
+    ours.run(course.home / "class/ann")
+    ours.run("mark", "--combine", course.home / "tutor-marks.json")
+    assert ours.totals() == {"ann": 10.5}
