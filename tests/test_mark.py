@@ -195,3 +195,13 @@ def test_a_named_seed_and_a_self_check_make_no_marks_file(marked, tmp_path):
     course.configure("seed: 804613")
     assert "published" in course.run(marked.home / "class/ann")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config.yaml", "reports"]
+
+
+def test_gradescope_needs_the_courses_seed_and_the_kit_and_the_game_do_not(marked, tmp_path):
+    course = Course(tmp_path)
+    course.configure()
+    course.run("kit", "kit.zip")
+    course.run("play", "--screenshot", "game.png")
+    assert course.files().keys() == {"config.yaml", "kit.zip", "game.png"}
+    assert "secret seed" in course.run("gradescope", "autograder.zip")
+    assert "secret seed" not in course.run(marked.home / "class/ann")

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 from conftest import GRADE
@@ -153,7 +154,7 @@ def test_moodles_times_are_waited_for_and_then_kept(course):
 
 
 def test_a_brightspace_date_that_cannot_be_read_waits_for_the_tutor(course):
-    course.configure(POLICY + "rubric: {cake: {a: 0, c: 0, d: 0}}\n")
+    course.configure(POLICY)
     course.write("d2l/7-900 - Zoë Quill - 24 ottobre 2026 0900/cake_picker.py", RIGHT)
     course.write("d2l/8-900 - Ravi Moss - Oct 23, 2026 400 PM/cake_picker.py", RIGHT)
     header = "OrgDefinedId,Last Name,First Name,Cake Points Grade <Numeric MaxPoints:10>"
@@ -163,14 +164,13 @@ def test_a_brightspace_date_that_cannot_be_read_waits_for_the_tutor(course):
         return [list(row.values())[-1] for row in course.rows("reports/export/brightspace.csv")]
 
     assert "No total yet for 7." in course.run("d2l")
-    course.run("mark", "--accept-suggested")
+    for id, part in product("78", "acd"):
+        course.run("mark", id, part, 1)
     assert "lateness unknown: 1\n  70 (Zoë Quill)" in course.run("export", "brightspace", "d2l.csv")
-    assert grades() == ["", "10"]
-    course.configure(
-        POLICY + "  submitted: {7: 2026-10-24 09:00}\nrubric: {cake: {a: 0, c: 0, d: 0}}\n"
-    )
-    course.run("mark", "--accept-suggested")
-    assert grades() == ["9", "10"]
+    assert grades() == ["", "9"]
+    course.configure(POLICY + "  submitted: {7: 2026-10-24 09:00}")
+    course.run("mark", "--clear", 7, "b")
+    assert grades() == ["8", "9"]
 
 
 def test_a_failed_write_and_a_spoilt_file_are_repaired_by_the_next_command(course):
@@ -192,8 +192,10 @@ def test_a_command_that_changes_nothing_writes_nothing(course):
         return {path: path.stat().st_mtime_ns for path in files if "lock" not in path.name}
 
     course.run("export", "moodle", "sheet.csv")
+    course.write(f"{RAVI}/answers.txt", "(a) [7, 9, 6, 5, 6]")
+    course.run("class")
     before = states()
-    course.run("mark", "--accept-suggested")
+    course.run("mark", "--clear", 1, "b")
     assert states() == before
 
 
@@ -242,3 +244,13 @@ def test_a_late_student_joins_a_class_that_keeps_its_assignment(tmp_path):
     course.write("class/s3/nim_player.py", "x = 1")
     course.run("class/s3")
     assert [row["verdict"] for row in course.results.values()] == ["load-error"] * 3
+
+
+def test_a_class_inside_the_last_one_is_not_taken_for_a_student(tmp_path):
+    course = Course(tmp_path)
+    course.configure()
+    for day, number in product(("mon", "tue"), range(4)):
+        course.write(f"week/{day}/s10{number}/cake_picker.py", "x = 1")
+    course.run("week")
+    course.run("week/mon")
+    assert list(course.results) == ["s100", "s101", "s102", "s103"]

@@ -133,7 +133,7 @@ def _examine(
         for folder in (reports, reports / store.STAGED):
             if (stored := store.read_stored(folder, hand_in.id)) and stored.stamp == stamp:
                 return _Examined(stamp, stored.record, None, staged=folder != reports)
-        record = make_record(examiner, launcher, submission)
+        record = store.as_stored(make_record(examiner, launcher, submission))
     except Exception as error:  # our own bug holds one mark, and the class goes on
         summary = f"The marker itself failed on this hand-in ({type(error).__name__})."
         failed = Findings("marker-error", summary, doubts=(f"{summary} {error!r:.300}",))

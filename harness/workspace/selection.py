@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,8 @@ from harness.workspace.course import Course, open_course
 from harness.workspace.gradebook import with_marks_file
 from harness.workspace.reports_folder import is_within
 from harness.workspace.store import Run
+
+MOST_VERSIONS = 3  # of their work that one student keeps side by side
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,10 @@ def _one_of_the_class(
         return None
     if inside:  # the class's listing gives the id, and any other files that are the student's
         chosen = [hand_in for hand_in in find(source, folder) if hand_in.is_at(path)]
+        # Several classes side by side may have been marked as one, a student to each.
+        with suppress(UserError):
+            if len(find(path, folder)) > max(len(run.ids), MOST_VERSIONS):
+                return None
     elif len(found := find(path, folder)) != 1:
         return None
     else:

@@ -119,9 +119,18 @@ def write_run(reports: Path, run: Run) -> None:
 
 def read_stored(folder: Path, id: str) -> Stored | None:
     try:
-        stored = msgspec.json.decode(record_path(folder, id).read_bytes(), type=Stored)
+        return _decode(record_path(folder, id).read_bytes())
     except (OSError, msgspec.DecodeError):
         return None
+
+
+def as_stored(record: Record) -> Record:
+    """As a later command will read it, so that both make the very same pages from it."""
+    return _decode(msgspec.json.encode(Stored("", record))).record
+
+
+def _decode(data: bytes) -> Stored:
+    stored = msgspec.json.decode(data, type=Stored)
     for own in stored.record.findings.values():
         for findings in (own, *([own.meant.findings] if own.meant else [])):
             for game in (findings.failure, findings.adversary):
