@@ -185,4 +185,13 @@ def test_a_group_is_one_claim_against_one_growth():
     assert part_c("O(n²)").group == part_c("It is quadratic.").group != ""
     assert part_c("O(n²)").group != part_c("O(n)").group
     assert part_c("O(n²)").group != part_c("O(n²)", measured("exponential")).group
-    assert part_c("O(n²)", Findings("crash", "")).group == ""
+    assert part_c("O(n²)", Findings("no-submission", "")).group == ""
+
+
+def test_an_unchecked_claim_is_grouped_only_with_the_same_claim_about_the_same_code():
+    def group(code, claim):
+        files = {"cake_picker.py": code, "answers.txt": f"(c) {claim}"}
+        return read(files, Findings("crash", ""))["c"].group
+
+    assert group("x = 1", "O(n²)") == group("x = 1", "Quadratic") != ""
+    assert group("x = 2", "O(n²)") != group("x = 1", "O(n²)") != group("x = 1", "O(n)")

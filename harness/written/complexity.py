@@ -1,5 +1,6 @@
 """Judges a claimed running time against the measured growth. It only ever suggests."""
 
+import hashlib
 import math
 import re
 from collections.abc import Sequence
@@ -108,7 +109,10 @@ def judge_complexity(writing: Writing, findings: Findings) -> Answer:
         return quoted(passages, "unclear", evidence)
     evidence = f"The claim is {said}. {measured}"
     if degree is None or growth is None:
-        return quoted(passages, "unchecked", evidence)
+        # Many leave the starter as it is, and one claim about one program deserves one mark.
+        code = hashlib.sha256(ascii(sorted(writing.code.items())).encode()).hexdigest()[:16]
+        unsure = writing.unread or findings.doubts or findings.verdict == "no-submission"
+        return quoted(passages, "unchecked", evidence, group="" if unsure else f"{said} of {code}")
     share = _share(claims, degree, growth.repeats)
     if degree != EXPONENTIAL and (where := hidden_loop(writing.code, degree)):
         evidence += f" Counting lines may miss a loop inside {where}, which would cost more."
