@@ -21,6 +21,11 @@ import pytest
 from conftest import GRADE, ROOT, SAMPLES, results_in, run_grade, sample
 from PIL import Image
 from playwright.sync_api import expect
+from pypdf import PdfWriter
+
+from harness.review.documents import blocks, picture
+from harness.review.extract import LONGEST_SIDE, MOST_BLOCKS
+from harness.written.document import CannotRead
 
 expect.set_options(timeout=30_000)
 
@@ -375,10 +380,14 @@ def test_an_earlier_mark_is_offered_and_restored(review, open_tab, grade, home):
     assert grade("class", "--jobs", "1").returncode == 0
     tab = open_tab(review().url)
     who(tab).to_have_text("2 students: ann, cyd")
-    click(tab, "Earlier mark")
+    expect(tab.locator("#parts")).to_contain_text("1 earlier mark")
+    click(tab, "Earlier mark.")
     expect(tab.locator(".earlier")).to_contain_text("0.5 of 1, “Say more”")
     assert given(tab, "d") == {}
-    press(tab, "e")
+    press(tab, "n")
+    who(tab).to_contain_text("Student ")
+    expect(tab.locator("body")).not_to_contain_text("bob")
+    press(tab, "n", "e")
     assert given(tab, "d") == {"bob": (0.5, "Say more")}
     press(tab, "u")
     click(tab, "Restore 0.5")
@@ -535,6 +544,20 @@ def test_pdf_pages_zoom_turn_and_leave_the_keys_alone(tab):
     tab.locator("#file img").first.click()
     press(tab, "f")
     assert given(tab, "d") == {"eve": (1, "")}
+
+
+def test_a_document_made_to_be_heavy_is_refused_or_drawn_small(tmp_path):
+    bomb = tmp_path / "bomb.png"
+    Image.new("1", (20_000, 20_000)).save(bomb)
+    with pytest.raises(CannotRead, match="too heavy"):
+        picture(bomb, 0)
+    writer = PdfWriter()
+    for _ in range(MOST_BLOCKS + 5):
+        writer.add_blank_page(14_000, 14_000)
+    writer.write(tmp_path / "long.pdf")
+    *pages, note = blocks(tmp_path / "long.pdf", pdf_text=False)
+    assert (len(pages), note.kind) == (MOST_BLOCKS, "note")
+    assert Image.open(io.BytesIO(picture(tmp_path / "long.pdf", 0))).width <= LONGEST_SIDE + 1
 
 
 # Hidden names

@@ -46,6 +46,13 @@ def test_a_name_is_masked(name, text, wanted):
     assert masked(name, text) == wanted
 
 
+def test_a_user_name_is_masked_in_lower_case():
+    assert (
+        masked("jsmith", "ran in /home/jsmith/cake today", id="jsmith")
+        == "ran in /home/@/cake today"
+    )
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [

@@ -14,7 +14,7 @@ from harness.model.records import Record
 from harness.reports.highlight import CSS, highlighted
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
-from harness.review.entries import entry
+from harness.review.entries import entry, without_former_name
 from harness.review.guard import INERT, guard
 from harness.review.marks import Conflict, Marks, Request, Student, fingerprint
 from harness.review.names import BLANK, Mask, vocabulary
@@ -32,6 +32,11 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
 
     def mask(*records: Record) -> Callable[[str], str]:
         return Mask(records, ordinary_words()) if _names_hidden() else str
+
+    def ours(message: str) -> str:
+        """A message of ours holds no work, so a name is masked wherever it stands."""
+        hidden = message and _names_hidden()
+        return Mask(marks.records.values(), frozenset()).everywhere(message) if hidden else message
 
     def find_record(key: str) -> Record:
         return marks.records.get(key) or abort(404, "This student is no longer in the class.")
@@ -71,8 +76,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
             }
             for p in marks.assignment.parts
         ]
-        notices = list(map(mask(*marks.records.values()), marks.notices))
-        return _json(parts=parts, students=students, notices=notices)
+        return _json(parts=parts, students=students, trouble=ours(marks.trouble))
 
     @app.post("/marks")
     def save() -> Response:
@@ -80,8 +84,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
         if BLANK in (wanted.comment or ""):
             raise UserError(f"The comment holds a hidden name. Replace {BLANK} with words.")
         step, students = marks.save(wanted)
-        notices = list(map(mask(*marks.records.values()), marks.notices))
-        return _json(step=step, students=rows(students), notices=notices)
+        return _json(step=step, students=rows(students), trouble=ours(marks.trouble))
 
     @app.post("/undo")
     def undo() -> Response:
@@ -139,8 +142,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     @app.errorhandler(UserError)
     @app.errorhandler(OSError)
     def refuse(error: Exception) -> tuple[Response, int]:
-        message = mask(*marks.records.values())(str(error))
-        return _json(error=message), 409 if isinstance(error, Conflict) else 400
+        return _json(error=ours(str(error))), 409 if isinstance(error, Conflict) else 400
 
     @app.errorhandler(404)
     def missing(error: Any) -> tuple[Response, int]:
@@ -175,6 +177,9 @@ def _row(
             text = text.replace(name, titles[name]) if "." in name else text
         return own(text)
 
+    entries = {part.label: entry(student, part, shown, anyone) for part in parts}
+    if _names_hidden():
+        entries = {label: without_former_name(each) for label, each in entries.items()}
     name = " · ".join(dict.fromkeys([record.name, record.id]))
     return {
         "key": student.key,
@@ -182,7 +187,7 @@ def _row(
         "digest": fingerprint(record.digest),
         "notes": [shown(legible(note)) for note in record.notes],
         "files": list(titles.values()),
-        "entries": {part.label: entry(student, part, shown, anyone) for part in parts},
+        "entries": entries,
     }
 
 

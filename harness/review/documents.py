@@ -39,17 +39,13 @@ def blocks(path: Path, *, pdf_text: bool) -> list[Block]:
         return [Block("note", f"This file is over the limit of {MOST_BYTES // 1_000_000} MB.")]
     if is_svg(path):
         return [Block("picture")]
-    kind, found = _kind(path), []
-    try:
-        if kind in ("office", "text") or (kind == "pdf" and pdf_text):
-            found.append(Block("text", _text(path)))
-    except CannotRead as error:
-        found.append(Block("note", f"This file {error}."))
     try:
         outline = json.loads(_extract(path, ""))
-        found += [Block(kind, text, number) for number, (kind, text) in enumerate(outline)]
+        found = [Block(kind, text, number) for number, (kind, text) in enumerate(outline)]
     except CannotRead as error:
-        found.append(Block("note", f"This file {error}."))
+        found = [Block("note", f"This file {error}.")]
+    if _kind(path) in ("office", "text") or (_kind(path) == "pdf" and pdf_text):
+        found = _words(path, has_pictures=any(b.kind == "picture" for b in found)) + found
     shown = [block for block in found if block.kind == "picture" or block.text.strip()]
     return shown or [Block("note", "Nothing was found to show in this file.")]
 
@@ -69,17 +65,20 @@ def _kind(path: Path) -> str:
     return "picture" if suffix in _PICTURES else "office" if suffix in _OFFICE else "text"
 
 
-def _text(path: Path) -> str:
-    """A plain file is shown as it was typed, since the reader drops some markup."""
+def _words(path: Path, has_pictures: bool) -> list[Block]:
+    """The text, with a note of anything in the file that the page leaves out."""
     data = path.read_bytes()
-    if (
-        path.suffix.lower() in _AS_TYPED
-        and len(data) <= MOST_CHARACTERS
-        and b";base64," not in data
-    ):
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    return read_document(path.name, data).prose
+    if path.suffix.lower() in _AS_TYPED and len(data) <= MOST_CHARACTERS and not has_pictures:
+        with suppress(UnicodeDecodeError):  # as it was typed, since the reader drops some markup
+            return [Block("text", data.decode("utf-8-sig"))]
+    try:
+        document = read_document(path.name, data)
+    except CannotRead as error:
+        return [Block("note", f"This file {error}.")]
+    gaps = list(document.gaps)
+    if document.pictures and not has_pictures:
+        gaps.append("holds drawings that can be seen only by downloading it")
+    return [Block("text", document.prose), *(Block("note", f"This file {gap}.") for gap in gaps)]
 
 
 def _extract(path: Path, number: str) -> bytes:

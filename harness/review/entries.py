@@ -59,9 +59,14 @@ def entry(
         by_tutor=mark.by_tutor,
         comment=anyone(mark.comment),
         flag=anyone(mark.flag),
-        earlier=mark.earlier
-        and replace(mark.earlier, comment=anyone(mark.earlier.comment), why=own(mark.earlier.why)),
+        earlier=mark.earlier and replace(mark.earlier, comment=anyone(mark.earlier.comment)),
     )
+
+
+def without_former_name(shown: Entry) -> Entry:
+    """Why an earlier mark does not count can name someone who is not in the class to be masked."""
+    why = "The hand-in, the student or the class has changed since."
+    return replace(shown, earlier=shown.earlier and replace(shown.earlier, why=why))
 
 
 def _written(answer: Answer | None, mark: Mark) -> Work:

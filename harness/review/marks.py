@@ -57,7 +57,7 @@ class Marks:
         self._lock = threading.RLock()
         self._book = open_gradebook(args)
         self._unpublished = threading.Event()
-        self._trouble = ""  # why the reports are behind, if they are
+        self.trouble = ""  # why the reports are behind, if they are
         self._steps: dict[str, list[Change]] = {}  # those that can be undone, by name
         self._history: dict[tuple[str, str], list[str]] = defaultdict(list)  # by id and part
 
@@ -71,13 +71,6 @@ class Marks:
         book = self._book
         home = book.course.reports.resolve()
         return {fingerprint(home, record.id, record.name): record for record in book.records}
-
-    @property
-    def notices(self) -> list[str]:
-        """A disagreement between tutors is left out, since its mark is flagged."""
-        tutor = self._book.tutor
-        notices = [notice for notice in tutor.notices if notice not in tutor.disagreements]
-        return [*notices, self._trouble] if self._trouble else notices
 
     def original(self, record: Record, name: str) -> Path | None:
         folder = (self._book.course.reports / "originals" / record.id).resolve()
@@ -165,8 +158,8 @@ class Marks:
             stop.set()
             thread.join()
             self._publish(LAST_WAIT)
-        if self._trouble:
-            raise UserError(self._trouble)
+        if self.trouble:
+            raise UserError(self.trouble)
 
     def _publish(self, wait: float) -> None:
         if not self._unpublished.is_set():
@@ -178,11 +171,11 @@ class Marks:
             self._unpublished.set()
         except (UserError, OSError) as error:
             self._unpublished.set()
-            if not self._trouble:
+            if not self.trouble:
                 print(f"The reports could not be updated: {error}", file=sys.stderr)
-            self._trouble = f"The marks are saved, but the reports could not be updated: {error}"
+            self.trouble = f"The marks are saved, but the reports could not be updated: {error}"
         else:
-            self._trouble = ""
+            self.trouble = ""
 
 
 def _new_mark(request: Request, mark: Mark, digest: str) -> Given | None:

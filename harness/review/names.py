@@ -70,10 +70,12 @@ class Mask:
             self._never_words.update(_unmistakable(words))
             exact.update(map(re.escape, _UNSPACED.findall(name)))
             if re.fullmatch(r"[^\W\d_]+", record.id):
-                self._words.add(folded(record.id))
+                # A short id may be a word too, as "will" is. A longer one is a user name.
+                (self._never_words if len(record.id) > 4 else self._words).add(folded(record.id))
             elif not re.fullmatch(r"\d{1,3}", record.id):  # which would blank answers
                 ids = [record.id, *re.findall(r"\d{5,}", record.id)]
                 exact.update(rf"(?<![^\W_]){re.escape(id)}(?![^\W_])" for id in ids)
+        self._words |= self._never_words & ordinary
         self._never_words -= ordinary
         self._exact = re.compile("|".join(sorted(exact, key=len, reverse=True)) or "(?!)", re.I)
 
@@ -86,6 +88,7 @@ class Mask:
 
     def everywhere(self, text: str) -> str:
         """For a signature or a file's name, where no word of a name can be part of the work."""
+        text = self._exact.sub(BLANK, text)
         text = _WORD.sub(lambda word: BLANK if self._is_name(word[0]) else word[0], text)
         return _LONG_NUMBER.sub(BLANK, text)
 

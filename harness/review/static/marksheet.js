@@ -29,12 +29,12 @@ export function setTakenOut(student, part, takenOut) {
 class Marksheet {
   parts = [];
   students = [];
-  notices = [];
+  trouble = ""; // why the reports are behind, if they are
   #ranks = new Map(); // of each set of like answers, fixed so that no group moves once marked
   #place = null; // the student's key, the part's label, and whether all their parts are shown
 
-  load({ parts, students, notices }) {
-    Object.assign(this, { parts, students, notices });
+  load({ parts, students, trouble }) {
+    Object.assign(this, { parts, students, trouble });
     const keys = students.map((student) => student.key).sort();
     this.aliases = new Map(keys.map((key, index) => [key, `Student ${index + 1}`]));
     for (const part of parts) this.#rank(part);
@@ -45,10 +45,10 @@ class Marksheet {
     }
   }
 
-  update({ students, notices }) {
+  update({ students, trouble }) {
     const changed = new Map(students.map((student) => [student.key, student]));
     this.students = this.students.map((student) => changed.get(student.key) ?? student);
-    this.notices = notices;
+    this.trouble = trouble;
   }
 
   // Those that wait come first, and then the largest.

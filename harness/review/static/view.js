@@ -47,11 +47,14 @@ function showCurrent(id, elements) {
 function partButton(part) {
   const waiting = sheet.waiting(part);
   const count = waiting ? chip("waits", waiting, `${waiting} waiting`) : chip("given", "✓");
+  const shown = sheet.oneStudent ? [sheet.student] : sheet.students;
+  const earlier = shown.filter((student) => student.entries[part.label].earlier).length;
   return make(
     "button",
     { ariaCurrent: part === sheet.part, onclick: onClick(() => sheet.goToPart(part)) },
     make("span", {}, `(${part.label}) ${part.title}`),
     sheet.oneStudent ? markChip(sheet.student.entries[part.label]) : count,
+    earlier && make("em", {}, counted(earlier, "earlier mark")),
   );
 }
 
@@ -175,8 +178,8 @@ export function drawStatus() {
   byId("back").hidden = !said;
   byId("undo").ariaDisabled = !last;
   byId("hint").textContent = state.hint;
-  byId("notices").textContent = sheet.notices.join("\n");
-  byId("notices").hidden = !sheet.notices.length;
+  byId("trouble").textContent = sheet.trouble;
+  byId("trouble").hidden = !sheet.trouble;
   label("toggleNames", namesHidden() ? "Show names" : "Hide names");
 }
 
