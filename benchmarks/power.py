@@ -20,9 +20,9 @@ from tempfile import TemporaryDirectory
 
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
-
 from harness.judge.examine import examine
 from harness.judge.examiner import staff_examiner
+
 from harness.model.folder import find_folder, load_assignment
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.session import open_session

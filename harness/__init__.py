@@ -10,36 +10,57 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from harness.model.assignment import Assignment, CodePart, WrittenPart
     from harness.model.errors import UserError
-    from harness.model.functions import Call, Calls, function_rules
+    from harness.model.evidence import Evidence, spread
+    from harness.model.faults import Fault, Foul
     from harness.model.records import Answer, Cause, Failure, Findings
-    from harness.model.rules import Foul, Move, Rules, Seat
+    from harness.model.values import decode
     from harness.model.words import about_the_code, counted
     from harness.sandbox.meter import Meter
     from harness.system.files import write_whole
     from harness.system.terminal import plain
+    from harness.tasks.calls import Calls
+    from harness.tasks.compared.task import Call
+    from harness.tasks.game.rules import Move, Rules, Seat, Setup
+    from harness.tasks.game.task import Game
+    from harness.tasks.game.turns import Turn
+    from harness.tasks.methods import Functions, Methods
+    from harness.tasks.program import Program
+    from harness.tasks.tests.task import Tests
     from harness.workspace.course import Course
     from harness.workspace.gradebook import open_gradebook
-    from harness.workspace.guest import GuestFault, open_guest
+    from harness.workspace.live_player import NoMove, open_live_player
     from harness.workspace.mark_requests import find_record
     from harness.written.complexity import judge_complexity
     from harness.written.writing import Passage, Writing, missing, quoted, same_words, unread_note
 
 HOMES = {
-    "harness.workspace.mark_requests": "find_record",
+    # To set an assignment.
     "harness.model.assignment": "Assignment CodePart WrittenPart",
-    "harness.model.errors": "UserError",
-    "harness.model.functions": "Call Calls function_rules",
+    "harness.tasks.calls": "Calls",
+    "harness.tasks.methods": "Functions Methods",
+    "harness.tasks.program": "Program",
+    "harness.tasks.tests.task": "Tests",
+    "harness.tasks.game.task": "Game",
+    "harness.tasks.game.rules": "Move Rules Seat Setup",
+    "harness.model.faults": "Fault Foul",
+    # To name causes, and to judge written answers.
+    "harness.model.evidence": "Evidence spread",
     "harness.model.records": "Answer Cause Failure Findings",
-    "harness.model.rules": "Foul Move Rules Seat",
+    "harness.tasks.compared.task": "Call",
+    "harness.tasks.game.turns": "Turn",
+    "harness.written.complexity": "judge_complexity",
+    "harness.written.writing": "Passage Writing missing quoted same_words unread_note",
+    # For a play.py.
+    "harness.model.errors": "UserError",
+    "harness.model.values": "decode",
     "harness.model.words": "about_the_code counted",
     "harness.sandbox.meter": "Meter",
     "harness.system.files": "write_whole",
     "harness.system.terminal": "plain",
     "harness.workspace.course": "Course",
     "harness.workspace.gradebook": "open_gradebook",
-    "harness.workspace.guest": "GuestFault open_guest",
-    "harness.written.complexity": "judge_complexity",
-    "harness.written.writing": "Passage Writing missing quoted same_words unread_note",
+    "harness.workspace.live_player": "NoMove open_live_player",
+    "harness.workspace.mark_requests": "find_record",
 }
 __all__ = [name for names in HOMES.values() for name in names.split()]
 

@@ -67,3 +67,9 @@ def page(browser):
     context = browser.new_context()
     yield context.new_page()
     context.close()
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"))

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.model.marks import Mark, MarkChange, Result
 from harness.model.records import Cause, Failure, Findings, Growth, Mend, Record
 from harness.reports.overview import write_overview
 from harness.reports.summary import spread
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 CODE = (Path(__file__).parent / "samples/pickers/bottom-up/cake_picker.py").read_text()
 GAME = replace(CAKE, parts=CAKE.parts[:2])

@@ -7,9 +7,9 @@ import numpy
 import pygame
 import pytest
 from conftest import ROOT, mark_class
+from harness.model.functions import answer_text
 from hypothesis import given, settings, strategies
 
-from harness.model.functions import answer_text
 from reference.fusc import fusc as model
 
 FIRST_50 = (

@@ -73,6 +73,7 @@ def waits(results):
 def test_the_bundle_has_the_marking_key_and_no_solver(bundle):
     from harness.judge.examiner import staff_examiner
     from harness.kit.paper_file import load_paper
+
     from harness.model.folder import load_assignment
 
     archive = zipfile.ZipFile(bundle)

@@ -6,9 +6,9 @@ import traceback
 
 import pytest
 from downloads import code, doubt, notebook, write_folder
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake.unpack import read_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 ENTRY = "cake_picker.py"
 BOOM = "1 / 0"  # stands for anything that fails or runs long

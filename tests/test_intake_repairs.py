@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 from downloads import code, doubt, notebook, stand_in_assignment, write_folder
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
+from reference.nim.public.assignment import ASSIGNMENT as NIM
 
 from harness.intake.repairs import repairs
 from harness.intake.unpack import read_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
-from reference.nim.public.assignment import ASSIGNMENT as NIM
 
 ENTRY = "cake_picker.py"
 STARTER = {path.name: path.read_text() for path in CAKE.starter.glob("*.py")}

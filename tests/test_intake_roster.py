@@ -24,12 +24,12 @@ from downloads import (
     write_zip,
     zip_bytes,
 )
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake import limits
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_hand_in
 from harness.model.errors import UserError
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 SAMPLES = Path(__file__).parent / "samples"
 RIGHT = (SAMPLES / "pickers/bottom-up/cake_picker.py").read_text()

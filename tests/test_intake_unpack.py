@@ -14,10 +14,10 @@ import pytest
 from downloads import code, doubt, notebook, write_folder, zip_bytes
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake import limits
 from harness.intake.unpack import read_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 SAMPLES = Path(__file__).parent / "samples"
 RIGHT = (SAMPLES / "pickers/bottom-up/cake_picker.py").read_text()

@@ -111,6 +111,7 @@ def test_no_kit_file_holds_anything_of_the_staffs(staff):
 
 def test_the_practice_cakes_are_not_the_marking_cakes(staff):
     from harness.judge.examiner import staff_examiner
+
     from harness.model.folder import load_assignment
 
     files = dict(contents((staff / "kit.zip").read_bytes()))

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 
 import pytest
-
 from harness.intake.source import as_python
+
 from harness.judge.mends.diff import changed_lines, unified_diff
 from harness.judge.mends.search import Run, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error

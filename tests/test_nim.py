@@ -4,9 +4,9 @@ from functools import cache
 
 import pytest
 from conftest import ROOT, mark_class, run_grade
-
 from harness.judge.exam import set_paper
 from reference.nim.exam import EXAM
+
 from reference.nim.nim_player import pick
 from reference.nim.public.rules import RULES
 

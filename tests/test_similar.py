@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.model.records import Findings, Record
 from harness.reports.similar import find_matches
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = {

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from reference.cake.public.assignment import ASSIGNMENT
 
 from harness.model.assignment import WrittenPart
 from harness.model.records import Findings, Growth
 from harness.model.submission import Code, Submission
 from harness.written.answers import documents, read_answers
 from reference.cake.example import exact_totals, judge_example
-from reference.cake.public.assignment import ASSIGNMENT
 from reference.cake.public.layout import tidy
 from reference.cake.public.lists import find_lists
 

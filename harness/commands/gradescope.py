@@ -29,15 +29,16 @@ def _build(args: argparse.Namespace) -> list[str]:
     check_target(args.file, KIND)
     course = open_course(args)
     write_zip(args.file, KIND, bundle_files(course))
-    code = course.assignment.code_part
+    code = course.assignment.code_parts
+    titles = "; ".join(f"({part.label}) {part.title}" for part in code)
     return [
         f"Wrote {args.file}. It holds the marking key, so it is for staff only.",
         "It passes the model answer and fails the starter. On Gradescope, set:",
-        f"  Autograder points: {code.points:g}, for ({code.label}) {code.title}",
+        f"  Autograder points: {sum(part.points for part in code):g}, for {titles}",
         *(
             f"  A manually graded question of {part.points:g}: ({part.label}) {part.title}"
             for part in course.assignment.parts
-            if part is not code
+            if part not in code
         ),
         "Before publishing grades, run `grade gradescope --waiting EXPORT.zip`.",
     ]

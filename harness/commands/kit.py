@@ -16,23 +16,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from harness.kit.archive import check_target, write_zip
     from harness.kit.build import lay_out, verify
-    from harness.kit.handout import choose_handout
+    from harness.kit.handout import read_handout
     from harness.kit.library import pack_library
     from harness.kit.packed import PRACTICE_SEED
     from harness.workspace.course import open_course
+    from harness.workspace.judging import open_judge
 
     check_target(args.file, KIND)
     course = open_course(args)
-    handout = choose_handout(course.assignment)
-    kit = lay_out(handout, pack_library(course, handout, PRACTICE_SEED))
+    handout = read_handout(course.assignment)
+    # Only the lecturer's own code is run, so no sandbox is needed.
+    with open_judge(course, PRACTICE_SEED, trusted=True) as (judge, _, _):
+        kit = lay_out(judge, handout, pack_library(judge, course.config.limits, handout))
     verify(course, kit)
     top = re.sub(r"[^\w-]+", "-", course.assignment.name) + "-kit"
     write_zip(args.file, KIND, {f"{top}/{name}": data for name, data in kit.items()})
     visible = sorted(name for name in kit if not name.startswith("."))
     print(plain(f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB)."))
     print(plain(f"Its folder {top} holds {', '.join(visible)}."))
-    print("Its check.py passes the model answer and fails the starter.")
-    if handout.left_out:
-        print(plain(f"Left out of it, from public/: {', '.join(handout.left_out)}."))
-        print("To give students a file in starter/, name it in assignment.md.")
+    print("The model answer passes its checks, and the starter does not.")
     return 0

@@ -15,6 +15,7 @@ from harness.gradescope.results import marked
 from harness.intake.unpack import read_folder
 from harness.kit import outcome
 from harness.kit.packed import open_packed
+from harness.marking.rubric import mark_record
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
 from harness.sandbox.launch import open_launcher
@@ -29,16 +30,19 @@ UNNAMED_CAUSE = "The rubric marks some faults by their cause, which only staff's
 
 def main(root: Path) -> None:
     packed = open_packed()
-    assignment = packed.examiner.assignment
+    assignment = packed.judge.assignment
     submission = read_folder(root / "submission", assignment)
     with _confined(root, assignment, packed.limits) as launcher:
         print(f"Confinement: {launcher.setting.confinement}")
-        result = outcome.mark_one(packed.examiner, launcher, submission)
-    if packed.more_causes and outcome.is_estimate(result, assignment):
-        result = outcome.held(result, assignment, UNNAMED_CAUSE)
+        result = mark_record(packed.judge.record(launcher, submission), assignment)
+    for code in assignment.code_parts:
+        if code.label in packed.more_causes and outcome.is_estimate(result, code):
+            result = outcome.with_doubt(result, assignment, code, UNNAMED_CAUSE)
     write_whole(root / "results" / "results.json", json.dumps(marked(result, assignment), indent=1))
-    label = assignment.code_part.label
-    print(plain(f"({label}) {outcome.say_mark(result.parts[label])}. {result.parts[label].reason}"))
+    for label, found in result.record.findings.items():
+        mark = result.parts[label]
+        detail = " ".join(found.doubts) if found.verdict == "marker-error" else mark.reason
+        print(plain(f"({label}) {outcome.say_mark(mark)}. {detail}"))
     for part, reading in outcome.written(result, assignment):
         print(plain(f"({part.label}) {outcome.say_mark(result.parts[part.label])}. {reading}"))
 

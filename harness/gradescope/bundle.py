@@ -7,10 +7,11 @@ from pathlib import Path
 
 from harness.gradescope.results import unmarked
 from harness.kit.build import lay_out, verify
-from harness.kit.handout import choose_handout
+from harness.kit.handout import read_handout
 from harness.kit.library import pack_library
 from harness.model.errors import UserError
 from harness.workspace.course import Course, course_seed
+from harness.workspace.judging import open_judge
 
 SCRIPTS = Path(__file__).with_name("scripts")
 ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
@@ -21,9 +22,11 @@ ALSO_INSTALLED = ("psutil",)
 
 def bundle_files(course: Course) -> dict[str, bytes]:
     requirements = [*NEEDS, *_requirements([*ALSO_INSTALLED, *course.config.limits.packages])]
-    handout = choose_handout(course.assignment)
-    library = pack_library(course, handout, course_seed(course), ROOTS)
-    verify(course, lay_out(handout, library))
+    handout = read_handout(course.assignment)
+    # Only the lecturer's own code is run, so no sandbox is needed.
+    with open_judge(course, course_seed(course), trusted=True) as (judge, _, _):
+        library = pack_library(judge, course.config.limits, handout, ROOTS, keep_hidden=True)
+    verify(course, lay_out(judge, handout, library))
     return {
         # A checkout on Windows may have changed the line ends, which bash would not accept.
         **{name: (SCRIPTS / name).read_text().encode() for name in ("setup.sh", "run_autograder")},

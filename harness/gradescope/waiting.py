@@ -63,12 +63,13 @@ def _reason(submission: Any) -> str | None:
     if not tests or not isinstance(tests, list):
         return "The autograder gave no result."
     held = (test for test in tests if test["name"].startswith(WAITING))
-    return next(map(_said, held), None)
+    return " ".join(map(_said, held)) or None
 
 
 def _said(test: Any) -> str:
     reason = test.get("output", "").partition("\n")[0]
-    return f"{reason} It stands at {test['score']} for now.".strip()
+    part = test["name"].removeprefix(f"{WAITING}: ").partition(" ")[0]
+    return f"{part} {reason} It stands at {test['score']} for now.".strip()
 
 
 def _student(submitter: Any) -> str:

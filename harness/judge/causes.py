@@ -1,82 +1,73 @@
-"""Names the causes that any assignment's code can have, and asks the assignment about the rest."""
+"""Names the causes that any task's code can have, and asks the task's diagnosers about the rest."""
 
 import ast
-import re
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
-from harness.judge.evidence import Decision, Evidence
-from harness.model.assignment import Assignment, Diagnoser
-from harness.model.functions import call_text
-from harness.model.records import Cause
+from harness.judge.source import Source
+from harness.model.assignment import NOT_WRITTEN
+from harness.model.evidence import Evidence
+from harness.model.faults import Fault, MissingName
+from harness.model.records import Cause, Failure
 
-NAMED = 3  # positions or calls, in saying what faults have in common
-
-# What the failure's message says, and then the cause's label, title and hint.
-BY_MESSAGE = (
-    (
-        r"raised (IndentationError|TabError)",
-        "indentation",
+# By label: the title and the hint. The failure itself is the evidence.
+PLAIN = {
+    "indentation": (
         "The indentation is inconsistent",
         "Indent every block with four spaces, and don't mix spaces with tabs.",
     ),
-    (
-        r"raised SyntaxError",
-        "syntax-error",
+    "syntax-error": (
         "Python cannot read the file",
-        "Look at the line shown and the one before it: an unclosed bracket is reported late.",
+        "Look where the caret points, and at the line before: a slip is often noticed late.",
     ),
-    (
-        r"raised NameError: \S+ does not define",
-        "missing-name",
+    "missing-name": (
         "A required name is missing",
         "Keep the names that the starter uses, spelt and capitalised the same.",
     ),
-    (
-        r"raised (ModuleNotFoundError|ImportError)",
-        "missing-module",
+    "missing-module": (
         "An import fails",
         "Hand in every helper file, and use only the packages that the course allows.",
     ),
-    (
-        r"waited for input\(\)",
-        "asks-for-input",
-        "The code asks for input",
-        'Put demonstrations under `if __name__ == "__main__":`, and return moves without asking.',
+    "asks-for-input": (
+        "The code asks for input that is not there",
+        'Read only what the task provides. Put demonstrations under `if __name__ == "__main__":`.',
     ),
-    (
-        r"^While it was being imported",
-        "fails-on-import",
+    "fails-on-import": (
         "Code outside any function fails",
         'Importing a file runs all of it. Put experiments under `if __name__ == "__main__":`.',
     ),
-    (
-        r"raised RecursionError",
-        "endless-recursion",
-        "A recursion never reaches its base case",
+    "endless-recursion": (
+        "A recursion does not reach its base case",
         "Check that every call is on a smaller problem, and that the smallest ones are caught.",
     ),
-    (
-        r"returned None\b",
-        "returns-nothing",
-        "A path through the code returns nothing",
-        "Follow each branch to its end: one of them has no `return`.",
+    "returns-nothing": (
+        "It returns None",
+        "Follow each branch to its end. Does each `return` a value? Printing is not returning.",
     ),
-    (
-        r"had not finished after",
-        "endless-loop",
-        "A loop never ends",
+    "endless-loop": (
+        "A loop does not end",
         "Trace the loop's condition by hand on the case shown. What should make it false?",
     ),
-)
-REMEMBERS = re.compile(r"(?i)cache|memo|\bdict\(|=\s*\{\s*\}")
+}
+BY_ERROR = {
+    **dict.fromkeys(("IndentationError", "TabError"), "indentation"),
+    **dict.fromkeys(("ModuleNotFoundError", "ImportError"), "missing-module"),
+    "SyntaxError": "syntax-error",
+    MissingName.__name__: "missing-name",
+    "EOFError": "asks-for-input",
+}
+LABELS = (*PLAIN, NOT_WRITTEN, "stale-state")  # that a config may give a share
 
 
-def diagnose(evidence: Evidence, diagnosers: Sequence[Diagnoser]) -> Cause | None:
-    if evidence.decisions:
-        for diagnoser in diagnosers:
+def diagnose(evidence: Evidence[Any], source: Source) -> Cause | None:
+    if evidence.decisions and not evidence.failure.loading:
+        for diagnoser in source.part.task.diagnosers:
             if cause := diagnoser(evidence):
                 return cause
+    if source.is_untouched:
+        hint = "Check that you saved your work, and handed in the file that holds it."
+        return Cause(NOT_WRITTEN, "It has not been written yet", "The code is the starter's.", hint)
     if evidence.stale:
         return Cause(
             "stale-state",
@@ -85,17 +76,35 @@ def diagnose(evidence: Evidence, diagnosers: Sequence[Diagnoser]) -> Cause | Non
             "Look at what survives between calls. Does each stored result still mean the same "
             "when the next question comes?",
         )
-    if evidence.failure is None:
-        return _slowness(evidence) if evidence.growth.kind == "exponential" else None
-    for pattern, label, title, hint in BY_MESSAGE:
-        if re.search(pattern, evidence.failure.message):
-            return Cause(label, title, evidence.failure.message, hint)
-    return None
+    label = _plain_label(evidence.failure, evidence.syntax)
+    return (
+        Cause(label, PLAIN[label][0], evidence.failure.message, PLAIN[label][1]) if label else None
+    )
 
 
-def _slowness(evidence: Evidence) -> Cause:
+def _plain_label(failure: Failure, syntax: Sequence[ast.stmt]) -> str | None:
+    if failure.fault is Fault.ERROR and failure.error in BY_ERROR:
+        return BY_ERROR[failure.error]
+    if failure.loading:
+        return "fails-on-import"
+    if failure.error == "RecursionError":
+        return "endless-recursion"
+    if failure.error == "returns-nothing":
+        return failure.error
+    has_while = any(isinstance(node, ast.While) for node in _nodes(syntax))
+    is_loop = failure.fault is Fault.STEPS and has_while and not _may_recurse(syntax)
+    return "endless-loop" if is_loop else None
+
+
+def mentions(syntax: Sequence[ast.stmt], number: int) -> bool:
+    return any(
+        isinstance(node, ast.Constant) and node.value == number > 0 for node in _nodes(syntax)
+    )
+
+
+def of_slowness(syntax: Sequence[ast.stmt]) -> Cause:
     growth = "Its cost multiplies each time that the problem grows a little."
-    if not _may_recurse(evidence.source):
+    if not _may_recurse(syntax):
         return Cause(
             "exponential-loop",
             "A loop goes through far more than the answer needs",
@@ -103,7 +112,7 @@ def _slowness(evidence: Evidence) -> Cause:
             "Count how often your longest loop runs on a small case, and on the next size up. "
             "Which of the things that it works out does the answer really depend on?",
         )
-    if REMEMBERS.search(re.sub(r"#.*", "", evidence.source)):
+    if _stores_results(syntax):
         return Cause(
             "memo-never-hits",
             "Results are stored, but the work is still repeated",
@@ -119,38 +128,36 @@ def _slowness(evidence: Evidence) -> Cause:
     )
 
 
-def _may_recurse(source: str) -> bool:
-    """Whether a function can reach itself by the names that it uses."""
-    uses: dict[str, set[str]] = {}
-    try:
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Lambda) and any(type(n) is ast.Call for n in ast.walk(node)):
+def _nodes(syntax: Sequence[ast.AST]) -> list[ast.AST]:
+    return [node for statement in syntax for node in ast.walk(statement)]
+
+
+def _stores_results(syntax: Sequence[ast.stmt]) -> bool:
+    """Whether a function that calls itself is cached, or writes into something by a key."""
+    for function in _nodes(syntax):
+        if isinstance(function, ast.FunctionDef) and function.name in _names(function):
+            if any(name.endswith("cache") for d in function.decorator_list for name in _names(d)):
                 return True
-            if isinstance(node, ast.FunctionDef):
-                names = (getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(node))
-                uses.setdefault(node.name, set()).update(names)
-        TopologicalSorter(uses).prepare()
-    except (CycleError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
+            stores = (node for node in ast.walk(function) if isinstance(node, ast.Subscript))
+            if any(isinstance(node.ctx, ast.Store) for node in stores):
+                return True
     return False
 
 
-def pattern(made: Sequence[Decision], assignment: Assignment) -> str:
-    """What the faults have in common, for when no cause is certain."""
-    wrong, calls = [decision for decision in made if not decision.right], assignment.rules.calls
-    if not wrong:
-        return ""
-    text = f"It went wrong on {len(wrong):,} of its {len(made):,} {'calls' if calls else 'turns'}"
-    said = {
-        call_text(d.case[d.turn]) if calls else assignment.say_position(d.case, d.position)
-        for d in wrong
-    }
-    simplest = [f"{one:.80}" for one in sorted(said, key=lambda one: (len(one), one))[:NAMED]]
-    if len(said) <= NAMED:
-        return f"{text}, and always on {' or on '.join(simplest)}."
-    first, last = min(d.turn for d in wrong) + 1, max(d.turn for d in wrong) + 1
-    if calls or last - first > max(d.turn for d in made) / 2:
-        return f"{text}. The simplest of them: {'; '.join(simplest)}."
-    if first == last:
-        return f"{text}, always on turn {first} of a game."
-    return f"{text}, from turn {first} of a game to turn {last}, and never outside those."
+def _names(node: ast.AST) -> set[str]:
+    return {getattr(each, "id", getattr(each, "attr", "")) for each in ast.walk(node)}
+
+
+def _may_recurse(syntax: Sequence[ast.stmt]) -> bool:
+    """Whether a function can reach itself by the names that it uses."""
+    uses: dict[str, set[str]] = {}
+    for node in _nodes(syntax):
+        if isinstance(node, ast.Lambda) and any(type(n) is ast.Call for n in ast.walk(node)):
+            return True
+        if isinstance(node, ast.FunctionDef):
+            uses.setdefault(node.name, set()).update(_names(node))
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError:
+        return True
+    return False

@@ -1,17 +1,16 @@
-"""For code that passed: what lies outside the assignment's own cases, as advice or as doubt."""
+"""For code that passed: its growth, and what lies outside the assignment's own cases."""
 
-import re
+import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
+from harness.judge.bound import against_bound
 from harness.judge.failure import describe
-from harness.judge.growth import LEAST_CAP, Climb
-from harness.judge.paper import Paper, Trial
-from harness.judge.referee import Game, Referee, Terms
-from harness.judge.schedule import HEADROOM, Played
+from harness.model.assignment import BOUNDS, CodePart
 from harness.model.records import Findings
+from harness.model.runs import HEADROOM, LEAST_CAP, Case, Climb, Outcome, Run, Suite, Terms
+from harness.model.task import Session
 
-BARE_CACHE = re.compile(r"@(functools\.)?lru_cache(\(\))?[ \t]*\r?$", re.MULTILINE)
 CACHE_ADVICE = (
     "A bare @lru_cache keeps only 128 results, so on large cases it forgets what it needs and "
     "becomes very slow. @functools.cache keeps them all."
@@ -19,48 +18,60 @@ CACHE_ADVICE = (
 
 
 def look_further(
-    found: Findings, referee: Referee, paper: Paper, ladder: Climb, played: Played, source: str
+    found: Findings, part: CodePart, session: Session, suite: Suite, climb: Climb, outcome: Outcome
 ) -> Findings:
-    growth, doubt, unit = ladder.growth, ladder.doubt, referee.assignment.unit
-    probe = played.games[0]
-    costs = [cost.steps for cost in growth.costs if cost.finished and cost.size <= paper.size]
-    cap = max(LEAST_CAP, 2 * (probe.reply.loading or 0), HEADROOM * max(costs, default=0))
-    advice = [CACHE_ADVICE] if BARE_CACHE.search(source) else []
+    task, growth, doubt, advice = part.task, climb.growth, climb.doubt, list(found.advice)
 
-    def first_fault(trials: Sequence[Trial], terms: Terms) -> Game | None:
-        return next((g for t in trials if (g := referee.play(t, terms)).verdict), None)
+    def first_fault(cases: Sequence[Case], terms: Terms) -> Run | None:
+        return next((run for run in task.run(session, cases, terms) if run.fault), None)
 
-    def advise(where: str, game: Game) -> None:
-        what = describe(referee, game, {}).message
-        advice.append(f"It goes wrong {where}, which the assignment does not ask for. {what}")
+    def advise(where: str, run: Run) -> None:
+        what = describe(task, session, run, {}).message
+        advice.append(f"It goes wrong {where}, which the marks do not rest on. {what}")
 
-    sized = zip(paper.ladder, ladder.games, strict=False)
-    wrong = [(rung.size, game) for rung, game in sized if game.verdict]
+    wrong = [run for run in climb.runs if run.fault]
     if wrong:
-        advise(f"with {wrong[0][0]} {unit}", wrong[0][1])
-    larger = any(size > paper.size for size, _ in wrong)
-    if growth.kind == "polynomial" and played.terms and not wrong:
-        terms = replace(played.terms, roomy=True, seconds=10 * played.terms.seconds)
-        if game := first_fault(paper.large, terms):
-            advise(f"with more than {paper.size} {unit}", game)
+        advise(f"with {wrong[0].case.size} {task.unit}", wrong[0])
+    larger = any(run.case.size > suite.size for run in wrong)
+    if growth.kind == "polynomial" and outcome.terms and not wrong:
+        terms = replace(
+            outcome.terms, counted=False, lifted=True, seconds=10 * outcome.terms.seconds
+        )
+        if run := first_fault(suite.large, terms):
+            advise(f"with more than {suite.size} {task.unit}", run)
             larger = True
     if larger:
         growth = replace(growth, kind=None, degree=None, timed_degree=None)
-        doubt = f"It goes wrong with more than {paper.size} {unit}, so its growth is in doubt."
+        doubt = f"It goes wrong with more than {suite.size} {task.unit}, so its growth is in doubt."
     elif growth.kind is None:
         doubt = doubt or "Its growth could not be established as polynomial or as exponential."
+    elif growth.kind == "polynomial":
+        growth = replace(growth, repeats=outcome.repeats)
+        if part.efficient and (degree := BOUNDS[part.within]) is not None:
+            growth, doubt = against_bound(task, session, suite, growth, degree)
 
     abilities = {}
     if not wrong:  # code tied to one size would fail these for that reason alone
-        for where, trials in paper.variants.items():
-            if (game := first_fault(trials, Terms(cap))) and not game.overran:
-                advise(where, game)
-        for name, trials in paper.abilities.items():
-            abilities[name] = first_fault(trials, Terms(cap, most_moves=1)) is None
+        costs = [
+            cost.steps for cost in climb.growth.costs if cost.finished and cost.size <= suite.size
+        ]
+        cap = max(LEAST_CAP, 2 * outcome.runs[0].reply.loading, HEADROOM * max(costs, default=0))
+        for where, cases in suite.variants.items():
+            if (run := first_fault(cases, Terms(cap))) and not run.overran:
+                advise(where, run)
+        for name, cases in suite.abilities.items():
+            abilities[name] = first_fault(cases, Terms(cap, most_answers=1)) is None
     return replace(
         found,
-        growth=growth,
-        doubts=(doubt,) if doubt else (),
+        growth=growth if suite.ladder else None,
+        doubts=(*found.doubts, *([doubt] if doubt and part.efficient else [])),
         advice=tuple(advice),
         abilities=abilities,
     )
+
+
+def cache_advice(syntax: Sequence[ast.stmt]) -> tuple[str, ...]:
+    functions = (n for top in syntax for n in ast.walk(top) if isinstance(n, ast.FunctionDef))
+    used = {ast.unparse(each) for function in functions for each in function.decorator_list}
+    bare = any(name.removesuffix("()").endswith("lru_cache") for name in used)
+    return (CACHE_ADVICE,) if bare else ()

@@ -1,165 +1,198 @@
-"""Measures how the cost of setting up and making one move grows with the size of the case.
+"""Measures whether the cost of one answer grows polynomially with the size of the case.
 
-Step counts decide, since they repeat exactly. Each size is capped by what a polynomial could
-cost after the one before, so exponential code is stopped within a fraction of a second.
+Counted steps repeat exactly, so they give the degree. A student's process could count too few but
+gains nothing by counting too many, so steps alone can show that code is exponential. To be
+polynomial, the time that the parent sees must agree with them. Anything less clear waits.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from harness.judge.paper import Paper, Rung
-from harness.judge.referee import Game, Referee, Terms
+from harness.model.faults import Fault
 from harness.model.records import Cost, Growth
+from harness.model.runs import (
+    FIRST_CAP,
+    LEAST_CAP,
+    MOST_CAP,
+    SECONDS_PER_STEP,
+    Case,
+    Climb,
+    Run,
+    Rung,
+    Suite,
+    Terms,
+)
+from harness.model.task import Session, Task
 
-FIRST_CAP = 3_000_000
-LEAST_CAP = 300_000
-MOST_CAP = 20_000_000
-STEEP = 6  # a log-log slope that no sensible polynomial reaches
-GENTLE = 4.5  # one that exponential code has left behind by the assignment's size
-RISING = 3.7  # one that exponential code has reached before it meets a cap
+# Slopes on a log-log plot.
+GENTLE = 4.3  # the most that is clearly a polynomial, at these sizes
+STEEP = 8  # the least that is clearly not. Pruned searches with a memo reach 7 by luck
+RISING = 3.7  # exponential code has reached this before it meets a cap, and an endless loop has not
+NOISE = 0.03  # seconds
 
 
-@dataclass(frozen=True)
-class Climb:
-    growth: Growth
-    games: Sequence[Game]
-    # The cost leapt with no rise before it: an endless loop, rather than an exponential search.
-    cliff: bool = False
-    doubt: str | None = None
-
-
-def climb(referee: Referee, paper: Paper) -> Climb:
-    costs: list[Cost] = []
-    games: list[Game] = []
-    for index, rung in enumerate(paper.ladder):
-        if len(costs) > 1 and predicted(costs, rung.size) > MOST_CAP / 2:
+def climb(task: Task, session: Session, suite: Suite) -> Climb:
+    """Each size is capped by what a polynomial could cost after the one before, so exponential
+    code is stopped within a fraction of a second."""
+    ladder = _Ladder(task, session, suite)
+    costs, runs = ladder.costs, ladder.runs
+    for index, rung in enumerate(suite.ladder):
+        if ladder.is_dear_but_gentle(rung.size):
             break
-        game = _first_move(referee, rung, 0, _cap(costs, games, rung.size))
-        if game.overran and costs:
-            # Some cases are cheap by luck, so the size before gets another look, as this one does.
-            costs[-1] = _dearest(referee, paper.ladder[index - 1], costs[-1], games[-1].terms.cap)
-            cap = _cap(costs, games, rung.size)
-            for number in range(1, len(rung.trials)):
-                if (game := _first_move(referee, rung, number, cap)).overran:
-                    break
-        games.append(game)
-        if game.overran and costs:
-            return _stopped(referee, paper, costs, games, rung.size)
-        if game.fatal or game.reply.loading is None:
-            return Climb(Growth(None, tuple(costs)), games, cliff=True)
-        if not game.fault:
-            costs.append(_cost(rung.size, game))
-    return Climb(_growth(_kind(costs, paper.size), costs), games)
+        run, cost = ladder.measure(rung.cases[0], ladder.cap(rung.size))
+        if run.overran and costs:
+            run, cost = ladder.look_again(suite.ladder[index - 1], rung, run, cost)
+        runs.append(run)
+        if run.overran and costs:
+            return ladder.stopped(rung.size)
+        if run.fatal or not run.reply.loaded:
+            return Climb(Growth(None, tuple(costs)), runs, cliff=True)
+        if not run.cut_short:
+            costs.append(cost)
+    return ladder.conclude(runs)
 
 
-def with_whole_game(ladder: Climb, game: Game) -> Climb:
-    """Adds whether later moves do the first one's work again."""
-    steps = game.reply.steps
-    if ladder.growth.kind != "polynomial" or len(steps) < 2 or game.fault:
-        return ladder
-    return replace(ladder, growth=replace(ladder.growth, repeats=sum(steps) > 2.5 * steps[0]))
+class _Ladder:
+    def __init__(self, task: Task, session: Session, suite: Suite) -> None:
+        self.task, self.session, self.suite = task, session, suite
+        self.costs: list[Cost] = []
+        self.runs: list[Run] = []
 
+    def measure(self, case: Case, cap: int) -> tuple[Run, Cost]:
+        before = self.session.spent()
+        (run,) = self.task.run(self.session, [case], Terms(cap, most_answers=1, lifted=True))
+        return run, Cost(case.size, max(1, sum(run.reply.steps)), self.session.spent() - before)
 
-def predicted(costs: Sequence[Cost], size: int) -> float:
-    """The steps at `size`, if the last slope holds."""
-    return float(costs[-1].steps * (size / costs[-1].size) ** max(0, _slope(*costs[-2:])))
+    def cap(self, size: int) -> int:
+        most = max(MOST_CAP, self.suite.cap)
+        if not self.costs:
+            return max(FIRST_CAP, self.task.steps)
+        polynomial = max(cost.steps for cost in self.costs) * (size / self.costs[-1].size) ** STEEP
+        return int(min(most, max(LEAST_CAP, polynomial, 2 * self.runs[0].reply.loading)))
 
+    def is_dear_but_gentle(self, size: int) -> bool:
+        """Whether the next size would take seconds, only to confirm a polynomial."""
+        if len(self.costs) < 2 or (slope := steps_slope(*self.costs[-2:])) > GENTLE:
+            return False
+        last = self.costs[-1]
+        return bool(last.steps * (size / last.size) ** max(0, slope) > MOST_CAP / 2)
 
-def _first_move(referee: Referee, rung: Rung, number: int, cap: int) -> Game:
-    return referee.play(rung.trials[number], Terms(cap, most_moves=1, roomy=True))
+    def look_again(self, below: Rung, rung: Rung, run: Run, cost: Cost) -> tuple[Run, Cost]:
+        """Some cases are cheap by luck, so the size before gets a second look, as this one does."""
+        if run.fault is not Fault.STEPS or run.terms.cap >= MOST_CAP:
+            return run, cost
+        others = [self.measure(case, self.runs[-1].terms.cap) for case in below.cases[1:]]
+        measured = [self.costs[-1], *(cost for run, cost in others if not run.cut_short)]
+        self.costs[-1] = max(measured, key=lambda cost: cost.steps)
+        cap = self.cap(rung.size)
+        for case in rung.cases[1:] or rung.cases:
+            run, cost = self.measure(case, cap)
+            if run.overran:
+                break
+        return run, cost
 
+    def stopped(self, size: int) -> Climb:
+        """The code could not finish `size`."""
+        costs, (*runs, run), unit = self.costs, self.runs, self.task.unit
+        if run.reply.fault is not Fault.STEPS:
+            if (
+                costs[-1].size > 1.5 * self.suite.size
+                and (found := self.conclude(runs)).growth.kind
+            ):
+                return found
+            doubt = (
+                f"With {size} {unit} it ran out of time or memory, though it had executed few "
+                "lines, so its growth could not be counted."
+            )
+            steep = len(costs) > 1 and max(_steepness(costs), timed_slope(*costs[-2:])) > RISING
+            cliff = not steep and costs[-1].seconds < NOISE
+            return Climb(Growth(None, tuple(costs)), runs, cliff, doubt)
+        shown = (*costs, Cost(size, run.terms.cap, 0.0, finished=False))
+        if steps_slope(*shown[-2:]) < STEEP - 0.1:  # stopped for its cost, not for its growth
+            return (
+                self.conclude(runs)
+                if steps_slope(*shown[-2:]) <= GENTLE
+                else Climb(Growth(_exponential(costs), shown), runs)
+            )
+        if _steepness(costs) < RISING:
+            return Climb(Growth(None, shown), self.runs, cliff=True)
+        top, _ = self.measure(self.suite.ladder[-1].cases[0], max(LEAST_CAP, run.terms.cap))
+        if not top.cut_short:
+            doubt = (
+                f"Its cost explodes by {size} {unit}, yet it answers quickly with "
+                f"{top.case.size}, so it seems to change method with the size."
+            )
+            return Climb(Growth(None, shown), [*runs, top], doubt=doubt)
+        return Climb(Growth("exponential", shown), runs)
 
-def _cost(size: int, game: Game) -> Cost:
-    return Cost(size, max(1, sum(game.reply.steps)), game.reply.seconds)
-
-
-def _cap(costs: Sequence[Cost], games: Sequence[Game], size: int) -> int:
-    if not costs:
-        return FIRST_CAP
-    polynomial = max(cost.steps for cost in costs) * (size / costs[-1].size) ** STEEP
-    loading = games[0].reply.loading or 0
-    return int(min(MOST_CAP, max(LEAST_CAP, polynomial, 2 * loading)))
-
-
-def _dearest(referee: Referee, rung: Rung, cost: Cost, cap: int) -> Cost:
-    others = [_first_move(referee, rung, n, cap) for n in range(1, len(rung.trials))]
-    measured = [_cost(rung.size, game) for game in others if not game.fault]
-    return max([cost, *measured], key=lambda cost: cost.steps)
-
-
-def _stopped(
-    referee: Referee, paper: Paper, costs: list[Cost], games: list[Game], size: int
-) -> Climb:
-    """The code could not finish `size`. Decide whether that is exponential growth."""
-    game, unit = games[-1], referee.assignment.unit
-    if game.reply.end != "steps":
-        if costs[-1].size > 1.5 * paper.size and _kind(costs, paper.size) == "polynomial":
-            return Climb(_growth("polynomial", costs), games[:-1])
-        steep = len(costs) > 1 and _timed_slope(*costs[-2:]) > STEEP
-        return Climb(
-            _growth("exponential" if steep else None, costs),
-            games[:-1],
-            cliff=not steep and costs[-1].seconds < 0.01,
-            doubt=f"With {size} {unit} it ran out of time or memory, though it had executed few "
-            "lines, so its growth could not be counted.",
+    def conclude(self, runs: Sequence[Run]) -> Climb:
+        costs = self.costs
+        if not _is_gentle(costs, self.suite.size):
+            return Climb(Growth(_exponential(costs), tuple(costs)), runs)
+        if not self._time_agrees():
+            doubt = "Its time grows far faster than its count of steps, so work is being missed."
+            return Climb(Growth(None, tuple(costs)), runs, doubt=doubt)
+        low, high = costs[-3], costs[-1]
+        # A large fixed cost, such as a table of a set size, would flatten the slope.
+        fixed = (
+            costs[0].steps if 1.1 * costs[0].steps + 100 < low.steps < 10 * costs[0].steps else 0
         )
-    shown = [*costs, Cost(size, game.terms.cap, 0.0, finished=False)]
-    if _slope(*shown[-2:]) < STEEP - 0.1:  # stopped for its cost, not for its growth
-        return Climb(_growth(_kind(costs, paper.size), costs), games[:-1])
-    if _steepness(costs) < RISING:
-        return Climb(Growth(None, tuple(shown)), games, cliff=True)
-    top = _first_move(referee, paper.ladder[-1], 0, max(LEAST_CAP, game.terms.cap))
-    if not top.fault:
-        doubt = (
-            f"Its cost explodes by {size} {unit}, yet it answers quickly with "
-            f"{paper.ladder[-1].size}, so it seems to change method with the size."
-        )
-        return Climb(Growth(None, tuple(shown)), [*games[:-1], top], doubt=doubt)
-    return Climb(Growth("exponential", tuple(shown)), games[:-1])
+        degree = slope(low.size, low.steps - fixed, high.size, max(1, high.steps - fixed))
+        timed = round(max(0, timed_slope(low, high)), 1)
+        return Climb(Growth("polynomial", tuple(costs), round(max(0, degree), 1), timed), runs)
+
+    def _time_agrees(self) -> bool:
+        """The last size's time is explained by its steps, or rose as a polynomial's does."""
+        rung = next(rung for rung in self.suite.ladder if rung.size == self.costs[-1].size)
+        for _ in range(2):
+            high = self.costs[-1]
+            explained = NOISE + (high.steps + self.runs[-1].reply.loading) * SECONDS_PER_STEP
+            if high.seconds <= explained or timed_slope(self.costs[-2], high) <= GENTLE:
+                return True
+            again = self.measure(rung.cases[0], self.suite.cap)[1]
+            self.costs[-1] = replace(high, seconds=min(high.seconds, again.seconds))
+        return False
 
 
-def _kind(costs: Sequence[Cost], size: int) -> str | None:
-    if len(costs) < 4:
+def _is_gentle(costs: Sequence[Cost], size: int) -> bool:
+    if len(costs) < 4 or costs[-1].size < 0.85 * size:
+        return False
+    # A slope that spans two rungs evens out cases that happen to be cheap.
+    last, spanning = steps_slope(*costs[-2:]), steps_slope(costs[-3], costs[-1])
+    before = steps_slope(costs[-4], costs[-2])
+    takes_off = last > 3.3 and last > before + 1  # as when a cache has become too small
+    return spanning <= GENTLE and last <= GENTLE + 0.5 and not takes_off
+
+
+def _exponential(costs: Sequence[Cost]) -> str | None:
+    if len(costs) < 3:
         return None
-    # Each slope spans two rungs, which evens out cases that happen to be cheap.
-    last, before = _slope(costs[-3], costs[-1]), _slope(costs[-4], costs[-2])
-    if last > STEEP and last > before + 0.5:
-        return "exponential"
-    steady = last <= GENTLE or last <= min(STEEP, before + 0.3)
-    return "polynomial" if steady and costs[-1].size >= 0.85 * size else None
+    last, before = steps_slope(*costs[-2:]), steps_slope(*costs[-3:-1])
+    return "exponential" if last > STEEP - 1 and last > before + 0.5 > RISING else None
 
 
-def _growth(kind: str | None, costs: Sequence[Cost]) -> Growth:
-    if kind != "polynomial":
-        return Growth(kind, tuple(costs))
-    low, high = costs[-3], costs[-1]
-    # A large fixed cost, such as a table of a set size, would flatten the slope.
-    fixed = costs[0].steps if 1.1 * costs[0].steps + 100 < low.steps < 10 * costs[0].steps else 0
-    rise = max(1, high.steps - fixed) / (low.steps - fixed)
-    degree = math.log(rise) / math.log(high.size / low.size)
-    timed = _timed_slope(low, high)
-    return Growth(kind, tuple(costs), round(max(0, degree), 1), round(max(0, timed), 1))
+def slope(size: float, cost: float, larger: float, dearer: float) -> float:
+    return math.log(max(dearer, 1e-6) / max(cost, 1e-6)) / math.log(larger / size)
 
 
-def _slope(low: Cost, high: Cost) -> float:
-    return math.log(high.steps / low.steps) / math.log(high.size / low.size)
+def steps_slope(low: Cost, high: Cost) -> float:
+    return slope(low.size, low.steps, high.size, high.steps)
 
 
-def _timed_slope(low: Cost, high: Cost) -> float:
-    rise = max(high.seconds, 1e-6) / max(low.seconds, 1e-6)
-    return math.log(rise) / math.log(high.size / low.size)
+def timed_slope(low: Cost, high: Cost) -> float:
+    return slope(low.size, low.seconds, high.size, high.seconds)
 
 
 def _steepness(costs: Sequence[Cost]) -> float:
     """The last slope, or that of the cost's increase where a fixed cost hides it."""
     if len(costs) < 2:
         return 0
-    slopes = [_slope(*costs[-2:])]
+    slopes = [steps_slope(*costs[-2:])]
     if len(costs) > 2:
         a, b, c = costs[-3:]
-        slopes.append(_slope(a, c))
+        slopes.append(steps_slope(a, c))
         if min(b.steps - a.steps, c.steps - b.steps) > 100:
-            rise = (c.steps - b.steps) / (c.size - b.size) / (b.steps - a.steps) * (b.size - a.size)
-            slopes.append(1 + math.log(rise) / math.log((b.size + c.size) / (a.size + b.size)))
+            rates = (b.steps - a.steps) / (b.size - a.size), (c.steps - b.steps) / (c.size - b.size)
+            slopes.append(1 + slope(a.size + b.size, rates[0], b.size + c.size, rates[1]))
     return max(slopes)

@@ -3,13 +3,15 @@
 import json
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.judge.submission import Judge
+from harness.judge.validation import model_files
 from harness.kit.handout import TEXT, Handout, packages_used
 from harness.model.errors import UserError
 from harness.system.files import write_whole
+from harness.system.scratch import scratch_folder
 from harness.workspace.course import Course
 
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -20,36 +22,40 @@ OWN_FILES = {
 }
 
 
-def lay_out(handout: Handout, library: Mapping[str, bytes]) -> dict[str, bytes]:
+def lay_out(judge: Judge, handout: Handout, library: Mapping[str, bytes]) -> dict[str, bytes]:
     """Intake skips a folder whose name starts with a dot, so the whole kit can be handed in."""
     own = {name: (SCRIPTS / source).read_bytes() for name, source in OWN_FILES.items()}
     own[TEXT] = handout.public[TEXT]
     if taken := own.keys() & handout.starter.keys():
         raise UserError(f"The kit has its own {min(taken)}. Rename the one in starter/.")
+    shown = {name for suite in judge.suites.values() if not suite.hidden for name in suite.files}
+    tests = {
+        Path(name).name: data for name, data in handout.public.items() if Path(name).name in shown
+    }
     hidden = {f".kit/library/{name}": data for name, data in library.items()}
-    return {**handout.starter, **own, **hidden}
+    return {**tests, **handout.starter, **own, **hidden}
 
 
 def verify(course: Course, kit: Mapping[str, bytes]) -> None:
-    """Raises UserError unless the kit's own check.py fails the starter and passes the model."""
-    entry = course.assignment.entry
-    starter, model = course.assignment.starter / entry, course.folder / entry
-    # Installed packages are hidden, as a student has none, unless these two need some.
-    needed = (packages_used(starter) | packages_used(model)) & set(course.config.limits.packages)
-    with tempfile.TemporaryDirectory(prefix="grade-") as scratch:
-        folder = Path(scratch)
-        for name, data in kit.items():
-            write_whole(folder / name, data)
-        if not _faults(folder, bare=not needed):
+    """Raises UserError unless the kit's own check.py passes the model answer."""
+    assignment = course.assignment
+    model = {
+        n: d for part in assignment.code_parts for n, d in model_files(assignment, part).items()
+    }
+    # Installed packages are hidden, as a student has none, unless the model needs some.
+    used = {
+        name
+        for file in model
+        if file.endswith(".py")
+        for name in packages_used(course.folder / file)
+    }
+    with scratch_folder() as folder:
+        for name, data in {**kit, **model}.items():
+            write_whole(folder / "kit" / name, data)
+        if faults := _faults(folder / "kit", bare=not used & set(course.config.limits.packages)):
             raise UserError(
-                f"{starter}: the starter passes, so nothing was written. Take the answer out of "
-                "it, or set harder cases in exam.py."
-            )
-        write_whole(folder / entry, model.read_bytes())
-        if faults := _faults(folder, bare=not needed):
-            raise UserError(
-                f"{model}: the model answer does not pass, so nothing was written. {faults[0]}\n"
-                "Mend it, the rules or exam.py."
+                f"{course.folder}: the model answer does not pass the kit's check, so nothing was "
+                f"written. {faults[0]}"
             )
 
 

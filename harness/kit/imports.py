@@ -12,15 +12,21 @@ from harness.model.errors import UserError
 class Reached:
     files: frozenset[str]  # relative to the folder
     outside: frozenset[str]  # the dotted names that they import from elsewhere
-    strings: frozenset[str]  # their string constants, some of which name data files
 
 
-def follow(folder: Path, package: str, modules: Iterable[str]) -> Reached:
-    """`folder` holds `package`. If that is empty, it holds modules that import each other flat."""
-    files, outside, strings = set[str](), set[str](), set[str]()
+def follow(
+    folder: Path, package: str, modules: Iterable[str], skip: tuple[str, ...] = ()
+) -> Reached:
+    """`folder` holds `package`. If that is empty, it holds modules that import each other flat.
+
+    Modules whose names start with one of `skip` are left out.
+    """
+    files, outside = set[str](), set[str]()
     prefix = package.split(".") if package else []
     todo = list(modules)
     for name in todo:
+        if name.startswith(skip):
+            continue
         words = name.split(".")
         found = list(_files(folder, words[len(prefix) :])) if words[: len(prefix)] == prefix else []
         if not found:
@@ -28,10 +34,8 @@ def follow(folder: Path, package: str, modules: Iterable[str]) -> Reached:
         for file in set(found) - files:
             files.add(file)
             for node in _nodes(parsed(folder / file)):
-                if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    strings.add(node.value)
                 todo += _imported(node, prefix + file.split("/")[:-1])
-    return Reached(frozenset(files), frozenset(outside), frozenset(strings))
+    return Reached(frozenset(files), frozenset(outside))
 
 
 def parsed(path: Path) -> ast.Module:

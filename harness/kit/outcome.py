@@ -1,115 +1,91 @@
-"""Marks one submission, and says in lines of text what each check of it showed."""
+"""Says in lines of text what each check of one submission showed."""
 
 import re
-import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from harness.judge.examine import Examiner
-from harness.judge.record import make_record
-from harness.marking.rubric import mark_record
-from harness.model.assignment import Assignment, WrittenPart
+from harness.marking.rubric import is_explained, mark_record
+from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.marks import Mark, Result
-from harness.model.records import Findings, Record
-from harness.model.submission import Submission
-from harness.reports import story
+from harness.model.records import NOT_CHECKED, Findings
 from harness.reports.words import clipped
-from harness.sandbox.process import Launcher
 
-MOST_CALLS = 5
+MOST_STEPS = 5
 
 
 @dataclass(frozen=True)
 class Check:
+    part: str
     name: str
-    passed: bool | None  # None if an earlier fault kept it from being made
+    passed: bool | None  # None if it could not be made
     detail: str = ""
 
 
-def mark_one(examiner: Examiner, launcher: Launcher, submission: Submission) -> Result:
-    try:
-        record = make_record(examiner, launcher, submission)
-    except Exception as error:  # our own bug holds the mark
-        traceback.print_exc()
-        summary = f"The marker itself failed on this code ({type(error).__name__})."
-        findings = Findings("marker-error", summary, doubts=(summary,))
-        record = Record(
-            submission.id,
-            submission.name,
-            submission.digest,
-            {examiner.assignment.code_part.label: findings},
-            {},
-            {},
-        )
-    return mark_record(record, examiner.assignment)
+def with_doubt(result: Result, assignment: Assignment, part: CodePart, doubt: str) -> Result:
+    record = result.record
+    found = replace(record.findings[part.label], doubts=(doubt,))
+    return mark_record(replace(record, findings={**record.findings, part.label: found}), assignment)
 
 
-def held(result: Result, assignment: Assignment, doubt: str) -> Result:
-    findings = replace(result.record.headline, doubts=(doubt,))
-    return mark_record(
-        replace(result.record, findings={assignment.code_part.label: findings}), assignment
-    )
+def is_estimate(result: Result, part: CodePart) -> bool:
+    """Whether the mark is partial credit that naming its cause would replace."""
+    found = result.record.findings[part.label]
+    return not (found.passed or is_explained(part, found) or result.parts[part.label].mark is None)
 
 
-def is_estimate(result: Result, assignment: Assignment) -> bool:
-    """Whether the code's mark is partial credit that naming its cause would replace."""
-    found, part = result.record.headline, assignment.code_part
-    return not (found.passed or part.lists(found.cause) or result.parts[part.label].mark is None)
-
-
-def code_checks(result: Result, assignment: Assignment) -> list[Check]:
-    """All pass only if the code gets its full mark with no person's decision."""
-    found, part, calls = result.record.headline, assignment.code_part, assignment.rules.calls
+def code_checks(result: Result, part: CodePart) -> list[Check]:
+    """None fails only if the code gets its full mark with no person's decision."""
+    found, task = result.record.findings[part.label], part.task
     # Each check, with the verdicts that fail it.
     stages = {
-        f"{assignment.entry} loads": ("no-submission", "load-error", "marker-error"),
+        **({"It uses nothing that is forbidden": ("forbidden",)} if part.forbid else {}),
+        f"{task.file} loads": ("no-submission", "load-error", "marker-error"),
         "It runs with no error, within the limits": ("crash", "timeout", "memory"),
-        **({} if calls else {"Every move is legal": ("illegal-move",)}),
+        **task.CHECKS,
     }
-    checks, sound = [], True
+    checks, sound = list[Check](), True
     for name, verdicts in stages.items():
-        if sound and found.verdict in verdicts:
-            checks.append(Check(name, False, found.summary))
-            sound = False
-        else:
-            checks.append(Check(name, sound or None))
-    name = "Every answer is right" if calls else "Every move is a best move"
-    checks.append(Check(name, found.passed, found.summary) if sound else Check(name, None))
+        if sound and found.verdict == NOT_CHECKED and "crash" in verdicts:
+            return [*checks, Check(part.label, [*stages][-1], None, found.summary)]
+        failed = sound and found.verdict in verdicts
+        detail = found.summary if failed or (found.passed and name == [*stages][-1]) else ""
+        checks.append(Check(part.label, name, not failed if sound else None, detail))
+        sound = sound and not failed
     if part.efficient:
-        checks.append(_growth(found, assignment))
+        checks.append(_growth(found, part))
     if result.parts[part.label].mark is None:
         why = " ".join(found.doubts) or "As it stands, a tutor would have to read the code."
-        checks.append(Check("The mark needs no tutor's decision", False, why))
+        why = found.summary if found.verdict == "marker-error" else why
+        checks.append(Check(part.label, "The mark needs no tutor's decision", False, why))
     return checks
 
 
-def _growth(found: Findings, assignment: Assignment) -> Check:
-    name, growth = "The work grows polynomially", found.growth
+def _growth(found: Findings, part: CodePart) -> Check:
+    bound = "polynomially" if part.within == "polynomial" else f"no faster than {part.within}"
+    check, growth = Check(part.label, f"The work grows {bound}", None), found.growth
     if not found.passed or growth is None:
-        return Check(name, None)
+        return check
     if growth.kind == "polynomial":
-        return Check(name, True, f"Its degree is about {growth.degree:g}.")
+        degree = max(growth.degree or 0, 0 if growth.efficient else growth.timed_degree or 0)
+        return replace(check, passed=growth.efficient, detail=f"Its degree is about {degree:g}.")
     if growth.kind == "exponential":
-        return Check(name, False, f"It is exponential in the number of {assignment.unit}.")
-    return Check(name, False, "Its growth could not be established.")
+        detail = f"It is exponential in the number of {part.task.unit}."
+        return replace(check, passed=False, detail=detail)
+    return replace(check, passed=False, detail="Its growth could not be established.")
 
 
-def explanation(record: Record, assignment: Assignment) -> Iterator[str]:
-    """The smallest failing input, what was played, what was better, and then a hint."""
-    found = record.headline
-    if game := story.failing_game(found, replace(assignment, draw=None)):
-        step = game.steps[-1]
-        yield f"The smallest failing position found: {clipped(step.position, 300)}"
-        if step.move is not None:
-            yield f"  Your code chose: {clipped(step.move, 300)}"
-        if game.best:
-            yield f"  A best move is:  {clipped(' or '.join(game.best), 300)}"
-    if calls := story.failing_calls(found, assignment)[-MOST_CALLS:]:
-        yield "The smallest failing run found ends with:"
-        for call in calls:
-            yield f"  {clipped(call.text, 200)} gave {clipped(call.answer or 'no answer', 200)}"
-        if calls[-1].expected is not None:
-            yield f"  The right answer is {clipped(calls[-1].expected, 200)}"
+def explanation(found: Findings, part: CodePart) -> Iterator[str]:
+    """The smallest failing input, what the code did, what was right, and then a hint."""
+    story = part.task.tell(found.failure)
+    if story.facts:
+        yield "The smallest failing case found:"
+        earlier = [step for step in story.steps[:-1] if not step.who][-MOST_STEPS:]
+        yield from (
+            f"  {clipped(step.before, 200)} gave {clipped(step.what, 200)}" for step in earlier
+        )
+        for fact in story.facts:
+            first, *more = clipped(fact.text, 300).split("\n")
+            yield from (f"  {fact.label}: {first}", *(f"    {line}" for line in more))
     if found.failure:
         yield from clipped(found.failure.traceback, 4000).splitlines()
     if found.cause:
@@ -118,11 +94,10 @@ def explanation(record: Record, assignment: Assignment) -> Iterator[str]:
             yield f"Hint: {found.cause.hint}"
     elif found.pattern:
         yield found.pattern
-    if record.headline.meant:
-        yield f"You seem to have meant something else, so this was tried too: {record.headline.meant.change}"
-        yield f"  {record.headline.meant.findings.summary}"
+    if meant := found.meant:
+        yield f"You seem to have meant something else, so this was tried too: {meant.change}"
+        yield f"  {meant.findings.summary}"
     yield from (f"Advice, which costs no marks: {advice}" for advice in found.advice)
-    yield from (f"Note: {note}" for note in record.notes)
 
 
 def written(result: Result, assignment: Assignment) -> Iterator[tuple[WrittenPart, str]]:
@@ -142,6 +117,9 @@ def say_mark(mark: Mark) -> str:
 
 
 def missing_package(found: Findings) -> str | None:
-    message = found.failure.message if found.failure else ""
-    named = re.search(r"No module named '(\w+)", message)
+    failure = found.failure
+    is_missing = failure is not None and failure.error == "ModuleNotFoundError"
+    named = (
+        re.search(r"No module named '(\w+)", failure.message) if failure and is_missing else None
+    )
     return named[1] if named else None

@@ -13,9 +13,10 @@ from pathlib import Path
 from harness.intake.kit_files import PAGE
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_folder, read_hand_in
-from harness.judge.examine import Examiner
+from harness.judge.submission import Judge
 from harness.kit import outcome
 from harness.kit.packed import open_packed
+from harness.marking.rubric import mark_record
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
 from harness.model.marks import Result
@@ -50,7 +51,7 @@ def read_work(path: Path, assignment: Assignment, scratch: Path) -> Submission:
 
 
 def self_check(
-    examiner: Examiner,
+    judge: Judge,
     launcher: Launcher,
     limits: Limits,
     work: Submission,
@@ -58,16 +59,19 @@ def self_check(
     as_json: bool,
 ) -> int:
     """Prints the checks, writes the page, and returns the exit status."""
-    assignment = examiner.assignment
-    result = outcome.mark_one(examiner, launcher, work)
-    package = outcome.missing_package(result.record.headline)
-    if package in limits.packages and package not in launcher.setting.packages:
-        doubt = (
-            f"The course allows {package}, but this Python does not have it. Install it with "
-            f"`python -m pip install {package}`, and check again."
-        )
-        result = outcome.held(result, assignment, doubt)
-    checks = outcome.code_checks(result, assignment)
+    assignment = judge.assignment
+    result = mark_record(judge.record(launcher, work), assignment)
+    for part in assignment.code_parts:
+        package = outcome.missing_package(result.record.findings[part.label])
+        if package in limits.packages and package not in launcher.setting.packages:
+            doubt = (
+                f"The course allows {package}, but this Python does not have it. Install it with "
+                f"`python -m pip install {package}`, and check again."
+            )
+            result = outcome.with_doubt(result, assignment, part, doubt)
+    checks = [
+        check for part in assignment.code_parts for check in outcome.code_checks(result, part)
+    ]
     try:
         write_whole(page, student_page(result, assignment, practice=True))
         ending = f"The full report, to open in a browser:\n{page.resolve().as_uri()}"
@@ -79,39 +83,47 @@ def self_check(
         for line in _lines(result, assignment, checks):
             _say(line)
         print(f"\n{ending}")
-    return 0 if all(check.passed for check in checks) else 1
+    return 1 if any(check.passed is False for check in checks) else 0
 
 
 def _lines(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> Iterator[str]:
-    code = assignment.code_part
     yield f"{assignment.title}: self-check on practice cases"
-    yield ""
-    yield f"({code.label}) {code.title}"
-    for check in checks:
-        yield f"  {_STATUS[check.passed]}  {check.name}"
-        if check.detail:
-            yield f"        {check.detail}"
-    if explanation := list(outcome.explanation(result.record, assignment)):
-        yield from ("", *(f"  {line}" for line in explanation))
-    roughly = "roughly " if outcome.is_estimate(result, assignment) else ""
-    yield from ("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
+    for code in assignment.code_parts:
+        yield from ("", f"({code.label}) {code.title}")
+        for check in (check for check in checks if check.part == code.label):
+            yield f"  {_STATUS[check.passed]}  {check.name}"
+            if check.detail:
+                yield f"        {check.detail}"
+        if explanation := list(outcome.explanation(result.record.findings[code.label], code)):
+            yield from ("", *(f"  {line}" for line in explanation))
+        roughly = "roughly " if outcome.is_estimate(result, code) else ""
+        yield from ("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
     for part, reading in outcome.written(result, assignment):
         yield from ("", f"({part.label}) {part.title}", f"  {reading}")
         yield f"  Expected mark: {outcome.say_mark(result.parts[part.label])}"
-    yield ""
-    passed = all(check.passed for check in checks)
+    yield from ("", *(f"Note: {note}" for note in result.record.notes))
+    passed = not any(check.passed is False for check in checks)
     yield "Your code passes every check." if passed else "Your code does not pass yet."
 
 
 def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> object:
     found = result.record.headline
+    explanations = {
+        part.label: [*map(plain, outcome.explanation(result.record.findings[part.label], part))]
+        for part in assignment.code_parts
+    }
     return {
         "verdict": found.verdict,
         "growth": found.growth_kind,
         "checks": [asdict(check) for check in checks],
-        "explanation": list(map(plain, outcome.explanation(result.record, assignment))),
+        "explanation": [line for lines in explanations.values() for line in lines],
         "parts": {
-            label: {"mark": mark.mark, "suggested": mark.suggested, "out_of": mark.out_of}
+            label: {
+                "mark": mark.mark,
+                "suggested": mark.suggested,
+                "out_of": mark.out_of,
+                "explanation": explanations.get(label, []),
+            }
             for label, mark in result.parts.items()
         },
     }
@@ -137,11 +149,11 @@ def main(kit: Path) -> int:
     args = parser.parse_args()
     try:
         packed = open_packed()
-        examiner, limits = packed.examiner, packed.limits
+        judge, limits = packed.judge, packed.limits
         with tempfile.TemporaryDirectory(prefix="check-", ignore_cleanup_errors=True) as scratch:
-            work = read_work(args.path, examiner.assignment, Path(scratch))
-            setting = make_setting(examiner.assignment, Path(scratch, "code"), limits, "mimic")
-            return self_check(examiner, spawning(setting), limits, work, kit / PAGE, args.json)
+            work = read_work(args.path, judge.assignment, Path(scratch))
+            setting = make_setting(judge.assignment, Path(scratch, "code"), limits, "mimic")
+            return self_check(judge, spawning(setting), limits, work, kit / PAGE, args.json)
     except UserError as error:
         print(plain(str(error)), file=sys.stderr)
         return 2

@@ -53,7 +53,7 @@ def _named_after(assignment: Assignment, columns: Sequence[Column]) -> list[Colu
     """The columns that mention the assignment, unless the only one is, say, a quiz about it."""
     names = [set(words(name)) - FILLER for name in (assignment.name, assignment.title)]
     fits = [c for c in columns if any(name and name <= set(words(c.title)) for name in names)]
-    ours = FILLER.union(*names, words(assignment.entry))
+    ours = FILLER.union(*names, *map(words, assignment.files))
     if len(fits) == 1 and not all(w in ours or w.isdigit() for w in words(fits[0].title)):
         return []
     return fits

@@ -73,9 +73,7 @@ class Class:
         if entry.digest != record.digest:
             return "The hand-in has changed since."
         if self.reports not in entry.reports and self.is_blank(record):
-            return (
-                "It was given to an empty or untouched hand-in in another class or folder."
-            )
+            return "It was given to an empty or untouched hand-in in another class or folder."
         return ""
 
     def counts(self, entry: Entry) -> bool:

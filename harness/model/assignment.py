@@ -1,46 +1,77 @@
-"""The half of an assignment that students may have: its rules, parts and wording."""
+"""An assignment and its parts, as a lecturer writes them."""
 
 import re
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import FrameType
+from typing import Any
 
+from harness.model.errors import AuthorError
 from harness.model.records import Answer, Cause, Findings
-from harness.model.rules import Case, Move, Position, Rules
+from harness.model.task import STAFF, Task
 
-if TYPE_CHECKING:
-    from harness.judge.evidence import Evidence
-    from harness.written.writing import Writing
+# The power of n in each bound. Timings cannot tell a logarithm from a constant factor.
+BOUNDS = {"1": 0, "log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3, "polynomial": None}
+NOT_WRITTEN = "not-written"  # the cause for an untouched starter, which earns nothing
+
+Judge = Callable[[Any, Findings], Answer]  # is given a Writing, and the first code part's findings
 
 
-@dataclass(frozen=True)
-class Task:
-    file: str  # the one that students hand in
-    defines: tuple[str, ...]  # the names that it must define; none for a program or for tests
-    methods: tuple[str, ...] = ()  # what is called on the class in `defines`, if it is one
+def _line() -> int:
+    """Where in assignment.py the part that is being made was written."""
+    frame: FrameType | None = sys._getframe()
+    while frame and not frame.f_globals.get("__name__", "").endswith(".assignment"):
+        frame = frame.f_back
+    while frame and frame.f_globals.get("__name__") == __name__:
+        frame = frame.f_back
+    return frame.f_lineno if frame else 0
 
 
 @dataclass(frozen=True)
 class CodePart:
     label: str
     title: str
+    task: Task
     correct: float  # points for right moves or answers
-    efficient: float = 0  # further points for polynomial growth
-    # Faulty code earns a share of `correct`: by its cause where that is listed, and otherwise
-    # up to `partial`, by how often it chose well.
+    efficient: float = 0  # further points for a cost that grows no faster than `within`
+    within: str = "polynomial"
+    forbid: Sequence[str] = ()  # names, ".methods" and modules
+    # Faulty code earns a share of `correct`: by its cause where that is listed, or by the size of
+    # its mend, and otherwise up to `partial`, by how often it was right.
     partial: float = 0.75
     causes: Mapping[str, float] = field(default_factory=dict)
-    task: Task = Task("", ())
+    mends: tuple[float, float] = (0.75, 0.5)  # for one edit, and for two or three
+    line: int = field(default_factory=_line, compare=False, metadata=STAFF)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.task, Task):
+            raise AuthorError(
+                f"a CodePart's third argument is its task, not {self.task!r:.60}. "
+                "Give Calls, Methods, Program, Tests or Game."
+            )
+        _check_part(self.label, correct=self.correct, efficient=self.efficient)
+        if self.within not in BOUNDS:
+            choices = ", ".join(f'"{bound}"' for bound in BOUNDS)
+            raise AuthorError(f"`within` is {self.within!r:.60}. Give one of {choices}.")
+        _check_names("forbid", self.forbid, r"\.?\w+(\.\w+)*", '["sorted", ".sort", "heapq"]')
+        for share in (self.partial, *self.causes.values(), *self.mends):
+            if not isinstance(share, int | float) or not 0 <= share < 1:
+                raise AuthorError(
+                    f"a share of `correct` is {share!r:.60}. Give one below 1, as 0.5."
+                )
 
     @property
     def points(self) -> float:
         return self.correct + self.efficient
 
-    def lists(self, cause: Cause | None) -> bool:
-        """Whether the cause has a share of its own."""
-        return cause is not None and cause.label in self.causes
+    def share_for(self, cause: Cause | None) -> float | None:
+        """None unless the cause has a share of its own."""
+        if cause is None:
+            return None
+        return self.causes.get(cause.label, 0 if cause.label == NOT_WRITTEN else None)
 
 
 @dataclass(frozen=True)
@@ -48,54 +79,45 @@ class WrittenPart:
     label: str
     title: str
     points: float
-    # Without a judge, the text is shown to the tutor with no suggestion.
-    judge: "Callable[[Writing, Findings], Answer] | None" = None
+    judge: Judge | None = None  # without one, the text is shown to the tutor with no suggestion
+    kit_judge: Judge | None = None  # from public/, for the kit, where `judge` is for staff only
+
+    def __post_init__(self) -> None:
+        _check_part(self.label, points=self.points)
 
 
 Part = CodePart | WrittenPart
-Diagnoser = Callable[["Evidence"], Cause | None]
-
-
-def _position_text(case: Case, position: Position) -> str:
-    return str(position)
-
-
-def _move_text(case: Case, move: Move) -> str:
-    return str(move)
-
-
-def _worth_text(worth: int) -> str:
-    return str(worth)
 
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
     title: str
-    public: Path  # holds rules.py, assignment.md and starter/
-    entry: str  # the file that students hand in
-    defines: tuple[str, ...]  # the names that it must define
-    rules: Rules
-    parts: tuple[Part, ...]
-    unit: str = "items"  # what a case's size counts
-    fixed: tuple[str, ...] = ()  # starter files that are always ours when marking
-    methods: tuple[str, ...] = ()  # what the game calls on the class in `defines`, if it is one
-    diagnosers: tuple[Diagnoser, ...] = ()  # those that need no solver
-    other_causes: tuple[str, ...] = ()  # labels with no share by default, which a config may give
-    say_position: Callable[[Case, Position], str] = _position_text
-    say_move: Callable[[Case, Move], str] = _move_text
-    say_worth: Callable[[int], str] = _worth_text
-    # SVG of the position after `moves`, pointing out the move played next (if any) and the best.
-    draw: Callable[[Case, Sequence[Move], Move | None, Sequence[Move]], str] | None = None
+    parts: Sequence[Part]
+    fixed: Sequence[str] = ()  # starter files that are always ours when marking
+    folder: Path = field(default=Path(), metadata=STAFF)  # set when it is loaded
 
     def __post_init__(self) -> None:
-        task = Task(self.entry, self.defines, self.methods)
-        parts = [replace(p, task=task) if isinstance(p, CodePart) else p for p in self.parts]
-        object.__setattr__(self, "parts", tuple(parts))
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise AuthorError('an Assignment starts with its name, as in Assignment("week3", …).')
+        listed = isinstance(self.parts, list | tuple)
+        if not listed or not all(isinstance(part, Part) for part in self.parts):
+            raise AuthorError("`parts` takes a list of CodePart(…) and WrittenPart(…).")
+        if not self.code_parts:
+            raise AuthorError("the assignment has no code to mark. Add a CodePart(…).")
+        labels = [part.label.casefold() for part in self.parts]
+        if twice := [label for label in labels if labels.count(label) > 1]:
+            raise AuthorError(f"two parts are labelled {twice[0]!r}. Give each its own label.")
+        _check_names("fixed", self.fixed, r".+", '["board.py"]')
 
     @property
-    def folder(self) -> Path:
-        return self.public.parent
+    def public(self) -> Path:
+        """All that may reach students."""
+        return self.folder / "public"
+
+    @property
+    def starter(self) -> Path:
+        return self.public / "starter"
 
     @property
     def code_parts(self) -> list[CodePart]:
@@ -106,25 +128,32 @@ class Assignment:
         """Those that students hand in. The folder holds the model answer under the same names."""
         return list(dict.fromkeys(part.task.file for part in self.code_parts))
 
-    @property
-    def starter(self) -> Path:
-        return self.public / "starter"
-
     @cached_property
-    def modules(self) -> dict[str, bytes]:
-        """The starter's modules that students have: those that the text names, and their imports.
+    def starter_files(self) -> dict[str, bytes]:
+        return files_in(self.starter)
 
-        Any other may be a solution that was left lying there.
-        """
-        files = {path.name: path.read_bytes() for path in self.starter.glob("*.py")}
-        text = b"".join(path.read_bytes() for path in self.public.glob("assignment.md"))
-        given = [n for n in files if n in (self.entry, *self.fixed) or n.encode() in text]
-        for name in given:
-            lines = b" ".join(re.findall(rb"(?m)^[ \t]*(?:import|from) .*", files[name]))
-            words = {f"{word.decode()}.py" for word in re.findall(rb"\w+", lines)}
-            given += sorted(words.intersection(files).difference(given))
-        return {name: files[name] for name in given}
 
-    @property
-    def code_part(self) -> CodePart:
-        return next(part for part in self.parts if isinstance(part, CodePart))
+def files_in(folder: Path) -> dict[str, bytes]:
+    """By relative POSIX path, without hidden files and Python's caches."""
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    return {
+        name: path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__/)|\.py[co]$", name)
+    }
+
+
+def _check_part(label: object, **points: object) -> None:
+    if not isinstance(label, str) or not re.fullmatch(r"\w[\w.-]{0,39}", label):
+        raise AuthorError(f'a part\'s label is {label!r:.60}. Give one short word, such as "a".')
+    for name, value in points.items():
+        if not isinstance(value, int | float) or not 0 <= value <= 1000:
+            raise AuthorError(f"`{name}` is {value!r:.60}. Give its points, from 0 to 1,000.")
+
+
+def _check_names(option: str, names: object, pattern: str, example: str) -> None:
+    listed = isinstance(names, list | tuple | set) and all(
+        isinstance(name, str) and re.fullmatch(pattern, name) for name in names
+    )
+    if not listed:
+        raise AuthorError(f"`{option}` is {names!r:.60}. Give a list of names, such as {example}.")

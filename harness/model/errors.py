@@ -1,5 +1,16 @@
-"""The one exception for a user's mistake."""
+"""The exceptions for people's mistakes."""
 
 
 class UserError(Exception):
     """Shown without a traceback, so its message names the file, the field and the remedy."""
+
+
+class AuthorError(Exception):
+    """A mistake in an assignment. It becomes a UserError once its file and line are added.
+
+    `culprit` is the author's function that is at fault, or a file and line, where that is known.
+    """
+
+    def __init__(self, message: str, culprit: object = None) -> None:
+        super().__init__(message)
+        self.culprit = culprit

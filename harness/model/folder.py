@@ -4,19 +4,21 @@ import hashlib
 import importlib
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
 
-from harness.model.assignment import Assignment, CodePart
-from harness.model.errors import UserError
+from harness.model.assignment import Assignment
+from harness.model.errors import AuthorError, UserError
 
-T = TypeVar("T")
+MAIN = "assignment.py"
 
 
 def built_in_folders() -> dict[str, Path]:
     library = Path(*importlib.import_module("reference").__path__)
-    return {path.parent.name: path.parent for path in library.glob("*/exam.py")}
+    return {path.parent.name: path.parent for path in library.glob(f"*/{MAIN}")}
 
 
 def find_folder(name: str | None, base: Path) -> Path:
@@ -26,50 +28,71 @@ def find_folder(name: str | None, base: Path) -> Path:
     if name.lower() in built_in:
         return built_in[name.lower()].resolve()
     folder = (base / Path(name).expanduser()).resolve()
-    if not (folder / "exam.py").is_file():
+    if (folder / MAIN).is_file():
+        return folder
+    if (folder / "exam.py").is_file():
         raise UserError(
-            f"There is no assignment {name!r}. Choose one of {', '.join(sorted(built_in))}, "
-            "or a folder with an exam.py, such as `grade new FOLDER` makes."
+            f"{folder} is in the old form, with exam.py and public/assignment.py. Those two become "
+            f'one {MAIN}: see "Upgrading an assignment" in CHANGELOG.md.'
         )
-    return folder
+    raise UserError(
+        f"There is no assignment {name!r}. Choose one of {', '.join(sorted(built_in))}, "
+        f"or a folder with an {MAIN}, such as `grade new FOLDER` makes."
+    )
+
+
+def package_name(folder: Path) -> str:
+    return "assignment_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
 
 
 def load_module(folder: Path, name: str) -> ModuleType:
     """Import `name` from the folder, as part of a package so that relative imports work."""
-    package = "assignment_" + hashlib.sha256(bytes(folder)).hexdigest()[:12]
+    package = package_name(folder)
     if package not in sys.modules:
         sys.modules[package] = ModuleType(package)
         sys.modules[package].__path__ = [str(folder)]
     return importlib.import_module(f"{package}.{name}")
 
 
-def authors_mistake(folder: Path, error: Exception) -> UserError:
-    """An exception from an assignment's own code, reduced to its file and line."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder)]
-    where = f"{own[-1].filename}, line {own[-1].lineno}" if own else str(folder)
-    return UserError(f"{where}: {type(error).__name__}: {error}")
-
-
-def load_value(folder: Path, module: str, name: str, kind: type[T]) -> T:
-    file = folder / f"{module.replace('.', '/')}.py"
-    if not file.is_file():
-        raise UserError(f"{file} is missing. It must define {name}.")
-    try:
-        value = getattr(load_module(folder, module), name, None)
-    except Exception as error:
-        raise authors_mistake(folder, error) from error
-    if not isinstance(value, kind):
-        raise UserError(f"{file} must define {name}, as {kind.__name__}(...).")
-    return value
-
-
 def load_assignment(folder: Path) -> Assignment:
-    assignment = load_value(folder, "public.assignment", "ASSIGNMENT", Assignment)
-    parts = assignment.parts if isinstance(assignment.parts, tuple | list) else ()
-    if sum(isinstance(part, CodePart) for part in parts) != 1:
-        raise UserError(
-            f"{folder / 'public/assignment.py'}: `parts` takes a tuple with one CodePart in it, "
-            "as in (CodePart(...),)."
-        )
-    return assignment
+    with blaming_author(folder):
+        assignment = getattr(load_module(folder, "assignment"), "ASSIGNMENT", None)
+    if not isinstance(assignment, Assignment):
+        raise UserError(f"{folder / MAIN} must define ASSIGNMENT = Assignment(name, title, parts).")
+    return replace(assignment, parts=tuple(assignment.parts), folder=folder)
+
+
+@contextmanager
+def blaming_author(folder: Path, line: int = 0) -> Iterator[None]:
+    """Reduces a mistake in the assignment to one message, with its file and line.
+
+    `line` is the place in assignment.py to name, where nothing nearer is known.
+    """
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:
+        places = [
+            (frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
+        ]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        if isinstance(culprit := getattr(error, "culprit", None), tuple) and len(culprit) == 2:
+            places += [(str(folder / culprit[0]), culprit[1])] if type(culprit[1]) is int else []
+        elif code := getattr(culprit, "__code__", None):
+            places.append((code.co_filename, code.co_firstlineno))
+        own = [place for place in places if Path(place[0]).is_relative_to(folder)]
+        file, number = own[-1] if own else (folder / MAIN, line)
+        where = f"{file}, line {number}" if number else str(file)
+        raise UserError(f"{where}: {_explain(error, folder)}") from error
+
+
+def _explain(error: Exception, folder: Path) -> str:
+    if isinstance(error, AuthorError):
+        return str(error)
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    remedy = "Mend that line."
+    if isinstance(error, ModuleNotFoundError) and any(folder.glob(f"{error.name}*")):
+        remedy = f"Import the assignment's own files with a dot: from .{error.name} import …"
+    return f"{type(error).__name__}: {text.rstrip('.')}. {remedy}"

@@ -2,30 +2,48 @@
 
 from dataclasses import dataclass, field
 
-from harness.model.rules import Case, Move
+from harness.model.faults import Fault
+from harness.model.values import Json
 
 PASSING = ("optimal", "correct")
+NOT_CHECKED = "not-checked"  # the verdict in a self-check, for a part whose tests are hidden
 
 
 @dataclass(frozen=True)
 class Failure:
-    """The smallest game found in which the code goes wrong, confirmed by replay."""
+    """The smallest case found on which the code goes wrong, confirmed by replay.
 
-    case: Case  # None if the code fails before any game
-    moves: tuple[Move, ...]  # from the first on; for a poor move or wrong answer, that is the last
+    The case and the moves are held as tagged JSON (see values.py). Its task retells them.
+    """
+
+    case: Json  # None if the code fails before any case
+    # From the first on, with the faulty one last. For calls: each call's text, then its answer's.
+    moves: tuple[Json, ...]
     student_starts: bool
     message: str  # what went wrong, in a sentence
     traceback: str = ""  # the student's own frames only
-    best: tuple[Move, ...] = ()  # the best moves, or the right answer, where it went wrong
+    best: tuple[Json, ...] = ()  # the best moves, or the right answer, where it went wrong
     worth: int | None = None  # what a poor move guarantees from there on; None for other faults
     best_worth: int | None = None
+    fault: Fault | None = None
+    error: str = ""  # the exception's class, or a Foul's label
+    file: str = ""  # with the next two, where the error was raised or the forbidden name is used
+    line: int = 0
+    column: int = 0
+    loading: bool = False  # it went wrong while the file was being imported
+    returned: str = ""  # an illegal move, as Python writes it
+    forced: int = 0  # how many of the student's first moves were made for it
+
+    @property
+    def is_before_any_case(self) -> bool:
+        return self.loading or (self.case is None and not self.moves and not self.best)
 
 
 @dataclass(frozen=True)
 class Cost:
     size: int
-    steps: int  # executed lines, for setting up and the first move
-    seconds: float
+    steps: int  # executed lines, for one call, or for setting up a game and its first move
+    seconds: float  # as seen from outside the process
     finished: bool = True  # False: stopped here, so the true cost is higher
 
 
@@ -33,7 +51,7 @@ class Cost:
 class Growth:
     kind: str | None  # "polynomial", "exponential", or None where it could not be established
     costs: tuple[Cost, ...]
-    degree: float | None = None  # of the steps for setting up and the first move
+    degree: float | None = None  # of the steps
     timed_degree: float | None = None  # the same from timings, which also see work done in C
     repeats: bool | None = None  # whether later moves redo the work, adding a degree per game
     within: bool | None = None  # whether it meets a bound such as "n log n", if the part has one
@@ -55,8 +73,8 @@ class Cause:
 class BestResponse:
     """The game in which the adversary held the code to its lowest total."""
 
-    case: Case
-    moves: tuple[Move, ...]
+    case: Json
+    moves: tuple[Json, ...]
     student_starts: bool
     total: int
     guaranteed: int  # what best play gets after the same opening
@@ -89,15 +107,14 @@ class Findings:
 
     verdict: str
     summary: str  # the verdict in a sentence or two, with what was tried
-    moves_judged: int = 0  # in whole games of the assignment's size
-    brisk: bool = False  # fast enough to play every game of the paper
+    moves_judged: int = 0  # moves or answers, on cases of the assignment's own size
     scores: tuple[Score, ...] = ()  # partial credit rests on these, in equal shares
     failure: Failure | None = None
     growth: Growth | None = None
     cause: Cause | None = None
     pattern: str = ""  # what the faults have in common, where no cause is named
     adversary: BestResponse | None = None
-    abilities: dict[str, bool] = field(default_factory=dict)  # the exam's unmarked extras
+    abilities: dict[str, bool] = field(default_factory=dict)  # unmarked extras
     doubts: tuple[str, ...] = ()  # each a reason why a person must decide the mark
     unjudged: bool = False  # the work could not be opened or fairly run, so no mark is suggested
     advice: tuple[str, ...] = ()  # costs no marks

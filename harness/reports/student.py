@@ -5,7 +5,6 @@ from dataclasses import replace
 from harness.model.assignment import Assignment
 from harness.model.marks import Result
 from harness.model.records import Findings
-from harness.reports import story
 from harness.reports.pages import template
 from harness.reports.plot import growth_plot
 
@@ -16,15 +15,14 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
     """With `practice`, the page is a self-check, and its marks are only those to expect."""
     record = result.record
     parts = {part.label: part for part in assignment.parts}
-    code = assignment.code_part.label
-    findings = _for_student(record.headline)
     marks = {
         # The marker's suggestion is for the tutor, who may not follow it.
-        label: replace(mark, flag="", suggested=mark.suggested if practice else None)
+        label: replace(mark, flag="", earlier=None, suggested=mark.suggested if practice else None)
         for label, mark in result.parts.items()
     }
-    if record.headline.verdict == "marker-error" and not practice:
-        marks[code] = replace(marks[code], reason="")
+    for label, found in record.findings.items():
+        if found.verdict == "marker-error" and not practice:
+            marks[label] = replace(marks[label], reason="")
     return template("student.html").render(
         assignment=assignment,
         practice=practice,
@@ -36,9 +34,9 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         out_of=result.out_of,
         so_far=[mark for mark in marks.values() if mark.mark is not None],
         penalty=result.penalty,
-        findings=findings,
-        meant=record.headline.meant
-        and replace(record.headline.meant, findings=_for_student(record.headline.meant.findings)),
+        checked=[
+            (part, _for_student(record.findings[part.label])) for part in assignment.code_parts
+        ],
         answers={
             label: answer
             for label, answer in record.answers.items()
@@ -46,7 +44,6 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         },
         files=list(record.code.items())[:MOST_FILES],
         more_files=max(0, len(record.code) - MOST_FILES),
-        story=story,
         growth_plot=growth_plot,
     )
 
@@ -56,4 +53,7 @@ def _for_student(findings: Findings) -> Findings:
     if findings.verdict == "marker-error":
         summary = "The marker could not check this code. That is no fault of yours."
         return Findings(findings.verdict, summary)
-    return replace(findings, doubts=())
+    meant = findings.meant and replace(
+        findings.meant, findings=_for_student(findings.meant.findings)
+    )
+    return replace(findings, doubts=(), meant=meant)

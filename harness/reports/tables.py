@@ -4,10 +4,12 @@ import csv
 import io
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from harness.model.assignment import Assignment
 from harness.model.marks import Mark, Result
-from harness.model.records import Answer, Findings
+from harness.model.records import Findings, Record
+from harness.model.values import untagged
 from harness.reports.words import legible, number
 
 
@@ -63,9 +65,7 @@ def _submission(result: Result) -> dict[str, object]:
         "id": record.id,
         "name": record.name,
         **_findings(record.headline),
-        "parts": {
-            label: _part(mark, record.answers.get(label)) for label, mark in result.parts.items()
-        },
+        "parts": {label: _part(mark, record, label) for label, mark in result.parts.items()},
         "penalty": penalty and {"share": _number(penalty.share), "reason": penalty.reason},
         "total": _number(result.total),
         "out_of": _number(result.out_of),
@@ -81,23 +81,27 @@ def _findings(findings: Findings) -> dict[str, object]:
         "verdict": findings.verdict,
         "growth": findings.growth_kind,
         "degree": growth.degree if growth and findings.growth_kind else None,
+        "within": growth.within if growth and findings.growth_kind else None,
         "moves_judged": findings.moves_judged,
         "diagnosis": findings.cause and findings.cause.label,
         "summary": findings.summary,
         "failure": failure
         and {
-            "case": failure.case,
-            "moves": failure.moves,
+            "case": untagged(failure.case),
+            "moves": untagged(failure.moves),
             "student_starts": failure.student_starts,
-            "best": failure.best,
+            "best": untagged(failure.best),
             "worth": failure.worth,
             "best_worth": failure.best_worth,
             "message": failure.message,
+            "file": failure.file or None,
+            "line": failure.line or None,
         },
+        "mend": findings.mend and asdict(findings.mend),
         "adversary": adversary
         and {
-            "case": adversary.case,
-            "moves": adversary.moves,
+            "case": untagged(adversary.case),
+            "moves": untagged(adversary.moves),
             "student_starts": adversary.student_starts,
             "total": adversary.total,
             "guaranteed": adversary.guaranteed,
@@ -108,7 +112,7 @@ def _findings(findings: Findings) -> dict[str, object]:
     }
 
 
-def _part(mark: Mark, answer: Answer | None) -> dict[str, object]:
+def _part(mark: Mark, record: Record, label: str) -> dict[str, object]:
     part: dict[str, object] = {
         "mark": _number(mark.mark),
         "suggested": _number(mark.suggested),
@@ -118,7 +122,9 @@ def _part(mark: Mark, answer: Answer | None) -> dict[str, object]:
         "comment": mark.comment,
         "flag": mark.flag,
     }
-    if answer:
+    if found := record.findings.get(label):
+        part |= _findings(found)
+    if answer := record.answers.get(label):
         example = answer.example and [_number(value) for value in answer.example]
         part |= {"status": answer.status, "example": example, "source": answer.source}
     return part

@@ -16,6 +16,8 @@ _VERDICTS = {
     "memory": "Out of memory",
     "no-submission": "No code found",
     "marker-error": "Not checked",
+    "not-checked": "Not checked",
+    "forbidden": "Uses something forbidden",
 }
 # Control characters, those that reverse the text after them, and halves of surrogate pairs.
 _ILLEGIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -1,4 +1,4 @@
-"""The script that starts a clean interpreter: `boot.py MODULE SETTING IMPORT_PATH`."""
+"""The script that starts a clean interpreter: `boot.py MODULE SETTING_FILE IMPORT_PATH`."""
 
 import importlib
 import json
@@ -6,18 +6,17 @@ import sys
 
 
 def main() -> None:
-    module, fields, import_path = sys.argv[1], *map(json.loads, sys.argv[2:])
+    module, setting_file, import_path = sys.argv[1:]
     library = list(sys.path)
-    sys.path += import_path
+    sys.path += json.loads(import_path)
     from pathlib import Path
 
-    from harness.model.folder import load_module
+    from harness.model.portable import rebuild
     from harness.sandbox.setting import Setting
 
-    setting = Setting(**fields)
-    rules = load_module(Path(setting.folder), "public.rules").RULES
-    sys.argv[:] = [setting.entry]
-    importlib.import_module(module).run(rules, setting, library)
+    setting = Setting(**json.loads(Path(setting_file).read_bytes()))
+    tasks = {part: rebuild(task, Path(setting.folder)) for part, task in setting.tasks.items()}
+    importlib.import_module(module).run(tasks, setting, library)
 
 
 if __name__ == "__main__":

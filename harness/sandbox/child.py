@@ -1,153 +1,199 @@
-"""The student's process: plays the games that it is sent, and reports the moves.
+"""The student's process: has a task drive the code through the cases that it is sent.
 
-It holds no key and no solver, and the parent believes nothing that it says but the moves.
+It holds no key and no solver, and the parent believes nothing that it says but the answers.
 
-Each request is a line of JSON: [case, student_starts, script, seed, most_moves, cap, roomy,
-forced]. The `forced` moves are made for the student without asking its code.
-Without a script, the opponent's moves are asked for one by one. A game with a cap on steps, or
-with no script, is reported as it goes, so that the parent knows where it was if it hangs.
+Each order is a line of JSON: a list that starts with the name of one of `Child.orders`. Each line
+sent back holds fields of a Reply, and the last for a case has "end".
 """
 
 import json
-import operator
 import os
-import reprlib
 import sys
-import time
-from collections.abc import Sequence
-from itertools import cycle
-from types import ModuleType
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from types import FrameType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
-from harness.model.rules import Foul, Move, Rules, frozen
-from harness.sandbox import faults, refusals
+from harness.model.faults import Error, Fault, Foul, StepLimit
+from harness.model.runs import Terms
+from harness.model.task import Task
+from harness.model.values import Json, to_text, untag
+from harness.sandbox import refusals, tracebacks
 from harness.sandbox.meter import Meter
 from harness.sandbox.modules import Modules
-from harness.sandbox.room import Room
-from harness.sandbox.setting import OUT_OF_MEMORY, Setting
-
-LONGEST_MOVE = 10_000
+from harness.sandbox.setting import LONGEST_LINE, OUT_OF_MEMORY, Setting
+from harness.sandbox.surroundings import Surroundings
 
 
 class Child:
-    def __init__(self, rules: Rules, setting: Setting, inbox: BinaryIO, outbox: BinaryIO) -> None:
-        self.rules, self.setting, self.inbox, self.outbox = rules, setting, inbox, outbox
-        self.unsent: list[Move] = []
-        self.has_refused = False
+    def __init__(
+        self, tasks: Mapping[str, Task], setting: Setting, inbox: BinaryIO, outbox: BinaryIO
+    ) -> None:
+        self.tasks, self.setting, self.inbox, self.outbox = tasks, setting, inbox, outbox
+        self.stage, self.terms = setting.stage, Terms(0)
+        self.answers: list[Json] = []
+        self.news: dict[str, Json] = {}  # what else goes with the next line
+        self.has_refused = self.has_loaded = self.is_quiet = self.is_running = self.overran = False
         # Bound now, since student code may replace what the modules offer.
-        self.encode, self.decode = json.JSONEncoder().encode, json.JSONDecoder().decode
-        self.clock, self.exit = time.process_time, os._exit
-        harness, encoder = os.path.dirname(os.path.dirname(__file__)), json.encoder.__file__
-        self.ours = (harness + os.sep, os.path.join(setting.folder, "public"), encoder, "<frozen i")
+        self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
         os.chdir(setting.stage)
-        readable = [*sys.path, setting.stage, *setting.packages.values(), *setting.readable]
-        self.room = Room(setting.seconds, lambda: self.give_up("asleep"))
-        self.modules = Modules(setting, self.refuse, self.room.tame_libraries)
+        self.surroundings = Surroundings(setting.seconds, lambda: self.give_up(Fault.ASLEEP))
+        self.modules = Modules(setting, self.refuse, self.surroundings.imported)
+        self.meter = Meter(_uncounted_files(setting, tasks), self.overrun)
         if setting.confinement != "trusted":
+            readable = [*sys.path, *setting.packages.values(), *setting.readable]
             mimic = setting.confinement == "mimic"
             refusals.watch(readable, self.refuse, lambda: self.modules.in_library, mimic)
 
     def serve(self) -> NoReturn:
+        orders: dict[str, Callable[..., None]] = {
+            "part": self.choose_part,
+            "source": self.replace_source,
+            "load": self.only_load,
+            "run": self.run,
+        }
         self.send(ready=True)
         while line := self.inbox.readline():
-            try:
-                self.play(*self.decode(line.decode()))
-            except Foul as foul:
-                self.send(end="foul", message=str(foul))
-            except BaseException as error:
-                self.report(error)
+            name, *arguments = self.decode(line.decode())
+            orders[name](*arguments)
         self.exit(0)
 
-    def play(
-        self,
-        case: Any,
-        starts: bool,
-        script: Sequence[int] | None,
-        seed: int,
-        most_moves: int,
-        cap: int | None,
-        roomy: bool,
-        forced: Sequence[Move] = (),
-    ) -> None:
-        case, room = frozen(case), self.room
-        legal_moves, after, calls = self.rules.moves, self.rules.after, self.rules.calls
-        meter = Meter(cap, self.ours, lambda: self.give_up("steps")) if cap else None
-        live = meter is not None or script is None
-        room.new_game(seed, roomy)
+    def choose_part(self, label: str) -> None:
+        self.task = self.tasks[label]
+        sys.argv[:] = [self.task.file]
+
+    def replace_source(self, file: str, source: bytes) -> None:
+        self.modules.replace(file, source)
+        self.has_loaded = False
+
+    def only_load(self, cap: int) -> None:
+        self.terms = Terms(cap)
+        self.attempt(0, self.load)
+
+    def run(self, terms: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
+        self.terms = Terms(*terms)
+        self.task.drive(self, cases)
+
+    def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
+        terms, meter, fault = self.terms, self.meter, None
+        self.surroundings.reset(seed, terms.lifted)
+        self.overran, self.is_running = False, True
         try:
-            if meter:
-                meter.start()
-            student = self.load()
-            if live:
-                self.send(loaded=meter.lap() if meter else 0)
-            began = self.clock()
-            seat = self.rules.seat(student, case)
-            ask, hear = seat.ask, seat.hear
-            position, choice, asked, offsets = self.rules.start(case), 0, 0, cycle(script or ())
-            students_turn = starts
-            while asked != most_moves and (legal := legal_moves(case, position)):
-                if students_turn:
-                    move: Any = forced[asked] if asked < len(forced) else ask(position)
-                    if type(move) is not int or move not in legal:
-                        move = _as_move(move)
-                    self.unsent.append(move)
-                    asked, room.slept = asked + 1, 0.0
-                    if meter:
-                        self.send(steps=meter.lap(), seconds=self.clock() - began)
-                    if not calls:
-                        if move not in legal:
-                            break
-                        choice = legal.index(move)
-                elif script is None:
-                    self.send(reply=True)
-                    move = self.decode(self.inbox.readline().decode())
-                    if move is None:
-                        break
-                else:
-                    move = legal[(next(offsets) + choice) % len(legal)]
-                hear(move)
-                position = after(case, position, move)
-                students_turn = not students_turn
-        finally:
-            if meter:
+            if terms.counted:
+                meter.start(terms.cap, terms.traced)
+            try:
+                body(*arguments)
+            finally:
                 meter.stop()
-        self.send(end="done")
+                self.is_running = False
+        except StepLimit:
+            pass
+        except Foul as foul:
+            fault, self.news["error"] = Fault.FOUL, vars(Error(foul.label, str(foul)))
+        except BaseException as error:
+            if tracebacks.out_of_memory(error):
+                error.__traceback__ = None  # lets go of the student's locals
+                self.give_up(Fault.MEMORY)
+            fault, self.news["error"] = Fault.ERROR, vars(self.describe(error))
+        self.end(Fault.STEPS if self.overran else fault)
+        return not self.overran
 
-    def load(self) -> ModuleType:
-        student = self.modules.load()
-        for name in self.setting.defines:
-            if not hasattr(student, name):
-                raise NameError(f"{self.setting.entry} does not define {name}")
-        return student
+    def load(self, as_main: bool = False) -> ModuleType:
+        if as_main:  # running it is the case itself, so only compiling counts as loading
+            run = self.modules.compile_main(self.task.file)
+            self.loaded()
+            return run()
+        if not (self.terms.kept and self.has_loaded):
+            self.module = self.modules.load(self.task.file)
+        self.loaded()
+        return self.module
 
-    def report(self, error: BaseException) -> None:
-        if faults.out_of_memory(error):
-            error.__traceback__ = None  # lets go of the student's locals
-            self.give_up("memory")
-        message, trace = faults.describe(error, self.setting.stage)
-        if isinstance(error, PermissionError) or "can't start new thread" in message:
+    def loaded(self) -> None:
+        self.news["loading"] = self.meter.lap()
+        if not self.has_loaded:
+            self.has_loaded = True
+            self.send(loaded=True)
+
+    def report(self) -> None:
+        self.surroundings.slept = 0.0
+        if self.terms.counted:
+            self.send(steps=self.meter.lap())
+
+    def hear(self) -> Any:
+        self.send(listening=True)
+        return self.decode(self.inbox.readline().decode())
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        self.is_quiet = True
+        try:
+            yield
+        finally:
+            self.is_quiet = False
+
+    def describe(self, error: BaseException) -> Error:
+        if isinstance(error, StepLimit | Foul) or tracebacks.out_of_memory(error):
+            raise error
+        if isinstance(error, PermissionError) or "can't start new thread" in tracebacks.text(error):
             self.refuse("do something that the sandbox does not allow")
-        self.send(end="error", message=message, traceback=trace)
+        return tracebacks.describe(error, self.stage, self.modules.source_line)
+
+    def overrun(self, frame: FrameType | None) -> None:
+        """An exception spares a new process, but only where the student's code cannot catch it."""
+        self.overran = True
+        catches = threading.current_thread() is not threading.main_thread()
+        while frame and not catches:
+            code, frame = frame.f_code, frame.f_back
+            catches = bool(code.co_exceptiontable) and code.co_filename.startswith(self.stage)
+        if catches:
+            self.give_up(Fault.STEPS)
+        raise StepLimit
 
     def refuse(self, deed: str) -> None:
-        if not self.has_refused:
+        if not self.has_refused and (self.is_running or not self.is_quiet):
             self.has_refused = True
             self.send(refused=deed[:200])
 
-    def give_up(self, why: str) -> NoReturn:
+    def give_up(self, fault: Fault) -> NoReturn:
         """Leave at once, since a bare `except:` would swallow any exception."""
         try:
-            self.send(end=why)
+            self.news["leaving"] = True
+            self.end(fault)
         finally:
-            self.exit(OUT_OF_MEMORY if why == "memory" else 0)
+            self.exit(OUT_OF_MEMORY if fault is Fault.MEMORY else 0)
 
-    def send(self, **news: object) -> None:
-        if self.unsent:
-            news["moves"], self.unsent = self.unsent, []
-        if self.room.output.unsent:
-            news["output"] = self.room.output.take()
-        self.outbox.write(self.encode(news).encode() + b"\n")
+    def end(self, fault: Fault | None) -> None:
+        if (steps := self.meter.lap()) and self.terms.counted:
+            self.news["steps"] = steps
+        if self.terms.traced:
+            lines, self.meter.lines = self.meter.lines, set()
+            inside = len(self.stage) + 1
+            self.news["lines"] = [(f[inside:], n) for f, n in lines if f.startswith(self.stage)]
+        self.send(end=fault)
+
+    def send(self, **more: object) -> None:
+        news, self.news = self.news, {}
+        if self.answers:
+            news["answers"] = self.answers[:]
+            self.answers.clear()
+        if self.surroundings.output.unsent:
+            news["output"] = self.surroundings.output.take()
+        news |= more
+        line = to_text(news)
+        if len(line) >= LONGEST_LINE:
+            line = to_text(news | {"answers": [{"object": "far too large a value"}]})
+        self.outbox.write(line.encode() + b"\n")
         self.outbox.flush()
+
+
+def _uncounted_files(setting: Setting, tasks: Mapping[str, Task]) -> tuple[str, ...]:
+    harness = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    authors = [os.path.join(setting.folder, name) for name in ("public", "assignment.py")]
+    needed = {name for task in tasks.values() for name in task.PACKAGES}
+    tools = [place for name, place in setting.packages.items() if name in needed]
+    ours = (json.encoder.__file__, json.decoder.__file__, "<frozen i")
+    return harness, *authors, *tools, *ours
 
 
 def keep_only(library: list[str]) -> None:
@@ -160,7 +206,7 @@ def keep_only(library: list[str]) -> None:
             del sys.modules[name]
 
 
-def run(rules: Rules, setting: Setting, library: list[str]) -> NoReturn:
+def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> NoReturn:
     """Serve over standard input and output, where there is no zygote."""
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -171,19 +217,4 @@ def run(rules: Rules, setting: Setting, library: list[str]) -> NoReturn:
 
         resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
     keep_only(library)
-    Child(rules, setting, inbox, outbox).serve()
-
-
-def _as_move(value: Any) -> Move:
-    if type(value) is str and len(value) <= LONGEST_MOVE:
-        return value
-    if type(value).__name__ not in ("bool", "bool_") and hasattr(type(value), "__index__"):
-        try:
-            number = int(operator.index(value))  # a numpy integer, say
-        except TypeError:
-            pass
-        else:
-            if abs(number) < 2**63:
-                return number
-            raise Foul("Your code returned a number far too large to be a move.")
-    raise Foul(f"Your code returned {reprlib.repr(value)}, a {type(value).__name__}, not a move.")
+    Child(tasks, setting, inbox, outbox).serve()

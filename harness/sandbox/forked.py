@@ -5,6 +5,7 @@ import select
 import socket
 import subprocess
 import sys
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,13 +13,12 @@ from contextlib import contextmanager, suppress
 import psutil
 
 from harness.sandbox.process import (
-    LONGEST_LINE,
     Launcher,
     Stopped,
     boot_command,
     clean_environment,
 )
-from harness.sandbox.setting import Setting
+from harness.sandbox.setting import LONGEST_LINE, Setting
 
 TICK = 0.05  # seconds between looks at a silent process
 MOST_THREADS = 128
@@ -135,6 +135,9 @@ class Forked:
         return int.from_bytes(data, signed=True)
 
     def _working(self) -> float:
+        if sys.platform == "linux":  # the id that clock_getcpuclockid gives; psutil's tick is 10 ms
+            with suppress(OSError):
+                return time.clock_gettime(~self._watched.pid << 3 | 2)
         times = self._watched.cpu_times()
         return times.user + times.system
 

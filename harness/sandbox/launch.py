@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
+from harness.model.runs import MOST_CAP
 from harness.sandbox.forked import SandboxError, forking
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.session import open_session
@@ -71,11 +72,12 @@ def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
     planted.touch(0o600)
     planted.write_text("for staff only")
     probe = PROBE.format(planted=str(planted), marker=os.getpid()).encode()
+    part = assignment.code_parts[0]
     try:
-        with open_session(launcher, assignment, {assignment.entry: probe}) as run:
-            reply = run.play([b"[null, false, [0], 0, 0, null, false]\n"], 30)[0]
+        with open_session(launcher, assignment, part.label, {part.task.file: probe}) as session:
+            reply = session.load(MOST_CAP)
     except SandboxError as error:
         raise UserError(f"The sandbox could not start ({error}). {WAYS_FORWARD}") from error
-    if reply.message != "RuntimeError: nothing":
-        able = reply.message.removeprefix("RuntimeError: ") or reply.end
+    if str(reply.error) != "RuntimeError: nothing":
+        able = reply.error.message or reply.fault
         raise UserError(f"The sandbox does not hold here: a test could {able}. {WAYS_FORWARD}")

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Protocol
 
 from harness.model.assignment import Assignment
+from harness.model.folder import blaming_author
+from harness.model.portable import for_child
 from harness.sandbox.packages import locate
 from harness.sandbox.setting import Confinement, Limits, Setting
-
-LONGEST_LINE = 1 << 20
 
 
 class Stopped(Exception):
@@ -49,13 +49,17 @@ def make_setting(
     assignment: Assignment, stage: Path, limits: Limits, confinement: Confinement
 ) -> Setting:
     stage.mkdir(parents=True, exist_ok=True)
+    tasks, packages = {}, list(limits.packages)
+    for part in assignment.code_parts:
+        with blaming_author(assignment.folder, part.line):
+            tasks[part.label] = for_child(part.task, assignment.folder)
+        packages += part.task.PACKAGES
     return Setting(
-        str(assignment.public.parent),
+        str(assignment.folder),
         str(stage.resolve()),
-        assignment.entry,
-        list(assignment.defines),
+        tasks,
         list(assignment.fixed),
-        *locate(limits.packages),
+        *locate(packages),
         limits.memory_mb,
         limits.seconds,
         confinement,
@@ -67,7 +71,9 @@ def boot_command(module: str, setting: Setting) -> list[str]:
     import_path = [str(here.parents[2]), *filter(os.path.isabs, sys.path)]
     script = [str(here.with_name("boot.py")), module]
     options = ["-S", "-P", "-B", "-X", "utf8"]
-    return [sys.executable, *options, *script, json.dumps(asdict(setting)), json.dumps(import_path)]
+    file = Path(setting.stage).with_name("setting.json")  # it may be too long for a command line
+    file.write_text(json.dumps(asdict(setting)))
+    return [sys.executable, *options, *script, str(file), json.dumps(import_path)]
 
 
 def clean_environment() -> dict[str, str]:

@@ -1,147 +1,189 @@
-"""Has one submission's code play games, and treats every reply as suspect."""
+"""The parent's end of one submission's process. It treats every reply as suspect."""
 
 import json
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from harness.model.assignment import Assignment
-from harness.model.rules import Move
+from harness.model.faults import FATAL, Error, Fault, read_error, say_fault
+from harness.model.runs import SECONDS_PER_STEP, Case, Reply, Run, Terms
+from harness.model.values import Json, encode, to_text
 from harness.sandbox.process import Launcher, Process, Stopped
-from harness.sandbox.room import KEPT_BYTES
 from harness.sandbox.setting import OUT_OF_MEMORY
+from harness.sandbox.surroundings import KEPT_BYTES
 
 T = TypeVar("T")
-Opponent = Callable[[Sequence[Move]], Move | None]  # from the student's moves so far
 
+MOST_MESSAGES = 5000  # for one case
+MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
+ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
+_SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY)
 _decode = json.JSONDecoder().raw_decode
-
-MOST_MESSAGES = 5000  # in one game
-MOST_BYTES = 32 << 20  # in all games, since the moves are kept
-LONGEST_TEXT = 10_000
-ALLOWANCES_IN_ALL = 60
-SURVIVED = ("done", "foul", "error")
-GAVE_UP = ("steps", "asleep", "memory")
 
 
 class Exhausted(Exception):
-    """The submission has used all the time that any one may have."""
-
-
-@dataclass
-class Reply:
-    """What came of one game. `end` is one of SURVIVED or GAVE_UP, or why it was Stopped."""
-
-    end: str = ""
-    moves: list[Move] = field(default_factory=list)  # the student's
-    message: str = ""
-    traceback: str = ""
-    loading: int | None = None  # steps to execute the modules; None if not reported
-    steps: list[int] = field(default_factory=list)  # for each move, setting up with the first
-    seconds: float = 0.0
+    """The part has used all the time that any one may have."""
 
 
 class Session:
-    def __init__(self, launcher: Launcher) -> None:
-        self.setting = launcher.setting
+    def __init__(self, launcher: Launcher, part: str) -> None:
+        self.setting, self.seconds = launcher.setting, launcher.setting.seconds
         self.output = ""
         self.refused: str | None = None  # the first thing that the sandbox refused
-        self._launcher = launcher
+        self.isolated = False  # every case has its own process, and not just its own modules
+        self.lifted = False  # every case is run as if its terms were
+        self._launcher, self._part = launcher, part
         self._process: Process | None = None
-        self._born, self._spent = time.monotonic(), 0.0
-        self._printed_before, self._heard = False, 0
+        self._sources: dict[str, bytes] = {}
+        self._born, self._spent, self._heard = time.monotonic(), 0.0, 0
+        self._keeps_output, self.hidden, self._loaded = True, False, False
 
-    def play(self, requests: Sequence[bytes], seconds: float) -> list[Reply]:
-        """Scripted games, sent all at once. Stops after one that ends the process."""
-        process = self._running()
-        process.send(b"".join(requests))
+    def ask(
+        self, cases: Sequence[Case], terms: Terms, respond: Callable[[Reply], Json] | None = None
+    ) -> list[Reply]:
+        sent = to_text([*vars(replace(terms, lifted=True) if self.lifted else terms).values()])
+        seconds = terms.seconds + (terms.cap * SECONDS_PER_STEP if terms.counted else 0)
         replies: list[Reply] = []
-        while len(replies) < len(requests) and self._process is process:
-            replies.append(self._follow(process, seconds, None))
+        while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
+            if self.isolated:
+                self.restart()
+            batch = cases[len(replies) : len(replies) + 1] if self.isolated else cases
+            orders = b",".join([case.order for case in batch])
+            process = self._running()
+            process.send(b'["run",%b,[%b]]\n' % (sent.encode(), orders))
+            for _ in batch:
+                replies.append(reply := self._follow(process, seconds, respond))
+                if reply.fault in FATAL:
+                    break
         return replies
 
-    def converse(self, request: bytes, seconds: float, opponent: Opponent) -> Reply:
+    def load(self, cap: int) -> Reply:
         process = self._running()
-        process.send(request)
-        return self._follow(process, seconds, opponent)
+        process.send(_line("load", cap))
+        return self._follow(process, cap * SECONDS_PER_STEP, None)
+
+    def lay(self, files: Mapping[str, bytes], hidden: bool = False) -> None:
+        self.restart()
+        self.hidden = self.hidden or hidden
+        stage = Path(self.setting.stage)
+        for name, data in files.items():
+            if (
+                name.startswith("/")
+                or ".." in name.replace("\\", "/").split("/")
+                or ":" in name[:2]
+            ):
+                raise ValueError(f"{name!r} is not inside the submission")
+            if "/" in name:
+                (stage / name).parent.mkdir(parents=True, exist_ok=True)
+            (stage / name).write_bytes(data)
+
+    def remove(self, names: Sequence[str]) -> None:
+        for name in names:
+            Path(self.setting.stage, name).unlink(missing_ok=True)
+
+    def replace_source(self, file: str, source: bytes) -> None:
+        """Run this in place of one of the code's files from now on, with no new process."""
+        self._sources[file] = source
+        if self._process:
+            self._process.send(_line("source", file, encode(source)))
+            self._loaded = False
+
+    def say(self, run: Run) -> str:
+        fault = Fault.ERROR if run.fault is Fault.ERROR else run.reply.fault or Fault.GARBLED
+        limits = self.setting
+        return say_fault(fault, run.error, run.terms.cap, limits.seconds, limits.memory_mb)
 
     def spent(self) -> float:
         return self._spent + (self._process.spent() if self._process else 0)
 
     def restart(self) -> int:
-        """End the process, so that the next game has a new one. Returns its exit status."""
+        """End the process, so that the next case has a new one. Returns its exit status."""
         if self._process is None:
             return 0
         self._spent = self.spent()
         process, self._process = self._process, None
-        self._printed_before = bool(self.output)
+        self._keeps_output = not self.output
         return process.close()
 
     def _running(self) -> Process:
         if self._process is None:
-            self._process = self._launcher.start()
+            self._process, self._loaded = self._launcher.start(), False
+            sources = (_line("source", file, encode(data)) for file, data in self._sources.items())
+            self._process.send(b"".join([_line("part", self._part), *sources]))
         return self._process
 
     def _allow(self, process: Process, seconds: float) -> None:
-        most = self.setting.seconds * ALLOWANCES_IN_ALL
+        most = self.seconds * ALLOWANCES_IN_ALL
         # The wall clock is only a cheap first test: it runs at least as fast as spent().
         if time.monotonic() - self._born > most and self.spent() > most:
             raise Exhausted(f"{most:g} seconds")
-        process.allow(seconds)
+        process.allow(self.seconds + seconds)
 
-    def _follow(self, process: Process, seconds: float, opponent: Opponent | None) -> Reply:
-        reply = Reply()
+    def _follow(
+        self, process: Process, seconds: float, respond: Callable[[Reply], Json] | None
+    ) -> Reply:
+        reply, survived = Reply(), False
         self._allow(process, seconds)
         try:
             for _ in range(MOST_MESSAGES):
                 self._heard += len(line := process.receive())
                 if self._heard > MOST_BYTES:
-                    break
+                    raise ValueError("too much")
                 news = _checked(_decode(line.decode())[0], dict)
                 self._note(news, reply)
-                if reply.end:
+                if "end" in news:
+                    survived = "leaving" not in news
                     break
-                if news.get("moves"):
+                if news.get("answers"):
                     self._allow(process, seconds)
-                if opponent and "reply" in news:
-                    process.send(json.dumps(opponent(reply.moves)).encode() + b"\n")
-            if reply.end not in SURVIVED + GAVE_UP:
-                reply.end = "garbled"
-        except (ValueError, RecursionError):
-            reply.end = "garbled"
+                if respond and "listening" in news:
+                    process.send(to_text(respond(reply)).encode() + b"\n")
+            else:
+                reply.fault = Fault.GARBLED
+        except (ValueError, TypeError, RecursionError):
+            reply.fault = Fault.GARBLED
         except Stopped as stop:
-            reply.end = stop.why
-        if reply.end not in SURVIVED:
+            reply.fault = Fault(stop.why)
+        reply.loaded = self._loaded
+        if not survived or reply.fault in (Fault.ASLEEP, Fault.MEMORY):
             status = self.restart()
-            if reply.end == "died":
-                reply.end = "memory" if status == OUT_OF_MEMORY else "died"
-                reply.message = f"signal {-status}" if status < 0 else f"exit status {status}"
+            if reply.fault is Fault.DIED and status == OUT_OF_MEMORY:
+                reply.fault = Fault.MEMORY
+            elif reply.fault is Fault.DIED:
+                how = f"signal {-status}" if status < 0 else f"exit status {status}"
+                reply.error = Error(message=how)
         return reply
 
     def _note(self, news: dict[str, Any], reply: Reply) -> None:
         for name, value in news.items():
-            if name == "moves":
-                reply.moves += _checked(value, list)
-                if not {*map(type, value)} <= {int, str} or len(reply.moves) > MOST_MESSAGES:
-                    raise ValueError(name)
-            elif name == "end":
-                reply.end = _checked(value, str)
-            elif name in ("message", "traceback"):
-                setattr(reply, name, _text(value))
+            if name == "answers":
+                reply.answers += _checked(value, list)
             elif name == "steps":
                 reply.steps.append(_count(value))
-            elif name == "loaded":
+            elif name == "loading":
                 reply.loading = _count(value)
-            elif name == "seconds":
-                reply.seconds = min(1e6, max(0.0, _checked(value, float)))
+            elif name == "end" and value is not None:
+                reply.fault = _SAID_BY_CHILD[_SAID_BY_CHILD.index(value)]
+            elif name == "loaded":
+                self._loaded = True
+            elif name == "lines":
+                reply.lines = [(_checked(file, str), _count(line)) for file, line in value]
+            elif name == "error":
+                reply.error = read_error(value, self.hidden)
             elif name == "refused":
-                self.refused = self.refused or _text(value)[:200]
-            elif name == "output" and not self._printed_before:
+                deed = "do something that is not allowed" if self.hidden else _text(value)
+                self.refused = self.refused or deed[:200]
+            elif name == "output" and self._keeps_output and not self.hidden:
                 self.output = (self.output + _text(value))[:KEPT_BYTES]
+
+
+def _line(*order: Json) -> bytes:
+    return to_text(order).encode() + b"\n"
 
 
 def _checked(value: object, kind: type[T]) -> T:
@@ -151,31 +193,28 @@ def _checked(value: object, kind: type[T]) -> T:
 
 
 def _count(value: object) -> int:
-    return min(10**12, max(0, _checked(value, int)))
+    if type(value) is not int or not 0 <= value < 10**12:
+        raise ValueError(int)
+    return value
 
 
 def _text(value: object) -> str:
-    return _checked(value, str)[:LONGEST_TEXT].encode("utf-8", "replace").decode()
+    return _checked(value, str)[:KEPT_BYTES].encode("utf-8", "replace").decode()
 
 
 @contextmanager
 def open_session(
-    launcher: Launcher, assignment: Assignment, code: Mapping[str, bytes]
+    launcher: Launcher, assignment: Assignment, part: str, code: Mapping[str, bytes]
 ) -> Iterator[Session]:
-    """Lay the code over the starter's files, where only this submission's process will see it."""
-    stage = Path(launcher.setting.stage)
-    starter = assignment.modules
-    session = Session(launcher)
+    """Lay the code over the starter's files, where only this part's process will see it."""
+    starter, session = assignment.starter_files, Session(launcher, part)
     try:
-        for name, data in {**starter, **code, **{n: starter[n] for n in assignment.fixed}}.items():
-            if not (path := stage / name).resolve().is_relative_to(stage):
-                raise ValueError(f"{name!r} is not inside the submission")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        session.lay({**starter, **code, **{name: starter[name] for name in assignment.fixed}})
         yield session
     finally:
         try:
             session.restart()
         finally:
-            for path in stage.iterdir():  # the folder itself stays: the sandbox knows it by inode
+            # The folder itself stays: the sandbox knows it by inode.
+            for path in Path(launcher.setting.stage).iterdir():
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()

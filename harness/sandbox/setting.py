@@ -1,7 +1,7 @@
-"""What a student's process is told about the room that it runs in."""
+"""What a student's process is told about how it runs."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 # kernel:  the operating system confines it.
 # account: started as root, it runs as nobody, and file permissions keep it out.
@@ -9,6 +9,7 @@ from typing import Literal
 # trusted: unconfined.
 Confinement = Literal["kernel", "account", "mimic", "trusted"]
 
+LONGEST_LINE = 8 << 20  # that a process may send
 OUT_OF_MEMORY = 77  # the exit status of a process with too little memory left to say so
 
 
@@ -21,10 +22,9 @@ class Limits:
 
 @dataclass(frozen=True)
 class Setting:
-    folder: str  # the assignment's; only its public rules are loaded
+    folder: str  # the assignment's; only public/ is ever loaded from it
     stage: str  # where the submission's code is laid out
-    entry: str
-    defines: list[str]
+    tasks: dict[str, Any]  # by part, as portable.for_child writes them
     fixed: list[str]  # our own files among the code
     packages: dict[str, str]  # import name: its file or folder
     readable: list[str]  # the packages' other files

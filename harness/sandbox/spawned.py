@@ -8,13 +8,12 @@ from contextlib import suppress
 from typing import IO
 
 from harness.sandbox.process import (
-    LONGEST_LINE,
     Launcher,
     Stopped,
     boot_command,
     clean_environment,
 )
-from harness.sandbox.setting import Setting
+from harness.sandbox.setting import LONGEST_LINE, Setting
 
 PATIENCE = 3  # only the wall clock can be read here, and the machine may be slow or busy
 

@@ -8,16 +8,16 @@ import gc
 import os
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NoReturn
 
-from harness.model.rules import Rules
+from harness.model.task import Task
 from harness.sandbox.child import Child, keep_only
 from harness.sandbox.confine import for_zygote, limit_resources
 from harness.sandbox.setting import Setting
 
 
-def run(rules: Rules, setting: Setting, library: list[str]) -> None:
+def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None:
     confine = for_zygote(setting, library)
     keep_only(library)
     orders = socket.socket(fileno=0)
@@ -26,7 +26,7 @@ def run(rules: Rules, setting: Setting, library: list[str]) -> None:
         pid = os.fork()
         if pid == 0:
             orders.detach()
-            _become_child(rules, setting, confine, *pipes)
+            _become_child(tasks, setting, confine, *pipes)
         for pipe in pipes:
             os.close(pipe)
         try:
@@ -39,7 +39,11 @@ def run(rules: Rules, setting: Setting, library: list[str]) -> None:
 
 
 def _become_child(
-    rules: Rules, setting: Setting, confine: Callable[[], None], inbox: int, outbox: int
+    tasks: Mapping[str, Task],
+    setting: Setting,
+    confine: Callable[[], None],
+    inbox: int,
+    outbox: int,
 ) -> NoReturn:
     try:
         nothing = os.open(os.devnull, os.O_RDWR)
@@ -51,7 +55,7 @@ def _become_child(
         limit_resources(setting)
         confine()
         os.dup2(1, 2)  # until now, a failure could be told to the parent
-        Child(rules, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")).serve()
+        Child(tasks, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")).serve()
     except OSError as error:
         os.write(2, str(error).encode())
     finally:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from harness.judge.causes import BY_MESSAGE
+from harness.judge.causes import LABELS
 from harness.marking.late import LatePolicy, read_policy
 from harness.model.assignment import Assignment, CodePart, Part
 from harness.model.errors import UserError
@@ -68,6 +68,8 @@ class _CodeRubric(Struct):
     correct: Points | None = None
     efficient: Points | None = None
     partial: Share | None = None
+    one_edit: Share | None = None
+    few_edits: Share | None = None
     causes: Any = None  # its keys depend on the part
 
 
@@ -140,7 +142,7 @@ def apply_rubric(assignment: Assignment, config: Config) -> tuple[Part, ...]:
         if typed is None:
             parts.append(part)
         elif isinstance(part, CodePart):
-            labels = [*assignment.other_causes, *(cause[1] for cause in BY_MESSAGE)]
+            labels = [*part.task.cause_labels, *LABELS]
             parts.append(_code_part(part, labels, typed, here))
         else:
             parts.append(replace(part, points=value(typed, Points, here)))
@@ -158,4 +160,8 @@ def _code_part(part: CodePart, labels: list[str], typed: object, where: str) -> 
         efficient=part.efficient if rubric.efficient is None else rubric.efficient,
         partial=part.partial if rubric.partial is None else rubric.partial,
         causes={**part.causes, **shares},
+        mends=(
+            part.mends[0] if rubric.one_edit is None else rubric.one_edit,
+            part.mends[1] if rubric.few_edits is None else rubric.few_edits,
+        ),
     )

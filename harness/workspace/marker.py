@@ -14,12 +14,11 @@ from tqdm import tqdm
 
 from harness.intake.roster import HandIn
 from harness.intake.unpack import read_hand_in
-from harness.judge.examine import Examiner
-from harness.judge.examiner import check_assignment, staff_examiner
-from harness.judge.record import make_record
+from harness.judge.submission import Judge
+from harness.judge.validation import make_judge
 from harness.marking.tutor_file import read_marks
 from harness.model.errors import UserError
-from harness.model.records import Findings, Record
+from harness.model.records import Record
 from harness.model.submission import Submission
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.packages import locate
@@ -99,17 +98,16 @@ def _examine_all(
 ) -> list[_Examined]:
     course, hand_ins = selection.course, selection.hand_ins
     config, reports, seed = course.config, course.reports, course_seed(course)
-    examiner = staff_examiner(course.assignment, seed, config.moves)
     marker = _marker_stamp(course, seed, confinement, selection.source)
     new_launcher = partial(open_launcher, course.assignment, config.limits, confinement, scratch)
     with new_launcher() as first:
-        check_assignment(examiner, first)
+        judge = make_judge(course.assignment, first, seed, config.moves)
         parent = os.getpid()
 
         @contextmanager
         def bench() -> Iterator[Callable[[HandIn], _Examined]]:
             with nullcontext(first) if os.getpid() == parent else new_launcher() as launcher:
-                yield lambda hand_in: _examine(hand_in, examiner, launcher, marker, reports)
+                yield lambda hand_in: _examine(hand_in, judge, launcher, marker, reports)
 
         found = []
         tqdm.monitor_interval = 0  # its thread must not exist when workers are forked
@@ -124,22 +122,21 @@ def _examine_all(
 
 
 def _examine(
-    hand_in: HandIn, examiner: Examiner, launcher: Launcher, marker: bytes, reports: Path
+    hand_in: HandIn, judge: Judge, launcher: Launcher, marker: bytes, reports: Path
 ) -> _Examined:
     submission = Submission(hand_in.id, hand_in.name, {}, {})
     try:
-        submission = read_hand_in(hand_in, examiner.assignment)
+        submission = read_hand_in(hand_in, judge.assignment)
         stamp = _stamp(submission, marker)
         for folder in (reports, reports / store.STAGED):
             if (stored := store.read_stored(folder, hand_in.id)) and stored.stamp == stamp:
                 return _Examined(stamp, stored.record, None, staged=folder != reports)
-        record = store.as_stored(make_record(examiner, launcher, submission))
+        record = store.as_stored(judge.record(launcher, submission))
     except Exception as error:  # our own bug holds one mark, and the class goes on
-        summary = f"The marker itself failed on this hand-in ({type(error).__name__})."
-        failed = Findings("marker-error", summary, doubts=(f"{summary} {error!r:.300}",))
-        findings = {part.label: failed for part in examiner.assignment.code_parts}
-        record = Record(hand_in.id, hand_in.name, submission.digest, findings, {}, {})
+        record = judge.failed(submission, error)
         return _Examined("", replace(record, submitted=hand_in.submitted, late=hand_in.late), {})
+    if any(found.verdict == "marker-error" for found in record.findings.values()):
+        stamp = ""  # so that the next run tries again
     return _Examined(stamp, record, {name: submission.files[name] for name in record.originals})
 
 
@@ -153,10 +150,11 @@ def _stamp(submission: Submission, marker: bytes) -> str:
 
 
 def _marker_stamp(course: Course, seed: int, confinement: Confinement, source: Path) -> bytes:
-    """All that findings depend on but the submission. The rubric is not among it."""
+    """All that findings depend on but the submission. Of the rubric, only whether growth counts."""
     config = course.config
     packages = locate(config.limits.packages)  # the folders' names hold their versions
-    settings = (seed, config.moves, config.limits, confinement, sys.version, packages)
+    measured = [bool(part.efficient) for part in course.assignment.code_parts]
+    settings = (measured, seed, config.moves, config.limits, confinement, sys.version, packages)
     stamp = hashlib.sha256(ascii(settings).encode())
     harness = Path(__file__).parents[1].rglob("*.py")
     for path in sorted({*harness, *_assignment_files(course, source)}):

@@ -17,7 +17,6 @@ import msgspec
 from harness.marking.late import SheetTime
 from harness.model.errors import UserError
 from harness.model.records import Record
-from harness.model.rules import frozen
 from harness.system.files import write_whole
 
 FORMAT = 2
@@ -119,24 +118,14 @@ def write_run(reports: Path, run: Run) -> None:
 
 def read_stored(folder: Path, id: str) -> Stored | None:
     try:
-        return _decode(record_path(folder, id).read_bytes())
+        return msgspec.json.decode(record_path(folder, id).read_bytes(), type=Stored)
     except (OSError, msgspec.DecodeError):
         return None
 
 
 def as_stored(record: Record) -> Record:
     """As a later command will read it, so that both make the very same pages from it."""
-    return _decode(msgspec.json.encode(Stored("", record))).record
-
-
-def _decode(data: bytes) -> Stored:
-    stored = msgspec.json.decode(data, type=Stored)
-    for own in stored.record.findings.values():
-        for findings in (own, *([own.meant.findings] if own.meant else [])):
-            for game in (findings.failure, findings.adversary):
-                if game is not None:
-                    object.__setattr__(game, "case", frozen(game.case))
-    return stored
+    return msgspec.json.decode(msgspec.json.encode(record), type=Record)
 
 
 def read_work(reports: Path, id: str) -> tuple[str, str] | None:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
-from harness import Cause
-from harness.judge.evidence import Decision, Evidence, spread
+from harness import Cause, Evidence, Turn, spread
 
 from .public.hints import greedy
 from .public.rules import Pieces, row
@@ -78,7 +77,7 @@ def _suspects() -> Iterator[tuple[Iterable[Model], str, str, str]]:
         )
 
 
-def _explains(model: Model, turns: Sequence[Decision]) -> bool:
+def _explains(model: Model, turns: Sequence[Turn]) -> bool:
     """A model that sees a tie allows either move, so it must commit itself often enough."""
     committed = 0
     for turn in turns:
@@ -89,7 +88,7 @@ def _explains(model: Model, turns: Sequence[Decision]) -> bool:
     return committed >= len(turns) / 3
 
 
-def flawed_search(evidence: Evidence) -> Cause | None:
+def flawed_search(evidence: Evidence[Turn]) -> Cause | None:
     # The adversary meets one position many times, and that is no further evidence.
     distinct = {(turn.case, turn.position, turn.move): turn for turn in evidence.decisions}
     choices = [turn for turn in distinct.values() if turn.legal and len(turn.node.moves) == 2]

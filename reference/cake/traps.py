@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from random import Random
 
-from harness.judge.exam import Setup
+from harness import Setup
 
 THICKNESSES = (5, 6, 7, 8, 9)
 COUNTEREXAMPLE = (7, 9, 6, 5, 6)
@@ -110,6 +110,11 @@ def long_fuses(rng: Random, size: int) -> Iterator[Setup]:
 
 def plain(rng: Random, size: int, thicknesses: Sequence[int] = THICKNESSES) -> Setup:
     return Setup(tuple(rng.choices(thicknesses, k=size)))
+
+
+def is_cake(pieces: Sequence[int]) -> bool:
+    """Whether the computer, moving second, faces odd rows of the usual thicknesses."""
+    return len(pieces) % 2 == 0 < len(pieces) and set(pieces) <= set(THICKNESSES)
 
 
 def cases(rng: Random, size: int) -> Iterator[Setup]:

@@ -8,7 +8,7 @@ from random import Random
 from harness import Meter
 
 from . import fusc as model
-from .exam import dense, hardest
+from .cases import dense, hardest
 
 APPROACHES: dict[str, Callable[[int], int]] = {
     "plain recursion": model.plain,
@@ -49,8 +49,8 @@ def _steps(fusc: Callable[[int], int], numbers: Iterable[int]) -> int:
     """From a cold start, with nothing cached or kept."""
     model.cached.cache_clear()
     del model.kept_members[2:]
-    meter = Meter(sys.maxsize, (__file__,), lambda: None)
-    meter.start()
+    meter = Meter((__file__,), lambda frame: None)
+    meter.start(sys.maxsize)
     try:
         for n in numbers:
             fusc(n)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from harness import Course
 
+from .cases import LISTED
 from .costs import Comparison, compare
-from .exam import LISTED
 from .fusc import fusc_seq
 
 

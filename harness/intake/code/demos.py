@@ -10,7 +10,7 @@ from harness.intake.code.effects import bound_name, effects, root, runs_now
 from harness.intake.code.needs import Import, is_main_guard, needs
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Definition, files_imported, modules_run
-from harness.model.assignment import Task
+from harness.model.task import Task
 
 _ACTIVE = (ast.Call, ast.While, ast.For, ast.Raise, ast.Assert)
 _MOST_ROUNDS = 500

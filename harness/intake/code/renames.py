@@ -18,7 +18,7 @@ from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Function, called, modules_run, parse
 from harness.intake.code.stand_ins import StandIn, stand_ins
 from harness.intake.code.starter import is_starters, starter_functions
-from harness.model.assignment import Task
+from harness.model.task import Task
 
 _MOST = 3
 _MOST_MODULES = 20

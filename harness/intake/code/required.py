@@ -7,7 +7,8 @@ from pathlib import Path
 
 from harness.intake import names
 from harness.intake.code.source import as_python, defined_in_text
-from harness.model.assignment import Assignment, Task
+from harness.model.assignment import Assignment
+from harness.model.task import Task
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class RequiredFile:
 def required_files(assignment: Assignment) -> list[RequiredFile]:
     tasks = tuple(part.task for part in assignment.code_parts)
     starter = starter_files(assignment)
-    return [RequiredFile(name, tasks, starter, assignment.fixed) for name in assignment.files]
+    return [
+        RequiredFile(name, tasks, starter, tuple(assignment.fixed)) for name in assignment.files
+    ]
 
 
 def starter_files(assignment: Assignment) -> Mapping[str, bytes]:

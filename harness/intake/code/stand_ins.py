@@ -11,7 +11,7 @@ from harness.intake.code.methods import likeness, methods_of, returns_something,
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Definition, Function, called, modules_run, parse, shape
 from harness.intake.code.starter import starter_functions
-from harness.model.assignment import Task
+from harness.model.task import Task
 
 _MOST_SCRIPTS = 20
 _MOST_CLASSES = 50

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from harness.intake.source import parse
+from harness.intake.code.source import parse
 from harness.judge.mends.expressions import expression_edits
 from harness.judge.mends.names import name_edits
 from harness.judge.mends.scope import scopes

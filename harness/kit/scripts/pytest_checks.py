@@ -19,9 +19,14 @@ def results() -> Any:
     return json.loads(done.stdout.splitlines()[-1])
 
 
-@pytest.mark.parametrize("check", results()["checks"], ids=lambda check: check["name"])
+@pytest.mark.parametrize(
+    "check", results()["checks"], ids=lambda check: f"({check['part']}) {check['name']}"
+)
 def test_code(check: dict[str, Any]) -> None:
     if check["passed"] is None:
-        pytest.skip("an earlier check failed")
+        pytest.skip("it could not be checked")
     if not check["passed"]:
-        pytest.fail("\n".join([check["detail"], *results()["explanation"]]), pytrace=False)
+        pytest.fail(
+            "\n".join([check["detail"], *results()["parts"][check["part"]]["explanation"]]),
+            pytrace=False,
+        )

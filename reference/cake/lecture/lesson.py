@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 
-from harness import GuestFault
+from harness import NoMove
 
 from .game import Game
 from .players import Player, optimal, rivals
@@ -126,7 +126,7 @@ class Lesson:
     def _ask(self, answer: Callable[[], int]) -> None:
         try:
             self._move(answer())
-        except GuestFault as fault:
+        except NoMove as fault:
             self.show(self.game)
             self.trouble, self.autoplay = str(fault), False
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
-from harness import Course, UserError, open_guest
+from harness import Course, UserError, open_live_player
 
 from .game import LEFT, RIGHT, Game
 from .lesson import Lesson
@@ -123,7 +123,9 @@ def open_lesson(args: argparse.Namespace, course: Course) -> Iterator[Lesson]:
 
     with ExitStack() as stack:
         if args.student is not None:
-            guest = stack.enter_context(open_guest(course, args.student, args.id, args.trusted))
+            guest = stack.enter_context(
+                open_live_player(course, args.student, args.id, args.trusted)
+            )
 
             def ask(game: Game) -> int:
                 return int(guest.move(game.pieces, game.moves, game.turn == game.starts))

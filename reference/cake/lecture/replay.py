@@ -2,7 +2,7 @@
 
 import argparse
 
-from harness import Failure, GuestFault, UserError, about_the_code, find_record, open_gradebook
+from harness import Failure, NoMove, UserError, about_the_code, decode, find_record, open_gradebook
 
 from .game import LEFT, RIGHT, Game
 from .players import Player, optimal
@@ -20,7 +20,7 @@ def find_fault(args: argparse.Namespace) -> Fault:
 
 def _fault(failure: Failure) -> Fault:
     """The student sits on the right."""
-    game = Game(tuple(failure.case), RIGHT if failure.student_starts else LEFT)
+    game = Game(tuple(decode(failure.case)), RIGHT if failure.student_starts else LEFT)
     for move in failure.moves:
         if move not in game.legal:
             break
@@ -42,7 +42,7 @@ def recorded_players(fault: Fault) -> dict[str, Player]:
         if number > len(fault.before.moves):
             return optimal(game)
         if fault.played is None:
-            raise GuestFault(fault.message)
+            raise NoMove(fault.message)
         return fault.played
 
     return {"opponent": Player("Opponent", choose), "student": Player("Student", choose)}

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from harness import Cause
-from harness.judge.evidence import Decision, Evidence
+from harness import Cause, Evidence, Turn
 
-from .rules import row
+from .rules import CHANGES_CAKE, row
 
 ENOUGH = 40  # turns, before a habit is taken to be the rule
 LONG_ROW = 11
@@ -13,25 +12,25 @@ FEWEST_CAKES = 8  # with faults on fewer, what they share may be the traps' doin
 INSIGHTS = 2  # right moves that greedy would miss, before a method is taken to be sound
 
 
-def _left(turn: Decision) -> int:
+def _left(turn: Turn) -> int:
     return int(turn.position[1])
 
 
-def _ends(turn: Decision) -> tuple[int, int]:
+def _ends(turn: Turn) -> tuple[int, int]:
     pieces = row(turn.case, turn.position)
     return pieces[0], pieces[-1]
 
 
-def _best_sizes(turn: Decision) -> list[int]:
+def _best_sizes(turn: Turn) -> list[int]:
     return [turn.case[index] for index in turn.node.best_moves]
 
 
-def _always(evidence: Evidence, habit: Callable[[Decision], bool]) -> bool:
+def _always(evidence: Evidence[Turn], habit: Callable[[Turn], bool]) -> bool:
     made = [turn for turn in evidence.decisions if turn.move is not None]
     return len(made) >= ENOUGH and all(map(habit, made))
 
 
-def greedy(evidence: Evidence) -> Cause | None:
+def greedy(evidence: Evidence[Turn]) -> Cause | None:
     chosen = [turn for turn in evidence.decisions if turn.legal]
     by_index = len(chosen) >= ENOUGH and all(t.case[t.move] == max(_ends(t)) for t in chosen)
     missed = any(not turn.right for turn in chosen)
@@ -46,20 +45,20 @@ def greedy(evidence: Evidence) -> Cause | None:
     )
 
 
-def wrong_kind_of_number(evidence: Evidence) -> Cause | None:
+def wrong_kind_of_number(evidence: Evidence[Turn]) -> Cause | None:
     """The choice is right, and the number returned for it is not its index."""
 
-    def row_places(turn: Decision) -> set[int]:
+    def row_places(turn: Turn) -> set[int]:
         return {0 if i == turn.position[0] else _left(turn) - 1 for i in turn.node.best_moves}
 
-    def from_the_other_end(turn: Decision) -> set[int]:
+    def from_the_other_end(turn: Turn) -> set[int]:
         return {_left(turn) - 1 - place for place in row_places(turn)}
 
-    def last_as_minus_one(turn: Decision) -> set[int]:
+    def last_as_minus_one(turn: Turn) -> set[int]:
         places = row_places(turn)
         return {-1 if place else 0 for place in places} | ({-1} if _left(turn) == 1 else set())
 
-    def best_once_wrapped(turn: Decision) -> bool:
+    def best_once_wrapped(turn: Turn) -> bool:
         return type(turn.move) is int and turn.move % len(turn.case) in turn.node.best_moves
 
     if _always(evidence, lambda turn: turn.move in _best_sizes(turn)):
@@ -88,7 +87,7 @@ def wrong_kind_of_number(evidence: Evidence) -> Cause | None:
     return None
 
 
-def ends_swapped(evidence: Evidence) -> Cause | None:
+def ends_swapped(evidence: Evidence[Turn]) -> Cause | None:
     decisive = [turn for turn in evidence.decisions if turn.decisive and turn.legal]
     if len(decisive) < ENOUGH or any(turn.right for turn in decisive):
         return None
@@ -101,8 +100,8 @@ def ends_swapped(evidence: Evidence) -> Cause | None:
     )
 
 
-def changes_cake(evidence: Evidence) -> Cause | None:
-    if evidence.failure is None or "changed the live cake" not in evidence.failure.message:
+def changes_cake(evidence: Evidence[Turn]) -> Cause | None:
+    if evidence.failure.error != CHANGES_CAKE:
         return None
     return Cause(
         "changes-cake",
@@ -112,16 +111,16 @@ def changes_cake(evidence: Evidence) -> Cause | None:
     )
 
 
-def _gap_wraps(turn: Decision) -> bool:
+def _gap_wraps(turn: Turn) -> bool:
     first, count = turn.position
     return bool((first + count) % len(turn.case) > first)
 
 
-def _grabs(turn: Decision) -> bool:
+def _grabs(turn: Turn) -> bool:
     return max(_ends(turn)) - min(_ends(turn)) >= 2 and max(_ends(turn)) not in _best_sizes(turn)
 
 
-CONDITIONS: tuple[tuple[Callable[[Decision], bool], str, str, str], ...] = (
+CONDITIONS: tuple[tuple[Callable[[Turn], bool], str, str, str], ...] = (
     (
         lambda turn: _left(turn) == 1,
         "last-piece",
@@ -170,7 +169,7 @@ CONDITIONS: tuple[tuple[Callable[[Decision], bool], str, str, str], ...] = (
 )
 
 
-def only_sometimes(evidence: Evidence) -> Cause | None:
+def only_sometimes(evidence: Evidence[Turn]) -> Cause | None:
     """A fault that ends most games early can hide a poor method, so a good one must be seen."""
     if len({turn.case for turn in evidence.wrong}) < FEWEST_CAKES:
         return None

@@ -12,6 +12,8 @@ from harness import Foul, Rules, Seat
 Pieces = tuple[int, ...]
 Arc = tuple[int, int]
 
+CHANGES_CAKE = "changes-cake"  # the label of the foul
+
 
 def start(pieces: Pieces) -> Arc:
     return 0, len(pieces)
@@ -59,11 +61,17 @@ def seat(student: ModuleType, pieces: Pieces) -> Seat:
         else:
             gap_kept = cake.taken_max == first and cake.taken_min == (first + count) % n
         if not gap_kept:
-            raise Foul("Your code changed the live cake's gap. Only the game may take a piece.")
+            raise Foul(
+                "Your code changed the live cake's gap. Only the game may take a piece.",
+                CHANGES_CAKE,
+            )
         if type(cake.pieces) is not list or cake.pieces != baked:
             now = tuple(cake.pieces)
             if len(now) != n or row(now, arc) != row(pieces, arc):
-                raise Foul("Your code changed the live cake's pieces. Work on a copy of the list.")
+                raise Foul(
+                    "Your code changed the live cake's pieces. Work on a copy of the list.",
+                    CHANGES_CAKE,
+                )
         return index
 
     return Seat(ask, cake.take_piece)

@@ -1,62 +1,46 @@
 """Names a mistake in fusc or fusc_seq, by comparing its answers with the key's."""
 
-import json
-import re
+import ast
 from collections.abc import Callable
 
-from harness import Cause
-from harness.judge.evidence import Decision, Evidence
+from harness import Call, Cause, Evidence
 
 from .rules import FLOAT, SCRIBBLE, SHARED
 
 ENOUGH = 8  # different calls, before a habit is taken to be the rule
 FLOAT_BITS = 53
-TRUE_DIVISION = re.compile(r"(?m)^[^#\n/]*[\w)] */=? *2\b")
 
 
-def _name(turn: Decision) -> str:
+def _name(turn: Call) -> str:
     return str(turn.case[turn.turn][0])
 
 
-def _number(turn: Decision) -> int:
+def _number(turn: Call) -> int:
     return int(turn.case[turn.turn][1])
 
 
 def _members(answer: object) -> list[object] | None:
-    """The list that an answer's text stands for, unless it is something else or was cut short."""
-    try:
-        members = json.loads(str(answer))
-    except ValueError:
-        return None
-    return members if isinstance(members, list) else None
+    return answer if isinstance(answer, list) else None
 
 
-def _only(evidence: Evidence, name: str, condition: Callable[[int], bool], least: int = 1) -> bool:
+def _only(
+    evidence: Evidence[Call], name: str, condition: Callable[[int], bool], least: int = 1
+) -> bool:
     """Whether every fault is in that function, on at least `least` such numbers and no others."""
     calls = {(_name(turn), _number(turn)) for turn in evidence.wrong}
     return len(calls) >= least and all(called == name and condition(n) for called, n in calls)
 
 
-def _said(evidence: Evidence, text: str) -> bool:
-    return evidence.failure is not None and text.lower() in evidence.failure.message.lower()
+def _divides(evidence: Evidence[Call]) -> bool:
+    nodes = (node for statement in evidence.syntax for node in ast.walk(statement))
+    return any(isinstance(node, ast.Div) for node in nodes)
 
 
-def not_written(evidence: Evidence) -> Cause | None:
-    if not _said(evidence, "NotImplementedError") or re.search("return|lambda", evidence.source):
-        return None
-    return Cause(
-        "not-written",
-        "The functions have not been written",
-        "The code raises NotImplementedError, as the starter does, and never returns anything.",
-        "Start with fusc(): give each line of the definition a branch of its own.",
-    )
-
-
-def leaks_list(evidence: Evidence) -> Cause | None:
+def leaks_list(evidence: Evidence[Call]) -> Cause | None:
     wrong = evidence.wrong
     if not wrong or not all(any(c[0] == "fusc_seq" for c in t.case[: t.turn]) for t in wrong):
         return None
-    if not _said(evidence, SHARED) and not any(str(SCRIBBLE) in str(t.move) for t in wrong):
+    if evidence.failure.error != SHARED and not any(str(SCRIBBLE) in str(t.got) for t in wrong):
         return None
     return Cause(
         "leaks-list",
@@ -68,13 +52,13 @@ def leaks_list(evidence: Evidence) -> Cause | None:
     )
 
 
-def inexact(evidence: Evidence) -> Cause | None:
-    divides = TRUE_DIVISION.search(evidence.source)
+def inexact(evidence: Evidence[Call]) -> Cause | None:
+    divides = _divides(evidence)
     hint = (
         f"In Python, / always gives a float, which holds only {FLOAT_BITS} bits exactly. Try "
         "int((2**60 + 2) / 2) - 2**59. Which operator keeps to whole numbers?"
     )
-    if _said(evidence, FLOAT) and divides:
+    if evidence.failure.error == FLOAT and divides:
         seen = "It returned a float, and the code divides with /."
         return Cause("float-division", "Division turns its numbers into floats", seen, hint)
     if not _only(evidence, "fusc", lambda n: n > 1000, ENOUGH) or evidence.stale:
@@ -93,16 +77,14 @@ def inexact(evidence: Evidence) -> Cause | None:
     )
 
 
-def _only_at_the_start(turn: Decision) -> bool:
+def _only_at_the_start(turn: Call) -> bool:
     if _name(turn) == "fusc":
         return _number(turn) <= 1
-    given, due = _members(turn.move), _members(turn.node.moves[0])
-    if due is None:
-        return True  # too long to have been kept whole, so the shorter ones decide
-    return given is not None and len(given) == len(due) and given[2:] == due[2:]
+    given, due = _members(turn.got.value), _members(turn.expected.value)
+    return given is not None and due is not None and len(given) == len(due) and given[2:] == due[2:]
 
 
-def edges(evidence: Evidence) -> Cause | None:
+def edges(evidence: Evidence[Call]) -> Cause | None:
     if evidence.stale or len({(_name(t), _number(t)) for t in evidence.decisions}) < 4 * ENOUGH:
         return None
     if _only(evidence, "fusc_seq", lambda count: count <= 2):
@@ -133,11 +115,11 @@ def edges(evidence: Evidence) -> Cause | None:
     return None
 
 
-def misplaced(evidence: Evidence) -> Cause | None:
+def misplaced(evidence: Evidence[Call]) -> Cause | None:
     """The members are the right ones, but the list starts or stops in the wrong place."""
     if evidence.stale or not _only(evidence, "fusc_seq", lambda count: True, ENOUGH):
         return None
-    read = [(_members(turn.move), _members(turn.node.moves[0])) for turn in evidence.wrong]
+    read = [(_members(turn.got.value), _members(turn.expected.value)) for turn in evidence.wrong]
     pairs = [(given, due) for given, due in read if given is not None and due is not None]
     if len(pairs) < ENOUGH:
         return None
@@ -159,7 +141,7 @@ def misplaced(evidence: Evidence) -> Cause | None:
     return None
 
 
-def one_function(evidence: Evidence) -> Cause | None:
+def one_function(evidence: Evidence[Call]) -> Cause | None:
     for faulty, sound in (("fusc", "fusc_seq"), ("fusc_seq", "fusc")):
         tried = {_number(turn) for turn in evidence.decisions if _name(turn) == sound}
         calls = {_number(turn) for turn in evidence.decisions if _name(turn) == faulty}
@@ -175,4 +157,4 @@ def one_function(evidence: Evidence) -> Cause | None:
     return None
 
 
-HINTS = (not_written, leaks_list, inexact, edges, misplaced, one_function)
+HINTS = (leaks_list, inexact, edges, misplaced, one_function)

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from harness import Cause
-from harness.judge.evidence import Decision, Evidence
+from harness import Cause, Evidence, Turn
 
 from .rules import MOST, PILE
 
@@ -14,23 +13,23 @@ WORK_BACK = (
 )
 
 
-def _choices(evidence: Evidence) -> list[Decision]:
+def _choices(evidence: Evidence[Turn]) -> list[Turn]:
     """The turns at which some moves win and others lose."""
     return [turn for turn in evidence.decisions if turn.decisive]
 
 
-def _best_by_pile(evidence: Evidence) -> dict[int, tuple[object, ...]]:
+def _best_by_pile(evidence: Evidence[Turn]) -> dict[int, tuple[object, ...]]:
     return {turn.position: turn.node.best_moves for turn in _choices(evidence)}
 
 
-def _moves_by_pile(evidence: Evidence) -> dict[int, set[object]]:
+def _moves_by_pile(evidence: Evidence[Turn]) -> dict[int, set[object]]:
     made: dict[int, set[object]] = defaultdict(set)
     for turn in evidence.decisions:
         made[turn.position].add(turn.move)
     return dict(made)
 
 
-def no_strategy(evidence: Evidence) -> Cause | None:
+def no_strategy(evidence: Evidence[Turn]) -> Cause | None:
     turns = evidence.decisions
     for amount in range(1, MOST + 1):
         if len(turns) >= ENOUGH and all(t.move in (amount, min(amount, t.position)) for t in turns):
@@ -41,7 +40,7 @@ def no_strategy(evidence: Evidence) -> Cause | None:
     unsure = {turn.position for turn in choices if len(made[turn.position]) > 1}
     if len(unsure) >= ENOUGH and min(unsure) < PILE / 2 and all(t.legal for t in choices):
         right = sum(turn.right for turn in choices)
-        if right < 0.45 * len(choices) and "random" in evidence.source:
+        if right < 0.45 * len(choices):
             seen = (
                 f"It gave different answers to the same pile, and found {right:,} of "
                 f"{len(choices):,} winning moves, much as guessing would."
@@ -50,7 +49,7 @@ def no_strategy(evidence: Evidence) -> Cause | None:
     return None
 
 
-def returns_what_is_left(evidence: Evidence) -> Cause | None:
+def returns_what_is_left(evidence: Evidence[Turn]) -> Cause | None:
     choices = _choices(evidence)
     if len(choices) < ENOUGH or any(t.move != t.position - t.node.best_moves[0] for t in choices):
         return None
@@ -62,7 +61,7 @@ def returns_what_is_left(evidence: Evidence) -> Cause | None:
     )
 
 
-def only_when_lost(evidence: Evidence) -> Cause | None:
+def only_when_lost(evidence: Evidence[Turn]) -> Cause | None:
     if len(_choices(evidence)) < ENOUGH or any(turn.node.best for turn in evidence.wrong):
         return None
     if not evidence.wrong or evidence.stale:
@@ -77,7 +76,7 @@ def only_when_lost(evidence: Evidence) -> Cause | None:
     )
 
 
-def takes_too_many(evidence: Evidence) -> Cause | None:
+def takes_too_many(evidence: Evidence[Turn]) -> Cause | None:
     wrong = evidence.wrong
     if not wrong or not all(type(t.move) is int and t.position < t.move <= MOST for t in wrong):
         return None
@@ -89,7 +88,7 @@ def takes_too_many(evidence: Evidence) -> Cause | None:
     )
 
 
-def one_token_out(evidence: Evidence) -> Cause | None:
+def one_token_out(evidence: Evidence[Turn]) -> Cause | None:
     best = _best_by_pile(evidence)
     turns = [turn for turn in evidence.decisions if turn.position - 1 in best]
     if len(turns) < ENOUGH or any(turn.move not in best[turn.position - 1] for turn in turns):
@@ -103,7 +102,7 @@ def one_token_out(evidence: Evidence) -> Cause | None:
     )
 
 
-def wrong_cycle(evidence: Evidence) -> Cause | None:
+def wrong_cycle(evidence: Evidence[Turn]) -> Cause | None:
     best = _best_by_pile(evidence)
     made = {pile: moves for pile, moves in _moves_by_pile(evidence).items() if pile > MOST}
     if len(made) < ENOUGH or len({move for moves in made.values() for move in moves}) < 2:
@@ -118,13 +117,13 @@ def wrong_cycle(evidence: Evidence) -> Cause | None:
     return None
 
 
-def only_small_piles(evidence: Evidence) -> Cause | None:
+def only_small_piles(evidence: Evidence[Turn]) -> Cause | None:
     if not evidence.wrong or evidence.stale:
         return None
     first = min(turn.position for turn in evidence.wrong)
     beyond = [turn for turn in _choices(evidence) if turn.position >= first]
     faulty = {turn.position for turn in beyond if not turn.right}
-    if first <= MOST or len(faulty) < max(8, len({turn.position for turn in beyond}) / 2):
+    if first <= MOST + 2 or len(faulty) < max(8, len({turn.position for turn in beyond}) / 2):
         return None
     seen = f"It is right on every pile below {first}, and wrong on most of those from there up."
     if first <= PILE:

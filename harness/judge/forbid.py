@@ -1,0 +1,159 @@
+"""Finds where a part's code uses a name, a method or a module that it may not, under any alias."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from harness.judge.source import Definition, Source
+
+Scope = (
+    ast.Module
+    | Definition
+    | ast.Lambda
+    | ast.ListComp
+    | ast.SetComp
+    | ast.DictComp
+    | ast.GeneratorExp
+)
+# These find a name from a string.
+LOOKUPS = frozenset(
+    "getattr eval exec __import__ import_module methodcaller attrgetter __getattribute__".split()  # noqa: SIM905
+)
+NAMESPACES = frozenset({"__builtins__", "__dict__", "vars", "globals"})
+
+
+@dataclass(frozen=True)
+class Use:
+    what: str  # as `forbid` lists it; empty for a name that is worked out while the code runs
+    file: str
+    line: int
+
+
+def uses(source: Source) -> list[Use]:
+    """Those that are certain come first, in the order of the code."""
+    forbid, found = source.part.forbid, []
+    if not forbid:
+        return []
+    own_modules = {file.removesuffix(".py") for file in source.modules}
+    methods = {
+        node.name
+        for module in source.modules.values()
+        for kind in ast.walk(module)
+        if isinstance(kind, ast.ClassDef)
+        for node in kind.body
+        if isinstance(node, Definition)
+    }
+    for file, statement in source.used:
+        finder = _Finder(forbid, own_modules, methods)
+        lines = finder.search(statement, [_bindings(source.modules[file])], "")
+        found += [Use(what, file, line) for what, line in lines]
+    return sorted(
+        found, key=lambda use: (not use.what, use.file != source.part.task.file, use.line)
+    )
+
+
+@dataclass(frozen=True)
+class _Finder:
+    forbid: Sequence[str]
+    own_modules: set[str]
+    own_methods: set[str]
+
+    def search(
+        self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str
+    ) -> Iterator[tuple[str, int]]:
+        """`inside` is the name of the function that the node is in."""
+        todo = [(node, scopes, inside)]
+        while todo:
+            node, scopes, inside = todo.pop()
+            yield from (
+                (what, getattr(node, "lineno", 0)) for what in self._at(node, scopes, inside)
+            )
+            if isinstance(node, Scope) and not isinstance(node, ast.ClassDef):
+                outside = [*getattr(node, "decorator_list", ()), getattr(node, "args", ast.Pass())]
+                todo += [(each, scopes, inside) for each in outside]  # defaults are read outside
+                inner, inside = [*scopes, _bindings(node)], getattr(node, "name", inside)
+                todo += [(n, inner, inside) for n in ast.iter_child_nodes(node) if n not in outside]
+            else:
+                todo += [(child, scopes, inside) for child in ast.iter_child_nodes(node)]
+
+    def _at(self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str) -> Iterator[str]:
+        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+            yield from (what for what in self.forbid if self._is(what, _origin(node, scopes)))
+        if isinstance(node, ast.Attribute) and f".{node.attr}" in self.forbid:
+            on_self = getattr(node.value, "id", "") == "self"
+            # Inside the student's own method of that name, it can only be wrapping the real one.
+            own = node.attr in self.own_methods and (on_self or inside != node.attr)
+            if not own and _origin(node, scopes).partition(".")[0] not in self.own_modules:
+                yield f".{node.attr}"
+        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            yield from (what for what in self.forbid if self._is(what, node.module or ""))
+        if isinstance(node, ast.Call) and _last_name(node.func) in LOOKUPS:
+            yield from self._named_by(node.args[_last_name(node.func) == "getattr" :][:1])
+        if isinstance(node, ast.Subscript) and _last_name(node.value) in NAMESPACES | {"modules"}:
+            yield from self._named_by([node.slice])
+
+    def _is(self, what: str, origin: str) -> bool:
+        """`origin` is such as "sorted" or "heapq.heappush"."""
+        origin = origin.removeprefix("builtins.").removeprefix("__builtins__.")
+        if not origin or origin.partition(".")[0] in self.own_modules:
+            return False
+        if what.startswith("."):  # a function imported by that name, such as numpy's sort
+            return origin.endswith(what)
+        whole = f"{origin}.".lstrip("_").startswith(f"{what}.")  # _heapq is heapq
+        return whole or origin.endswith(f".{what}")
+
+    def _named_by(self, arguments: Sequence[ast.expr]) -> Iterator[str]:
+        for argument in arguments:
+            if not isinstance(argument, ast.Constant):
+                yield ""
+                continue
+            words = set(re.findall(r"\w+", str(argument.value)))
+            yield from (what for what in self.forbid if what.rpartition(".")[2] in words)
+
+
+def _last_name(node: ast.expr) -> str:
+    node = node.func if isinstance(node, ast.Call) else node
+    return str(getattr(node, "id", getattr(node, "attr", "")))
+
+
+def _origin(node: ast.expr, scopes: Sequence[Mapping[str, str]]) -> str:
+    """The dotted name of the built-in or library's thing; empty for the student's own."""
+    path: list[str] = []
+    while isinstance(node, ast.Attribute):
+        path, node = [node.attr, *path], node.value
+    if not isinstance(node, ast.Name):
+        return ""
+    first = next((scope[node.id] for scope in reversed(scopes) if node.id in scope), node.id)
+    return ".".join([first, *path]) if first else ""
+
+
+def _bindings(scope: ast.AST) -> dict[str, str]:
+    """Each name that the scope binds, with what it stands for where that is an import."""
+    found: dict[str, str] = {}
+    aliases: dict[str, ast.expr] = {}
+    todo = list(ast.iter_child_nodes(scope))
+    while todo:
+        node = todo.pop()
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                top = alias.name.partition(".")[0]
+                found[alias.asname or top] = alias.name if alias.asname else top
+        elif isinstance(node, ast.ImportFrom):
+            found |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+        elif isinstance(node, Definition):
+            found.setdefault(node.name, "")
+        elif isinstance(node, ast.arg):
+            found.setdefault(node.arg, "")
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            found.setdefault(node.id, "")
+        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            aliases[node.targets[0].id] = node.value
+        if not isinstance(node, Scope):
+            todo += ast.iter_child_nodes(node)
+    for name, value in aliases.items():
+        if getattr(value, "id", "") == name and isinstance(scope, ast.Module):  # sorted = sorted
+            found[name] = name
+        elif found.get(getattr(value, "id", "")):  # another name for a module
+            found[name] = _origin(value, [found])
+    return found

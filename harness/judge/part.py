@@ -1,0 +1,154 @@
+"""Judges one code part of one submission: from a session to its findings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from harness.judge import causes, forbid
+from harness.judge.extras import cache_advice, look_further
+from harness.judge.failure import describe
+from harness.judge.growth import climb
+from harness.judge.source import Source
+from harness.model.evidence import Evidence
+from harness.model.faults import TOO_COSTLY, Fault
+from harness.model.records import NOT_CHECKED, Failure, Findings
+from harness.model.runs import Climb, Outcome, Run, Suite
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import Exhausted, Session, open_session
+
+REPLAYS = 4  # faults of each kind that are tried in a new process, before none is believed
+DEPTH_ADVICE = (
+    "On the largest cases its recursion passes Python's usual limit of 1,000 calls, which was "
+    "raised for marking. Working upwards in a loop has no such limit."
+)
+
+
+def judge_part(source: Source, suite: Suite, launcher: Launcher) -> Findings:
+    uses = forbid.uses(source)
+    if uses and uses[0].what:
+        return _forbidden(source, uses[0])
+    part = source.part
+    with open_session(launcher, source.assignment, part.label, source.code.files) as session:
+        try:
+            while (found := _Attempt(source, suite, session).findings()) is None:
+                pass
+        except Exhausted as limit:
+            summary = f"The code was too slow to be checked in {limit}."
+            found = Findings("timeout", summary, doubts=(summary,), unjudged=True)
+    doubts = [*found.doubts, *part.task.doubts(lambda: source.syntax)]
+    if uses:
+        where = f"Line {uses[0].line} of {uses[0].file}"
+        doubts.append(f"{where} works out a name as it runs, which may be a forbidden one.")
+    unjudged = found.unjudged or len(doubts) > len(found.doubts)
+    if session.refused and not found.passed:
+        doubts.append(f"It tried to {session.refused}. That is refused, and may be why it failed.")
+        unjudged = True
+    advice = (*found.advice, *[DEPTH_ADVICE] * session.lifted)
+    return replace(
+        found, doubts=tuple(doubts), unjudged=unjudged, advice=advice, output=session.output
+    )
+
+
+def _forbidden(source: Source, use: forbid.Use) -> Findings:
+    message = f"Line {use.line} of {use.file} uses {use.what}, which this part may not use."
+    failure = Failure(None, (), False, message, fault=Fault.FORBIDDEN, file=use.file, line=use.line)
+    doubt = "A tutor decides what code that uses it earns."
+    return Findings("forbidden", message, failure=failure, doubts=(doubt,))
+
+
+class _Attempt:
+    def __init__(self, source: Source, suite: Suite, session: Session) -> None:
+        self.source, self.suite, self.session, self.task = source, suite, session, source.part.task
+        self.climb = cache(partial(climb, self.task, session, suite))
+
+    def findings(self) -> Findings | None:
+        """None if the faults may be of the marker's making, and the session has been put right."""
+        session, outcome = self.session, self.task.run_suite(self.session, self.suite, self.climb)
+        if not outcome.every:
+            summary = "It loads. Its tests are hidden, and are run only when it is marked."
+            return Findings(NOT_CHECKED, summary, doubts=(summary,), unjudged=True)
+        if not session.lifted and self._only_too_deep(outcome.every):
+            session.lifted = True
+            return None
+        if not (faults := self.task.faults(outcome)):
+            found = self._passed(outcome)
+        elif worst := self._confirmed(faults):
+            found = self._failed(outcome, worst, [])
+        elif not session.isolated:  # one case's leftovers may have upset another
+            session.isolated = True
+            return None
+        else:
+            doubt = "It went wrong, but not when the same case was run again."
+            found = self._failed(outcome, faults[0], [doubt])
+        tried = "" if found.failure and found.failure.loading else outcome.tried
+        return replace(
+            found,
+            summary=f"{found.summary} {tried}".strip(),
+            moves_judged=outcome.judged,
+            adversary=outcome.adversary,
+            doubts=(*outcome.doubts, *found.doubts),
+        )
+
+    def _only_too_deep(self, runs: Sequence[Run]) -> bool:
+        """Whether a recursion that met Python's limit would have ended, given more room."""
+        run = next((run for run in runs if run.error.name == "RecursionError"), None)
+        if run is None:
+            return False
+        terms = replace(run.terms, counted=True, lifted=True)
+        return self.task.run(self.session, [run.case], terms)[0].error.name != "RecursionError"
+
+    def _confirmed(self, faults: Sequence[Run]) -> Run | None:
+        """The first fault that shows again in a new process."""
+        first = faults[0]
+        if first.fault in (Fault.CLOCK, Fault.IDLE) and first.terms.counted:
+            return first  # it waits for a tutor anyway, and each further look costs seconds
+        for verdict in dict.fromkeys(run.verdict for run in faults):
+            for run in [run for run in faults if run.verdict == verdict][:REPLAYS]:
+                if (again := self.task.replay(self.session, run)).verdict == verdict:
+                    return again
+        return None
+
+    def _passed(self, outcome: Outcome) -> Findings:
+        source, task = self.source, self.task
+        advice = cache_advice(source.syntax) if self.suite.ladder else ()
+        found = Findings(task.RIGHT, task.ALL_RIGHT, advice=advice)
+        found = look_further(found, source.part, self.session, self.suite, self.climb(), outcome)
+        is_exponential = found.growth_kind == "exponential"
+        return replace(found, cause=causes.of_slowness(source.syntax) if is_exponential else None)
+
+    def _failed(self, outcome: Outcome, worst: Run, doubts: list[str]) -> Findings:
+        task, session, suite, source = self.task, self.session, self.suite, self.source
+        if worst.reply.loaded and not doubts:
+            worst = task.shrink(session, suite, worst, self.climb, outcome)
+        failure = describe(task, session, worst, source.code.origins)
+        made = task.decisions(outcome.every)
+        # A cause must fit the case that is shown, too.
+        shown = [*made, *task.decisions([worst])]
+        stale = task.is_stale(session, outcome.every)
+        cause = causes.diagnose(Evidence(shown, failure, source.syntax, stale), source)
+        measured: Climb | None = self.climb() if self.climb.cache_info().currsize else None
+        if worst.fault in (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP) or (
+            worst.overran and measured and measured.cliff
+        ):
+            doubts.append(
+                "It ran out of time or memory, so whether its method is right is not known."
+            )
+        if not any(run.fault for run in outcome.runs) and causes.mentions(
+            source.syntax, suite.size
+        ):
+            doubts.append(
+                f"It failed only on smaller cases, and may assume a size of {suite.size}."
+            )
+        limits = TOO_COSTLY | {Fault.IDLE, Fault.ASLEEP}
+        return Findings(
+            str(worst.verdict),
+            failure.message,
+            scores=task.scores(suite, outcome),
+            failure=failure,
+            growth=measured.growth if measured and measured.growth.kind else None,
+            cause=cause,
+            pattern="" if cause or failure.loading else task.pattern(made),
+            doubts=tuple(doubts),
+            # Right code can meet a limit, so nothing is known against it.
+            unjudged=all(run.fault in limits for run in outcome.every if run.fault),
+        )

@@ -1,0 +1,104 @@
+"""Judges a whole submission: each code part, what it evidently meant, and its written answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from harness.intake.repairs import repairs
+from harness.judge.part import judge_part
+from harness.judge.source import Source
+from harness.model.assignment import Assignment, CodePart
+from harness.model.records import Findings, Meant, Record
+from harness.model.runs import Suite
+from harness.model.submission import Submission
+from harness.sandbox.process import Launcher
+from harness.written.answers import documents, read_answers
+
+MOST_CODE_KEPT = 200_000  # characters of a submission's code, for its page
+
+
+@dataclass(frozen=True)
+class Judge:
+    assignment: Assignment
+    suites: Mapping[str, Suite]  # by code part
+
+    def record(self, launcher: Launcher, submission: Submission) -> Record:
+        parts = self.assignment.code_parts
+        findings = {part.label: self._guarded(launcher, submission, part) for part in parts}
+        first = findings[parts[0].label]
+        answers = read_answers(
+            submission, self.assignment, first.meant.findings if first.meant else first
+        )
+        return Record(
+            submission.id,
+            submission.name,
+            submission.digest,
+            findings,
+            answers,
+            _own_code(self.assignment, submission),
+            submission.notes,
+            tuple(documents(submission)),
+            submission.submitted,
+            submission.late,
+        )
+
+    def failed(self, submission: Submission, error: Exception) -> Record:
+        """For a fault of the marker's own, which makes the marks wait."""
+        findings = {part.label: _marker_error(error) for part in self.assignment.code_parts}
+        return Record(submission.id, submission.name, submission.digest, findings, {}, {})
+
+    def _guarded(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
+        try:
+            return self._findings(launcher, submission, part)
+        except Exception as error:  # our own bug makes one mark wait, and the others go on
+            return _marker_error(error)
+
+    def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
+        code, suite = submission.code[part.task.file], self.suites[part.label]
+        if not code.files:
+            found = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
+        else:
+            found = judge_part(Source(self.assignment, part, code), suite, launcher)
+        if code.files and (not found.passed or found.growth_kind == "exponential"):
+            for repair in repairs(code.files, self.assignment, part.task):
+                source = Source(self.assignment, part, replace(code, files=repair.code))
+                repaired = judge_part(source, suite, launcher)
+                if repair.in_use or _standing(repaired) > _standing(found):
+                    found = replace(found, meant=Meant(repair.change, repaired))
+                    break
+        if not code.doubts:
+            return found
+        # Code may be inside an archive that was not opened, or pasted into a document.
+        unjudged = submission.unread or (bool(submission.files) and not code.files)
+        doubts = (*code.doubts, *found.doubts)
+        return replace(
+            found, doubts=doubts, unjudged=found.unjudged or (unjudged and not found.passed)
+        )
+
+
+def _marker_error(error: Exception) -> Findings:
+    """The doubt may name the marker's own files, so no student's page shows it."""
+    summary = f"The marker itself failed on this code ({type(error).__name__})."
+    return Findings("marker-error", summary, doubts=(f"{summary} {error!r:.300}",), unjudged=True)
+
+
+def _own_code(assignment: Assignment, submission: Submission) -> dict[str, str]:
+    """The files that are marked, then the other Python files that are not the starter's."""
+    codes = submission.code
+    marked = {file: codes[file].files[file] for file in assignment.files if codes[file].files}
+    others = {
+        name: data
+        for code in codes.values()
+        for name, data in sorted(code.files.items())
+        if name.endswith(".py") and name not in marked and name not in assignment.starter_files
+    }
+    kept, space = {}, MOST_CODE_KEPT
+    for name, data in (marked | others).items():
+        if space:
+            kept[name] = data[:space].decode("utf-8-sig", "replace")
+            space -= len(data[:space])
+    return kept
+
+
+def _standing(findings: Findings) -> tuple[bool, bool, float]:
+    right = sum(score.right / max(1, score.tried) for score in findings.scores)
+    return findings.passed, findings.growth_kind == "polynomial", right

@@ -1,0 +1,103 @@
+"""Sets each part's suite, and checks the assignment with it before anyone is marked."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+
+from harness.judge.part import judge_part
+from harness.judge.source import Source
+from harness.judge.submission import Judge
+from harness.model.assignment import Assignment, CodePart
+from harness.model.errors import AuthorError
+from harness.model.folder import MAIN, blaming_author
+from harness.model.records import Findings
+from harness.model.runs import Suite
+from harness.model.submission import Code
+from harness.model.task import Setter
+from harness.model.values import decode, show
+from harness.model.words import about_the_code, brief
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import open_session
+
+FIRST_FEW = 4  # cases, in which a starter's fault usually shows
+
+
+def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, moves: int) -> Judge:
+    """Raises UserError unless the model answer gets full marks and the starter does not."""
+    suites = {}
+    for part in assignment.code_parts:
+        with blaming_author(assignment.folder, part.line):
+            model, starter = model_files(assignment, part), assignment.starter_files
+            session = partial(open_session, launcher, assignment, part.label)
+            setter = Setter(
+                assignment.folder,
+                f"{seed}/{part.label}",
+                moves,
+                part.within if part.efficient else None,
+                partial(session, model),
+                partial(session, {}),
+            )
+            suites[part.label] = suite = part.task.set_suite(setter)
+            _check_model(Source(assignment, part, Code(model)), suite, launcher)
+            if part.task.file in starter and part.points:
+                _check_starter(Source(assignment, part, Code(starter)), suite, launcher)
+    return Judge(assignment, suites)
+
+
+def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
+    """The part's file, and the files beside it that it names, as a submission would hold them."""
+    folder, file = assignment.folder, part.task.file
+    if not file.endswith(".py") or not (folder / file).is_file():
+        raise AuthorError(f"there is no model answer {file}. Put it beside {MAIN}.")
+    for name in assignment.fixed:
+        if name not in assignment.starter_files:
+            raise AuthorError(f"`fixed` names {name}, which is not in public/starter/. Add it.")
+    beside = [path for path in folder.iterdir() if path.is_file() and path.name != MAIN]
+    files, todo = {}, [folder / file]
+    for path in todo:
+        files[path.relative_to(folder).as_posix()] = data = path.read_bytes()
+        words = (other for other in beside if other.name.removesuffix(".py").encode() in data)
+        todo += [other for other in words if other not in todo] if path.suffix == ".py" else []
+    return files
+
+
+def _has_full_marks(part: CodePart, found: Findings) -> bool:
+    efficient = found.growth is not None and found.growth.efficient
+    return found.passed and not found.doubts and (efficient or not part.efficient)
+
+
+def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
+    part = source.part
+    if _has_full_marks(part, found := judge_part(source, replace(suite, packed=True), launcher)):
+        return
+    place = (part.task.file, 0)
+    if failure := found.failure:
+        why = failure.message
+        if not failure.is_before_any_case and failure.message.startswith("Your code"):
+            moves = brief(show(decode([*failure.moves])), 200)
+            why += (
+                f" (The case is {brief(show(decode(failure.case)), 200)}, and the moves {moves}.)"
+            )
+        place = (failure.file, failure.line) if failure.file else place
+    elif found.doubts:
+        why = " ".join([*found.doubts, *found.advice])
+    else:
+        why = f"Its growth is not within {part.within}."
+    raise AuthorError(
+        f"the model answer does not get full marks for ({part.label}), so nobody was marked. "
+        f"{about_the_code(why)} Mend it, or {MAIN}.",
+        place,
+    )
+
+
+def _check_starter(source: Source, suite: Suite, launcher: Launcher) -> None:
+    part, suite = source.part, replace(suite, packed=True)
+    quick = replace(suite, cases=suite.cases[:FIRST_FEW], ladder=(), small_sizes=())
+    if judge_part(source, quick, launcher).scores:  # only faulty code has any
+        return
+    if _has_full_marks(part, judge_part(source, suite, launcher)):
+        raise AuthorError(
+            f"the starter gets full marks for ({part.label}), so nobody was marked. Take the "
+            "answer out of it, or set harder cases.",
+            (f"public/starter/{part.task.file}", 0),
+        )

@@ -1,0 +1,173 @@
+"""The cases that a part is judged on, and what comes of running code on them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from harness.model.faults import FATAL, TOO_COSTLY, VERDICTS, Error, Fault
+from harness.model.records import BestResponse, Growth
+from harness.model.values import Json, encode, to_text
+
+SECONDS_PER_STEP = 0.5e-6  # a few times what a counted step takes
+FIRST_CAP = 3_000_000  # steps, for a small case when nothing is known of the code's cost
+LEAST_CAP = 300_000  # no cap that is worked out from the code's own cost is lower
+MOST_CAP = 20_000_000  # about two seconds of counted steps
+HEADROOM = 30  # an answer this many times dearer than the dearest seen is taken never to come
+ALL = -1  # for Terms.most_answers
+NO_ERROR = Error()
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One input, with what is needed to judge the answers to it."""
+
+    data: Any  # as the author gave it
+    key: Any  # the task's own record of what is right
+    size: int
+    seed: int  # for the student's `random`
+
+    @cached_property
+    def order(self) -> bytes:
+        """What the student's process is sent. It holds nothing of the key."""
+        return to_text([self.seed, *self.sent()]).encode()
+
+    def sent(self) -> list[Json]:
+        return [encode(self.data)]
+
+
+@dataclass(frozen=True)
+class Rung:
+    """One size at which cost is measured."""
+
+    size: int
+    cases: Sequence[Case]
+    seconds: float = 0  # that the model answer took on them all, where it was timed
+
+
+def _none(size: int = 0) -> Sequence[Case]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Suite:
+    """All the cases of one part. Every submission is set the same."""
+
+    size: int
+    cases: Sequence[Case]  # the marks rest on these
+    cap: int = MOST_CAP  # steps for one answer, from the model's cost and the author's `steps`
+    # The next two are the same on every seed, so that growth is too.
+    ladder: Sequence[Rung] = ()  # for counting steps
+    timed: Sequence[Rung] = ()  # far larger, for the work in C that steps miss
+    large: Sequence[Case] = ()  # above `size` and from the seed, so they cannot be learnt
+    small_sizes: Sequence[int] = ()
+    small: Callable[[int], Sequence[Case]] = _none  # for code too slow for `cases`
+    fresh: Callable[[], Sequence[Case]] = _none  # more like `cases`, to confirm a mend
+    variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # faults are only advice
+    abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
+    files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
+    hidden: bool = False  # students must learn nothing of `files` or of the cases
+    packed: bool = False  # read from a kit, so no key can be made for another case
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How cases are run."""
+
+    cap: int  # on the steps of one answer; applied when `counted`, as every replay is
+    counted: bool = True
+    most_answers: int = ALL
+    lifted: bool = False  # without Python's limits on recursion and on a cache's default size
+    seconds: float = 0  # further time that is expected
+    repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
+    kept: bool = False  # the modules are not executed afresh, so their caches stay full
+    traced: bool = False  # report which lines ran; needs `counted`
+
+
+def timing_terms(degree: int) -> Terms:
+    """For a bound of that degree. Below linear, reading the arguments would hide one call."""
+    return Terms(MOST_CAP, counted=False, lifted=True, repeats=1 if degree else 300)
+
+
+@dataclass(slots=True)
+class Reply:
+    """What the student's process said of one case. Only its answers are ever believed."""
+
+    fault: Fault | None = None
+    answers: list[Json] = field(default_factory=list)
+    error: Error = NO_ERROR
+    loaded: bool = True  # False if the fault came while the file was first being imported
+    loading: int = 0  # steps to execute the modules
+    steps: list[int] = field(default_factory=list)  # for each move of a game, or the whole case
+    lines: Sequence[tuple[str, int]] = ()  # each file and line that ran, if traced
+
+
+@dataclass(slots=True)
+class Run:
+    """One case, run and judged."""
+
+    case: Case
+    terms: Terms
+    reply: Reply
+    judged: int  # how many answers
+    fault: Fault | None
+    error: Error
+
+    @property
+    def verdict(self) -> str | None:
+        if self.fault is None:
+            return None
+        crashed = VERDICTS[self.fault] == "crash"
+        return "load-error" if crashed and not self.reply.loaded else VERDICTS[self.fault]
+
+    @property
+    def steps(self) -> int:
+        return self.reply.loading + sum(self.reply.steps)
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether a fault ended it. A game goes on after a poor move."""
+        return self.fault not in (None, Fault.POOR_MOVE)
+
+    @property
+    def overran(self) -> bool:
+        """Whether it ended as code that is merely too costly would."""
+        return self.reply.fault in TOO_COSTLY
+
+    @property
+    def fatal(self) -> bool:
+        return self.reply.fault in FATAL
+
+    def like(self, other: "Run") -> bool:
+        """Whether it went wrong in the same way: for a crash, with the same kind of error."""
+        same_error = self.verdict != "crash" or self.error.name == other.error.name
+        return self.verdict == other.verdict and same_error
+
+
+@dataclass(frozen=True)
+class Climb:
+    """What the runs on a suite's ladder showed."""
+
+    growth: Growth
+    runs: Sequence[Run] = ()
+    # The cost leapt with no rise before it: an endless loop, rather than an exponential search.
+    cliff: bool = False
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the runs on a suite's cases showed."""
+
+    runs: Sequence[Run]
+    judged: int = 0  # answers, on cases of the assignment's own size
+    tried: str = ""  # that count in a sentence
+    small: Sequence[Run] = ()  # on smaller cases, where the code is too slow for the suite's own
+    terms: Terms | None = None  # on which further runs are safe, if the code is fast enough
+    doubts: tuple[str, ...] = ()
+    adversary: BestResponse | None = None
+    repeats: bool | None = None  # whether later answers do the first one's work again
+
+    @property
+    def every(self) -> list[Run]:
+        return [*self.runs, *self.small]

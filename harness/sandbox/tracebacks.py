@@ -1,0 +1,56 @@
+"""Describes an exception from student code, showing the student's own frames and no others."""
+
+import os
+import re
+import traceback
+from collections.abc import Callable
+
+from harness.model.faults import Error
+
+MOST_FRAMES = 12
+MOST_TEXT = 500
+
+
+def describe(error: BaseException, stage: str, source_line: Callable[[str, int], str]) -> Error:
+    """Nothing in it shows where the marker keeps its files."""
+    prefix = stage + os.sep
+    frames = [
+        (frame.f_code.co_filename, number or 0, f", in {frame.f_code.co_name}")
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename.startswith(prefix)
+    ]
+    column = 0
+    if isinstance(error, SyntaxError) and str(error.filename).startswith(prefix):
+        frames.append((str(error.filename), error.lineno or 0, ""))
+        column = max(0, error.offset or 0)
+    found = Error(type(error).__name__, text(error).replace(prefix, ""))
+    if not frames:
+        return found
+    lines = [f"  ... {len(frames) - MOST_FRAMES} earlier calls ..."] * (len(frames) > MOST_FRAMES)
+    for file, number, function in frames[-MOST_FRAMES:]:
+        source = source_line(file, number)
+        lines.append(f'  File "{file.removeprefix(prefix)}", line {number}{function}')
+        lines.append(f"    {source.strip()[:MOST_TEXT]}")
+    if 0 < (caret := column - (len(source) - len(source.lstrip()))) <= MOST_TEXT:
+        lines.append(f"    {'^':>{caret}}")
+    file = file.removeprefix(prefix).replace(os.sep, "/")
+    return Error(found.name, found.message, "\n".join([*lines, str(found)]), file, number, column)
+
+
+def text(error: BaseException) -> str:
+    try:
+        if isinstance(error, SyntaxError):
+            return str(error.msg)[:MOST_TEXT]
+        if isinstance(error, ImportError) and error.path:
+            return str(error).replace(f" ({error.path})", "")[:MOST_TEXT]
+        return str(error)[:MOST_TEXT]
+    except BaseException:  # the student's own __str__
+        return ""
+
+
+def out_of_memory(error: BaseException) -> bool:
+    """A list or a numpy array too long even to be asked for counts too."""
+    too_long = r"index-sized integer|ssize_t|array is too big|Maximum allowed \w+ exceeded"
+    return isinstance(error, MemoryError) or (
+        isinstance(error, OverflowError | ValueError) and bool(re.search(too_long, text(error)))
+    )

@@ -1,0 +1,123 @@
+"""The task of writing one function."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar
+
+from harness.model.errors import AuthorError
+from harness.model.faults import MissingName
+from harness.model.task import CHILD, STAFF, Child
+from harness.model.values import Json, same, show
+from harness.tasks.compared.answers import Answer, answer
+from harness.tasks.compared.task import Compared, Example
+
+ARGUMENTS = (None, "unchanged", "compared")
+REPEATED = 8  # cases that are also run after another, on the same import
+
+
+@dataclass(frozen=True, eq=False)
+class _Second(Example):
+    earlier: Json = None  # the arguments of a call that is made first
+
+    def sent(self) -> list[Json]:
+        return [self.data, self.earlier]
+
+
+@dataclass(frozen=True)
+class Calls(Compared):
+    """A case is a tuple of arguments."""
+
+    function: str = field(metadata=CHILD)
+    cases: Any = field(default=(), metadata=STAFF)
+    _: KW_ONLY
+    observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
+    arguments: str | None = field(default=None, metadata=CHILD)
+
+    NOUN: ClassVar[str] = "call"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_name("function", self.function)
+        check_arguments(self.arguments)
+
+    @property
+    def defines(self) -> tuple[str, ...]:
+        return (self.function,)
+
+    @property
+    def source(self) -> Any:
+        return self.cases
+
+    def shape(self, case: Any) -> Any:
+        if not isinstance(case, tuple):
+            raise AuthorError(
+                f"a case is {case!r:.60}, not a tuple of arguments. For one argument, write "
+                "(value,) with the comma."
+            )
+        return case
+
+    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+        check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
+
+    def vary(self, cases: Sequence[Example]) -> dict[str, list[Example]]:
+        chosen = [cases[n * len(cases) // (2 * REPEATED)] for n in range(1, REPEATED + 1)]
+        pairs = zip(chosen, reversed(chosen), strict=True)
+        seconds: list[Example] = [
+            _Second(case.data, case.key, case.size, case.seed, earlier=first.data)
+            for case, first in pairs
+        ]
+        return {"when it has been called before": seconds}
+
+    def dump_case(self, case: Any, most_answers: int = -1) -> Json:
+        return [*super().dump_case(case), *case.sent()[1:]]
+
+    def load_case(self, data: Json) -> Example:
+        return _Second(*data) if len(data) > len(Example.__match_args__) else Example(*data)
+
+    def drive_case(self, child: Child, *sent: Any) -> None:
+        function = find(child.load(), self.function, self.file)
+        for earlier in sent[1:]:
+            with suppress(Exception):
+                function(*earlier)
+        child.answers.append(answer(child, function, sent[0], self.observe, bool(self.arguments)))
+        for _ in range(child.terms.repeats - 1):
+            with suppress(Exception):
+                function(*sent[0])
+
+    def questions(self, case: Any) -> list[str]:
+        return [call_text(self.function, case)]
+
+    def paste(self, case: Any, steps: int) -> str:
+        return f"from {self.module} import {self.function}\nprint({self.questions(case)[0]})"
+
+
+def find(owner: object, name: str, where: str) -> Any:
+    try:
+        return getattr(owner, name)
+    except AttributeError as error:
+        if error.name != name:  # a property that failed
+            raise
+        raise MissingName(f"{where} does not define {name}") from None
+
+
+def call_text(name: str, arguments: Sequence[Any]) -> str:
+    return f"{name}({', '.join(map(show, arguments))})"
+
+
+def check_name(what: str, name: object) -> None:
+    if not isinstance(name, str) or not name.isidentifier():
+        raise AuthorError(f"the {what} is {name!r:.60}. Give its name, in quotes.")
+
+
+def check_arguments(option: object) -> None:
+    if option not in ARGUMENTS:
+        raise AuthorError(f'`arguments` is {option!r:.60}. Give "unchanged" or "compared".')
+
+
+def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Answer) -> None:
+    if option == "unchanged" and not model.raised and not same(model.arguments, tuple(before)):
+        raise AuthorError(
+            f'`arguments` is "unchanged", but the model answer changes them in {call:.80}. Mend '
+            'it, or give "compared".'
+        )

@@ -1,0 +1,94 @@
+"""One answer of a function, a method or a program: how it is sent, read back and compared.
+
+An answer is the encoded value that was returned, or an object with one of three further tags.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from harness.model.faults import Error, read_error
+from harness.model.task import Child
+from harness.model.values import NEAR_ZERO, Json, decode, encode, leaves, same, show
+
+RAISED = "raised"  # [the exception's class and its bases, an Error]
+UNOBSERVED = "unobserved"  # a value that `observe` could not take, as it stands
+CHANGED = "changed"  # [an answer, the arguments after the call]
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Any = None
+    raised: tuple[str, ...] = ()
+    error: Error | None = None
+    unobserved: bool = False
+    arguments: tuple[Any, ...] | None = None
+
+    def __str__(self) -> str:
+        return f"raises {self.raised[0]}" if self.raised else show(self.value)
+
+
+def answer(
+    child: Child,
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    observe: Callable[[Any], Any] | None,
+    with_arguments: bool,
+) -> Json:
+    """In the student's process: make the call."""
+    try:
+        value = function(*arguments)
+        sent = encode(value) if observe is None else _observed(child, observe, value)
+    except Exception as error:
+        return raised(child, error)
+    if not with_arguments:
+        return sent
+    return {CHANGED: [sent, encode(tuple(arguments))]}
+
+
+def raised(child: Child, error: Exception) -> Json:
+    return {RAISED: [[kind.__name__ for kind in type(error).__mro__], vars(child.describe(error))]}
+
+
+def _observed(child: Child, observe: Callable[[Any], Any], value: Any) -> Json:
+    try:
+        return encode(observe(value))
+    except Exception as error:
+        if child.describe(error).file:  # in the student's own method, or in reading a generator
+            raise
+        return {UNOBSERVED: encode(value)}
+
+
+def read(data: Json) -> Answer:
+    match data:
+        case {"raised": [[str(), *_] as names, fields]} if all(type(n) is str for n in names):
+            try:
+                error = read_error(fields) if fields else None
+            except ValueError:
+                error = None
+            return Answer(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
+        case {"unobserved": value}:
+            return Answer(decode(value), unobserved=True)
+        case {"changed": [sent, {"tuple": list()} as arguments]} if CHANGED not in _tags(sent):
+            after = decode(arguments)
+            return replace(read(sent), arguments=after if isinstance(after, tuple) else ())
+    return Answer(decode(data))
+
+
+def _tags(data: Json) -> Sequence[str]:
+    return list(data) if isinstance(data, dict) else ()
+
+
+def for_key(data: Json) -> Json:
+    """The model's answer without its traceback, which would show its source."""
+    return {RAISED: [data[RAISED][0][:1], None]} if RAISED in _tags(data) else data
+
+
+def slack(given: Any) -> float:
+    """Where a case holds several floats, their rounding errors can be all that is left."""
+    floats = [abs(leaf) for leaf in leaves(given) if isinstance(leaf, float) and leaf - leaf == 0]
+    return NEAR_ZERO * max(floats) if len(floats) > 1 else 0
+
+
+def same_arguments(got: Answer, expected: Answer) -> bool:
+    return expected.arguments is None or same(got.arguments, expected.arguments)

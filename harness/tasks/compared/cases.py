@@ -1,0 +1,128 @@
+"""Draws an author's cases from a list, a generator function or a Hypothesis strategy."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+from typing import Any
+
+from harness.model.errors import AuthorError
+from harness.model.values import Json, decode, encode, first_opaque, to_text
+from harness.tasks.sizes import rising
+
+Generator = Callable[[Random, int], Iterable[Any] | None]
+Shape = Callable[[Any], Any]  # checks one case, and returns it in the task's own form
+Drawn = tuple[int, Json]  # a size, and an encoded case
+
+EVERY_SIZE = 256  # above this, sizes rise by steps
+REPEATS = 100  # a generator that repeats itself this often in a row has no more to give
+
+
+def is_strategy(cases: object) -> bool:
+    return any(kind.__name__ == "SearchStrategy" for kind in type(cases).__mro__)
+
+
+def is_generator(cases: object) -> bool:
+    return callable(cases) and not is_strategy(cases)
+
+
+def draw(
+    cases: Any, shape: Shape, rng: Random, size: int, count: int
+) -> tuple[list[Drawn], list[Drawn]]:
+    """Different cases: all that the author listed, and those drawn until there are `count`.
+
+    The drawn ones come a size at a time in turn, so that any first few cover every size.
+    """
+    seen: set[str] = set()
+
+    def new(given: Iterable[Any], patience: float) -> Iterator[Json]:
+        repeats = 0
+        for case in given:
+            data = _encoded(case, shape, cases)
+            repeats = repeats + 1 if (text := to_text(data)) in seen else 0
+            seen.add(text)
+            if not repeats:
+                yield data
+            elif repeats > patience:
+                return
+
+    def by_length(given: Iterable[Any]) -> list[Drawn]:
+        return [(len(to_text(data)).bit_length(), data) for data in new(given, float("inf"))]
+
+    if is_strategy(cases):
+        return [], by_length(_examples(cases, rng, count))
+    if not callable(cases):
+        return by_length(cases), []
+    sizes = {
+        *range(min(size, EVERY_SIZE)),
+        *(n for n in rising(EVERY_SIZE, size) if n < size),
+        size,
+    }
+    listed: list[Drawn] = []
+    drawn: list[Drawn] = []
+    sources = {}
+    for each in sorted(sizes):
+        given = _asked(cases, Random(rng.random()), each)
+        if isinstance(given, Sequence):
+            listed += [(each, data) for data in new(given, float("inf"))]
+        else:
+            sources[each] = new(given, REPEATS)
+    while sources and len(drawn) < count:
+        for each, source in list(sources.items()):
+            taken = [(each, data) for data in islice(source, 1)]
+            drawn += taken
+            if not taken:
+                del sources[each]
+    return listed, drawn
+
+
+def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) -> list[Json]:
+    return [_encoded(case, shape, cases) for case in islice(_asked(cases, rng, size), count)]
+
+
+def _asked(cases: Generator, rng: Random, size: int) -> Iterable[Any]:
+    given = cases(rng, size)
+    if given is not None and (not isinstance(given, Iterable) or isinstance(given, str | tuple)):
+        raise AuthorError(f"the cases' function returned {given!r:.80}. Yield each case.", cases)
+    return () if given is None else given
+
+
+def _encoded(case: Any, shape: Shape, cases: object) -> Json:
+    try:
+        data = encode(shape(case))
+    except AuthorError as error:
+        raise AuthorError(str(error), cases) from None
+    if '{"object":' in to_text(data) and (thing := first_opaque(decode(data))):
+        raise AuthorError(
+            f"a case holds a {thing.description}. Build cases from numbers, strings, bytes, "
+            "lists, tuples, sets and dictionaries.",
+            cases,
+        )
+    return data
+
+
+def _examples(strategy: Any, rng: Random, count: int) -> list[Any]:
+    from hypothesis import HealthCheck, Phase, given, seed, settings
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    found = []
+
+    @seed(rng.getrandbits(64))
+    @settings(
+        max_examples=count,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(strategy)
+    def collect(case: Any) -> None:
+        found.append(case)
+
+    with tempfile.TemporaryDirectory() as caches:  # or it would keep them in the working folder
+        set_hypothesis_home_dir(caches)
+        try:
+            collect()
+        finally:
+            set_hypothesis_home_dir(None)
+    return found

@@ -1,0 +1,82 @@
+"""Runs a suite's cases from the smallest up, for as long as the code's counted steps allow."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from harness.model.faults import Fault
+from harness.model.runs import HEADROOM, Case, Outcome, Run, Suite, Terms
+from harness.model.words import counted
+
+Runner = Callable[[Sequence[Case], Terms], list[Run]]
+
+BUDGET = 20_000_000  # steps, shared among the sizes: about two seconds
+FEWEST_OF_A_SIZE = 10  # are run whatever they cost
+GRADUAL = 64  # passing the cap is slowness, not a loop, if a case came within this factor of it
+LOW_CAP = 20_000  # once the cap has been met, so that meeting it again costs little
+WASTE = 8_000_000  # steps that may go on cases which are never finished
+ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
+MOST_DEATHS = 5
+
+
+def run_by_size(run: Runner, suite: Suite, noun: str) -> Outcome:
+    schedule = _Schedule(run, suite.cap)
+    groups = [list(cases) for _, cases in groupby(suite.cases, lambda case: case.size)]
+    for number, cases in enumerate(groups):
+        schedule.run_size(cases, max(0, BUDGET - schedule.spent) // (len(groups) - number))
+    runs, doubts = schedule.runs, []
+    tried = f"{counted(len(runs), noun)} judged."
+    if schedule.is_slow:
+        tried += " It is too slow for the largest."
+    elif len(runs) < len(suite.cases) and not any(run.fatal for run in runs):
+        tried += " That is fewer than usual, because the code is slow."
+    if len(runs) < min(ENOUGH, len(suite.cases) / 2) and any(not run.fault for run in runs):
+        doubts.append("Too little of it could be checked.")
+    terms = None if schedule.is_slow else Terms(suite.cap)
+    return Outcome(runs, sum(run.judged for run in runs), tried, terms=terms, doubts=tuple(doubts))
+
+
+class _Schedule:
+    def __init__(self, run: Runner, cap: int) -> None:
+        self._run, self.cap = run, cap
+        self.runs: list[Run] = []
+        self.spent = self.wasted = self.dearest = self.deaths = 0
+        self.is_slow = self.stopped = False
+
+    def run_size(self, cases: Sequence[Case], budget: int) -> None:
+        """The first few show what the others will cost."""
+        before, first, rest = self.spent, cases[:3], cases[3:]
+        self._run_all(first)
+        each = max(1, (self.spent - before) // len(first))
+        count = min(len(rest), max(FEWEST_OF_A_SIZE, budget // each))
+        self._run_all([rest[n * len(rest) // count] for n in range(count)])
+
+    def _run_all(self, cases: Sequence[Case]) -> None:
+        while cases and not self.stopped:
+            runs = self._run(cases, Terms(self.cap))
+            cases = cases[len(runs) :]
+            for run in runs:
+                steps = run.steps
+                self.spent += steps
+                if run.fatal:
+                    self._after_fatal(run)
+                elif not (self.is_slow and run.fault is Fault.ERROR):
+                    # Beyond its reach, slow code may also pass a limit of Python's own.
+                    self.dearest = max(self.dearest, steps)
+                    self.runs.append(run)
+
+    def _after_fatal(self, run: Run) -> None:
+        first_overrun = run.overran and not self.wasted and run.reply.loaded
+        if first_overrun and self.dearest * GRADUAL > self.cap:
+            self.is_slow = True
+        if not (self.is_slow and run.overran and run.fault is not Fault.WRONG_ANSWER):
+            self.runs.append(run)
+        if run.reply.fault is Fault.STEPS:
+            self.wasted += self.cap
+            least = LOW_CAP if self.is_slow else max(LOW_CAP, HEADROOM * self.dearest)
+            self.cap = min(self.cap, least)
+        else:
+            self.deaths += 1
+        costly = run.reply.fault in (Fault.CLOCK, Fault.IDLE, Fault.MEMORY)  # seconds each
+        spent = self.deaths >= MOST_DEATHS or (self.wasted > WASTE and not first_overrun)
+        never = self.wasted > self.cap and not self.dearest and len(self.runs) >= FEWEST_OF_A_SIZE
+        self.stopped = costly or spent or never or not run.reply.loaded

@@ -1,0 +1,201 @@
+"""Sets a suite by running the model answer on the author's cases, and checks what it answers."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import TYPE_CHECKING
+
+from harness.model.assignment import BOUNDS
+from harness.model.errors import AuthorError
+from harness.model.runs import MOST_CAP, Run, Rung, Suite, Terms, timing_terms
+from harness.model.task import Session, Setter
+from harness.model.values import Json, decode, encode, first_opaque, to_text
+from harness.model.words import brief
+from harness.tasks.compared import answers, cases
+from harness.tasks.compared.task import Example
+from harness.tasks.sizes import rising
+
+if TYPE_CHECKING:
+    from harness.tasks.compared.task import Compared
+
+MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
+FRESH = 300  # cases, to confirm a mend
+MODEL_BUDGET = 3_000_000  # steps; a dear model gets fewer cases, so that marking stays quick
+FEWEST = 60  # cases, however dear
+LEAST_CAP = 2_000_000  # steps for one case
+SLOWER = 100  # times the model's steps are allowed for one case
+OPINIONS = 3  # cases on each rung
+LADDER_TOP = 100
+TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
+RUNG_STEPS = 1_000_000  # the ladder ends where the model passes this
+RUNG_SECONDS = 0.1  # and the timed sizes where it passes this
+RUNG_BYTES = 2_500_000  # or where the next cases would be longer than this
+# A model that raises one of these has a bug. Nobody means it as the answer.
+BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
+
+
+def set_suite(task: "Compared", setter: Setter) -> Suite:
+    rng, count = setter.random("cases"), setter.moves // MOVES_PER_CASE
+    listed, drawn = cases.draw(task.source, task.shape, rng, task.size, count + FRESH)
+    if not listed and not drawn:
+        raise AuthorError(
+            "there are no cases. Give a list, a generator or a strategy.", task.source
+        )
+    with setter.open_model() as session:
+        model = _Model(task, session, rng)
+        examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
+        fresh = model.solve_within_budget(drawn[count:])
+        if all(answers.read(example.key[0]).raised for example in examples):
+            raise AuthorError(
+                f"the model answer raises an error on every case, as in {model.last_error}. "
+                "Check that each case fits its parameters."
+            )
+        cap = max(task.steps or LEAST_CAP, SLOWER * max(example.steps for example in examples))
+        suite = Suite(task.size, (), cap, fresh=lambda: fresh)
+        if setter.within:
+            suite = _with_growth(suite, task, setter, model)
+    examples.sort(key=lambda example: (example.size, len(text := to_text(example.data)), text))
+    with setter.open_starter() as session:
+        free = max([*_fixed_answers(examples), _starter(task, session, examples, cap)], key=len)
+    examples = [replace(example, free=example in free) for example in examples]
+    return replace(suite, cases=examples, variants=task.vary(examples))
+
+
+class _Model:
+    def __init__(self, task: "Compared", session: Session, rng: Random) -> None:
+        self.task, self.session, self.rng, self.last_error = task, session, rng, ""
+        self.terms = Terms(max(task.steps, 5 * MOST_CAP), lifted=True)
+
+    def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
+        found = self.attempt(drawn, self.terms)
+        if isinstance(found, Run):
+            raise self._blame(
+                found.case.data, self.session.say(found), found.error.file, found.error.line
+            )
+        return found
+
+    def solve_within_budget(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
+        found: list[Example] = []
+        while len(found) < len(drawn) and sum(example.steps for example in found) < MODEL_BUDGET:
+            found += self.solve(drawn[len(found) : len(found) + FEWEST])
+        return found
+
+    def attempt(self, drawn: Sequence[cases.Drawn], terms: Terms) -> list[Example] | Run:
+        """The cases with their keys, or the run that the model could not finish."""
+        blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in drawn]
+        found = []
+        for blank, reply in zip(blanks, self.session.ask(blanks, terms), strict=False):
+            if reply.fault:
+                return Run(blank, terms, reply, 0, reply.fault, reply.error)
+            self._check(blank.data, reply.answers)
+            key = [answers.for_key(sent) for sent in reply.answers]
+            found.append(replace(blank, key=key, steps=sum(reply.steps)))
+        return found
+
+    def _check(self, data: Json, sent: Sequence[Json]) -> None:
+        case, key = decode(data), [answers.read(each) for each in sent]
+        for turn, answer in enumerate(key):
+            if error := answer.error:
+                self.last_error = f"{brief(self.task.questions(case)[turn])}: {error}"
+                if set(answer.raised) & set(BUGS) or (error.name == "TypeError" and not error.file):
+                    raise self._blame(data, f"It raised {error}.", error.file, error.line)
+            elif thing := first_opaque([answer.value, answer.arguments]):
+                raise AuthorError(
+                    f"the model answer gives {thing!r}, which is not plain data and cannot be "
+                    "compared. Give the task observe=, a function that turns it into numbers, "
+                    "strings, lists and the like."
+                )
+            elif self.task.check and not self.task.check(
+                self.task.given(decode(data), turn), answers.read(sent[turn]).value, answer.value
+            ):
+                where = brief(self.task.questions(case)[turn])
+                message = f"`check` rejects the model's own answer to {where}. Mend one of them."
+                raise AuthorError(message, self.task.check)
+        self.task.check_key(case, key)
+
+    def _blame(self, data: Json, said: str, file: str, line: int) -> AuthorError:
+        asked = brief("; ".join(self.task.questions(decode(data))))
+        said = said.replace("Your code", "It").replace("your code", "it")
+        message = f"the model answer fails on {asked}. {said} Mend it, or the cases."
+        return AuthorError(message, (file or self.task.file, line))
+
+
+def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) -> Suite:
+    generator = task.growth_cases or task.source
+    if not cases.is_generator(generator):
+        raise AuthorError(
+            "`efficient` needs cases of growing size. Give a generator function (rng, size) as "
+            "the cases or as growth_cases=, or set efficient=0."
+        )
+
+    def rungs(sizes: Sequence[int], terms: Terms, secret: bool) -> Iterator[Rung]:
+        lengths: list[int] = []
+        for size in sizes:
+            if len(lengths) > 1 and lengths[-1] ** 2 / lengths[-2] > RUNG_BYTES:
+                return
+            model.rng = rng = setter.random(f"growth/{size}", secret)
+            if drawn := cases.of_size(generator, task.shape, rng, size, OPINIONS):
+                try:
+                    found = model.attempt([(size, data) for data in drawn], terms)
+                except AuthorError:  # such as recursion too deep: the model's reach ends here
+                    return
+                if isinstance(found, Run):
+                    return
+                lengths.append(len(to_text([[each.data, each.key] for each in found])))
+                yield Rung(size, found)
+
+    counting = Terms(RUNG_STEPS, lifted=True)
+    sizes = task.growth_sizes or rising(min(4, max(1, task.size)), max(LADDER_TOP, 2.5 * task.size))
+    ladder = list(rungs(sizes, counting, secret=False))
+    if len(ladder) < 4:
+        raise AuthorError(
+            f"growth cannot be measured: of the sizes {brief(str(list(sizes)))}, the model answer "
+            f"manages only {len(ladder)}. Give growth_sizes=, or set efficient=0.",
+            generator,
+        )
+    degree = BOUNDS[str(setter.within)]
+    if degree is None:
+        above = [rung.size for rung in ladder if rung.size <= 4 * task.size][-1:]
+        large = [case for rung in rungs(above, counting, secret=True) for case in rung.cases[:1]]
+        return replace(suite, ladder=ladder, large=large)
+    timed: list[Rung] = []
+    for rung in rungs(TIMED_SIZES, Terms(0, counted=False, lifted=True), secret=True):
+        seconds = min(_time(model.session, rung, degree) for _ in range(2))
+        timed.append(replace(rung, seconds=seconds))
+        # Four times the size must stay affordable, and a cubic is then 64 times the work.
+        if seconds > RUNG_SECONDS / math.pow(4, max(0, degree - 1)):
+            break
+    return replace(suite, ladder=ladder, timed=timed)
+
+
+def _time(session: Session, rung: Rung, degree: int) -> float:
+    before = session.spent()
+    session.ask(rung.cases, timing_terms(degree))
+    return session.spent() - before
+
+
+def _fixed_answers(examples: Sequence[Example]) -> Iterator[set[Example]]:
+    """The cases that always giving one answer gets right, or handing back one of the arguments."""
+    keys = [to_text(example.key) for example in examples]
+    ((commonest, count),) = Counter(keys).most_common(1)
+    if count > 1:
+        yield {example for example, key in zip(examples, keys, strict=True) if key == commonest}
+    echoes: dict[int, set[Example]] = {}
+    for example in examples:
+        given = decode(example.data)
+        for place, argument in enumerate(given) if isinstance(given, tuple) else ():
+            if [encode(argument)] == example.key:
+                echoes.setdefault(place, set()).add(example)
+    yield from (echo for echo in echoes.values() if len(echo) < len(examples))
+
+
+def _starter(
+    task: "Compared", session: Session, examples: Sequence[Example], cap: int
+) -> set[Example]:
+    """The cases that the starter gets right, unless it is right and only slow."""
+    runs = task.run(session, examples, Terms(cap // SLOWER))
+    if not any(run.fault and not run.overran for run in runs):
+        return set()
+    return {example for example, run in zip(examples, runs, strict=False) if not run.fault}

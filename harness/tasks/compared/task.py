@@ -1,0 +1,265 @@
+"""What Calls, Methods and Program share: each answer is compared with the model's."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+from harness.model.errors import AuthorError
+from harness.model.faults import Error, Fault
+from harness.model.records import Failure, Score
+from harness.model.runs import ALL, Case, Climb, Outcome, Reply, Run, Suite, Terms
+from harness.model.story import Fact, Step, Story
+from harness.model.task import STAFF, Session, Setter, Task
+from harness.model.values import Json, decode, first_opaque, same, show
+from harness.model.words import brief
+from harness.tasks.compared import answers
+from harness.tasks.compared.answers import Answer
+from harness.tasks.compared.schedule import run_by_size
+from harness.tasks.sizes import check_sizes
+
+MOST_STEPS_TOLD = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Example(Case):
+    """`data` is encoded, and `key` is the model's answers."""
+
+    steps: int = 0  # that the model took
+    free: bool = False  # doing nothing gets it right
+
+    def sent(self) -> list[Json]:
+        return [self.data]
+
+
+@dataclass(frozen=True)
+class Call:
+    """One of the student's answers, for a diagnoser."""
+
+    example: Example
+    turn: int  # 0 for the first of its case
+    right: bool
+    sent: Json
+    answered: bool  # False where the code gave none
+    legal: ClassVar[bool] = True
+    decisive: ClassVar[bool] = True
+
+    @cached_property
+    def case(self) -> Any:
+        return decode(self.example.data)
+
+    @cached_property
+    def got(self) -> Answer:
+        return answers.read(self.sent)
+
+    @cached_property
+    def expected(self) -> Answer:
+        return answers.read(self.example.key[self.turn])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Compared(Task):
+    size: int = 12
+    check: Callable[[Any, Any, Any], object] | None = None  # (args, got, expected): is it right?
+    growth_sizes: Sequence[int] = field(default=(), metadata=STAFF)
+    growth_cases: Any = field(default=None, metadata=STAFF)  # a generator, if not `cases`
+
+    NOUN: ClassVar[str]  # for one case
+    GAVE: ClassVar[str] = "returned"
+
+    def __post_init__(self) -> None:
+        check_sizes(self.size, self.growth_sizes)
+        if self.check is not None and not callable(self.check):
+            raise AuthorError("`check` takes a function of (args, got, expected).")
+
+    # What each task says for itself.
+
+    @property
+    @abstractmethod
+    def source(self) -> Any:
+        """The author's cases."""
+
+    @abstractmethod
+    def shape(self, case: Any) -> Any:
+        """The author's case in the task's own form. Raises AuthorError if it is none."""
+
+    @abstractmethod
+    def questions(self, case: Any) -> list[str]:
+        """What is asked at each step, as a student would write it."""
+
+    @abstractmethod
+    def paste(self, case: Any, steps: int) -> str:
+        """Python that does the first `steps` of the case."""
+
+    def given(self, case: Any, turn: int) -> Any:
+        """What `check` is told was asked."""
+        return case
+
+    def equal(self, got: Any, expected: Any, given: Any) -> bool:
+        return same(got, expected, answers.slack(given))
+
+    def vary(self, cases: Sequence[Example]) -> dict[str, list[Example]]:
+        """The suite's variants."""
+        return {}
+
+    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+        """Raises AuthorError if the model's answers break the task's own options."""
+
+    def text(self, answer: Answer) -> str:
+        return str(answer)
+
+    # Staff side.
+
+    def set_suite(self, setter: Setter) -> Suite:
+        from harness.tasks.compared.suite import set_suite
+
+        return set_suite(self, setter)
+
+    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
+        assert isinstance(case, Example)
+        return [case.data, case.key, case.size, case.seed, case.steps, case.free]
+
+    def load_case(self, data: Json) -> Case:
+        return Example(*data)
+
+    # Judging.
+
+    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
+        return [
+            Run(case, terms, reply, len(case.key), None, reply.error)
+            if reply.answers == case.key and reply.fault is None
+            else self._judge(case, terms, reply)
+            for case, reply in zip(cases, session.ask(cases, terms), strict=False)
+        ]
+
+    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+        return run_by_size(lambda cases, terms: self.run(session, cases, terms), suite, self.NOUN)
+
+    def _judge(self, case: Case, terms: Terms, reply: Reply) -> Run:
+        data = decode(case.data)
+        for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
+            if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
+                fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
+                error = got.error or Error(got.raised[0] if got.raised else "")
+                if sent is None and due is not None:
+                    error = Error("returns-nothing")
+                return Run(case, terms, reply, turn + 1, fault, error)
+        count, due = len(reply.answers), len(case.key)
+        ended = reply.fault or (None if count == due else Fault.GARBLED)
+        ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
+        return Run(case, terms, reply, min(due, count + bool(ended)), ended, reply.error)
+
+    def agrees(self, got: Answer, due: Json, case: Any, turn: int) -> bool:
+        expected = answers.read(due)
+        if got.raised or expected.raised:
+            return bool(expected.raised) and expected.raised[0] in got.raised
+        if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
+            return False
+        if self.check is None:
+            return self.equal(got.value, expected.value, self.given(case, turn))
+        try:
+            plain = not first_opaque(got.value)
+            return plain and bool(self.check(self.given(case, turn), got.value, expected.value))
+        except Exception:  # the checker did not expect so odd an answer
+            return False
+
+    def decisions(self, runs: Sequence[Run]) -> list[Call]:
+        return [call for run in runs for call in _calls(run)]
+
+    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+        runs = outcome.runs
+        free = sum(run.case.free for run in runs if isinstance(run.case, Example))
+        return (Score(sum(not run.fault for run in runs), len(runs), free / len(runs)),)
+
+    def pattern(self, decisions: Sequence[Call]) -> str:
+        by_case: dict[Example, list[Call]] = defaultdict(list)
+        for call in decisions:
+            by_case[call.example].append(call)
+        wrong = [calls[-1] for calls in by_case.values() if not calls[-1].right]
+        if len(by_case) < 2:
+            return ""
+        if len(wrong) == len(by_case):
+            return f"It went wrong on all {len(wrong):,} {self.NOUN}s."
+        text = f"It went wrong on {len(wrong):,} of {len(by_case):,} {self.NOUN}s"
+        if any(call.turn for call in wrong):
+            return f"{text}."
+        said = dict.fromkeys(brief(self.questions(call.case)[0], 80) for call in wrong[:3])
+        return f"{text}{': ' if len(wrong) <= 3 else '. The simplest: '}{'; '.join(said)}."
+
+    # Retelling.
+
+    def failure(self, session: Session, run: Run) -> Failure:
+        case, turn = decode(run.case.data), max(0, run.judged - 1)
+        asked = self.questions(case)
+        got = [answers.read(sent) for sent in run.reply.answers[: turn + 1]]
+        expected = answers.read(run.case.key[turn])
+        texts = [(asked[n], self.text(answer)) for n, answer in enumerate(got)]
+        moves = [text for pair in texts for text in pair] + asked[len(got) : turn + 1]
+        if len(got) > turn and not got[turn].raised and run.fault is Fault.WRONG_ANSWER:
+            message = self.mismatch(asked[turn], got[turn], expected)
+        else:
+            said = session.say(run)
+            message = f"{self.place(brief(asked[turn]))}, {said[0].lower()}{said[1:]}"
+            if expected.raised and len(got) > turn:
+                message += f" It should raise {expected.raised[0]}."
+        return Failure(
+            run.case.data,
+            tuple(brief(move, 2000) for move in moves),
+            False,
+            message,
+            best=(brief(self.text(expected), 2000),),
+        )
+
+    def place(self, question: str) -> str:
+        return f"In {question}"
+
+    def mismatch(self, question: str, got: Answer, expected: Answer) -> str:
+        question, given, due = brief(question), brief(str(got)), brief(str(expected))
+        if expected.raised:
+            return f"{question} returned {given}, and should raise {expected.raised[0]}."
+        if not answers.same_arguments(got, expected):
+            left, wanted = (brief(show(list(a.arguments or ()))[1:-1]) for a in (got, expected))
+            return f"{question} left its arguments as {left}, and should leave them as {wanted}."
+        if self.check:
+            return f"{question} returned {given}, which is not right. One right answer is {due}."
+        return f"{question} returned {given}, not {due}."
+
+    def tell(self, failure: Failure | None) -> Story:
+        if failure is None or not failure.moves:
+            return Story()
+        asked, got = failure.moves[::2], failure.moves[1::2]
+        answered = len(got) == len(asked)
+        facts = [Fact(self.asked_label(len(asked)), asked[-1], "", True)]
+        if answered and not got[-1].startswith("raises "):
+            facts.append(Fact(f"Your code {self.GAVE}", got[-1], "bad", True))
+        label = "One right answer" if self.check else "The right answer"
+        facts += [Fact(label, best, "good", True) for best in failure.best]
+        steps = [
+            Step(n + 1, text, "", got[n] if n < len(got) else "no answer", "", n + 1 == len(asked))
+            for n, text in enumerate(asked)
+        ]
+        return Story(
+            tuple(facts),
+            steps=tuple(steps[-MOST_STEPS_TOLD:]) if len(steps) > 1 else (),
+            steps_title="The calls, in order",
+            paste=self.paste(decode(failure.case), len(asked)),
+        )
+
+    def asked_label(self, count: int) -> str:
+        return "The call" if count == 1 else f"Call {count}"
+
+    @property
+    def module(self) -> str:
+        return self.file.removesuffix(".py").replace("/", ".")
+
+
+def _calls(run: Run) -> Iterator[Call]:
+    assert isinstance(run.case, Example)
+    sent = run.reply.answers
+    for turn in range(run.judged):
+        right = not run.fault or turn + 1 < run.judged
+        yield Call(
+            run.case, turn, right, sent[turn] if turn < len(sent) else None, turn < len(sent)
+        )

@@ -1,0 +1,1 @@
+"""Two-player games, in which every move is judged against a key."""

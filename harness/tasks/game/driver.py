@@ -1,0 +1,69 @@
+"""In the student's process: plays one game, and reports the student's moves."""
+
+import reprlib
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+from harness.model.faults import Foul, MissingName
+from harness.model.task import Child
+from harness.model.values import decode, encode, first_opaque, to_text
+from harness.tasks.game.key import place_of
+from harness.tasks.game.rules import Move, Rules
+
+LONGEST_MOVE = 10_000  # characters
+
+
+def play(
+    child: Child,
+    rules: Rules,
+    file: str,
+    case: Any,
+    students_turn: bool,
+    script: Sequence[int] | None,
+    forced: Sequence[Move],
+) -> None:
+    student, legal_moves, after = child.load(), rules.moves, rules.after
+    keep, most, counted = child.answers.append, child.terms.most_answers, child.terms.counted
+    position, choice, asked, offsets = rules.start(case), 0, 0, cycle(script or ())
+    try:
+        assert rules.seat is not None
+        seat = rules.seat(student, case)
+        ask, hear = seat.ask, seat.hear
+        while asked != most and (legal := legal_moves(case, position)):
+            if students_turn:
+                move: Any = forced[asked] if asked < len(forced) else ask(position)
+                if type(move) is int and move in legal:
+                    keep(move)
+                    place: int | None = legal.index(move)
+                else:
+                    keep(sent := _encoded(move))
+                    place = place_of(decode(sent), legal)
+                asked += 1
+                if counted or not asked & 63:
+                    child.report()
+                if place is None:
+                    return
+                move, choice = legal[place], place
+            elif script is not None:
+                move = legal[(next(offsets) + choice) % len(legal)]
+            elif (place := child.hear()) is not None:
+                move = legal[place]
+            else:
+                return
+            hear(move)
+            position = after(case, position, move)
+            students_turn = not students_turn
+    except AttributeError as error:
+        if error.obj is student and not child.describe(error).file:
+            raise MissingName(f"{file} does not define {error.name}") from None
+        raise
+
+
+def _encoded(move: Any) -> Any:
+    sent = encode(move)
+    if move is None or first_opaque(decode(sent)) or len(to_text(sent)) > LONGEST_MOVE:
+        what = "None" if move is None else f"{reprlib.repr(move)}, a {type(move).__name__}"
+        label = "returns-nothing" if move is None else ""
+        raise Foul(f"Your code returned {what}, not a move.", label)
+    return sent

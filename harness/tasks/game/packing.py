@@ -1,0 +1,70 @@
+"""A game's case as JSON, holding the positions that its games can reach and no way to others."""
+
+from collections.abc import Iterator
+
+from harness.model.runs import ALL
+from harness.model.values import Json, decode, encode
+from harness.tasks.game.key import GameCase, LazyKey, Node
+from harness.tasks.game.referee import optimal
+from harness.tasks.game.rules import Position, Rules
+
+WHOLE_TREE = 1500  # positions
+
+
+def dump_case(rules: Rules, case: GameCase, most_moves: int) -> Json:
+    positions = dict.fromkeys(_needed(case, rules, most_moves))
+    nodes = [encode([at, *map(list, case.key[at][:3])]) for at in positions]
+    return [nodes, case.size, case.seed, *case.sent()]
+
+
+def load_case(data: Json) -> GameCase:
+    nodes, size, seed, case, student_starts, script, forced = data
+    stored = {decode(node[0]): node for node in nodes}
+
+    def node(position: Position) -> Node:
+        moves, worths, nexts = map(tuple, decode(stored[position][1:]))
+        return Node(moves, worths, nexts, max(worths, default=0))
+
+    script = None if script is None else tuple(script)
+    return GameCase(decode(case), LazyKey(node), size, seed, script, student_starts, decode(forced))
+
+
+def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]:
+    """Every position that the referee can look up, whatever the student plays. Some come twice."""
+    script = case.script
+    if script is None and most_moves == ALL:
+        # Such a game is replayed from the opponent's recorded choices, which lead elsewhere if
+        # the code then plays differently.
+        yield from _whole_tree(case, rules)
+    # With the place of the student's last move, the opponent's turn and the student's moves left.
+    todo = [(rules.start(case.data), case.student_starts, 0, 0, most_moves)]
+    seen = set(todo)
+    while todo:
+        position, students_turn, choice, turn, left = todo.pop()
+        yield position
+        node = case.key[position]
+        if not node.moves or not left:
+            continue
+        if students_turn:
+            left = max(ALL, left - 1)
+            after = [(each, False, place, turn, left) for place, each in enumerate(node.nexts)]
+        elif script is None:
+            after = [(node.nexts[optimal(position, node)], True, 0, 0, left)]
+        else:
+            place = (script[turn] + choice) % len(node.moves)
+            after = [(node.nexts[place], True, 0, (turn + 1) % len(script), left)]
+        todo += [state for state in after if state not in seen]
+        seen.update(after)
+
+
+def _whole_tree(case: GameCase, rules: Rules) -> list[Position]:
+    """Empty if it is too large to be worth keeping."""
+    found = [rules.start(case.data)]
+    seen = set(found)
+    for position in found:
+        if len(found) > WHOLE_TREE:
+            return []
+        nexts = case.key[position].nexts
+        found += [each for each in nexts if each not in seen]
+        seen.update(nexts)
+    return found

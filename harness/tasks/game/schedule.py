@@ -1,0 +1,182 @@
+"""Decides how many of a suite's games a submission plays, by counted steps and not the clock."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from harness.model.faults import Fault
+from harness.model.runs import (
+    ALL,
+    FIRST_CAP,
+    HEADROOM,
+    LEAST_CAP,
+    MOST_CAP,
+    SECONDS_PER_STEP,
+    Case,
+    Climb,
+    Suite,
+    Terms,
+)
+from harness.tasks.game.key import extent
+from harness.tasks.game.referee import GameRun, Referee
+
+BUDGET = 120_000_000  # steps for the suite's games: about five seconds
+COUNTED_BUDGET = 20_000_000  # for games that must be counted as they go, which is slower
+SMALL_BUDGET = 30_000_000
+# Of Limits.seconds, for work that executes no lines. A smaller budget gets its share, or one.
+UNCOUNTED_ALLOWANCES = 6
+SAMPLE = 64
+FRESH_FIRST = 12
+GRADUAL = 1000  # passing the cap is slowness, not a loop, if a later position came this near it
+
+
+@dataclass(frozen=True)
+class Played:
+    games: Sequence[GameRun]
+    complete: bool  # cost cut no game short, and left none out
+    terms: Terms | None = None  # on which further games are safe, if the code is fast enough
+    by_clock: bool = False  # cut short by processor time, since steps did not show the cost
+    small: Sequence[GameRun] = ()  # if they had to be played first
+
+
+def sample_size(suite: Suite) -> int:
+    """How many games stand for all. Where they are of one size, the first few will do."""
+    alike = len({extent(case.data) for case in suite.cases[:: len(suite.cases) // 16 + 1]}) == 1
+    return SAMPLE if alike else len(suite.cases)
+
+
+def play_suite(referee: Referee, suite: Suite, climb: Climb) -> Played:
+    probe, seconds = _probe(referee, suite.cases[0], _first_cap(suite, climb))
+    if probe.fault is Fault.STEPS and probe.reply.loaded and not suite.ladder:
+        return _too_slow_or_endless(referee, suite, probe)
+    sure = climb.growth.kind == "polynomial" or climb.cliff or not suite.ladder
+    if probe.fatal and (sure or not probe.overran):
+        return Played([probe], complete=False)
+    if climb.growth.kind == "exponential" or probe.overran:
+        return _sparingly(referee, suite.cases, probe)
+    if not suite.ladder and probe.steps * len(suite.cases) > COUNTED_BUDGET:
+        return _with_full_caches(referee, suite, probe, seconds)
+    return _within(referee, suite.cases, probe, seconds, BUDGET, sample_size(suite))
+
+
+def _with_full_caches(referee: Referee, suite: Suite, probe: GameRun, seconds: float) -> Played:
+    """A memoised search of a game of one size is dear only once, if its modules are kept.
+
+    The first few games are still played as the real game would be, each on a fresh import.
+    """
+    first = _within(referee, suite.cases[:FRESH_FIRST], probe, seconds, SMALL_BUDGET, SAMPLE)
+    if first.complete and not any(game.fault for game in first.games):
+        referee.play(probe.case, Terms(probe.terms.cap, kept=True))
+        warm = referee.play(probe.case, Terms(probe.terms.cap, kept=True))
+        rest = _within(referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, BUDGET, SAMPLE)
+        return replace(rest, games=[*first.games, *rest.games[1:]])
+    return _within(referee, suite.cases, probe, seconds, SMALL_BUDGET, SAMPLE)
+
+
+def play_small(referee: Referee, suite: Suite, hangs: bool = False) -> Iterator[GameRun]:
+    """Games on ever larger cases, for as long as the code's cost allows.
+
+    For code that `hangs`, a game that does not end is what is being looked for.
+    """
+    budget, cap = SMALL_BUDGET, FIRST_CAP
+    for size in suite.small_sizes:
+        cases = suite.small(size)
+        probe, seconds = _probe(referee, cases[0], cap)
+        if probe.overran and size != suite.small_sizes[0] and not hangs:
+            return
+        played = _within(referee, cases, probe, seconds, budget // 3, len(cases))
+        yield from played.games
+        budget -= probe.steps * len(played.games)
+        if len(played.games) < min(8, len(cases)) or played.by_clock:
+            return
+        cap = _cap_after(probe) if suite.ladder else max(FIRST_CAP, _cap_after(probe))
+
+
+def _too_slow_or_endless(referee: Referee, suite: Suite, probe: GameRun) -> Played:
+    """In a game of one size, a plain search costs less and less as the game goes on."""
+    small = list(play_small(referee, suite))
+    dearest = max(
+        (steps for game in small if not game.fault for steps in game.reply.steps), default=0
+    )
+    if dearest * GRADUAL > probe.terms.cap:
+        probe = _as_far_as_it_got(probe)
+    return Played([probe], complete=False, small=small)
+
+
+def _first_cap(suite: Suite, climb: Climb) -> int:
+    costs = [cost for cost in climb.growth.costs if cost.finished]
+    if not suite.ladder:
+        return suite.cap
+    if climb.cliff or len(costs) < 2:
+        return max(FIRST_CAP, suite.cap if suite.cap > MOST_CAP else 0)
+    low, high = costs[-2:]
+    if climb.growth.kind == "polynomial":
+        near = next((cost for cost in costs if cost.size >= suite.size), high)
+        return min(suite.cap, max(FIRST_CAP, 10 * HEADROOM * near.steps))
+    # Code that cannot possibly finish need only show whether it takes a shortcut on large cases.
+    rate = math.log(high.steps / low.steps) / (high.size - low.size)
+    hopeless = rate * (suite.size - high.size) > math.log(10 * suite.cap / high.steps)
+    return max(2 * LEAST_CAP, 2 * high.steps) if hopeless else suite.cap
+
+
+def _probe(referee: Referee, case: Case, cap: int) -> tuple[GameRun, float]:
+    before = referee.session.spent()
+    return referee.play(case, Terms(cap)), referee.session.spent() - before
+
+
+def _cap_after(probe: GameRun) -> int:
+    dearest = max([probe.reply.loading, *probe.reply.steps])
+    return max(LEAST_CAP, min(2 * MOST_CAP, HEADROOM * dearest))
+
+
+def _within(
+    referee: Referee,
+    cases: Sequence[Case],
+    probe: GameRun,
+    seconds: float,
+    budget: int,
+    sample: int,
+) -> Played:
+    """As many games as the budget buys at the probe's price, run at full speed.
+
+    Code that has gone wrong in half of the first `sample` games has nothing more to show.
+    """
+    count = min(len(cases), max(2, budget // max(1, probe.steps)))
+    cap = max(probe.terms.cap, _cap_after(probe))
+    terms = Terms(cap, counted=False, seconds=5 * seconds, kept=probe.terms.kept)
+    session, games = referee.session, [probe]
+    expected = count * probe.steps * SECONDS_PER_STEP
+    allowances = max(1, UNCOUNTED_ALLOWANCES * budget / BUDGET)
+    deadline = session.spent() + expected + allowances * session.seconds
+    # The clock is read only as the number of games doubles, so that noise seldom changes it.
+    while len(games) < count and not games[-1].fatal:
+        if len(games) >= sample and sum(bool(game.fault) for game in games) >= sample / 2:
+            return Played(games, complete=True, terms=terms)
+        if session.spent() > deadline:
+            return Played(games, complete=False, by_clock=True)
+        games += referee.play_all(cases[len(games) : min(count, max(4, 2 * len(games)))], terms)
+    complete = len(games) == len(cases)
+    return Played(games, complete, terms if complete else None)
+
+
+def _sparingly(referee: Referee, cases: Sequence[Case], probe: GameRun) -> Played:
+    """For code that may not finish: whatever moves it makes within the cap are still judged."""
+    games: list[GameRun] = []
+    game, terms, spent, stuck = probe, probe.terms, 0, 0
+    while True:
+        spent += max(game.steps, terms.cap if game.overran else 0)
+        if game.overran:
+            stuck += not game.turns
+            terms = replace(terms, most_answers=game.turns or terms.most_answers)
+            game = _as_far_as_it_got(game)
+        games.append(game)
+        ended = game.cut_short and game.fatal
+        if ended or stuck == 2 or spent > COUNTED_BUDGET or len(games) == len(cases):
+            whole = sum(game.terms.most_answers == ALL for game in games)
+            return Played(games, complete=whole == len(cases))
+        game = referee.play(cases[len(games)], terms)
+
+
+def _as_far_as_it_got(game: GameRun) -> GameRun:
+    fault = Fault.POOR_MOVE if game.slips else None
+    return replace(game, fault=fault, terms=replace(game.terms, most_answers=game.turns))

@@ -1,0 +1,175 @@
+"""Tasks whose case is a script: steps on one new object, or on one import of several functions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar
+
+from harness.model.errors import AuthorError
+from harness.model.records import Score
+from harness.model.runs import Outcome, Run, Suite, Terms
+from harness.model.task import CHILD, STAFF, Child, Session
+from harness.model.values import decode, encode, to_text
+from harness.tasks.calls import call_text, check_arguments, check_name, check_unchanged, find
+from harness.tasks.compared.answers import Answer, answer, raised
+from harness.tasks.compared.task import Compared, Example
+
+INIT = "__init__"
+RETRIALS = 10  # faults that must all vanish when asked first, before they are blamed on state
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Scripted(Compared):
+    """A case is a list of steps. Each is a name, and then the arguments to call it with."""
+
+    observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
+    arguments: str | None = field(default=None, metadata=CHILD)
+
+    MEASURED: ClassVar[str] = "for one whole list of calls"
+
+    def shape(self, case: Any) -> Any:
+        if not isinstance(case, list | tuple) or not all(map(_is_step, case)):
+            raise AuthorError(
+                f"a case is {case!r:.60}, not a list of steps such as "
+                '[("push", 3), ("pop",)]. A step with no arguments needs its comma.'
+            )
+        return [tuple(step) for step in case]
+
+    def given(self, case: Any, turn: int) -> Any:
+        return case[turn]
+
+    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+        for (name, *arguments), model in zip(case, key, strict=False):
+            if name != INIT and self.arguments:
+                check_unchanged(self.arguments, call_text(name, arguments), arguments, model)
+
+    def follow(self, child: Child, target: object, where: str, steps: Sequence[Any]) -> None:
+        keep, observe, with_arguments = child.answers.append, self.observe, bool(self.arguments)
+        for name, *arguments in steps:
+            method = find(target, name, where)
+            if not callable(method) and not arguments:  # an attribute or a property
+                method = _constant(method)
+            keep(answer(child, method, arguments, observe, with_arguments))
+
+
+@dataclass(frozen=True)
+class Methods(_Scripted):
+    """Steps on one new object. A first step named __init__ gives the constructor's arguments."""
+
+    cls: str = field(metadata=CHILD)
+    cases: Any = field(default=(), metadata=STAFF)
+    _: KW_ONLY
+    unit: str = "calls"
+
+    NOUN: ClassVar[str] = "sequence"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_name("class", self.cls)
+        check_arguments(self.arguments)
+
+    @property
+    def defines(self) -> tuple[str, ...]:
+        return (self.cls,)
+
+    @property
+    def source(self) -> Any:
+        return self.cases
+
+    def shape(self, case: Any) -> Any:
+        steps = super().shape(case)
+        return steps if steps and steps[0][0] == INIT else [(INIT,), *steps]
+
+    def drive_case(self, child: Child, *sent: Any) -> None:
+        ((_, *arguments), *steps) = sent[0]
+        kind = find(child.load(), self.cls, self.file)
+        try:
+            target = kind(*arguments)
+        except Exception as error:
+            child.answers.append(raised(child, error))
+            return
+        child.answers.append(None)
+        self.follow(child, target, self.cls, steps)
+
+    def questions(self, case: Any) -> list[str]:
+        own = self.cls.lower() if self.cls.lower() != self.cls else "it"
+        steps = (call_text(f"{own}.{name}", arguments) for name, *arguments in case[1:])
+        return [f"{own} = {call_text(self.cls, case[0][1:])}", *steps]
+
+    def paste(self, case: Any, steps: int) -> str:
+        first, *rest = self.questions(case)[:steps]
+        lines = [first, *rest[:-1], *(f"print({last})" for last in rest[-1:])]
+        return "\n".join([f"from {self.module} import {self.cls}", *lines])
+
+
+@dataclass(frozen=True)
+class Functions(_Scripted):
+    """Calls of several functions on one import, for what they keep between calls.
+
+    Each function is credited by itself.
+    """
+
+    functions: Sequence[str] = field(metadata=CHILD)
+    cases: Any = field(default=(), metadata=STAFF)
+
+    NOUN: ClassVar[str] = "sequence"
+    MEASURED: ClassVar[str] = "for one call"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in [None] if isinstance(self.functions, str) else self.functions:
+            check_name("function", name)
+        check_arguments(self.arguments)
+
+    @property
+    def defines(self) -> tuple[str, ...]:
+        return tuple(self.functions)
+
+    @property
+    def source(self) -> Any:
+        return self.cases
+
+    def shape(self, case: Any) -> Any:
+        if not (steps := super().shape(case)) or any(s[0] not in self.functions for s in steps):
+            raise AuthorError(f"the case {case!r:.60} must call {' or '.join(self.functions)}.")
+        return steps
+
+    def drive_case(self, child: Child, *sent: Any) -> None:
+        self.follow(child, child.load(), self.file, sent[0])
+
+    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+        calls = self.decisions(outcome.runs)
+        scores = []
+        for name in self.functions:
+            own = [call for call in calls if call.case[call.turn][0] == name]
+            keys = [to_text(call.example.key[call.turn]) for call in own]
+            commonest = max(map(keys.count, set(keys)), default=0) / max(1, len(own))
+            scores.append(Score(sum(call.right for call in own), len(own), commonest))
+        return tuple(scores)
+
+    def is_stale(self, session: Session, runs: Sequence[Run]) -> bool:
+        faults = [run for run in runs if run.fault]
+        if len(faults) < RETRIALS or any(run.judged < 2 or run.fatal for run in faults):
+            return False
+        alone = [_last_step(run) for run in faults[:RETRIALS]]
+        return not any(run.fault for run in self.run(session, alone, Terms(faults[0].terms.cap)))
+
+    def questions(self, case: Any) -> list[str]:
+        return [call_text(name, arguments) for name, *arguments in case]
+
+    def paste(self, case: Any, steps: int) -> str:
+        names = ", ".join(dict.fromkeys(step[0] for step in case[:steps]))
+        calls = (f"print({call})" for call in self.questions(case)[:steps])
+        return "\n".join([f"from {self.module} import {names}", *calls])
+
+
+def _is_step(step: object) -> bool:
+    return isinstance(step, list | tuple) and bool(step) and isinstance(step[0], str)
+
+
+def _constant(value: object) -> Callable[[], object]:
+    return lambda: value
+
+
+def _last_step(run: Run) -> Example:
+    case, turn = run.case, run.judged - 1
+    return Example(encode([decode(case.data)[turn]]), [case.key[turn]], case.size, case.seed)

@@ -1,0 +1,1 @@
+"""The task of passing a lecturer's own pytest or unittest file."""

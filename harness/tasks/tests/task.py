@@ -1,0 +1,247 @@
+"""Sets a suite from a test file, and judges what pytest says of each test."""
+
+import ast
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Any, ClassVar
+
+from harness.model.errors import AuthorError
+from harness.model.faults import Error, Fault, read_error
+from harness.model.records import Failure, Score
+from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Reply, Run, Suite, Terms
+from harness.model.story import Fact, Story
+from harness.model.task import CHILD, Child, Session, Setter, Task
+from harness.model.values import Json
+from harness.model.words import counted
+from harness.tasks.tests import driver, tampering
+
+LEAST_CAP = 5_000_000  # steps for one test
+SLOWER = 100  # times the model's steps are allowed for one test
+MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
+# A student's file of such a name would take the test runner's place.
+RUNNERS = ("conftest.py", "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
+FAILURES = ("AssertionError", "Failed")
+
+
+@dataclass(frozen=True, eq=False)
+class Test(Case):
+    """`data` is the test's name in its file, and `key` is how it must end."""
+
+    title: str = ""  # what a student is told that it is
+    free: bool = False  # the starter passes it
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One test's result, for a diagnoser."""
+
+    case: str
+    right: bool
+    legal: ClassVar[bool] = True
+    decisive: ClassVar[bool] = True
+
+
+@dataclass(frozen=True)
+class Tests(Task):
+    """A test file in public/ is in the kit, and any other is hidden."""
+
+    tests: str = field(metadata=CHILD)
+
+    __test__: ClassVar[bool] = False  # so that pytest does not collect this class itself
+    ALL_RIGHT: ClassVar[str] = "Every test passed."
+    CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every test passes": ("wrong-answer",)}
+    PACKAGES: ClassVar[tuple[str, ...]] = (
+        *("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "colorama"),
+    )
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.tests).name
+
+    def set_suite(self, setter: Setter) -> Suite:
+        if setter.within:
+            raise AuthorError("tests have no sizes, so growth cannot be measured. Set efficient=0.")
+        path, rng = self._find(setter.folder), setter.random("tests")
+        secret = f"{rng.getrandbits(40):010x}"
+        files = {self.name: path.read_bytes() + tampering.planted(secret)}
+        if (fixtures := path.with_name("conftest.py")).is_file():
+            files[fixtures.name] = fixtures.read_bytes()
+        terms = Terms(max(self.steps, 5 * MOST_CAP))
+        with setter.open_model() as session:
+            session.lay(files, False)
+            (listing,) = session.ask([Test(driver.LIST, None, 0, 0)], terms)
+            if listing.fault:
+                said = session.say(
+                    Run(Test("", None, 0, 0), terms, listing, 0, None, listing.error)
+                )
+                message = f"the tests do not load with the model answer. {said} Mend one of them."
+                raise AuthorError(message.replace("Your code", "It"), (path, listing.error.line))
+            tests = [
+                Test(
+                    name, driver.FAILED if secret in name else driver.PASSED, 0, rng.getrandbits(32)
+                )
+                for name in listing.answers[0]
+            ]
+            runs = [
+                run for run in self.run(session, tests, terms) if _ending(run) != driver.SKIPPED
+            ]
+            if bad := next((run for run in runs if run.fault), None):
+                raise AuthorError(
+                    f"the model answer fails {bad.case.data} ({bad.error or bad.fault}). Mend one "
+                    "of them. Tests cannot write files, start processes or use the network.",
+                    (path, bad.error.line if bad.error.file == self.name else 0),
+                )
+        hidden = not path.is_relative_to(setter.folder / "public")
+        cap = max(self.steps or LEAST_CAP, SLOWER * max(run.steps for run in runs))
+        suite = Suite(0, [run.case for run in runs], cap, files=files, hidden=hidden)
+        with setter.open_starter() as session:
+            free = {run.case for run in self._run_all(session, suite) if not run.fault}
+        return replace(suite, cases=self._titled(suite, free, path))
+
+    def _find(self, folder: Path) -> Path:
+        for place in (folder, folder / "public", folder / "public" / "starter"):
+            if (place / self.tests).is_file():
+                return (place / self.tests).resolve()
+        raise AuthorError(
+            f"there is no {self.tests}. Put it beside assignment.py to hide it, or in public/."
+        )
+
+    def _titled(self, suite: Suite, free: set[Case], path: Path) -> list[Test]:
+        real = [case for case in suite.cases if case.key == driver.PASSED]
+        if not real:
+            raise AuthorError("pytest finds no test here. Name each one test_….", (path, 0))
+        titles = {
+            case: f"hidden test {number} of {len(real)}" if suite.hidden else case.data
+            for number, case in enumerate(real, 1)
+        }
+        return [
+            Test(case.data, case.key, 0, case.seed, titles.get(case, "a test"), case in free)
+            for case in suite.cases
+        ]
+
+    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
+        assert isinstance(case, Test)
+        return [case.data, case.key, case.size, case.seed, case.title, case.free]
+
+    def load_case(self, data: Json) -> Case:
+        return Test(*data)
+
+    def drive(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
+        driver.run_tests(child, self.name, orders)
+
+    def drive_case(self, child: Child, *sent: Any) -> None:
+        self.drive(child, [(0, *sent)])
+
+    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
+        replies = session.ask(cases, terms)
+        return [_judge(c, terms, r, session.hidden) for c, r in zip(cases, replies, strict=False)]
+
+    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+        # Before the tests are laid out, so that all that it says may be shown.
+        if (reply := session.load(suite.cap)).fault:
+            return Outcome(
+                [Run(Test("", None, 0, 0), Terms(suite.cap), reply, 0, reply.fault, reply.error)]
+            )
+        if not suite.cases:
+            return Outcome([])
+        runs = self._run_all(session, suite)
+        real = [run for run in runs if run.case.key == driver.PASSED]
+        signs = [
+            "a test that must fail did not"
+            if run.case.key == driver.FAILED
+            else "a test was skipped, or the test runner was changed"
+            for run in runs
+            if _ending(run) and _ending(run) not in (run.case.key, driver.FAILED)
+        ]
+        doubts = [f"The tests may have been tampered with: {sign}." for sign in signs[:1]]
+        passed = sum(not run.fault for run in real)
+        count = sum(case.key == driver.PASSED for case in suite.cases)
+        if len(runs) < len(suite.cases):
+            doubts.append("It was stopped so often that not every test was run.")
+        tried = f"It passed {passed:,} of {counted(count, 'test')}." if passed < count else ""
+        return Outcome(real, len(real), tried, terms=Terms(suite.cap), doubts=tuple(doubts))
+
+    def _run_all(self, session: Session, suite: Suite) -> list[Run]:
+        session.remove([name for name in RUNNERS if name not in suite.files])
+        session.lay(suite.files, suite.hidden)
+        runs: list[Run] = []
+        terms = Terms(suite.cap)
+        while len(runs) < len(suite.cases):
+            runs += self.run(session, suite.cases[len(runs) :], terms)
+            if sum(run.fatal and run.fault is not Fault.STEPS for run in runs) >= MOST_STOPS:
+                break
+        return runs
+
+    def doubts(self, syntax: Callable[[], Sequence[ast.stmt]]) -> list[str]:
+        sign = tampering.suspicious(syntax())
+        return [f"The code {sign}, which could interfere with the tests."] if sign else []
+
+    def replay(self, session: Session, run: Run) -> Run:
+        """Tests may rely on those before them, so one is never run alone."""
+        return run
+
+    def decisions(self, runs: Sequence[Run]) -> list[Tested]:
+        return [Tested(_test(run.case).title, not run.fault) for run in runs]
+
+    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+        """Equal shares, but none for code that passes only what the starter does."""
+        passed = {run.case for run in outcome.runs if not run.fault}
+        earned = any(not _test(case).free for case in passed)
+        real = [case for case in suite.cases if case.key == driver.PASSED]
+        return tuple(Score(int(earned and case in passed), 1) for case in real)
+
+    def pattern(self, decisions: Sequence[Tested]) -> str:
+        failed = list(dict.fromkeys(test.case for test in decisions if not test.right))
+        more = f", and {len(failed) - 8:,} more" if len(failed) > 8 else ""
+        return f"It failed {', '.join(failed[:8])}{more}." if len(failed) > 1 else ""
+
+    def failure(self, session: Session, run: Run) -> Failure:
+        title = _test(run.case).title
+        if run.fault is not Fault.WRONG_ANSWER:
+            said = session.say(run)
+            message = f"In {title}, {said[0].lower()}{said[1:]}"
+        else:
+            detail = run.error.message.partition("\n")[0].rstrip(".")
+            message = f"Your code fails {title}{f': {detail}' if detail else ''}."
+        return Failure(title, (), False, message)
+
+    def tell(self, failure: Failure | None) -> Story:
+        if failure is None or failure.case is None:
+            return Story()
+        title = str(failure.case)
+        if title.startswith("hidden test "):
+            return Story((Fact("The first that fails", title, "bad"),))
+        target = f"{self.name}::{title}"
+        return Story(
+            (Fact("The first test that fails", title, "bad", True),),
+            paste=f"import pytest\npytest.main([{target!r}])",
+        )
+
+
+def _test(case: Case) -> Test:
+    assert isinstance(case, Test)
+    return case
+
+
+def _ending(run: Run) -> object:
+    match run.reply.answers:
+        case [[str() as ending, _]]:
+            return ending
+    return None
+
+
+def _judge(case: Case, terms: Terms, reply: Reply, hidden: bool) -> Run:
+    run = Run(case, terms, reply, 1, reply.fault, reply.error)
+    if reply.fault is Fault.FOUL:
+        run.fault = Fault.WRONG_ANSWER
+    if reply.fault or _ending(run) == case.key:
+        return run
+    run.fault = Fault.WRONG_ANSWER if _ending(run) else Fault.GARBLED
+    try:
+        run.error = read_error(reply.answers[0][1], hidden)
+    except (LookupError, TypeError, ValueError):
+        run.error = Error()
+    if run.error.name and run.error.name not in FAILURES and run.error.name != "an exception":
+        run.fault = Fault.ERROR
+    return run

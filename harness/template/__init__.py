@@ -1,1 +1,0 @@
-"""An assignment for `grade`. Only public/ reaches students."""
