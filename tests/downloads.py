@@ -5,7 +5,12 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
-from types import SimpleNamespace
+from pathlib import Path
+
+from harness import Assignment, Calls, CodePart, Functions, Program
+from harness.model.folder import find_folder, load_assignment
+
+CAKE, NIM = (load_assignment(find_folder(name, Path())) for name in ("cake", "nim"))
 
 
 @dataclass(frozen=True)
@@ -139,12 +144,14 @@ def doubt(submission):
     return " ".join(only.doubts) or None
 
 
-def stand_in_assignment(folder, *tasks, fixed=()):
-    """Each task is a file and the names that it defines."""
-    tasks = [SimpleNamespace(file=file, defines=tuple(rest), methods=()) for file, *rest in tasks]
-    return SimpleNamespace(
-        code_parts=[SimpleNamespace(task=task) for task in tasks],
-        files=list(dict.fromkeys(task.file for task in tasks)),
-        starter=folder,
-        fixed=fixed,
-    )
+def small_assignment(folder, *tasks, starter=(), fixed=()):
+    """Each task is a file and the functions that it defines. With none, it is a program."""
+    write_folder(folder / "public/starter", dict(starter))
+
+    def task(file, *names):
+        if len(names) > 1:
+            return Functions(file, names, [[(name, 1) for name in names]])
+        return Calls(file, names[0], [(1,)]) if names else Program(file, ["1"])
+
+    parts = [CodePart(f"p{n}", "Part", task(*each), correct=1) for n, each in enumerate(tasks)]
+    return Assignment("week", "Week", parts, fixed=fixed, folder=folder)

@@ -2,6 +2,7 @@
 
 from conftest import mark_class, results_in, sample
 from downloads import (
+    CAKE,
     Student,
     brightspace_flat,
     moodle,
@@ -72,3 +73,9 @@ def test_a_brightspace_date_that_cannot_be_read_has_no_total(tmp_path, grade):
     for part in "acd":
         assert grade("mark", "7", part, "0").returncode == 0
     assert results_in(tmp_path / "reports")["7"]["total"] is None
+
+
+def test_the_assignments_own_folder_is_one_submission(tmp_path, grade):
+    assert grade(CAKE.folder).returncode == 0
+    [row] = results_in(tmp_path / "reports").values()
+    assert (row["id"], row["parts"]["b"]["mark"], row["notes"]) == ("cake", 6, [])

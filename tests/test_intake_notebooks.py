@@ -5,8 +5,7 @@ import sys
 import traceback
 
 import pytest
-from downloads import code, doubt, notebook, write_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
+from downloads import CAKE, code, doubt, notebook, write_folder
 
 from harness.intake.unpack import read_folder
 

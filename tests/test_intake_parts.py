@@ -4,8 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from downloads import notebook, stand_in_assignment, write_folder
+from downloads import notebook, small_assignment, write_folder
 
+from harness import Assignment, CodePart, Methods
 from harness.intake.repairs import repairs
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_folder
@@ -25,12 +26,13 @@ STARTER = {
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
-    return stand_in_assignment(
-        write_folder(tmp_path_factory.mktemp("starter"), STARTER),
+    return small_assignment(
+        tmp_path_factory.mktemp("week"),
         ("sorts.py", "merge_sort"),
         ("sorts.py", "quick_sort"),
         ("sack.py", "best_items"),
         ("routes.py",),
+        starter=STARTER,
         fixed=("data/towns.csv",),
     )
 
@@ -126,7 +128,7 @@ def test_a_program_beside_the_untouched_starter_is_run_and_waits(read):
 
 @pytest.mark.parametrize("names", [(), ("solve",)])
 def test_a_file_that_could_be_either_of_two_waits(tmp_path, read, names):
-    two = stand_in_assignment(tmp_path / "none", ("part-1.py", *names), ("part-2.py", *names))
+    two = small_assignment(tmp_path / "none", ("part-1.py", *names), ("part-2.py", *names))
     assert waiting(read({"mine.py": "def solve(): return 1"}, two)) == set(two.files)
     submission = read({"part-2.py": "def solve(): return 2"}, two)
     assert [text[-1] for text in chosen(submission).values()] == ["1", "2"]
@@ -190,7 +192,7 @@ def test_class_or_one_submission(tmp_path, week, files, ids):
     ],
 )
 def test_a_class_of_programs(tmp_path, files, ids):
-    program = stand_in_assignment(tmp_path / "none", ("routes.py",))
+    program = small_assignment(tmp_path / "none", ("routes.py",))
     found = find_hand_ins(write_folder(tmp_path / "top", files), program, tmp_path)
     assert [hand_in.id for hand_in in found] == ids
 
@@ -203,3 +205,20 @@ def test_a_stand_in_for_one_task_stops_no_other_in_its_file(read, week):
         repairs(submission.code["sorts.py"].files, week, part.task) for part in week.code_parts[:2]
     )
     assert (any(repair.in_use for repair in merge), quick[0].in_use) == (False, True)
+
+
+def test_a_class_whose_methods_only_the_starter_lists(tmp_path):
+    stub = "class Heap:\n    def push(self, x): ...\n    def pop(self): ...\n"
+    write_folder(tmp_path, {"public/starter/heap.py": stub})
+    task = Methods("heap.py", "Heap", [[("push", 1), ("pop",)]])
+    heaps = Assignment("heaps", "Heaps", [CodePart("a", "A", task, 1)], folder=tmp_path)
+
+    def code(who, files):
+        return read_folder(write_folder(tmp_path / who, files), heaps).code["heap.py"]
+
+    own = stub + "    def pop_min(self): return 1\nHeap().pop_min()\n"
+    assert "calls pop_min()" in code("ada", {"heap.py": own}).doubts[0]
+    renamed = stub.replace("Heap", "MinHeap")
+    assert not code("bo", {"heap.py": renamed + "def f(): return 1\nprint(f())"}).doubts
+    files = code("cy", {"a.ipynb": notebook(renamed)}).files
+    assert repairs(files, heaps, task)[0].change == "Used MinHeap as Heap."

@@ -5,9 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from downloads import code, doubt, notebook, stand_in_assignment, write_folder
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
-from reference.nim.public.assignment import ASSIGNMENT as NIM
+from downloads import CAKE, NIM, code, doubt, notebook, small_assignment, write_folder
 
 from harness.intake.repairs import repairs
 from harness.intake.unpack import read_folder
@@ -194,8 +192,8 @@ def test_no_sample_needs_a_repair():
 
 
 def test_renamed_functions(tmp_path):
-    write_folder(tmp_path, {"starter/a.py": "def nth(n): ...\ndef nth_list(count): ..."})
-    assignment = stand_in_assignment(tmp_path / "starter", ("a.py", "nth", "nth_list"))
+    starter = {"a.py": "def nth(n): ...\ndef nth_list(count): ..."}
+    assignment = small_assignment(tmp_path, ("a.py", "nth", "nth_list"), starter=starter)
     source = "def add(a, b): ...\ndef getNthList(n): return [n]\ndef getNth(n): return n\ninput()"
     first = offered({"a.py": source}, assignment)[0]
     assert output(tmp_path, first, "import a; print(a.nth(1), a.nth_list(2))") == "1 [2]"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from downloads import (
+    CAKE,
     Student,
     blackboard,
     brightspace,
@@ -24,7 +25,6 @@ from downloads import (
     write_zip,
     zip_bytes,
 )
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake import limits
 from harness.intake.roster import find_hand_ins

@@ -11,10 +11,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from downloads import code, doubt, notebook, write_folder, zip_bytes
+from downloads import CAKE, code, doubt, notebook, write_folder, zip_bytes
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
 from harness.intake import limits
 from harness.intake.unpack import read_folder
@@ -341,12 +340,11 @@ def test_a_damaged_zip_gives_the_code_or_a_doubt(tmp_path_factory, damage):
 def test_the_kits_path_needs_no_packages(tmp_path):
     script = """
 import sys, pathlib
-from types import SimpleNamespace as Plain
+from harness import Assignment, Calls, CodePart
 from harness.intake.repairs import repairs
 from harness.intake.unpack import read_folder
 here = pathlib.Path(sys.argv[1])
-part = Plain(task=Plain(file="a.py", defines=("f",), methods=()))
-assignment = Plain(files=["a.py"], code_parts=[part], starter=here / "none", fixed=())
+assignment = Assignment("a", "A", [CodePart("a", "A", Calls("a.py", "f"), 1)], folder=here)
 print(read_folder(here, assignment).code["a.py"].files["a.py"].decode())
 """
     write_folder(tmp_path, {"a.ipynb": notebook("def f(): pass")})

@@ -8,8 +8,8 @@ from harness.intake.code.cells import Cell, read_cells
 from harness.intake.code.effects import bound_name
 from harness.intake.code.needs import Import, needs
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Definition, Function, defined_in_text
-from harness.intake.code.starter import is_starters
+from harness.intake.code.source import Definition, defined_in_text
+from harness.intake.code.starter import is_starters, methods_asked
 from harness.intake.names import stem
 
 Line = tuple[Cell, int, str]  # its cell, its number there, its text
@@ -95,7 +95,8 @@ def _own_code(cells: list[Cell], required: RequiredFile) -> Module | None:
 
 
 def _could_be_meant(node: Definition, required: RequiredFile) -> bool:
-    return any(isinstance(node, ast.ClassDef if t.methods else Function) for t in required.tasks)
+    is_class = isinstance(node, ast.ClassDef)
+    return any(bool(methods_asked(required, task)) == is_class for task in required.tasks)
 
 
 def _assigns(node: ast.stmt, name: str) -> bool:

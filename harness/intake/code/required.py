@@ -1,13 +1,13 @@
 """What the assignment asks of each file that students hand in."""
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.intake import names
 from harness.intake.code.source import as_python, defined_in_text
-from harness.model.assignment import Assignment
+from harness.model.assignment import Assignment, files_in
 from harness.model.task import Task
 
 
@@ -72,20 +72,11 @@ def required_files(assignment: Assignment) -> list[RequiredFile]:
 
 
 def starter_files(assignment: Assignment) -> Mapping[str, bytes]:
-    """All of public/starter/, by relative path."""
+    """All of public/starter/, with its code spelt as students' code is read."""
     return _read(assignment.starter)
 
 
 @functools.cache
 def _read(folder: Path) -> Mapping[str, bytes]:
-    found = {}
-    for file in sorted(folder.rglob("*")):
-        path = file.relative_to(folder)
-        if file.is_file() and not _is_hidden(path.parts):
-            data = file.read_bytes()
-            found[path.as_posix()] = as_python(data) if path.suffix == ".py" else data
-    return found
-
-
-def _is_hidden(parts: Iterable[str]) -> bool:
-    return any(part.startswith(".") or part == "__pycache__" for part in parts)
+    files = files_in(folder).items()
+    return {path: as_python(data) if path.endswith(".py") else data for path, data in files}

@@ -10,7 +10,7 @@ from harness.intake import names
 from harness.intake.code.methods import likeness, methods_of, returns_something, takes_as
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.source import Definition, Function, called, modules_run, parse, shape
-from harness.intake.code.starter import starter_functions
+from harness.intake.code.starter import methods_asked, starter_functions
 from harness.model.task import Task
 
 _MOST_SCRIPTS = 20
@@ -45,6 +45,7 @@ class _Work:
     classes: set[str]  # the student's other classes that have every method which is called
     used: set[str]  # all the names that what is marked could reach
     functions: dict[str, Function]  # at the top level
+    is_class: bool  # whether what is marked is the methods of a class
 
 
 def stand_ins(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> list[StandIn]:
@@ -97,12 +98,14 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
     functions = {node.name: node for node in body if isinstance(node, Function)}
     classes = {node.name: ("", node) for node in body if isinstance(node, ast.ClassDef)}
     asked = {name for each in required.every_task for name in (*each.defines, *each.methods)}
+    methods = methods_asked(required, task)
+    asked.update(methods)
     own, complete = functions, set()
-    if task.methods:
+    if methods:
         families = {name: methods_of(name, classes) for name in list(classes)[-_MOST_CLASSES:]}
         every_method = {name: node for each in families.values() for name, node in each.items()}
         own = families.get(task.defines[0], every_method)
-        complete = {name for name, each in families.items() if each.keys() >= set(task.methods)}
+        complete = {name for name, each in families.items() if each.keys() >= set(methods)}
     uses: dict[str, set[str]] = {}
     for node in body:
         for member in node.body if isinstance(node, ast.ClassDef) else [node]:
@@ -120,11 +123,12 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
         used |= uses.get(name, set())
     taken = asked | starter_functions(required).keys()
     return _Work(
-        {name: own.get(name) for name in task.methods or task.defines if name not in classes},
+        {name: own.get(name) for name in methods or task.defines if name not in classes},
         {name: node for name, node in own.items() if name not in taken and returns_something(node)},
         complete - asked,
         used,
         functions,
+        bool(methods),
     )
 
 
@@ -139,18 +143,18 @@ def _in_script(
     """`usual` has the calls in the starter's version of the script, if it has one."""
     new = {name: made[0] for name, made in calls.items() if name not in usual}
     # A script of the student's own that also calls what is marked is a test of it.
-    is_test = not usual and any(name in calls for name in (*work.marked, *task.methods))
-    is_test |= not usual and not task.methods and any(name in calls for name in required.defines)
+    is_test = not usual and any(name in calls for name in work.marked)
+    is_test |= not usual and not work.is_class and any(name in calls for name in required.defines)
     for proper, theirs in work.marked.items():
         ours = starter_functions(required).get(proper)
         is_dropped = proper in usual and proper not in calls
         is_undone = theirs is None or (ours is not None and shape([theirs]) == shape([ours]))
         is_only = len(work.marked) == len(required.defines) == 1
         for name in [name for name in new if name in work.others]:
-            # Where several things are marked, only its name shows which one it stands in for.
-            fits = is_only or likeness(name, proper) > _ALIKE
+            # Of several things marked, it stands in for a method left undone, or for a namesake.
+            fits = is_only or (work.is_class and is_undone) or likeness(name, proper) >= _ALIKE
             # A method may take what the object already has, but a function has only its arguments.
-            fits &= bool(task.methods) or takes_as(work.others[name], ours or theirs)
+            fits &= work.is_class or takes_as(work.others[name], ours or theirs)
             if is_dropped or (fits and name not in work.used and (is_undone or not is_test)):
                 yield StandIn(path, proper, name, new[name])
         known = {_arguments(call) for call in usual.get(proper, ())}

@@ -14,6 +14,7 @@ from harness.intake.code.source import (
     parse,
     shape,
 )
+from harness.model.task import Task
 
 
 def is_starters(node: ast.stmt, required: RequiredFile) -> bool:
@@ -36,6 +37,22 @@ def starter_functions(required: RequiredFile) -> Mapping[str, Function]:
 def _functions(source: bytes) -> Mapping[str, Function]:
     module = parse(source) or ast.Module([], [])
     return {node.name: node for node in ast.walk(module) if isinstance(node, Function)}
+
+
+def methods_asked(required: RequiredFile, task: Task) -> tuple[str, ...]:
+    """The task's methods or, if it does not list them, those of the starter's class."""
+    classes = _public_methods(required.starter.get(required.name, b""))
+    return task.methods or (classes.get(task.defines[0], ()) if task.defines else ())
+
+
+@functools.cache
+def _public_methods(source: bytes) -> Mapping[str, tuple[str, ...]]:
+    module = parse(source) or ast.Module([], [])
+    return {
+        node.name: tuple(m.name for m in node.body if isinstance(m, Function) and m.name[0] != "_")
+        for node in module.body
+        if isinstance(node, ast.ClassDef)
+    }
 
 
 def is_untouched(module: ast.Module | None, required: RequiredFile) -> bool:
