@@ -1,5 +1,7 @@
 """A Moodle download of awkward hand-ins, through the real command."""
 
+from datetime import datetime
+
 from conftest import mark_class, results_in, sample
 from downloads import (
     CAKE,
@@ -79,3 +81,14 @@ def test_the_assignments_own_folder_is_one_submission(tmp_path, grade):
     assert grade(CAKE.folder).returncode == 0
     [row] = results_in(tmp_path / "reports").values()
     assert (row["id"], row["parts"]["b"]["mark"], row["notes"]) == ("cake", 6, [])
+
+
+def test_nothing_is_suggested_for_answers_left_in_an_earlier_attempt(tmp_path, grade):
+    attempts = [
+        Student("Ada Example", 7, {ENTRY: RIGHT, "answers.txt": "(c) It is O(n^2)."}),
+        Student("Ada Example", 7, {ENTRY: RIGHT}, time=datetime(2025, 10, 11)),
+    ]
+    assert grade(write_zip(tmp_path / "x.zip", brightspace_flat(attempts))).returncode == 0
+    [row] = results_in(tmp_path / "reports").values()
+    marks = {label: (part["mark"], part["suggested"]) for label, part in row["parts"].items()}
+    assert marks == dict.fromkeys("acd", (None, None)) | {"b": (6, 6)}

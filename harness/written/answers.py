@@ -42,7 +42,7 @@ def documents(submission: Submission) -> list[str]:
 
 def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]:
     if submission.unread:
-        yield Unread("", "Part of the hand-in could not be opened")
+        yield Unread("", "Part of the hand-in could not be opened, or is in an earlier attempt")
     # Likely answers come first, in case a limit is reached.
     papers = sorted(documents(submission), key=lambda p: ("answer" not in p.lower(), p.count("/")))
     code = [path for path in _own_files(submission) if is_code(path)]
