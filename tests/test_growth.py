@@ -40,6 +40,19 @@ def lead(r):
     return max(r[0] + min(lead(r[2:]) - r[1], lead(r[1:-1]) - r[-1]),
                r[-1] + min(lead(r[1:-1]) - r[0], lead(r[:-2]) - r[-2]))
 """
+IN_A_THREAD = (
+    ("@functools.lru_cache(32)" + PLAIN).replace("lead", "search")
+    + """
+import _thread
+def lead(row):
+    found, done = [], _thread.allocate_lock()
+    done.acquire()
+    _thread.start_new_thread(lambda: (found.append(search(row)), done.release()), ())
+    done.acquire()
+    return found[0]
+"""
+)
+MEMOISED_ALPHA_BETA = "@functools.cache" + ALPHA_BETA
 
 
 def picker(solver, shortcut="False"):
@@ -72,8 +85,12 @@ CASES = {
         picker(PLAIN).replace("c = self.cake", "c = self.cake; sys.settrace(None)"),
         "optimal",
         "exponential",
-        None,
+        4,
     ),
+    # Each of the next three is right, and fast on 32 pieces.
+    "small-cache": (picker("@functools.lru_cache(32)" + PLAIN), "optimal", None, None),
+    "work-in-a-thread": (picker(IN_A_THREAD), "optimal", None, None),
+    "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", "polynomial", 6),
     "cubic": (sample("cubic"), "optimal", "polynomial", 6),
     "table-in-init": (sample("table-in-init"), "optimal", "polynomial", 6),
 }
@@ -82,6 +99,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("growth")
+    (home / "config.yaml").write_text("seed: 1")
     return home, mark_class(home, {id: case[0] for id, case in CASES.items()})
 
 
@@ -101,7 +119,7 @@ def test_degrees(marked):
     [
         ("slow", "fewer than usual"),
         ("bare-cache", "128 results"),
-        ("wrong-on-small-cakes", "does not ask for"),
+        ("wrong-on-small-cakes", "the marks do not rest on"),
         ("wrong-on-thick-pieces", "outside 5 to 9"),
     ],
 )
@@ -113,5 +131,6 @@ def test_a_slow_picker_gets_fewer_moves(marked):
     assert 0 < marked[1]["slow"]["moves_judged"] < 4000
 
 
-def test_a_picker_tied_to_32_pieces_has_full_marks_suggested(marked):
-    assert marked[1]["only-32"]["parts"]["b"]["suggested"] == 6
+@pytest.mark.parametrize("id", ["only-32", "small-cache", "work-in-a-thread"])
+def test_growth_that_is_not_clear_has_no_suggestion(marked, id):
+    assert marked[1][id]["parts"]["b"]["suggested"] is None

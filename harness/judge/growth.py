@@ -58,6 +58,7 @@ class _Ladder:
         self.task, self.session, self.suite = task, session, suite
         self.costs: list[Cost] = []
         self.runs: list[Run] = []
+        self.varies = False  # cases of one size differ widely in cost
 
     def measure(self, case: Case, cap: int) -> tuple[Run, Cost]:
         before = self.session.spent()
@@ -85,6 +86,7 @@ class _Ladder:
         others = [self.measure(case, self.runs[-1].terms.cap) for case in below.cases[1:]]
         measured = [self.costs[-1], *(cost for run, cost in others if not run.cut_short)]
         self.costs[-1] = max(measured, key=lambda cost: cost.steps)
+        self.varies = self.costs[-1].steps > 1.1 * min(cost.steps for cost in measured)
         cap = self.cap(rung.size)
         for case in rung.cases[1:] or rung.cases:
             run, cost = self.measure(case, cap)
@@ -124,6 +126,10 @@ class _Ladder:
                 f"{top.case.size}, so it seems to change method with the size."
             )
             return Climb(Growth(None, shown), [*runs, top], doubt=doubt)
+        if self.varies:  # a pruned search with a memo starts as steeply, and then levels off
+            double = [rung for rung in self.suite.ladder if rung.size <= 2 * size][-1]
+            if not self.measure(double.cases[0], MOST_CAP)[0].overran:
+                return Climb(Growth(None, shown), runs)
         return Climb(Growth("exponential", shown), runs)
 
     def conclude(self, runs: Sequence[Run]) -> Climb:
@@ -166,10 +172,8 @@ def _is_gentle(costs: Sequence[Cost], size: int) -> bool:
 
 
 def _exponential(costs: Sequence[Cost]) -> str | None:
-    if len(costs) < 3:
-        return None
-    last, before = steps_slope(*costs[-2:]), steps_slope(*costs[-3:-1])
-    return "exponential" if last > STEEP - 1 and last > before + 0.5 > RISING else None
+    is_clear = len(costs) > 2 and steps_slope(*costs[-2:]) > STEEP - 1 and _steepness(costs) > STEEP
+    return "exponential" if is_clear else None
 
 
 def slope(size: float, cost: float, larger: float, dearer: float) -> float:
