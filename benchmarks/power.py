@@ -20,12 +20,13 @@ from tempfile import TemporaryDirectory
 
 from cosmic_ray import plugins
 from cosmic_ray.mutating import mutate_code
-from harness.judge.examine import examine
-from harness.judge.examiner import staff_examiner
 
+from harness.judge.part import judge_part
+from harness.judge.source import Source
+from harness.judge.validation import make_judge
 from harness.model.folder import find_folder, load_assignment
+from harness.model.submission import Code
 from harness.sandbox.launch import open_launcher
-from harness.sandbox.session import open_session
 from harness.sandbox.setting import Limits
 from harness.system.workers import each
 from harness.workspace.config import Config
@@ -94,22 +95,23 @@ def truth(mutant: Path) -> str:
 
 
 def marked(mutants: list[Path], seed: int, jobs: int) -> dict[str, str]:
-    """The default paper and checks, without the shrinking and diagnosis that follow a verdict."""
+    """The default suite and checks, without the shrinking and diagnosis that follow a verdict."""
     assignment = load_assignment(find_folder("cake", ROOT))
-    examiner = replace(staff_examiner(assignment, seed, Config.moves), simplify=None, diagnosers=())
+    (part,) = assignment.code_parts
+    part = replace(part, task=replace(part.task, valid=None, diagnosers=()))
 
     @contextmanager
     def bench() -> Iterator[Callable[[Path], tuple[str, str]]]:
         with open_launcher(assignment, Limits(), "kernel", Path(scratch)) as launcher:
+            suite = make_judge(assignment, launcher, seed, Config.moves).suites[part.label]
 
             def mark(mutant: Path) -> tuple[str, str]:
-                code = {path.name: path.read_bytes() for path in mutant.glob("*.py")}
-                with open_session(launcher, assignment, code) as session:
-                    found = examine(examiner, session, "", {})
+                code = Code({path.name: path.read_bytes() for path in mutant.glob("*.py")})
+                found = judge_part(Source(assignment, part, code), suite, launcher)
                 if not found.passed:
                     return mutant.name, "faulty"
                 kind = "right" if found.growth_kind == "polynomial" else found.growth_kind
-                return mutant.name, "held" if found.doubt else str(kind)
+                return mutant.name, "waits" if found.doubts else str(kind)
 
             yield mark
 

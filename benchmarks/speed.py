@@ -135,7 +135,10 @@ def class_page(path: Path) -> None:
 
 
 def resume(folder: Path) -> None:
-    command, records = [GRADE, folder, "--reports", "stopped"], folder.parent / "stopped/records"
+    command, records = (
+        [GRADE, folder, "--reports", "stopped"],
+        folder.parent / "stopped/.grade/staged/records",
+    )
     run = subprocess.Popen(command, cwd=folder.parent, stderr=subprocess.DEVNULL)
     while run.poll() is None and len(list(records.glob("*.json"))) < 30:
         time.sleep(0.05)

@@ -90,7 +90,7 @@ CASES = {
     # Each of the next three is right, and fast on 32 pieces.
     "small-cache": (picker("@functools.lru_cache(32)" + PLAIN), "optimal", None, None),
     "work-in-a-thread": (picker(IN_A_THREAD), "optimal", None, None),
-    "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", "polynomial", 6),
+    "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", None, None),
     "cubic": (sample("cubic"), "optimal", "polynomial", 6),
     "table-in-init": (sample("table-in-init"), "optimal", "polynomial", 6),
 }

@@ -32,17 +32,16 @@ def look_further(
     wrong = [run for run in climb.runs if run.fault]
     if wrong:
         advise(f"with {wrong[0].case.size} {task.unit}", wrong[0])
-    larger = any(run.case.size > suite.size for run in wrong)
-    if growth.kind == "polynomial" and outcome.terms and not wrong:
-        terms = replace(
-            outcome.terms, counted=False, lifted=True, seconds=10 * outcome.terms.seconds
-        )
-        if run := first_fault(suite.large, terms):
-            advise(f"with more than {suite.size} {task.unit}", run)
-            larger = True
+    larger = next((run for run in wrong if run.case.size > suite.size), None)
+    if growth.kind == "polynomial" and outcome.terms and not larger:
+        seconds = 10 * outcome.terms.seconds
+        terms = replace(outcome.terms, counted=False, lifted=True, seconds=seconds)
+        if (larger := first_fault(suite.large, terms)) and not larger.overran:
+            advise(f"with {larger.case.size} {task.unit}", larger)
     if larger:
         growth = replace(growth, kind=None, degree=None, timed_degree=None)
-        doubt = f"It goes wrong with more than {suite.size} {task.unit}, so its growth is in doubt."
+        what = "is too costly" if larger.overran else "goes wrong"
+        doubt = f"It {what} with {larger.case.size} {task.unit}, so its growth is in doubt."
     elif growth.kind is None:
         doubt = doubt or "Its growth could not be established as polynomial or as exponential."
     elif growth.kind == "polynomial":

@@ -80,6 +80,7 @@ class Terms:
     lifted: bool = False  # without Python's limits on recursion and on a cache's default size
     seconds: float = 0  # further time that is expected
     repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
+    hurried: bool = False  # allow only `seconds`, since a case that is stopped is run again
     kept: bool = False  # the modules are not executed afresh, so their caches stay full
     traced: bool = False  # report which lines ran; needs `counted`
 

@@ -19,7 +19,7 @@ MOST_ITEMS = 1_000_000  # read out of an iterator, which may be endless
 DECIMAL_BITS = 14_000  # Python refuses to write a longer integer in decimal
 TOLERANCE = 1e-7  # relative: far above rounding error, and far below a wrong formula's
 NEAR_ZERO = 1e-12  # no relative tolerance can accept the rounding error of a result that is 0
-_SMALL = 1 << 63
+_WORD = 64  # bits; longer integers are tagged, since not every JSON reader takes them
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ def encode(value: Any) -> Json:
     if kind is str or value is None:
         return value
     if kind is int:
-        return value if -_SMALL < value < _SMALL else {"int": hex(value)}
+        return value if value.bit_length() < _WORD else {"int": hex(value)}
     if kind is list:
         return _each(value)
     if kind is tuple:
@@ -51,12 +51,15 @@ def encode(value: Any) -> Json:
 
 
 def _each(items: Any) -> list[Json]:
-    return [
-        item
-        if type(item) is str or (type(item) is int and -_SMALL < item < _SMALL)
-        else encode(item)
-        for item in items
-    ]
+    """The commonest items are dealt with here, since a call for each would double the time."""
+    encoded = []
+    for item in items:
+        kind = type(item)
+        if kind is str or (kind is int and item.bit_length() < _WORD):
+            encoded.append(item)
+        else:
+            encoded.append({"tuple": _each(item)} if kind is tuple else encode(item))
+    return encoded
 
 
 def _encode_other(value: Any) -> Json:

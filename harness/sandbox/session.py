@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ T = TypeVar("T")
 MOST_MESSAGES = 5000  # for one case
 MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
 ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
+SHORT_LINE = 1000  # bytes
 _SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY)
 _decode = json.JSONDecoder().raw_decode
 
@@ -48,6 +50,7 @@ class Session:
     ) -> list[Reply]:
         sent = to_text([*vars(replace(terms, lifted=True) if self.lifted else terms).values()])
         seconds = terms.seconds + (terms.cap * SECONDS_PER_STEP if terms.counted else 0)
+        seconds += 0 if terms.hurried else self.seconds
         replies: list[Reply] = []
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
             if self.isolated:
@@ -65,7 +68,7 @@ class Session:
     def load(self, cap: int) -> Reply:
         process = self._running()
         process.send(_line("load", cap))
-        return self._follow(process, cap * SECONDS_PER_STEP, None)
+        return self._follow(process, self.seconds + cap * SECONDS_PER_STEP, None)
 
     def lay(self, files: Mapping[str, bytes], hidden: bool = False) -> None:
         self.restart()
@@ -122,7 +125,7 @@ class Session:
         # The wall clock is only a cheap first test: it runs at least as fast as spent().
         if time.monotonic() - self._born > most and self.spent() > most:
             raise Exhausted(f"{most:g} seconds")
-        process.allow(self.seconds + seconds)
+        process.allow(seconds)
 
     def _follow(
         self, process: Process, seconds: float, respond: Callable[[Reply], Json] | None
@@ -134,7 +137,7 @@ class Session:
                 self._heard += len(line := process.receive())
                 if self._heard > MOST_BYTES:
                     raise ValueError("too much")
-                news = _checked(_decode(line.decode())[0], dict)
+                news = _parse_again(line) if len(line) < SHORT_LINE else _parse(line)
                 self._note(news, reply)
                 if "end" in news:
                     survived = "leaving" not in news
@@ -180,6 +183,13 @@ class Session:
                 self.refused = self.refused or deed[:200]
             elif name == "output" and self._keeps_output and not self.hidden:
                 self.output = (self.output + _text(value))[:KEPT_BYTES]
+
+
+def _parse(line: bytes) -> dict[str, Any]:
+    return _checked(_decode(line.decode())[0], dict)
+
+
+_parse_again = lru_cache(maxsize=8192)(_parse)  # right code sends the same lines as its classmates
 
 
 def _line(*order: Json) -> bytes:

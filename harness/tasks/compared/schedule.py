@@ -16,6 +16,8 @@ LOW_CAP = 20_000  # once the cap has been met, so that meeting it again costs li
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
 MOST_DEATHS = 5
+CHEAP = 20_000  # steps
+HURRY = 0.05  # seconds: a hundred times what a cheap case takes
 
 
 def run_by_size(run: Runner, suite: Suite, noun: str) -> Outcome:
@@ -48,7 +50,21 @@ class _Schedule:
         self._run_all(first)
         each = max(1, (self.spent - before) // len(first))
         count = min(len(rest), max(FEWEST_OF_A_SIZE, budget // each))
-        self._run_all([rest[n * len(rest) // count] for n in range(count)])
+        rest = [rest[n * len(rest) // count] for n in range(count)]
+        if self.dearest < CHEAP and not self.wasted and not self.stopped:
+            rest = self._run_uncounted(rest, each)
+        self._run_all(rest)
+
+    def _run_uncounted(self, cases: Sequence[Case], each: int) -> Sequence[Case]:
+        """Counting takes longer than cheap cases do. Returns those that must be counted after all."""
+        runs = self._run(cases, Terms(self.cap, counted=False, seconds=HURRY, hurried=True))
+        usual = Terms(self.cap)
+        done = runs[:-1] if runs and runs[-1].fatal else runs
+        for run in done:
+            run.terms = usual  # for its replay
+        self.runs += done
+        self.spent += each * len(done)
+        return cases[len(done) :]
 
     def _run_all(self, cases: Sequence[Case]) -> None:
         while cases and not self.stopped:
