@@ -22,6 +22,7 @@ COMMANDS = {
     "export": "fill in the sheet downloaded from an LMS",
     "new": "start an assignment of your own",
     "gradescope": "build a Gradescope autograder",
+    "doctor": "check this machine, and print what a bug report needs",
 }
 
 

@@ -7,6 +7,7 @@ from harness.intake.repairs import repairs
 from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
+from harness.model.errors import SetupError
 from harness.model.records import Findings, Meant, Record
 from harness.model.runs import Suite
 from harness.model.submission import Submission
@@ -49,6 +50,8 @@ class Judge:
     def _guarded(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
         try:
             return self._findings(launcher, submission, part)
+        except SetupError:
+            raise
         except Exception as error:  # our own bug makes one mark wait, and the others go on
             return _marker_error(error)
 

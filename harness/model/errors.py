@@ -5,6 +5,10 @@ class UserError(Exception):
     """Shown without a traceback, so its message names the file, the field and the remedy."""
 
 
+class SetupError(UserError):
+    """This machine cannot run code as it should. It stops the command, and is never a finding."""
+
+
 class AuthorError(Exception):
     """A mistake in an assignment. It becomes a UserError once its file and line are added.
 

@@ -39,7 +39,7 @@ class Child:
         self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
         os.chdir(setting.stage)
         self.surroundings = Surroundings(setting.seconds, lambda: self.give_up(Fault.ASLEEP))
-        self.modules = Modules(setting, self.refuse, self.surroundings.imported)
+        self.modules = Modules(setting, self.refuse, self.surroundings.imported, self.importing)
         self.meter = Meter(_uncounted_files(setting, tasks), self.overrun)
         if setting.confinement != "trusted":
             readable = [*sys.path, *setting.packages.values(), *setting.readable]
@@ -51,6 +51,7 @@ class Child:
             "part": self.choose_part,
             "source": self.replace_source,
             "load": self.only_load,
+            "import": self.only_import,
             "run": self.run,
         }
         self.send(ready=True)
@@ -70,6 +71,10 @@ class Child:
     def only_load(self, cap: int) -> None:
         self.terms = Terms(cap)
         self.attempt(0, self.load)
+
+    def only_import(self, name: str) -> None:
+        self.terms = Terms(0, counted=False)
+        self.attempt(0, __import__, name)
 
     def run(self, terms: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
         self.terms = Terms(*terms)
@@ -155,6 +160,9 @@ class Child:
             self.has_refused = True
             self.send(refused=deed[:200])
 
+    def importing(self, package: str, has_just_begun: bool) -> None:
+        self.send(**{"importing" if has_just_begun else "imported": package})
+
     def give_up(self, fault: Fault) -> NoReturn:
         """Leave at once, since a bare `except:` would swallow any exception."""
         try:
@@ -169,7 +177,11 @@ class Child:
         if self.terms.traced:
             lines, self.meter.lines = self.meter.lines, set()
             inside = len(self.stage) + 1
-            self.news["lines"] = [(f[inside:], n) for f, n in lines if f.startswith(self.stage)]
+            self.news["lines"] = [
+                (file[inside:].replace(os.sep, "/"), number)
+                for file, number in lines
+                if file.startswith(self.stage)
+            ]
         self.send(end=fault)
 
     def send(self, **more: object) -> None:

@@ -6,12 +6,12 @@
 import ctypes
 import errno
 import glob
-import json
 import os
 import resource
 import sys
 from collections.abc import Callable
 
+from harness.sandbox.seatbelt import profile
 from harness.sandbox.setting import Setting
 
 NOBODY = 65534
@@ -46,7 +46,7 @@ def _python_files(setting: Setting, library: list[str]) -> list[str]:
         names = set(os.listdir(folder)) - {"site-packages", "dist-packages"}
         paths += [os.path.join(folder, name) for name in names]
     for prefix in {sys.base_prefix, sys.base_exec_prefix}:
-        for pattern in ("*.so*", "*.dylib", "python*.zip"):
+        for pattern in ("*.so*", "python*.zip"):
             paths += glob.glob(os.path.join(glob.escape(prefix), "lib", pattern))
     return paths
 
@@ -87,29 +87,12 @@ def _account() -> Confiner:
 
 
 def _seatbelt(setting: Setting, library: list[str]) -> Confiner:
-    system = ["/usr/lib", "/System/Library", "/System/Cryptexes", "/dev/urandom", os.devnull]
-    kegs = [f"{brew}/opt/*/lib/*.dylib" for brew in ("/opt/homebrew", "/usr/local")]
-    paths = [
-        *_python_files(setting, library),
-        *system,
-        *(path for k in kegs for path in glob.glob(k)),
-    ]
-
-    def each(kind: str, paths: list[str]) -> str:
-        quoted = (json.dumps(os.path.realpath(path), ensure_ascii=False) for path in paths)
-        return " ".join(f"({kind} {path})" for path in quoted)
-
-    profile = f"""(version 1) (deny default) (deny process-info*)
-        (allow process-info* (target self)) (allow file-read-metadata)
-        (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.")
-            (sysctl-name-prefix "kern.os") (sysctl-name "kern.hostname" "kern.version"))
-        (allow file-read* file-map-executable {each("subpath", paths)} {each("literal", library)})
-        (allow file-write-data (literal "/dev/null"))"""
+    rules = profile(setting, library).encode()
     seatbelt = ctypes.CDLL("/usr/lib/libsandbox.1.dylib")
 
     def confine() -> None:
         problem = ctypes.c_char_p()
-        if seatbelt.sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(problem)):
+        if seatbelt.sandbox_init(rules, ctypes.c_uint64(0), ctypes.byref(problem)):
             raise OSError(errno.EPERM, f"sandbox_init: {problem.value!r}")
 
     return confine

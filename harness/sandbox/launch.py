@@ -1,4 +1,4 @@
-"""Chooses how student code is started on this machine, and proves that it is confined."""
+"""Chooses how student code is started here, and proves what it can and cannot do."""
 
 import os
 import sys
@@ -8,31 +8,35 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.model.assignment import Assignment
-from harness.model.errors import UserError
+from harness.model.errors import SetupError
+from harness.model.folder import MAIN
 from harness.model.runs import MOST_CAP
-from harness.sandbox.forked import SandboxError, forking
-from harness.sandbox.process import Launcher, make_setting
+from harness.sandbox.forked import forking
+from harness.sandbox.process import WAYS_FORWARD, Launcher, make_setting
 from harness.sandbox.session import open_session
 from harness.sandbox.setting import Confinement, Limits
 from harness.sandbox.spawned import spawning
 
-WAYS_FORWARD = (
-    "Mark on Linux 5.13 or later (on Windows, inside WSL2) or on macOS. Or add --trusted to run "
-    "student code with no sandbox, which lets it read and change all that you can."
+# Landlock knows a folder by its inode, and 9p, by which WSL2 reaches Windows, keeps none for long.
+OFF_SHARED_DRIVES = (
+    "The sandbox cannot open files on some shared drives, such as /mnt/c in WSL2. Keep the marker, "
+    "its virtual environment and the temporary folder (TMPDIR) on the system's own disk, such as "
+    "in your home folder, and install it again there."
 )
-# Handed in as if by a student. It fails to load, with a list of what it was able to do.
+# Handed in as if by a student. It always fails to load, and its error says what it found.
 PROBE = """
 import os, socket
 def fork():
     if os.fork() == 0:
         os._exit(0)
-def connect():
-    with socket.socket(socket.AF_UNIX) as end:
-        end.bind({planted!r} + ".socket")
+def listen():
+    with socket.socket() as end:
+        end.bind(("127.0.0.1", 0))
 deeds = {{
     "read a planted file": lambda: open({planted!r}).read(),
+    "read the assignment's own files": lambda: open({staff_file!r}).close(),
     "write a file": lambda: open({planted!r}, "a").close(),
-    "open a socket": connect,
+    "open a socket": listen,
     "signal the marker": lambda: os.kill({marker}, 0),
     "start a process": fork,
 }}
@@ -43,7 +47,11 @@ for name, deed in deeds.items():
         able.append(name)
     except OSError:
         pass
-raise RuntimeError(", ".join(able) or "nothing")
+if able:
+    raise AssertionError(", ".join(able))
+for path in {allowed!r}:
+    os.listdir(path) if os.path.isdir(path) else open(path, "rb").close()
+raise RuntimeError("proven")
 """
 
 
@@ -51,12 +59,18 @@ raise RuntimeError(", ".join(able) or "nothing")
 def open_launcher(
     assignment: Assignment, limits: Limits, confinement: Confinement, scratch: Path
 ) -> Iterator[Launcher]:
-    """Raises UserError unless the confinement holds, or none was asked for."""
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+    """Raises SetupError unless the confinement holds, or none was asked for."""
+    with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
         setting = make_setting(assignment, Path(folder, "code"), limits, confinement)
+        # The config's own packages were looked for when it was read.
+        for name in sorted({*Limits.packages} & {*limits.packages} - {*setting.packages}):
+            raise SetupError(
+                f"Students may import {name}, but it is not installed. Install it beside the "
+                f"marker: python -m pip install {name}"
+            )
         if sys.platform not in ("linux", "darwin"):
             if confinement != "trusted":
-                raise UserError(f"There is no sandbox for this system. {WAYS_FORWARD}")
+                raise SetupError(f"There is no sandbox for this system. {WAYS_FORWARD}")
             yield spawning(setting)
             return
         if confinement == "account":
@@ -69,15 +83,22 @@ def open_launcher(
 
 
 def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
+    """Packages are only opened. Importing is slow, so it waits until a hand-in's import fails."""
     planted.touch(0o600)
-    planted.write_text("for staff only")
-    probe = PROBE.format(planted=str(planted), marker=os.getpid()).encode()
-    part = assignment.code_parts[0]
-    try:
-        with open_session(launcher, assignment, part.label, {part.task.file: probe}) as session:
-            reply = session.load(MOST_CAP)
-    except SandboxError as error:
-        raise UserError(f"The sandbox could not start ({error}). {WAYS_FORWARD}") from error
-    if str(reply.error) != "RuntimeError: nothing":
-        able = reply.error.message or reply.fault
-        raise UserError(f"The sandbox does not hold here: a test could {able}. {WAYS_FORWARD}")
+    planted.write_bytes(b"for staff only")
+    setting, part = launcher.setting, assignment.code_parts[0]
+    probe = PROBE.format(
+        planted=str(planted),
+        staff_file=str(assignment.folder / MAIN),
+        marker=os.getpid(),
+        allowed=[os.__file__, *setting.packages.values(), *setting.readable],
+    )
+    code = {part.task.file: probe.encode()}
+    with open_session(launcher, assignment, part.label, code) as session:
+        reply = session.load(MOST_CAP)
+    if reply.error.name == "AssertionError":
+        able = reply.error.message
+        raise SetupError(f"The sandbox does not hold here: a test could {able}. {WAYS_FORWARD}")
+    if str(reply.error) != "RuntimeError: proven":
+        why = str(reply.error) or reply.fault
+        raise SetupError(f"The sandbox refuses what students may use ({why}). {OFF_SHARED_DRIVES}")

@@ -40,9 +40,11 @@ class Modules:
         setting: Setting,
         refused: Callable[[str], None],
         imported: Callable[[str, bool], None],
+        importing: Callable[[str, bool], None],
     ) -> None:
         self.in_library = 0  # how many library imports are under way
         self._setting, self._refused, self._imported = setting, refused, imported
+        self._importing = importing  # told as an allowed package starts, and if it finishes
         self._specs: dict[str, ModuleSpec] = {}
         self._loaders: dict[str, _Compiled] = {}  # by path
         self._blanks: dict[str, tuple[str, _Compiled, dict[str, Any]]] = {}  # by file
@@ -120,13 +122,26 @@ class Modules:
             return spec
         if place := self._setting.packages.get(name):
             if not os.path.isdir(place):
-                return importlib.util.spec_from_file_location(name, place)
+                return self._announced(name, place)
             if os.path.exists(init := os.path.join(place, "__init__.py")):
-                return importlib.util.spec_from_file_location(name, init)
+                return self._announced(name, init)
             namespace = ModuleSpec(name, None, is_package=True)
             namespace.submodule_search_locations = [place]
             return namespace
         return None
+
+    def _announced(self, name: str, file: str) -> ModuleSpec:
+        spec = importlib.util.spec_from_file_location(name, file)
+        assert spec is not None and spec.loader is not None
+        execute = spec.loader.exec_module
+
+        def announce(module: ModuleType) -> None:
+            self._importing(name, True)
+            execute(module)
+            self._importing(name, False)
+
+        spec.loader.exec_module = announce  # type: ignore[method-assign]
+        return spec
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

@@ -11,7 +11,7 @@ STAFF_ONLY = {"harness", "reference"}
 
 def locate(names: Iterable[str]) -> tuple[dict[str, str], list[str]]:
     """Where each installed name is imported from, and the folders of libraries beside them."""
-    found, libraries = {}, list[str]()
+    found, libraries = {}, set[str]()
     for name in names:
         spec = importlib.util.find_spec(name) if name.isidentifier() else None
         if spec is None:
@@ -19,9 +19,11 @@ def locate(names: Iterable[str]) -> tuple[dict[str, str], list[str]]:
         place = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
         if place.is_absolute():
             found[name] = str(place)
-            for beside in ("*.libs", "*.dist-info"):
-                libraries += map(str, place.parent.glob(name + beside))
-    return found, libraries
+            libraries.update(map(str, place.parent.glob(f"{name}[-_]*.dist-info")))
+    for folder in {Path(place).parent for place in found.values()}:
+        # Named after distributions and not imports: PIL needs pillow.libs. macOS has none.
+        libraries.update(map(str, folder.glob("*.libs")))
+    return found, sorted(libraries)
 
 
 def with_requirements(names: Iterable[str], where: str) -> tuple[str, ...]:

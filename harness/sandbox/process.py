@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -13,6 +13,18 @@ from harness.model.folder import blaming_author
 from harness.model.portable import for_child
 from harness.sandbox.packages import locate
 from harness.sandbox.setting import Confinement, Limits, Setting
+
+SETUP_SECONDS = 60  # to start Python or import a package, on a cold disk under a virus scanner
+WALL_PATIENCE = 3.0  # where only the wall clock can be read, the machine may be slow or busy
+WAYS_FORWARD = (
+    "Mark on Linux 5.13 or later (on Windows, inside WSL2) or on macOS. Or add --trusted to run "
+    "student code with no sandbox, which lets it read and change all that you can."
+)
+# Python and its packages find libraries and folders by these. pygame reads PATH on import.
+WINDOWS_VARIABLES = (
+    *("PATH", "PATHEXT", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "TEMP", "TMP"),
+    *("USERPROFILE", "APPDATA", "LOCALAPPDATA", "PROCESSOR_ARCHITECTURE"),
+)
 
 
 class Stopped(Exception):
@@ -26,8 +38,8 @@ class Process(Protocol):
     def send(self, data: bytes) -> None:
         """Never blocks."""
 
-    def allow(self, seconds: float) -> None:
-        """Start a new allowance of time."""
+    def allow(self, seconds: float, may_wait: bool = False) -> None:
+        """Start a new allowance of time. With `may_wait`, it may do nothing for all of it."""
 
     def receive(self) -> bytes:
         """The next line. Raises Stopped."""
@@ -42,7 +54,8 @@ class Process(Protocol):
 @dataclass(frozen=True)
 class Launcher:
     setting: Setting
-    start: Callable[[], Process]
+    start: Callable[[], Process]  # raises SetupError
+    importable: set[str] = field(default_factory=set)  # as has been proven so far
 
 
 def make_setting(
@@ -73,14 +86,17 @@ def boot_command(module: str, setting: Setting) -> list[str]:
     options = ["-S", "-P", "-B", "-X", "utf8"]
     file = Path(setting.stage).with_name("setting.json")  # it may be too long for a command line
     file.write_text(json.dumps(asdict(setting)))
-    return [sys.executable, *options, *script, str(file), json.dumps(import_path)]
+    python = sys.executable
+    if sys.platform == "win32":
+        # A virtual environment's python.exe starts the real one, which would outlive our kill.
+        python = getattr(sys, "_base_executable", python)
+    return [python, *options, *script, str(file), json.dumps(import_path)]
 
 
 def clean_environment() -> dict[str, str]:
-    """None of the tutor's variables but those that Python needs to start."""
-    kept = {
-        name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
-    }
+    """None of the tutor's variables but those that Python and its packages need."""
+    needed = WINDOWS_VARIABLES if sys.platform == "win32" else ("LD_LIBRARY_PATH",)
+    kept = {"PATH": os.defpath} | {name: os.environ[name] for name in needed if name in os.environ}
     return kept | {
         "PYTHONHASHSEED": "0",
         "SDL_VIDEODRIVER": "dummy",

@@ -29,17 +29,19 @@ def watch(
     readable: Sequence[str], refused: Callable[[str], None], busy: Callable[[], object], mimic: bool
 ) -> None:
     """Report attempts made while not `busy`. With `mimic`, also refuse all of them but reading."""
-    roots = tuple(readable)
+    roots, nothing = tuple(map(_spelling, readable)), _spelling(os.devnull)
 
     def hook(event: str, args: tuple[Any, ...]) -> None:
         if event == "open":
-            if isinstance(args[0], int) or busy() or (path := os.fsdecode(args[0])) == os.devnull:
+            if isinstance(args[0], int) or busy():
+                return
+            if (path := _spelling(name := os.fsdecode(args[0]))) == nothing:
                 return
             if not args[2] & WRITING:
-                if not os.path.abspath(path).startswith(roots):
+                if not path.startswith(roots):
                     refused("read a file outside the hand-in")
                 return
-            deed = f"write the file {os.path.basename(path)}"
+            deed = f"write the file {os.path.basename(name)}"
         elif event in DEEDS and not busy() and args[:1] != (":memory:",):
             deed = DEEDS[event]
         else:
@@ -49,3 +51,8 @@ def watch(
             raise PermissionError(f"the marker does not let code {deed}")
 
     sys.addaudithook(hook)
+
+
+def _spelling(path: str) -> str:
+    r"""One for each file. Windows ignores case, and `logging` opens its "nul" as \\.\nul."""
+    return os.path.normcase(os.path.abspath(path))

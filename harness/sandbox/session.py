@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +15,8 @@ from harness.model.assignment import Assignment
 from harness.model.faults import FATAL, Error, Fault, read_error, say_fault
 from harness.model.runs import SECONDS_PER_STEP, Case, Reply, Run, Terms
 from harness.model.values import Json, encode, to_text
-from harness.sandbox.process import Launcher, Process, Stopped
+from harness.sandbox.imports import prove_imports
+from harness.sandbox.process import SETUP_SECONDS, Launcher, Process, Stopped
 from harness.sandbox.setting import OUT_OF_MEMORY
 from harness.sandbox.surroundings import KEPT_BYTES
 
@@ -39,6 +41,7 @@ class Session:
         self.refused: str | None = None  # the first thing that the sandbox refused
         self.isolated = False  # every case has its own process, and not just its own modules
         self.lifted = False  # every case is run as if its terms were
+        self.unfinished_imports: set[str] = set()  # of allowed packages
         self._launcher, self._part = launcher, part
         self._process: Process | None = None
         self._sources: dict[str, bytes] = {}
@@ -144,6 +147,10 @@ class Session:
                     break
                 if news.get("answers"):
                     self._allow(process, seconds)
+                if "importing" in news or "imported" in news:
+                    self._allow(process, seconds)
+                    if self.unfinished_imports:  # a slow disk is not the student's doing
+                        process.allow(SETUP_SECONDS, may_wait=True)
                 if respond and "listening" in news:
                     process.send(to_text(respond(reply)).encode() + b"\n")
             else:
@@ -181,6 +188,10 @@ class Session:
             elif name == "refused":
                 deed = "do something that is not allowed" if self.hidden else _text(value)
                 self.refused = self.refused or deed[:200]
+            elif name == "importing" and value in self.setting.packages:
+                self.unfinished_imports.add(value)
+            elif name == "imported":
+                self.unfinished_imports.discard(value)
             elif name == "output" and self._keeps_output and not self.hidden:
                 self.output = (self.output + _text(value))[:KEPT_BYTES]
 
@@ -216,10 +227,15 @@ def _text(value: object) -> str:
 def open_session(
     launcher: Launcher, assignment: Assignment, part: str, code: Mapping[str, bytes]
 ) -> Iterator[Session]:
-    """Lay the code over the starter's files, where only this part's process will see it."""
+    """Lay the code over the starter's files, where only this part's process will see it.
+
+    Raises SetupError at the end if the code's import of a package failed, and so would anyone's.
+    """
     starter, session = assignment.starter_files, Session(launcher, part)
     try:
-        session.lay({**starter, **code, **{name: starter[name] for name in assignment.fixed}})
+        fixed = {name: starter[name] for name in assignment.fixed}
+        others = {name: data for name, data in {**starter, **code}.items() if name not in fixed}
+        session.lay(others | fixed)  # last, since to macOS and Windows Cake.py is cake.py
         yield session
     finally:
         try:
@@ -228,3 +244,5 @@ def open_session(
             # The folder itself stays: the sandbox knows it by inode.
             for path in Path(launcher.setting.stage).iterdir():
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        if not isinstance(sys.exception(), KeyboardInterrupt):
+            prove_imports(launcher, session.unfinished_imports)

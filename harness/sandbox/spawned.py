@@ -7,7 +7,10 @@ import time
 from contextlib import suppress
 from typing import IO
 
+from harness.model.errors import SetupError
 from harness.sandbox.process import (
+    SETUP_SECONDS,
+    WALL_PATIENCE,
     Launcher,
     Stopped,
     boot_command,
@@ -15,14 +18,18 @@ from harness.sandbox.process import (
 )
 from harness.sandbox.setting import LONGEST_LINE, Setting
 
-PATIENCE = 3  # only the wall clock can be read here, and the machine may be slow or busy
-
 
 def spawning(setting: Setting) -> Launcher:
     def start() -> Spawned:
-        process = Spawned(setting)
-        process.allow(60)
-        process.receive()
+        process, printed = Spawned(setting), b"it said nothing"
+        process.allow(SETUP_SECONDS / WALL_PATIENCE)
+        try:
+            while b'"ready"' not in (line := process.receive()):
+                printed = line
+        except Stopped:
+            process.close()
+            why = printed.decode(errors="replace").strip()
+            raise SetupError(f"Python could not be started for the code ({why}).") from None
         return process
 
     return Launcher(setting, start)
@@ -36,19 +43,21 @@ class Spawned:
             boot_command("harness.sandbox.child", setting),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,  # which the child closes once it has started
             env=clean_environment(),
         )
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._born = self._deadline = time.monotonic()
+        self._born = time.perf_counter()  # on Windows, the monotonic clock has ticks of 16 ms
+        self._deadline = time.monotonic()
         threading.Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
         threading.Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
 
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
 
-    def allow(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds * PATIENCE
+    def allow(self, seconds: float, may_wait: bool = False) -> None:
+        self._deadline = time.monotonic() + seconds * WALL_PATIENCE
 
     def receive(self) -> bytes:
         try:
@@ -60,12 +69,15 @@ class Spawned:
         return line
 
     def spent(self) -> float:
-        return time.monotonic() - self._born
+        return time.perf_counter() - self._born
 
     def close(self) -> int:
         self._unsent.put(b"")
         self._child.kill()
-        return self._child.wait()
+        try:
+            return self._child.wait(SETUP_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise SetupError(f"Process {self._child.pid} could not be ended.") from None
 
     def _read(self, pipe: IO[bytes]) -> None:
         with pipe:

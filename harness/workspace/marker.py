@@ -17,7 +17,7 @@ from harness.intake.unpack import read_hand_in
 from harness.judge.submission import Judge
 from harness.judge.validation import make_judge
 from harness.marking.tutor_file import read_marks
-from harness.model.errors import UserError
+from harness.model.errors import SetupError, UserError
 from harness.model.records import Record
 from harness.model.submission import Submission
 from harness.sandbox.launch import open_launcher
@@ -132,6 +132,8 @@ def _examine(
             if (stored := store.read_stored(folder, hand_in.id)) and stored.stamp == stamp:
                 return _Examined(stamp, stored.record, None, staged=folder != reports)
         record = store.as_stored(judge.record(launcher, submission))
+    except SetupError:
+        raise
     except Exception as error:  # our own bug holds one mark, and the class goes on
         record = judge.failed(submission, error)
         return _Examined("", replace(record, submitted=hand_in.submitted, late=hand_in.late), {})
