@@ -46,7 +46,8 @@ def unmarked(assignment: Assignment) -> dict[str, object]:
 def _marked(result: Result, part: CodePart) -> _Test:
     mark, found = result.parts[part.label], result.record.findings[part.label]
     notes = (f"Note: {note}" for note in result.record.notes)
-    lines = [mark.reason, "", *outcome.explanation(found, part), *notes]
+    explanation = outcome.explanation(result.record, part, with_change=True)
+    lines = [mark.reason, "", *explanation, *notes, "", *outcome.lines_to_paste(found)]
     output = "\n".join(map(plain, lines)).strip()
     if mark.mark is not None:
         return _Test(part, mark.mark, False, output)

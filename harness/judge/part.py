@@ -13,6 +13,7 @@ from harness.model.evidence import Evidence
 from harness.model.faults import TOO_COSTLY, Fault
 from harness.model.records import NOT_CHECKED, Failure, Findings
 from harness.model.runs import Climb, Outcome, Run, Suite
+from harness.model.words import say_line
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted, Session, open_session
 
@@ -50,7 +51,8 @@ def judge_part(source: Source, suite: Suite, launcher: Launcher) -> Findings:
 
 
 def _forbidden(source: Source, use: forbid.Use) -> Findings:
-    message = f"Line {use.line} of {use.file} uses {use.what}, which this part may not use."
+    where = say_line(use.file, use.line, source.code.origins)
+    message = f"{where[0].upper()}{where[1:]} uses {use.what}, which this part may not use."
     failure = Failure(None, (), False, message, fault=Fault.FORBIDDEN, file=use.file, line=use.line)
     doubt = "A tutor decides what code that uses it earns."
     return Findings("forbidden", message, failure=failure, doubts=(doubt,))
@@ -121,6 +123,8 @@ class _Attempt:
         if worst.reply.loaded and not doubts:
             worst = task.shrink(session, suite, worst, self.climb, outcome)
         failure = describe(task, session, worst, source.code.origins)
+        if not failure.is_before_any_case:
+            failure = replace(failure, paste=task.lines_to_paste(failure, source.syntax))
         made = task.decisions(outcome.every)
         # A cause must fit the case that is shown, too.
         shown = [*made, *task.decisions([worst])]

@@ -87,10 +87,7 @@ def _harness(public: Path, imports: set[str], more_roots: Iterable[str]) -> dict
     files = _copied(HARNESS, ["__init__.py", *reached.files, *templates])
     for name in WHOLE_PACKAGES:
         files |= _whole_package(name)
-    lexer = (name for name in reached.outside if name.startswith("pygments."))
-    folder = _origin("pygments").parent
-    files |= _copied(folder, ["__init__.py", *follow(folder, "pygments", lexer).files])
-    return files | _licences("pygments")
+    return files
 
 
 def _whole_package(name: str) -> dict[str, bytes]:

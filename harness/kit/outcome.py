@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from harness.marking.rubric import is_explained, mark_record
 from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.marks import Mark, Result
-from harness.model.records import NOT_CHECKED, Findings
+from harness.model.records import NOT_CHECKED, Findings, Record
+from harness.reports.growth import growth_sentences
+from harness.reports.lines import changes, mend_lines
 from harness.reports.words import clipped
 
 MOST_STEPS = 5
+LONGEST_PASTE = 4000  # characters; a longer one is only on the page
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,18 @@ def _growth(found: Findings, part: CodePart) -> Check:
     check, growth = Check(part.label, f"The work grows {bound}", None), found.growth
     if not found.passed or growth is None:
         return check
-    if growth.kind == "polynomial":
-        degree = max(growth.degree or 0, 0 if growth.efficient else growth.timed_degree or 0)
-        return replace(check, passed=growth.efficient, detail=f"Its degree is about {degree:g}.")
-    if growth.kind == "exponential":
-        detail = f"It is exponential in the number of {part.task.unit}."
-        return replace(check, passed=False, detail=detail)
-    return replace(check, passed=False, detail="Its growth could not be established.")
+    return replace(check, passed=growth.efficient, detail=" ".join(growth_sentences(growth, part)))
 
 
-def explanation(found: Findings, part: CodePart) -> Iterator[str]:
-    """The smallest failing input, what the code did, what was right, and then a hint."""
+def explanation(record: Record, part: CodePart, with_change: bool = False) -> Iterator[str]:
+    """The failing case, what the code did, what was right, and then a hint.
+
+    A mend's change is told only `with_change`, once the work can no longer be handed in.
+    """
+    found = record.findings[part.label]
     story = part.task.tell(found.failure)
     if story.facts:
-        yield "The smallest failing case found:"
+        yield "Where it goes wrong:"
         earlier = [step for step in story.steps[:-1] if not step.who][-MOST_STEPS:]
         yield from (
             f"  {clipped(step.before, 200)} gave {clipped(step.what, 200)}" for step in earlier
@@ -88,6 +89,11 @@ def explanation(found: Findings, part: CodePart) -> Iterator[str]:
             yield from (f"  {fact.label}: {first}", *(f"    {line}" for line in more))
     if found.failure:
         yield from clipped(found.failure.traceback, 4000).splitlines()
+    if mend := found.mend:
+        places = " and ".join(line.place for line in mend_lines(mend, record))
+        yield f"You are close. Look for a slip at {places}."
+        if with_change:
+            yield from ("This change puts it right:", *(f"  {line}" for line in changes(mend)))
     if found.cause:
         yield f"Likely cause: {found.cause.title}."
         if found.cause.hint:
@@ -98,6 +104,14 @@ def explanation(found: Findings, part: CodePart) -> Iterator[str]:
         yield f"You seem to have meant something else, so this was tried too: {meant.change}"
         yield f"  {meant.findings.summary}"
     yield from (f"Advice, which costs no marks: {advice}" for advice in found.advice)
+
+
+def lines_to_paste(found: Findings) -> list[str]:
+    """With a heading. They must be printed as they are, neither indented nor wrapped."""
+    paste = found.failure.paste if found.failure else ""
+    if not 0 < len(paste) <= LONGEST_PASTE:
+        return []
+    return ["# To try it, start Python beside your code and paste these lines:", *paste.split("\n")]
 
 
 def written(result: Result, assignment: Assignment) -> Iterator[tuple[WrittenPart, str]]:

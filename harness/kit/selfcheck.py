@@ -6,8 +6,7 @@ import shutil
 import sys
 import tempfile
 import textwrap
-from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from harness.intake.kit_files import PAGE
@@ -17,9 +16,10 @@ from harness.judge.submission import Judge
 from harness.kit import outcome
 from harness.kit.packed import open_packed
 from harness.marking.rubric import mark_record
-from harness.model.assignment import Assignment
+from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import UserError
 from harness.model.marks import Result
+from harness.model.records import Findings
 from harness.model.submission import Submission
 from harness.reports.student import student_page
 from harness.sandbox.process import Launcher, make_setting
@@ -59,7 +59,8 @@ def self_check(
     as_json: bool,
 ) -> int:
     """Prints the checks, writes the page, and returns the exit status."""
-    assignment = judge.assignment
+    assignment = _for_practice(judge.assignment)
+    judge = replace(judge, assignment=assignment)
     result = mark_record(judge.record(launcher, work), assignment)
     for part in assignment.code_parts:
         package = outcome.missing_package(result.record.findings[part.label])
@@ -80,36 +81,47 @@ def self_check(
     if as_json:
         print(json.dumps(_as_data(result, assignment, checks)))
     else:
-        for line in _lines(result, assignment, checks):
-            _say(line)
+        _print_checks(result, assignment, checks)
         print(f"\n{ending}")
     return 1 if any(check.passed is False for check in checks) else 0
 
 
-def _lines(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> Iterator[str]:
-    yield f"{assignment.title}: self-check on practice cases"
+def _for_practice(assignment: Assignment) -> Assignment:
+    parts = [
+        replace(part, task=replace(part.task, practice=True))
+        if isinstance(part, CodePart)
+        else part
+        for part in assignment.parts
+    ]
+    return replace(assignment, parts=parts)
+
+
+def _print_checks(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> None:
+    _say(f"{assignment.title}: self-check on practice cases")
     for code in assignment.code_parts:
-        yield from ("", f"({code.label}) {code.title}")
+        _say("", f"({code.label}) {code.title}")
         for check in (check for check in checks if check.part == code.label):
-            yield f"  {_STATUS[check.passed]}  {check.name}"
+            _say(f"  {_STATUS[check.passed]}  {check.name}")
             if check.detail:
-                yield f"        {check.detail}"
-        if explanation := list(outcome.explanation(result.record.findings[code.label], code)):
-            yield from ("", *(f"  {line}" for line in explanation))
+                _say(f"        {check.detail}")
+        if explanation := list(outcome.explanation(result.record, code)):
+            _say("", *(f"  {line}" for line in explanation))
+        if paste := outcome.lines_to_paste(result.record.findings[code.label]):
+            print("", *map(plain, paste), sep="\n")
         roughly = "roughly " if outcome.is_estimate(result, code) else ""
-        yield from ("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
+        _say("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
     for part, reading in outcome.written(result, assignment):
-        yield from ("", f"({part.label}) {part.title}", f"  {reading}")
-        yield f"  Expected mark: {outcome.say_mark(result.parts[part.label])}"
-    yield from ("", *(f"Note: {note}" for note in result.record.notes))
+        _say("", f"({part.label}) {part.title}", f"  {reading}")
+        _say(f"  Expected mark: {outcome.say_mark(result.parts[part.label])}")
+    _say("", *(f"Note: {note}" for note in result.record.notes))
     passed = not any(check.passed is False for check in checks)
-    yield "Your code passes every check." if passed else "Your code does not pass yet."
+    _say("Your code passes every check." if passed else "Your code does not pass yet.")
 
 
 def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> object:
     found = result.record.headline
     explanations = {
-        part.label: [*map(plain, outcome.explanation(result.record.findings[part.label], part))]
+        part.label: [*map(plain, outcome.explanation(result.record, part))]
         for part in assignment.code_parts
     }
     return {
@@ -123,21 +135,31 @@ def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]
                 "suggested": mark.suggested,
                 "out_of": mark.out_of,
                 "explanation": explanations.get(label, []),
+                **_where(result.record.findings.get(label)),
             }
             for label, mark in result.parts.items()
         },
     }
 
 
-def _say(line: str) -> None:
-    line = plain(line)
-    if "utf" not in (sys.stdout.encoding or "").lower():
-        line = "".join(_IN_ASCII.get(character, character) for character in line)
-    if sys.stdout.isatty():
-        width = max(40, min(100, shutil.get_terminal_size().columns - 1))
-        indent = line[: len(line) - len(line.lstrip())]
-        line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
-    print(line)
+def _where(found: Findings | None) -> dict[str, object]:
+    """A mend's lines, but never its change."""
+    if found is None:
+        return {}
+    mend = found.mend and {"file": found.mend.file, "lines": found.mend.lines}
+    paste = found.failure.paste if found.failure else ""
+    return {"verdict": found.verdict, "paste": paste or None, "mend": mend}
+
+
+def _say(*lines: str) -> None:
+    for line in map(plain, lines):
+        if "utf" not in (sys.stdout.encoding or "").lower():
+            line = "".join(_IN_ASCII.get(character, character) for character in line)
+        if sys.stdout.isatty():
+            width = max(40, min(100, shutil.get_terminal_size().columns - 1))
+            indent = line[: len(line) - len(line.lstrip())]
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        print(line)
 
 
 def main(kit: Path) -> int:

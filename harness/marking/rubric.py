@@ -78,7 +78,7 @@ def _for_right_code(part: CodePart, findings: Findings) -> tuple[float | None, s
     if growth.kind == "exponential":
         return part.correct, f"{reason} Its growth is exponential, which loses {part.efficient:g}."
     if growth.within is None:
-        degree = f"polynomial, of degree about {growth.degree:g}"
+        degree = f"polynomial, of degree about {growth.degree or 0:g}"
         return part.points, f"{reason} Its growth is {degree}, which earns {part.efficient:g}."
     if growth.within:
         return (
@@ -102,7 +102,7 @@ def _for_faulty(part: CodePart, findings: Findings) -> tuple[float, str]:
     # A cause that earns nothing, such as "greedy", says that the work was not attempted.
     if mend and not (offers and not offers[0][0]):
         value = _partial(part, part.mends[mend.edits > 1])
-        edits = counted(mend.edits, "small change")
+        edits = f"{mend.edits} small changes" if mend.edits > 1 else "One small change"
         offers.append((value, f"{summary} {edits} would put it right, which earns {value:g}."))
     # What is wholly right, such as a test or one function of two, keeps its share.
     if not offers or (len(findings.scores) > 1 and mend and by_score > offers[-1][0]):
@@ -126,9 +126,9 @@ def _by_score(part: CodePart, findings: Findings) -> tuple[float, str]:
     if not right:
         return 0, ""
     return value, (
-        f"It was right on {right:,} of the {tried:,} that were weighed, where doing nothing or "
-        f"guessing gets about {round(scores[0].baseline * tried):,}. That earns {value:g} of at "
-        f"most {_partial(part, part.partial):g} for faulty code."
+        f"It was right on {right:,} of the {counted(tried, part.task.SCORED)} used for partial "
+        f"credit; doing nothing or guessing gets about {round(scores[0].baseline * tried):,}. "
+        f"That earns {value:g} of at most {_partial(part, part.partial):g} for faulty code."
     )
 
 

@@ -1,12 +1,21 @@
 """What running a submission showed. Findings hold no marks, so a new rubric re-runs nothing."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
-from harness.model.faults import Fault
+from harness.model.faults import Error, Fault
 from harness.model.values import Json
 
 PASSING = ("optimal", "correct")
 NOT_CHECKED = "not-checked"  # the verdict in a self-check, for a part whose tests are hidden
+
+
+class Shown(IntEnum):
+    """How much of a failing game a self-check may tell without answering another part."""
+
+    NOTHING = 0
+    POSITION = 1  # where it went wrong, but not the game that led there
+    ALL = 2
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,15 @@ class Failure:
     loading: bool = False  # it went wrong while the file was being imported
     returned: str = ""  # an illegal move, as Python writes it
     forced: int = 0  # how many of the student's first moves were made for it
+    # How the game ends with best play: the moves after a poor move, and those after best[0].
+    endings: tuple[tuple[Json, ...], ...] = ()
+    paste: str = ""  # lines of Python that rebuild the case and call the student's code
+    shown: Shown = Shown.ALL
+
+    @property
+    def raised(self) -> str:
+        """The exception's class, as Python would name it."""
+        return str(Error(self.error))
 
     @property
     def is_before_any_case(self) -> bool:
@@ -168,6 +186,8 @@ class Record:
     originals: tuple[str, ...] = ()  # documents, kept in reports/originals/<id>/
     submitted: str | None = None  # ISO 8601, only where the LMS gives it
     late: bool = False  # the LMS's own flag
+    # For files of `code` that were taken from a notebook: each line's place, as "cell 3, line 2".
+    origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def headline(self) -> Findings:

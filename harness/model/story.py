@@ -35,4 +35,5 @@ class Story:
     picture: str = ""  # SVG
     steps: tuple[Step, ...] = ()
     steps_title: str = ""
+    better_steps: tuple[Step, ...] = ()  # a game's better move, and how it then ends
     paste: str = ""  # lines of Python that rebuild the case and call the student's code

@@ -105,14 +105,20 @@ class Task(ABC):
     steps: int = field(default=0, kw_only=True)  # allowed for one answer, if the usual is too few
     diagnosers: Sequence[Diagnoser] = field(default=(), kw_only=True)
     cause_labels: Sequence[str] = field(default=(), kw_only=True)  # a config may give them shares
+    practice: bool = field(default=False, kw_only=True, metadata=STAFF)  # set by the self-check
 
     RIGHT: ClassVar[str] = "correct"  # the verdict for code that passes
     ALL_RIGHT: ClassVar[str] = "Every answer was right."
     # What the self-check lists, each with the verdicts that fail it.
     CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every answer is right": ("wrong-answer",)}
     MEASURED: ClassVar[str] = "for one call"  # what a count of steps is for
+    SCORED: ClassVar[str] = "call"  # what partial credit counts
     RUNS_AS_MAIN: ClassVar[bool] = False
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
+
+    @property
+    def module(self) -> str:
+        return self.file.removesuffix(".py").replace("/", ".")
 
     @property
     def defines(self) -> tuple[str, ...]:
@@ -194,6 +200,10 @@ class Task(ABC):
     @abstractmethod
     def failure(self, session: Session, run: Run) -> Failure:
         """For a run that went wrong after the file was loaded."""
+
+    @abstractmethod
+    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
+        """Python that rebuilds the failing case and calls the student's code. It may be empty."""
 
     @abstractmethod
     def tell(self, failure: Failure | None) -> Story: ...

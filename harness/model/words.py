@@ -1,5 +1,7 @@
 """Small turns of phrase that messages share."""
 
+from collections.abc import Mapping, Sequence
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -13,3 +15,11 @@ def about_the_code(feedback: str) -> str:
 def brief(text: str, most: int = 120) -> str:
     """Both ends of a long text."""
     return text if len(text) <= most else f"{text[: most - 20]}…{text[-15:]}"
+
+
+def say_line(file: str, line: int, origins: Mapping[str, Sequence[str]]) -> str:
+    """Where a line of code is, as the student knows it: in a file, or in a notebook's cell."""
+    cells = origins.get(file, ())
+    return (
+        f"{cells[line - 1]} of the notebook" if 0 < line <= len(cells) else f"line {line} of {file}"
+    )

@@ -1,11 +1,11 @@
-"""Lays out the growth plot: steps against size on logarithmic axes, where n^k is a line."""
+"""Lays out the growth plot: steps against size on logarithmic axes, where a power is a line."""
 
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
 from harness.model.records import Cost, Growth
 
-LEFT, RIGHT, TOP, BOTTOM = 54, 400, 14, 214
+LEFT, RIGHT, TOP, BOTTOM = 54, 380, 20, 220
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ROUND = ("1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M")
 
@@ -15,7 +15,9 @@ class Plot:
     points: list[tuple[int, int, Cost]]
     sizes: list[tuple[int, int]]  # x and the size written there
     levels: list[tuple[int, str]]  # y and the number of steps written there
-    guides: list[tuple[int, int, str]]  # where the line for n^k ends; it starts at the first point
+    guides: list[
+        tuple[int, int, str]
+    ]  # where the line for a degree ends; it starts at the first point
     frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
 
 
@@ -45,9 +47,8 @@ def growth_plot(growth: Growth) -> Plot | None:
         for power in range(low, high + 1, ceil((high - low) / 6))
     ]
     guides = []
-    for power in (1, 2, 3):
+    for power, label in enumerate(("linear", "quadratic", "cubic"), 1):
         run = min(span, (high - log10(first.steps)) / power)
-        label = "n" + (_raised(power) if power > 1 else "")
         guides.append((x(run), y(log10(first.steps) + run * power), label))
     return Plot(points, sizes, levels, guides)
 

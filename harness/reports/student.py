@@ -1,18 +1,35 @@
 """A student's own page. It is handed only what that student may see."""
 
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
-from harness.model.assignment import Assignment
+from harness.model.assignment import Assignment, CodePart
+from harness.model.faults import Fault
 from harness.model.marks import Result
-from harness.model.records import Findings
+from harness.model.records import Findings, Record
+from harness.reports.growth import growth_sentences, growth_shown, growth_title
+from harness.reports.highlight import Note
+from harness.reports.lines import Line, changes, fault_line, mend_lines
 from harness.reports.pages import template
 from harness.reports.plot import growth_plot
 
 MOST_FILES = 8
 
 
+@dataclass(frozen=True)
+class _Section:
+    """One code part, with the lines that it points at."""
+
+    part: CodePart
+    findings: Findings
+    fault: Line | None
+    mended: list[Line]
+
+
 def student_page(result: Result, assignment: Assignment, practice: bool = False) -> str:
-    """With `practice`, the page is a self-check, and its marks are only those to expect."""
+    """With `practice`, the page is a self-check: its marks are those to expect, and it names the
+    line of a mend but never the change.
+    """
     record = result.record
     parts = {part.label: part for part in assignment.parts}
     marks = {
@@ -23,6 +40,9 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
     for label, found in record.findings.items():
         if found.verdict == "marker-error" and not practice:
             marks[label] = replace(marks[label], reason="")
+    sections = [_section(part, record, practice) for part in assignment.code_parts]
+    notes = _notes(sections, record)
+    files = sorted(record.code, key=lambda file: file not in notes)[:MOST_FILES]
     return template("student.html").render(
         assignment=assignment,
         practice=practice,
@@ -34,26 +54,60 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         out_of=result.out_of,
         so_far=[mark for mark in marks.values() if mark.mark is not None],
         penalty=result.penalty,
-        checked=[
-            (part, _for_student(record.findings[part.label])) for part in assignment.code_parts
-        ],
+        untimed=bool(result.untimed),
+        sections=sections,
         answers={
             label: answer
             for label, answer in record.answers.items()
             if answer.text and label in parts
         },
-        files=list(record.code.items())[:MOST_FILES],
-        more_files=max(0, len(record.code) - MOST_FILES),
+        files=files,
+        code=record.code,
+        notes=notes,
+        notebooks=list(record.origins),
+        changes=changes,
         growth_plot=growth_plot,
+        growth_sentences=growth_sentences,
+        growth_shown=growth_shown,
+        growth_title=growth_title,
     )
 
 
-def _for_student(findings: Findings) -> Findings:
+def _section(part: CodePart, record: Record, practice: bool) -> _Section:
+    found = _for_student(record.findings[part.label], practice)
+    return _Section(part, found, fault_line(found.failure, record), mend_lines(found.mend, record))
+
+
+def _for_student(findings: Findings, practice: bool) -> Findings:
     """An error of the marker's own may name its files, so nothing of it is passed on."""
     if findings.verdict == "marker-error":
         summary = "The marker could not check this code. That is no fault of yours."
         return Findings(findings.verdict, summary)
-    meant = findings.meant and replace(
-        findings.meant, findings=_for_student(findings.meant.findings)
+    meant, mend = findings.meant, findings.mend
+    return replace(
+        findings,
+        doubts=(),
+        meant=meant and replace(meant, findings=_for_student(meant.findings, practice)),
+        mend=replace(mend, diff="") if mend and practice else mend,
     )
-    return replace(findings, doubts=(), meant=meant)
+
+
+def _notes(sections: list[_Section], record: Record) -> dict[str, list[Note]]:
+    """What each file's listing says beside its lines."""
+    notes = defaultdict(list)
+
+    def add(line: Line, section: _Section, text: str) -> None:
+        label = f"({section.part.label}) " if len(sections) > 1 else ""
+        cell = f" ({line.place})" if line.file in record.origins else ""
+        notes[line.file].append(Note(line.number, f"{label}{text}{cell}", line.column))
+
+    for section in sections:
+        if section.fault and (failure := section.findings.failure):
+            said = {
+                Fault.FORBIDDEN: "This uses something forbidden",
+                Fault.ERROR: f"{failure.raised} here",
+            }
+            add(section.fault, section, said.get(failure.fault or Fault.DIED, "It stopped here"))
+        for line in section.mended:
+            add(line, section, "Look for a slip here")
+    return dict(notes)

@@ -32,7 +32,8 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
         record, findings = result.record, result.record.headline
         growth = findings.growth_kind
         cause = findings.cause.label if findings.cause else None
-        waiting = " ".join(label for label in labels if result.parts[label].mark is None)
+        unmarked = [label for label in labels if result.parts[label].mark is None]
+        waiting = " ".join([*unmarked, "late_penalty"] if result.untimed else unmarked)
         flagged = " ".join(label for label in labels if result.parts[label].flag)
         writer.writerow(
             [
@@ -67,6 +68,7 @@ def _submission(result: Result) -> dict[str, object]:
         **_findings(record.headline),
         "parts": {label: _part(mark, record, label) for label, mark in result.parts.items()},
         "penalty": penalty and {"share": _number(penalty.share), "reason": penalty.reason},
+        "untimed": result.untimed or None,
         "total": _number(result.total),
         "out_of": _number(result.out_of),
         "meant": meant and {"change": meant.change, **_findings(meant.findings)},

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.model.records import Findings
+from harness.model.records import NOT_CHECKED, Findings
 
 _VERDICTS = {
     "optimal": "Optimal",
@@ -35,7 +35,7 @@ def tone(findings: Findings) -> str:
     if findings.passed:
         growth = findings.growth
         return "slow" if growth and growth.kind and not growth.efficient else "good"
-    return "open" if findings.verdict in ("marker-error", "no-submission") else "bad"
+    return "open" if findings.verdict in ("marker-error", "no-submission", NOT_CHECKED) else "bad"
 
 
 def number(value: float) -> float:

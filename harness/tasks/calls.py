@@ -1,5 +1,6 @@
 """The task of writing one function."""
 
+import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
@@ -8,9 +9,10 @@ from typing import Any, ClassVar
 from harness.model.errors import AuthorError
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
-from harness.model.values import Json, same, show
+from harness.model.values import Json, same
 from harness.tasks.compared.answers import Answer, answer
 from harness.tasks.compared.task import Compared, Example
+from harness.tasks.pasting import call_text, printed, with_imports
 
 ARGUMENTS = (None, "unchanged", "compared")
 REPEATED = 8  # cases that are also run after another, on the same import
@@ -88,8 +90,9 @@ class Calls(Compared):
     def questions(self, case: Any) -> list[str]:
         return [call_text(self.function, case)]
 
-    def paste(self, case: Any, steps: int) -> str:
-        return f"from {self.module} import {self.function}\nprint({self.questions(case)[0]})"
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
+        lines = printed(self.function, case, bool(self.arguments), syntax)
+        return with_imports(self.module, [self.function], case, lines)
 
 
 def find(owner: object, name: str, where: str) -> Any:
@@ -99,10 +102,6 @@ def find(owner: object, name: str, where: str) -> Any:
         if error.name != name:  # a property that failed
             raise
         raise MissingName(f"{where} does not define {name}") from None
-
-
-def call_text(name: str, arguments: Sequence[Any]) -> str:
-    return f"{name}({', '.join(map(show, arguments))})"
 
 
 def check_name(what: str, name: object) -> None:

@@ -1,5 +1,7 @@
 """Tasks whose case is a script: steps on one new object, or on one import of several functions."""
 
+import ast
+import keyword
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
@@ -9,9 +11,10 @@ from harness.model.records import Score
 from harness.model.runs import Outcome, Run, Suite, Terms
 from harness.model.task import CHILD, STAFF, Child, Session
 from harness.model.values import decode, encode, to_text
-from harness.tasks.calls import call_text, check_arguments, check_name, check_unchanged, find
+from harness.tasks.calls import check_arguments, check_name, check_unchanged, find
 from harness.tasks.compared.answers import Answer, answer, raised
 from harness.tasks.compared.task import Compared, Example
+from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
 
 INIT = "__init__"
 RETRIALS = 10  # faults that must all vanish when asked first, before they are blamed on state
@@ -37,6 +40,9 @@ class _Scripted(Compared):
     def given(self, case: Any, turn: int) -> Any:
         return case[turn]
 
+    def up_to(self, case: Any, steps: int) -> Any:
+        return case[:steps]
+
     def check_key(self, case: Any, key: Sequence[Answer]) -> None:
         for (name, *arguments), model in zip(case, key, strict=False):
             if name != INIT and self.arguments:
@@ -61,6 +67,7 @@ class Methods(_Scripted):
     unit: str = "calls"
 
     NOUN: ClassVar[str] = "sequence"
+    SCORED: ClassVar[str] = "sequence"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -90,15 +97,29 @@ class Methods(_Scripted):
         child.answers.append(None)
         self.follow(child, target, self.cls, steps)
 
+    @property
+    def _variable(self) -> str:
+        name = self.cls.lower()
+        return "it" if name == self.cls or keyword.iskeyword(name) else name
+
     def questions(self, case: Any) -> list[str]:
-        own = self.cls.lower() if self.cls.lower() != self.cls else "it"
+        own = self._variable
         steps = (call_text(f"{own}.{name}", arguments) for name, *arguments in case[1:])
         return [f"{own} = {call_text(self.cls, case[0][1:])}", *steps]
 
-    def paste(self, case: Any, steps: int) -> str:
-        first, *rest = self.questions(case)[:steps]
-        lines = [first, *rest[:-1], *(f"print({last})" for last in rest[-1:])]
-        return "\n".join([f"from {self.module} import {self.cls}", *lines])
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
+        (*lines, last), (name, *arguments) = self.questions(case), case[-1]
+        for at, step in enumerate(case[:-1]):
+            if len(step) == 1 and is_attribute(step[0], syntax):
+                lines[at] = lines[at].removesuffix("()")
+            lines[at] = without_stopping(lines[at]) if raised[at] else lines[at]
+        if not lines:
+            lines = [last]
+        elif not arguments and is_attribute(name, syntax):
+            lines.append(f"print({self._variable}.{name})")
+        else:
+            lines += printed(f"{self._variable}.{name}", arguments, bool(self.arguments), syntax)
+        return with_imports(self.module, [self.cls], case, lines)
 
 
 @dataclass(frozen=True)
@@ -156,10 +177,11 @@ class Functions(_Scripted):
     def questions(self, case: Any) -> list[str]:
         return [call_text(name, arguments) for name, *arguments in case]
 
-    def paste(self, case: Any, steps: int) -> str:
-        names = ", ".join(dict.fromkeys(step[0] for step in case[:steps]))
-        calls = (f"print({call})" for call in self.questions(case)[:steps])
-        return "\n".join([f"from {self.module} import {names}", *calls])
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
+        earlier = zip(self.questions(case), raised, strict=False)
+        lines = [without_stopping(call) if raises else call for call, raises in earlier]
+        lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax)
+        return with_imports(self.module, dict.fromkeys(step[0] for step in case), case, lines)
 
 
 def _is_step(step: object) -> bool:

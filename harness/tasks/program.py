@@ -1,10 +1,11 @@
 """The task of writing a program that reads standard input and prints its answer."""
 
+import ast
 import builtins
 import io
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -36,6 +37,7 @@ class Program(Compared):
     cases: Any = field(default=(), metadata=STAFF)
 
     NOUN: ClassVar[str] = "input"
+    SCORED: ClassVar[str] = "input"
     RUNS_AS_MAIN: ClassVar[bool] = True
     GAVE: ClassVar[str] = "printed"
     ALL_RIGHT: ClassVar[str] = "Every output was right."
@@ -101,10 +103,12 @@ class Program(Compared):
     def asked_label(self, count: int) -> str:
         return "The input"
 
-    def paste(self, case: Any, steps: int) -> str:
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         return (
-            f"import io, runpy, sys\nsys.stdin = io.StringIO({show(case)})\n"
-            f'runpy.run_path("{self.file}", run_name="__main__")'
+            f"import subprocess, sys\ntyped = {show(case)}\n"
+            f"command = [sys.executable, {self.file!r}]\n"
+            "run = subprocess.run(command, input=typed, capture_output=True, text=True)\n"
+            "print(run.stdout + run.stderr)"
         )
 
 

@@ -9,8 +9,9 @@ from .example import judge_example
 from .mistakes import DIAGNOSERS
 from .public import answers, wording
 from .public.hints import HINTS
-from .public.picture import draw
+from .public.picture import draw, draw_illegal
 from .public.rules import RULES
+from .public.withholding import may_beat_greedy
 from .solver import solve
 
 SHARE_BY_CAUSE = {
@@ -79,6 +80,9 @@ GAME = Game(
     say_move=wording.say_move,
     say_worth=wording.say_worth,
     draw=draw,
+    draw_illegal=draw_illegal,
+    paste=wording.paste,
+    withhold=may_beat_greedy,
 )
 
 ASSIGNMENT = Assignment(

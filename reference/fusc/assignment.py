@@ -5,6 +5,7 @@ from harness import Assignment, CodePart, Functions
 from .cases import BITS, cases, hardest_call
 from .public.hints import HINTS
 from .public.rules import use
+from .public.wording import paste
 
 SHARE_BY_CAUSE = {
     "one-function": 0.5,
@@ -25,6 +26,7 @@ TASK = Functions(
     ("fusc", "fusc_seq"),
     cases,
     observe=use,
+    paste=paste,
     size=BITS,
     unit="bits",
     growth_sizes=(4, 6, 8, 11, 15, 21, 29, 41, 57, 80, 112, 157, 220, 300),

@@ -8,7 +8,7 @@ from harness import Assignment, CodePart, Game, Setup
 
 from .public import wording
 from .public.hints import HINTS
-from .public.picture import draw
+from .public.picture import draw, draw_illegal
 from .public.rules import MOST, PILE, RULES
 
 SHARE_BY_CAUSE = {
@@ -65,6 +65,8 @@ GAME = Game(
     say_move=wording.say_move,
     say_worth=wording.say_worth,
     draw=draw,
+    draw_illegal=draw_illegal,
+    paste=wording.paste,
 )
 
 ASSIGNMENT = Assignment(

@@ -16,5 +16,7 @@ for (const stepper of document.querySelectorAll(".stepper")) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (by && event.target !== slider) show(slider.valueAsNumber + by);
   };
+  // On Back, a browser may put the slider where it was, after this script has run.
+  addEventListener("pageshow", () => show(slider.valueAsNumber));
   show(0);
 }

@@ -24,6 +24,10 @@ class Answer:
     unobserved: bool = False
     arguments: tuple[Any, ...] | None = None
 
+    @property
+    def arguments_text(self) -> str:
+        return ", ".join(map(show, self.arguments or ()))
+
     def __str__(self) -> str:
         return f"raises {self.raised[0]}" if self.raised else show(self.value)
 

@@ -1,5 +1,6 @@
 """What Calls, Methods and Program share: each answer is compared with the model's."""
 
+import ast
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,16 +12,14 @@ from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault
 from harness.model.records import Failure, Score
 from harness.model.runs import ALL, Case, Climb, Outcome, Reply, Run, Suite, Terms
-from harness.model.story import Fact, Step, Story
+from harness.model.story import Story
 from harness.model.task import STAFF, Session, Setter, Task
-from harness.model.values import Json, decode, first_opaque, same, show
+from harness.model.values import Json, decode, first_opaque, same
 from harness.model.words import brief
-from harness.tasks.compared import answers
+from harness.tasks.compared import answers, story
 from harness.tasks.compared.answers import Answer
 from harness.tasks.compared.schedule import run_by_size
 from harness.tasks.sizes import check_sizes
-
-MOST_STEPS_TOLD = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +64,8 @@ class Compared(Task):
     check: Callable[[Any, Any, Any], object] | None = None  # (args, got, expected): is it right?
     growth_sizes: Sequence[int] = field(default=(), metadata=STAFF)
     growth_cases: Any = field(default=None, metadata=STAFF)  # a generator, if not `cases`
+    # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
+    paste: Callable[[Any], str] | None = None
 
     NOUN: ClassVar[str]  # for one case
     GAVE: ClassVar[str] = "returned"
@@ -90,8 +91,11 @@ class Compared(Task):
         """What is asked at each step, as a student would write it."""
 
     @abstractmethod
-    def paste(self, case: Any, steps: int) -> str:
-        """Python that does the first `steps` of the case."""
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
+        """Python that does the case up to its fault. `raised` is for the steps before that."""
+
+    def up_to(self, case: Any, steps: int) -> Any:
+        return case
 
     def given(self, case: Any, turn: int) -> Any:
         """What `check` is told was asked."""
@@ -191,26 +195,14 @@ class Compared(Task):
     # Retelling.
 
     def failure(self, session: Session, run: Run) -> Failure:
-        case, turn = decode(run.case.data), max(0, run.judged - 1)
-        asked = self.questions(case)
-        got = [answers.read(sent) for sent in run.reply.answers[: turn + 1]]
-        expected = answers.read(run.case.key[turn])
-        texts = [(asked[n], self.text(answer)) for n, answer in enumerate(got)]
-        moves = [text for pair in texts for text in pair] + asked[len(got) : turn + 1]
-        if len(got) > turn and not got[turn].raised and run.fault is Fault.WRONG_ANSWER:
-            message = self.mismatch(asked[turn], got[turn], expected)
-        else:
-            said = session.say(run)
-            message = f"{self.place(brief(asked[turn]))}, {said[0].lower()}{said[1:]}"
-            if expected.raised and len(got) > turn:
-                message += f" It should raise {expected.raised[0]}."
-        return Failure(
-            run.case.data,
-            tuple(brief(move, 2000) for move in moves),
-            False,
-            message,
-            best=(brief(self.text(expected), 2000),),
-        )
+        return story.failure(self, session, run)
+
+    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
+        earlier = failure.moves[1::2][: (len(failure.moves) - 1) // 2]
+        case = self.up_to(decode(failure.case), len(earlier) + 1)
+        if self.paste:
+            return self.paste(case)
+        return self.usual_paste(case, [text.startswith("raises ") for text in earlier], syntax)
 
     def place(self, question: str) -> str:
         return f"In {question}"
@@ -220,39 +212,17 @@ class Compared(Task):
         if expected.raised:
             return f"{question} returned {given}, and should raise {expected.raised[0]}."
         if not answers.same_arguments(got, expected):
-            left, wanted = (brief(show(list(a.arguments or ()))[1:-1]) for a in (got, expected))
+            left, wanted = (brief(a.arguments_text) for a in (got, expected))
             return f"{question} left its arguments as {left}, and should leave them as {wanted}."
         if self.check:
             return f"{question} returned {given}, which is not right. One right answer is {due}."
         return f"{question} returned {given}, not {due}."
 
     def tell(self, failure: Failure | None) -> Story:
-        if failure is None or not failure.moves:
-            return Story()
-        asked, got = failure.moves[::2], failure.moves[1::2]
-        answered = len(got) == len(asked)
-        facts = [Fact(self.asked_label(len(asked)), asked[-1], "", True)]
-        if answered and not got[-1].startswith("raises "):
-            facts.append(Fact(f"Your code {self.GAVE}", got[-1], "bad", True))
-        label = "One right answer" if self.check else "The right answer"
-        facts += [Fact(label, best, "good", True) for best in failure.best]
-        steps = [
-            Step(n + 1, text, "", got[n] if n < len(got) else "no answer", "", n + 1 == len(asked))
-            for n, text in enumerate(asked)
-        ]
-        return Story(
-            tuple(facts),
-            steps=tuple(steps[-MOST_STEPS_TOLD:]) if len(steps) > 1 else (),
-            steps_title="The calls, in order",
-            paste=self.paste(decode(failure.case), len(asked)),
-        )
+        return story.tell(self, failure) if failure and failure.moves else Story()
 
     def asked_label(self, count: int) -> str:
         return "The call" if count == 1 else f"Call {count}"
-
-    @property
-    def module(self) -> str:
-        return self.file.removesuffix(".py").replace("/", ".")
 
 
 def _calls(run: Run) -> Iterator[Call]:

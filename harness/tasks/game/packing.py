@@ -9,6 +9,7 @@ from harness.tasks.game.referee import optimal
 from harness.tasks.game.rules import Position, Rules
 
 WHOLE_TREE = 1500  # positions
+SMALL_TREE = 64  # kept even where the opponent follows a script, to play on past a fault
 
 
 def dump_case(rules: Rules, case: GameCase, most_moves: int) -> Json:
@@ -35,7 +36,9 @@ def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]
     if script is None and most_moves == ALL:
         # Such a game is replayed from the opponent's recorded choices, which lead elsewhere if
         # the code then plays differently.
-        yield from _whole_tree(case, rules)
+        yield from _whole_tree(case, rules, WHOLE_TREE)
+    elif most_moves == ALL:
+        yield from _whole_tree(case, rules, SMALL_TREE)
     # With the place of the student's last move, the opponent's turn and the student's moves left.
     todo = [(rules.start(case.data), case.student_starts, 0, 0, most_moves)]
     seen = set(todo)
@@ -57,12 +60,12 @@ def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]
         seen.update(after)
 
 
-def _whole_tree(case: GameCase, rules: Rules) -> list[Position]:
+def _whole_tree(case: GameCase, rules: Rules, most: int) -> list[Position]:
     """Empty if it is too large to be worth keeping."""
     found = [rules.start(case.data)]
     seen = set(found)
     for position in found:
-        if len(found) > WHOLE_TREE:
+        if len(found) > most:
             return []
         nexts = case.key[position].nexts
         found += [each for each in nexts if each not in seen]

@@ -1,45 +1,40 @@
 """Puts a game that went wrong into words, and retells it move by move."""
 
+import ast
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from harness.model.faults import Fault
-from harness.model.records import BestResponse, Failure
+from harness.model.records import BestResponse, Failure, Shown
 from harness.model.story import Fact, Step, Story
 from harness.model.task import Session
-from harness.model.values import decode, encode, show
+from harness.model.values import decode, encode, leaves, show
 from harness.model.words import brief
+from harness.tasks.game.key import GameCase
 from harness.tasks.game.referee import GameRun, walk
-from harness.tasks.game.rules import Move, frozen
+from harness.tasks.game.rules import Move, Position, frozen
+from harness.tasks.game.withholding import shown, turns_to_fault
 
 if TYPE_CHECKING:
     from harness.tasks.game.task import Game
 
 MOST_STEPS = 100  # of a longer game, only the last are told
-MOST_PICTURES = 40
+MOST_PICTURES = 40  # in one line of play; they are the last, and so include the fault
+LONGEST_ENDING = 16  # moves; a longer run of best play would teach the method by example
+MOST_LISTED = 4  # moves, in one fact
 VERBS = {"a win": "wins", "a draw": "draws", "a loss": "loses"}
+WITHHELD = "not shown here, because it could answer another part of the assignment"
 
 
 def failure(task: "Game", session: Session, game: GameRun) -> Failure:
     case, turns = game.case, list(walk(task.rules, game))
     found = Failure(encode(case.data), _encoded(game.moves), case.student_starts, "")
-    found = replace(found, forced=len(case.forced))
+    found = replace(found, forced=len(case.forced), shown=shown(task, game))
     if not game.cut_short:
-        at, node, place = next(t for t in turns if t[2] is None or t[1].worths[t[2]] != t[1].best)
-        assert place is not None
-        played, better = (
-            task.move_text(case.data, at, move) for move in (node.moves[place], node.best_moves[0])
-        )
-        return replace(
-            found,
-            moves=found.moves[: game.slips[0] + 1],
-            message=f"Your code chose {played}, which {_result(task, node.worths[place])} from "
-            f"there on. Choosing {better} {_result(task, node.best)}.",
-            best=_encoded(node.best_moves),
-            worth=node.worths[place],
-            best_worth=node.best,
-        )
+        return _poor_move(task, game, found)
     due = turns[-1][1] if turns and turns[-1][2] is None else None
     found = replace(found, best=_encoded(due.best_moves if due else ()))
     if game.fault is not Fault.ILLEGAL_MOVE or due is None:
@@ -52,33 +47,152 @@ def failure(task: "Game", session: Session, game: GameRun) -> Failure:
     return replace(found, message=message, returned=returned)
 
 
-def tell(task: "Game", failure: Failure) -> Story:
-    case, moves, best = (
-        frozen(decode(failure.case)),
-        decode([*failure.moves]),
-        decode([*failure.best]),
+def _poor_move(task: "Game", game: GameRun, found: Failure) -> Failure:
+    at, node, place = turns_to_fault(task, game)[-1]
+    assert place is not None
+    choices = place, node.worths.index(node.best)
+    played, better = (task.move_text(game.case.data, at, node.moves[n]) for n in choices)
+    message = (
+        f"Your code chose {played}, which {_result(task, node.worths[place])} from there on. "
+        f"Choosing {better} {_result(task, node.best)}."
     )
-    is_poor = failure.worth is not None
-    played = moves if is_poor else [*moves, None]
-    steps = _steps(task, case, played, failure.student_starts, failure.forced)
-    position = task.rules.start(case)
-    for move in played[:-1]:
-        position = task.rules.after(case, position, move)
-    for at in range(max(0, len(steps) - MOST_PICTURES), len(steps)) if task.draw else ():
-        assert task.draw is not None
-        made = steps[at].number - 1
-        picture = task.draw(case, moves[:made], played[made], best if at == len(steps) - 1 else ())
-        steps[at] = replace(steps[at], picture=picture)
-    last = steps[-1] = replace(steps[-1], wrong=True)
-    facts = [Fact(f"At move {last.number}, your code faces", last.before)]
-    better = " or ".join(task.move_text(case, position, move) for move in best[:4])
+    endings = [_ending(task, game.case, node.nexts[n]) for n in choices]
+    return replace(
+        found,
+        moves=found.moves[: game.slips[0] + 1],
+        message=message if found.shown is not Shown.NOTHING else "Your code chose a poor move.",
+        best=_encoded(node.best_moves),
+        worth=node.worths[place],
+        best_worth=node.best,
+        endings=() if None in endings else tuple(_encoded(moves or ()) for moves in endings),
+    )
+
+
+def _ending(task: "Game", case: GameCase, position: Position) -> list[Move] | None:
+    """The rest of the game, in which the opponent moves first and holds best play to its least."""
+    moves: list[Move] = []
+    with suppress(KeyError):  # the kit's key for a large case has only the games that it plays
+        while (node := case.key[position]).moves:
+            students_turn = len(moves) % 2
+            if len(moves) == LONGEST_ENDING or (
+                students_turn and task.withholds(case.data, position, node.best)
+            ):
+                return None
+            if students_turn:
+                place = node.worths.index(node.best)
+            else:
+                left = [
+                    task.rules.points(case.data, position, move)[1] + case.key[following].best
+                    for move, following in zip(node.moves, node.nexts, strict=True)
+                ]
+                place = left.index(min(left))
+            moves.append(node.moves[place])
+            position = node.nexts[place]
+        return moves
+    return None
+
+
+def before_fault(failure: Failure) -> tuple[Any, list[Move]]:
+    """The case, and the moves that lead to the position at which the code went wrong."""
+    moves = decode([*failure.moves])
+    return frozen(decode(failure.case)), moves if failure.worth is None else moves[:-1]
+
+
+def tell(task: "Game", failure: Failure) -> Story:
+    if failure.shown is Shown.NOTHING:
+        return Story((Fact("The position", WITHHELD),))
+    (case, before), best = before_fault(failure), decode([*failure.best])
+    move = None if failure.worth is None else decode(failure.moves[-1])
+    facts = _facts(task, failure, case, _positions(task, case, before)[-1], move)
+    if failure.shown is Shown.POSITION:
+        return Story(facts)
+    picture = _picture(task, case, before, move, best, failure.returned)
+    own, better = [decode([*moves]) for moves in failure.endings] or [[], []]
+    steps = _steps(task, case, [*before, move, *own], failure.student_starts, failure.forced)
+    at = len(steps) - len(own) - 1
+    steps[at] = replace(steps[at], wrong=True, picture=picture)
+    if move is None:
+        what = f"returned {failure.returned}, which is not legal" if failure.returned else "no move"
+        steps[at] = replace(steps[at], what=what)
+    others: list[Step] = []
+    if failure.endings and failure.worth is not None and failure.best_worth is not None:
+        steps[at:] = _played_on(task, steps[at:], failure.worth)
+        line = _steps(task, case, [*before, best[0], *better], failure.student_starts, 0)
+        others = _played_on(task, line[-len(better) - 1 :], failure.best_worth)
+        others[0] = replace(others[0], who="The better move")
+        others = _illustrated(task, case, [*before, best[0], *better], others)
+    steps = _illustrated(task, case, [*before, move, *own], steps)
+    return Story(
+        facts,
+        picture,
+        tuple(steps) if len(steps) > 1 else (),
+        "The game, and how it ends from there" if own else "The game",
+        tuple(others),
+        failure.paste,
+    )
+
+
+def _facts(
+    task: "Game", failure: Failure, case: Any, position: Position, move: Move | None
+) -> tuple[Fact, ...]:
+    def listed(moves: Sequence[Move]) -> str:
+        return " or ".join(task.move_text(case, position, each) for each in moves[:MOST_LISTED])
+
+    number, best = len(failure.moves) + (move is None), listed(decode([*failure.best]))
+    facts = [Fact(f"At move {number}, your code faces", task.position_text(case, position))]
     if failure.worth is not None and failure.best_worth is not None:
-        facts.append(Fact("It played", f"{last.what}, which {_result(task, failure.worth)}", "bad"))
-        facts.append(Fact("Better", f"{better}, which {_result(task, failure.best_worth)}", "good"))
-    else:
-        facts += [Fact("It returned", failure.returned, "bad", True)] if failure.returned else []
-        facts += [Fact("Best here", better, "good")] if better else []
-    return Story(tuple(facts), last.picture, tuple(steps) if len(steps) > 1 else (), "The game")
+        return (
+            *facts,
+            Fact("It played", f"{listed([move])}, which {_result(task, failure.worth)}", "bad"),
+            Fact("Better", f"{best}, which {_result(task, failure.best_worth)}", "good"),
+        )
+    if failure.returned:
+        facts.append(Fact("It returned", failure.returned, "bad", True))
+        if len(failure.best) < len(legal := task.rules.moves(case, position)) <= MOST_LISTED:
+            facts.append(Fact("Legal here", listed(list(legal))))
+    return (*facts, Fact("Best here", best, "good")) if best else tuple(facts)
+
+
+def _picture(
+    task: "Game",
+    case: Any,
+    before: Sequence[Move],
+    move: Move | None,
+    best: Sequence[Move],
+    returned: str,
+) -> str:
+    """Only whole numbers of the student's reach the author's SVG, which goes in unescaped."""
+    try:
+        illegal = ast.literal_eval(returned)
+    except (ValueError, SyntaxError):
+        illegal = None
+    if task.draw_illegal and all(type(leaf) is int for leaf in leaves(illegal)):
+        return task.draw_illegal(case, before, illegal, best)
+    return task.draw(case, before, move, best) if task.draw else ""
+
+
+def _played_on(task: "Game", steps: Sequence[Step], worth: int) -> list[Step]:
+    """The move in question and those after it, which the student's code did not make."""
+    first, *rest = steps
+    told = [first]
+    for made, step in enumerate(rest):
+        told.append(replace(step, who="Your best reply" if made % 2 else "The opponent's reply"))
+    said = task.worth_text(worth)
+    result = (
+        f"It is {said} for you" if said in VERBS else f"From move {first.number} on, you got {said}"
+    )
+    return [*told[:-1], replace(told[-1], note=f"The game is over. {result}.")]
+
+
+def _illustrated(
+    task: "Game", case: Any, played: Sequence[Move | None], steps: Sequence[Step]
+) -> list[Step]:
+    told = list(steps)
+    for at in range(max(0, len(told) - MOST_PICTURES), len(told)):
+        made = told[at].number - 1
+        if task.draw and not told[at].picture:
+            told[at] = replace(told[at], picture=task.draw(case, played[:made], played[made], ()))
+    return told
 
 
 def tell_adversary(task: "Game", found: BestResponse) -> Story:
@@ -96,24 +210,27 @@ def tell_adversary(task: "Game", found: BestResponse) -> Story:
     return Story(facts, steps=tuple(steps), steps_title="The moves of that game")
 
 
+def _positions(task: "Game", case: Any, moves: Sequence[Move]) -> list[Position]:
+    rules = task.rules
+    return [*accumulate(moves, lambda at, m: rules.after(case, at, m), initial=rules.start(case))]
+
+
 def _steps(
     task: "Game", case: Any, played: Sequence[Move | None], student_starts: bool, forced: int
 ) -> list[Step]:
     rules, steps, scores = task.rules, [], {True: 0, False: 0}
-    position = rules.start(case)
-    for made, move in enumerate(played):
-        yours = (made % 2 == 0) == student_starts
+    for made, position in enumerate(_positions(task, case, played[:-1]) if played else ()):
+        move, yours = played[made], (made % 2 == 0) == student_starts
         who = (
             "The opponent" if not yours else "Played for you" if made // 2 < forced else "Your code"
         )
-        note = f"So far: you {scores[True]}, the opponent {scores[False]}"
-        what = "no legal move" if move is None else task.move_text(case, position, move)
+        note = f"Before this move: you {scores[True]}, the opponent {scores[False]}"
         if len(played) - made <= MOST_STEPS:
+            what = "" if move is None else task.move_text(case, position, move)
             where = task.position_text(case, position)
             steps.append(Step(made + 1, where, who, what, note if any(scores.values()) else ""))
-        if move is not None:
-            scores[yours] += rules.gain(case, position, move) if rules.gain else 0
-            position = rules.after(case, position, move)
+        if move is not None and rules.gain:
+            scores[yours] += rules.gain(case, position, move)
     return steps
 
 

@@ -193,6 +193,10 @@ def _try_wording(game: "Game", case: GameCase) -> None:
     node = case.key[position := game.rules.start(case.data)]
     game.position_text(case.data, position)
     game.worth_text(node.best)
+    if game.paste:
+        game.paste(case.data, (), True)
+    if game.withhold:
+        game.withhold(case.data, position, node.best)
     for move in node.moves[:1]:
         game.move_text(case.data, position, move)
         if game.draw:

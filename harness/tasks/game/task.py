@@ -1,5 +1,6 @@
 """The task of playing a game as well as it can be played."""
 
+import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from random import Random
@@ -7,14 +8,15 @@ from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Fault
-from harness.model.records import BestResponse, Failure, Score
+from harness.model.records import BestResponse, Failure, Score, Shown
 from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Run, Suite, Terms
 from harness.model.story import Story
 from harness.model.task import CHILD, STAFF, Child, Session, Setter, Task
 from harness.model.values import Json, show
 from harness.model.words import counted
-from harness.tasks.game import driver, packing, shrink, story, turns
+from harness.tasks.game import driver, packing, shrink, story, turns, withholding
 from harness.tasks.game.key import GameCase, Node, extent
+from harness.tasks.game.paste import from_seat
 from harness.tasks.game.referee import GameRun, Referee, games
 from harness.tasks.game.rules import Move, Position, Rules
 from harness.tasks.game.schedule import Played, play_small, play_suite, sample_size
@@ -57,6 +59,14 @@ class Game(Task):
     say_worth: Callable[[int], str] | None = None
     # SVG of the position after some moves, pointing out the move played next and the best ones.
     draw: Callable[[Any, Sequence[Move], Move | None, Sequence[Move]], str] | None = None
+    # The same, for an illegal move in place of the one played. It is made of whole numbers.
+    draw_illegal: Callable[[Any, Sequence[Move], Any, Sequence[Move]], str] | None = None
+    # From the case, the moves so far and whether the student began: lines for the student to paste,
+    # which print their code's next move. By default, the calls that `seat` makes.
+    paste: Callable[[Any, Sequence[Move], bool], str] | None = None
+    # From the case, a position and what best play guarantees there: whether the self-check must
+    # not show that position, because it would answer another part.
+    withhold: Callable[[Any, Position, int], bool] | None = None
 
     RIGHT: ClassVar[str] = "optimal"
     ALL_RIGHT: ClassVar[str] = "Every move was a best move."
@@ -64,6 +74,7 @@ class Game(Task):
         "Every move is legal": ("illegal-move",),
         "Every move is a best move": ("suboptimal",),
     }
+    SCORED: ClassVar[str] = "turn"
     MEASURED: ClassVar[str] = "while setting up and making the first move"
 
     def __post_init__(self) -> None:
@@ -92,6 +103,9 @@ class Game(Task):
         if self.say_worth:
             return self.say_worth(worth)
         return OUTCOMES[worth] if self.rules.outcome else counted(worth, "point")
+
+    def withholds(self, case: Any, position: Position, best: int) -> bool:
+        return bool(self.practice and self.withhold and self.withhold(case, position, best))
 
     # Staff side. What could solve a game is imported only here, and is not in the kit.
 
@@ -172,7 +186,10 @@ class Game(Task):
         if more := sum(game.judged for game in small):
             slow = f"with {suite.size} {self.unit}" if suite.ladder else "early in a game"
             where = "on smaller cases" if suite.ladder else "later in games"
-            return f"{text} It is too slow {slow}, so {more:,} more were judged {where}.".strip()
+            judged = (
+                f"{counted(more, 'more move' if text else 'move')} {'were' if more > 1 else 'was'}"
+            )
+            return f"{text} It is too slow {slow}, so {judged} judged {where}.".strip()
         last = played.games[-1]
         if text and not played.complete and not (last.cut_short and last.fatal):
             return f"{text} That is fewer than usual, because the code is slow."
@@ -200,14 +217,16 @@ class Game(Task):
         self, session: Session, suite: Suite, run: Run, climb: Callable[[], Climb], outcome: Outcome
     ) -> Run:
         referee, (game,) = Referee(session, self.rules), games([run])
-        if game.fault in (Fault.CLOCK, Fault.IDLE) or not suite.ladder:
+        if game.fault in (Fault.CLOCK, Fault.IDLE):
             return game
+        if not suite.ladder:
+            return withholding.most_shown(self, referee, suite, game)
         if any(each.fault for each in outcome.runs):
             hangs = game.overran and climb().growth.kind == "polynomial"
             game = shrink.among_small(referee, suite, game, hangs)
         if self.valid and not game.fatal and not suite.packed:
             game = shrink.by_edits(referee, game, self.valid, self.key)
-        return game
+        return withholding.most_shown(self, referee, suite, game)
 
     def decisions(self, runs: Sequence[Run]) -> list[turns.Turn]:
         return turns.turns_of(self.rules, games(runs))
@@ -220,12 +239,20 @@ class Game(Task):
         return turns.is_stale(Referee(session, self.rules), games(runs))
 
     def pattern(self, decisions: Sequence[turns.Turn]) -> str:
-        return turns.pattern(decisions, self.position_text)
+        return turns.pattern(decisions, self.position_text, self.withholds)
 
     # Retelling.
 
     def failure(self, session: Session, run: Run) -> Failure:
         return story.failure(self, session, *games([run]))
+
+    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
+        if failure.shown is not Shown.ALL:
+            return ""
+        case, moves = story.before_fault(failure)
+        if self.paste:
+            return self.paste(case, moves, failure.student_starts)
+        return from_seat(self.rules, self.module, case, moves, failure.student_starts)
 
     def tell(self, failure: Failure | None) -> Story:
         if failure is None or failure.is_before_any_case:

@@ -101,19 +101,27 @@ def is_stale(referee: Referee, games: Sequence[GameRun]) -> bool:
     return repeated >= RETRIALS / 3
 
 
-def pattern(made: Sequence[Turn], say_position: Callable[[Any, Position], str]) -> str:
+def pattern(
+    made: Sequence[Turn],
+    say_position: Callable[[Any, Position], str],
+    withholds: Callable[[Any, Position, int], bool],
+) -> str:
     wrong = [turn for turn in made if not turn.right]
     if not wrong or len(made) < 2:
         return ""
-    share = "all" if len(wrong) == len(made) else f"{len(wrong):,} of"
-    text = f"It went wrong on {share} its {counted(len(made), 'turn')}"
-    said = {say_position(turn.case, turn.position) for turn in wrong}
-    simplest = [f"{one:.80}" for one in sorted(said, key=lambda one: (len(one), one))[:NAMED]]
-    if len(said) <= NAMED:
-        return f"{text}, and always on {' or on '.join(simplest)}."
+    share = "every one" if len(wrong) == len(made) else f"{len(wrong):,}"
+    text = f"It went wrong on {share} of its {counted(len(made), 'turn')}"
+    said = {say_position(turn.case, turn.position): turn for turn in wrong}
+    simplest = [
+        f"{one:.80}"
+        for one in sorted(said, key=lambda one: (len(one), one))[:NAMED]
+        if not withholds(said[one].case, said[one].position, said[one].node.best)
+    ]
+    if len(said) == len(simplest):
+        return f"{text}{', and always' if len(wrong) > 1 else ':'} on {' or on '.join(simplest)}."
     first, last = min(turn.turn for turn in wrong) + 1, max(turn.turn for turn in wrong) + 1
     if last - first > max(turn.turn for turn in made) / 2:
-        return f"{text}. The simplest of them: {'; '.join(simplest)}."
+        return f"{text}. Among the simplest: {'; '.join(simplest)}." if simplest else f"{text}."
     if first == last:
         return f"{text}, always on turn {first} of a game."
     return f"{text}, from turn {first} of a game to turn {last}, and never outside those."

@@ -21,6 +21,7 @@ SLOWER = 100  # times the model's steps are allowed for one test
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
 # A student's file of such a name would take the test runner's place.
 RUNNERS = ("conftest.py", "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
+HIDDEN = "hidden test "  # how such a test's title starts
 FAILURES = ("AssertionError", "Failed")
 
 
@@ -49,6 +50,7 @@ class Tests(Task):
     tests: str = field(metadata=CHILD)
 
     __test__: ClassVar[bool] = False  # so that pytest does not collect this class itself
+    SCORED: ClassVar[str] = "test"
     ALL_RIGHT: ClassVar[str] = "Every test passed."
     CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every test passes": ("wrong-answer",)}
     PACKAGES: ClassVar[tuple[str, ...]] = (
@@ -112,7 +114,7 @@ class Tests(Task):
         if not real:
             raise AuthorError("pytest finds no test here. Name each one test_….", (path, 0))
         titles = {
-            case: f"hidden test {number} of {len(real)}" if suite.hidden else case.data
+            case: f"{HIDDEN}{number} of {len(real)}" if suite.hidden else case.data
             for number, case in enumerate(real, 1)
         }
         return [
@@ -206,17 +208,16 @@ class Tests(Task):
             message = f"Your code fails {title}{f': {detail}' if detail else ''}."
         return Failure(title, (), False, message)
 
+    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
+        target = f"{self.name}::{failure.case}"
+        hidden = str(failure.case).startswith(HIDDEN)
+        return "" if hidden else f"import pytest\npytest.main([{target!r}])"
+
     def tell(self, failure: Failure | None) -> Story:
         if failure is None or failure.case is None:
             return Story()
-        title = str(failure.case)
-        if title.startswith("hidden test "):
-            return Story((Fact("The first that fails", title, "bad"),))
-        target = f"{self.name}::{title}"
-        return Story(
-            (Fact("The first test that fails", title, "bad", True),),
-            paste=f"import pytest\npytest.main([{target!r}])",
-        )
+        fact = Fact("The first test that fails", str(failure.case), "bad", bool(failure.paste))
+        return Story((fact,), paste=failure.paste)
 
 
 def _test(case: Case) -> Test:

@@ -58,11 +58,11 @@ def _five_pieces(row: Row) -> Totals | None:
         return None
     if len(row) < 5:
         total = _greedy_on_three(row)
-        return Totals((total, total), total)
+        return Totals((total, total), total, secret=True)
     front, middle, back = (_greedy_on_three(row[at : at + 3]) for at in range(3))
     left, right = row[0] + min(middle, back), row[4] + min(front, middle)
     greedy = (left if row[0] >= row[4] else right, left if row[0] > row[4] else right)
-    return Totals(greedy, max(left, right))
+    return Totals(greedy, max(left, right), secret=True)
 
 
 def judge_example(writing: Writing, findings: Findings) -> Answer:

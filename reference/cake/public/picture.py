@@ -22,11 +22,13 @@ LOOKS = {
     "second": ("#6b7280", "#fff"),
     "next": ("#7a4a12", "#fff"),
     "played": ("#c44e00", "#fff"),
+    "illegal": ("#a3200f", "#fff"),
     "better": ("#0072b2", "#fff"),
 }
 SYMBOLS = {
     "next": "m0 -12v24m-11 -10l11 11l11 -11",
     "played": "m-11 -11l22 22m0 -22l-22 22",
+    "illegal": "m0 -14v15m0 12v1",
     "better": "m-13 1l9 10l17 -21",
 }
 
@@ -35,13 +37,42 @@ def draw(
     pieces: Sequence[int], moves: Sequence[Move], played: Move | None, best: Sequence[Move]
 ) -> str:
     """The cake after `moves`, pointing out the piece that is taken next and any better ones."""
+    looks = _looks(pieces, moves, best)
+    if played is not None:
+        looks[int(played)] = "played" if best and played not in best else "next"
+    names = {
+        "played": "played",
+        "next": "taken next",
+        "better": "best" if played is None else "better",
+    }
+    return _cake(pieces, looks, moves, {k: v for k, v in names.items() if k in looks})
+
+
+def draw_illegal(
+    pieces: Sequence[int], moves: Sequence[Move], returned: object, best: Sequence[Move]
+) -> str:
+    """The same for a move that is not legal. One that is no piece's index is only named."""
+    looks, why = _looks(pieces, moves, best), "no such index"
+    if isinstance(returned, int) and 0 <= returned < len(pieces):
+        why = "already taken" if returned in moves else "not beside the gap"
+        looks[returned] = "illegal"
+    names = {"illegal": f"returned {returned!s:.12}: {why}", "better": "best"}
+    return _cake(pieces, looks, moves, names)
+
+
+def _looks(pieces: Sequence[int], moves: Sequence[Move], best: Sequence[Move]) -> list[str]:
     looks = ["left"] * len(pieces)
     for turn, move in enumerate(moves):
         looks[int(move)] = "second" if turn % 2 else "first"
     for move in best:
         looks[int(move)] = "better"
-    if played is not None:
-        looks[int(played)] = "played" if best and played not in best else "next"
+    return looks
+
+
+def _cake(
+    pieces: Sequence[int], looks: Sequence[str], moves: Sequence[Move], names: dict[str, str]
+) -> str:
+    """`names` has the legend's words for the looks that point something out."""
     edges = _edges(tuple(pieces))
     middles = [(start + end) / 2 for start, end in pairwise(edges)]
     narrowest = min(end - start for start, end in pairwise(edges))
@@ -52,8 +83,7 @@ def draw(
     shapes, labels = [], []
     for look, (fill, ink) in LOOKS.items():
         if indices := [index for index, each in enumerate(looks) if each == look]:
-            taken = look in ("first", "second")
-            path = "".join(_slice(edges[index], edges[index + 1], taken) for index in indices)
+            path = "".join(_slice(edges[at], edges[at + 1], at in moves) for at in indices)
             shapes.append(f'<path fill="{fill}" d="{path}"/>')
             texts = (_label(pieces[index], middles[index], LABELS, turned) for index in indices)
             labels.append(f'<g fill="{ink}">{"".join(texts)}</g>')
@@ -73,7 +103,7 @@ def draw(
         f'<g stroke="#fff" stroke-width="{5 if len(pieces) < 50 else 2}">{"".join(shapes)}</g>'
         f'<g font-size="{size}" font-weight="700">{"".join(labels)}</g>'
         f'<g font-size="{index_size}" fill="#5c6270">{"".join(numbers)}</g>'
-        f"{''.join(badges)}{_legend(set(looks), played is not None)}</svg>"
+        f"{''.join(badges)}{_legend(looks, names)}</svg>"
     )
 
 
@@ -133,16 +163,12 @@ def _badge(look: str, centre: tuple[int, int]) -> str:
     )
 
 
-def _legend(shown: set[str], moved: bool) -> str:
-    names = {
-        "played": "played",
-        "next": "taken next",
-        "better": "better" if moved else "best",
-        "first": "player 1 took",
-        "second": "player 2 took",
-    }
+def _legend(looks: Sequence[str], names: dict[str, str]) -> str:
+    took = {"first": "player 1 took", "second": "player 2 took"}
+    names = names | {look: name for look, name in took.items() if look in looks}
     keys = []
-    for at, look in enumerate(look for look in names if look in shown):
-        x, y = -400 + 440 * (at % 2), 525 + 70 * (at // 2)
+    for at, look in enumerate(names):
+        column = 620 if "illegal" in names and at < 2 else 440  # its words are longer
+        x, y = -430 + column * (at % 2), 525 + 70 * (at // 2)
         keys.append(f'{_badge(look, (x, y))}<text x="{x + 44}" y="{y}">{names[look]}</text>')
     return f'<g font-size="38" text-anchor="start" fill="{INK}">{"".join(keys)}</g>'

@@ -16,6 +16,7 @@ from .stated import Stated, stated_totals
 class Totals:
     greedy: tuple[Fraction, Fraction]  # taking the left end on a tie, and taking the right
     best: Fraction
+    secret: bool = False  # the self-check leaves the totals for the student to work out
 
     @property
     def beats_greedy(self) -> bool:
@@ -69,6 +70,9 @@ def _check_row(example: Example, row: Row, measure: Measure) -> Answer:
     low, high = sorted(totals.greedy)
     tie = f" (or {_say(high)}, if it breaks ties the other way)" if low != high else ""
     said = f"Facing {shown}, greedy guarantees {_say(low)}{tie} and best play {_say(totals.best)}"
+    if totals.secret:
+        how_much = "less than" if totals.beats_greedy else "as much as"
+        said = f"Facing {shown}, greedy guarantees {how_much} best play"
     if not totals.beats_greedy:
         return _answer(example, row, "invalid", f"{said}, so greedy loses nothing here.")
     if min(row) == 0:

@@ -11,9 +11,19 @@ PLAYED, BETTER, PLAIN = "#b04400", "#0072b2", "#e6c98a"
 
 
 def draw(pile: int, moves: Sequence[Move], played: Move | None, best: Sequence[Move]) -> str:
+    taken = int(played or 0)
+    label = f"✗ took {taken}" if best else f"takes {taken}"
+    return _pile(pile - sum(moves), taken, label if taken else "", best)
+
+
+def draw_illegal(pile: int, moves: Sequence[Move], returned: object, best: Sequence[Move]) -> str:
+    taken = returned if isinstance(returned, int) else 0
+    return _pile(pile - sum(moves), taken, f"✗ returned {returned!s:.10}", best)
+
+
+def _pile(tokens: int, taken: int, label: str, best: Sequence[Move]) -> str:
     """Tokens are taken from the top left. Of a large pile, only the first rows are drawn."""
-    tokens = pile - sum(map(int, moves))
-    shown, taken = min(tokens, MOST_SHOWN), int(played or 0)
+    shown = min(tokens, MOST_SHOWN)
     shapes = []
     if len(best) == 1:
         shapes.append(
@@ -21,8 +31,7 @@ def draw(pile: int, moves: Sequence[Move], played: Move | None, best: Sequence[M
             f' stroke="{BETTER}" stroke-width="3"/>'
             f'<text x="6" y="19" fill="{BETTER}">✓ best: take {int(best[0])}</text>'
         )
-    if taken:
-        label = f"✗ took {taken}" if best else f"takes {taken}"
+    if label:
         shapes.append(f'<text x="{150 if best else 6}" y="19" fill="{PLAYED}">{label}</text>')
     for index in range(shown):
         row, column = divmod(index, PER_ROW)

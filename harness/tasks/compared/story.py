@@ -1,0 +1,65 @@
+"""Puts a wrong answer into words, and retells the calls that led to it."""
+
+from typing import TYPE_CHECKING
+
+from harness.model.faults import Fault
+from harness.model.records import Failure
+from harness.model.runs import Run
+from harness.model.story import Fact, Step, Story
+from harness.model.task import Session
+from harness.model.values import decode
+from harness.model.words import brief
+from harness.tasks.compared import answers
+
+if TYPE_CHECKING:
+    from harness.tasks.compared.task import Compared
+
+MOST_STEPS = 100  # of a longer case, only the last are told
+LONGEST_TEXT = 2000  # of one call or answer
+
+
+def failure(task: "Compared", session: Session, run: Run) -> Failure:
+    case, turn = decode(run.case.data), max(0, run.judged - 1)
+    asked = task.questions(case)
+    got = [answers.read(sent) for sent in run.reply.answers[: turn + 1]]
+    expected = answers.read(run.case.key[turn])
+    texts, right = [task.text(answer) for answer in got], task.text(expected)
+    if len(got) > turn and not got[turn].raised and run.fault is Fault.WRONG_ANSWER:
+        message = task.mismatch(asked[turn], got[turn], expected)
+        if not answers.same_arguments(got[turn], expected):
+            texts[turn] += f", leaving its arguments as {got[turn].arguments_text}"
+            right += f", leaving its arguments as {expected.arguments_text}"
+    else:
+        said = session.say(run)
+        message = f"{task.place(brief(asked[turn]))}, {said[0].lower()}{said[1:]}"
+        if expected.raised and len(got) > turn:
+            message += f" It should raise {expected.raised[0]}."
+    moves = [text for pair in zip(asked, texts, strict=False) for text in pair]
+    return Failure(
+        run.case.data,
+        tuple(brief(move, LONGEST_TEXT) for move in [*moves, *asked[len(got) : turn + 1]]),
+        False,
+        message,
+        best=(brief(right, LONGEST_TEXT),),
+    )
+
+
+def tell(task: "Compared", failure: Failure) -> Story:
+    asked, got = failure.moves[::2], failure.moves[1::2]
+    facts = [Fact(task.asked_label(len(asked)), asked[-1], "", True)]
+    if failure.fault is Fault.ERROR and failure.error:
+        facts.append(Fact("Your code raised", failure.raised, "bad", True))
+    elif len(got) == len(asked):
+        facts.append(Fact(f"Your code {task.GAVE}", got[-1], "bad", True))
+    label = "One right answer" if task.check else "The right answer"
+    facts += [Fact(label, best, "good", True) for best in failure.best]
+    steps = [
+        Step(n + 1, text, "", got[n] if n < len(got) else "no answer", "", n + 1 == len(asked))
+        for n, text in enumerate(asked)
+    ]
+    return Story(
+        tuple(facts),
+        steps=tuple(steps[-MOST_STEPS:]) if len(steps) > 1 else (),
+        steps_title="The calls, in order",
+        paste=failure.paste,
+    )

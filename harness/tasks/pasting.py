@@ -1,0 +1,67 @@
+"""Writes the lines of Python with which a student can try a failing case."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from harness.model.values import leaves, show
+
+_LAZY = ("map", "filter", "zip", "reversed", "iter", "enumerate")
+
+
+def call_text(name: str, arguments: Sequence[Any]) -> str:
+    return f"{name}({', '.join(map(show, arguments))})"
+
+
+def with_imports(module: str, names: Iterable[str], values: Any, lines: Iterable[str]) -> str:
+    """`values` holds all the data that the lines spell out."""
+    used = {type(leaf) for leaf in leaves(values)}
+    kinds = [kind for kind in (Decimal, Fraction) if kind in used]
+    imports = [f"from {kind.__module__} import {kind.__name__}" for kind in kinds]
+    return "\n".join([*imports, f"from {module} import {', '.join(names)}", *lines])
+
+
+def printed(
+    name: str, arguments: Sequence[Any], with_arguments: bool, syntax: Sequence[ast.stmt]
+) -> list[str]:
+    """Lines that make the call, and print what the marker looked at."""
+    kept = with_arguments and bool(arguments)
+    call = f"{name}(*arguments)" if kept else call_text(name, arguments)
+    lines = [f"print({call})"]
+    if _may_be_lazy(syntax):
+        lines = [f"got = {call}", 'print(list(got) if hasattr(got, "__next__") else got)']
+    if kept:
+        return [f"arguments = {show(tuple(arguments))}", *lines, 'print("Afterwards:", *arguments)']
+    return lines
+
+
+def without_stopping(line: str) -> str:
+    """For a call that is right to raise. The empty line ends the block at Python's prompt."""
+    return f"try: {line}\nexcept Exception as error: print(repr(error))\n"
+
+
+def is_attribute(name: str, syntax: Sequence[ast.stmt]) -> bool:
+    """Whether the student's class has it as a value or a property, and not as a method."""
+    nodes = _nodes(syntax)
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and node.name == name:
+            return any(ast.unparse(each).endswith("property") for each in node.decorator_list)
+    stores = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    return any(store.attr == name for store in stores)
+
+
+def _may_be_lazy(syntax: Sequence[ast.stmt]) -> bool:
+    """Whether an answer may be an iterator, which prints nothing of use until it is read out."""
+    for node in _nodes(syntax):
+        match node:
+            case ast.Yield() | ast.YieldFrom() | ast.Return(ast.GeneratorExp()):
+                return True
+            case ast.Return(ast.Call(ast.Name(name))) if name in _LAZY:
+                return True
+    return False
+
+
+def _nodes(syntax: Sequence[ast.stmt]) -> list[ast.AST]:
+    return [node for statement in syntax for node in ast.walk(statement)]
