@@ -34,7 +34,7 @@ class Tutor(RuleBasedStateMachine):
         self.config = ""
         self.handed_in, self.marked = dict.fromkeys(NAMES, 0), dict.fromkeys(NAMES, 0)
         self.marks = {(id, 0, part): (1, "") for id in NAMES for part in "acd"}
-        self.timed = set()  # the ids whose present hand-in has had its time in a worksheet
+        self.timed = set(NAMES)  # the ids whose present hand-in has had its time in a worksheet
         self.comments = 0
 
     def do(self, kill, *words):
@@ -129,10 +129,11 @@ def test_every_output_agrees_after_every_step(tmp_path):
     for id in NAMES:
         for part in "acd":
             start.run("mark", id, part, 1)
+    start.run("export", "moodle", "sheet.csv")
     for name in FOREIGN:
         start.write(f"reports/{name}", name)
     quick = settings(
-        max_examples=int(os.environ.get("SEQUENCES", 3)),
+        max_examples=int(os.environ.get("SEQUENCES", 4)),
         stateful_step_count=12,
         phases=[Phase.generate],  # shrinking would take many minutes
         deadline=None,

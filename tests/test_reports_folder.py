@@ -254,3 +254,13 @@ def test_a_class_inside_the_last_one_is_not_taken_for_a_student(tmp_path):
     course.run("week")
     course.run("week/mon")
     assert list(course.results) == ["s100", "s101", "s102", "s103"]
+
+
+@pytest.mark.parametrize(("step", "answer"), [(3, "Try each"), (5, "Second"), (7, "Second")])
+def test_a_run_killed_as_it_takes_effect_leaves_the_old_class_or_the_new(course, step, answer):
+    course.write(f"{ZOE}/answers.txt", "(d) Second thoughts.")
+    assert course.killed(step, "class")
+    course.run("mark", 2, "d", 1)
+    assert course.totals() == {"1": None if answer == "Second" else 10, "2": 1}
+    assert answer in course.read("reports/originals/1/answers.txt")
+    assert answer in course.read("reports/students/1.html")
