@@ -48,13 +48,19 @@ def is_explained(part: CodePart, findings: Findings) -> bool:
     return findings.mend is not None or part.share_for(findings.cause) is not None
 
 
+def _is_final(part: CodePart, findings: Findings) -> bool:
+    """Whether the cause decides alone: the config gave its share, or it means no attempt."""
+    cause = findings.cause
+    return cause is not None and (cause.label in part.final_causes or part.share_for(cause) == 0)
+
+
 def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list[str]:
     """One slip can stop good code from showing what it can do, and that must not be silent."""
     if findings.meant:
         return ["Whether the change is allowed is for a tutor to say."]
     if value is None:
         return ["Its growth was not established."]
-    if findings.verdict == "load-error":
+    if findings.verdict == "load-error" and not _is_final(part, findings):
         return ["It does not load, so a tutor will read the code."]
     if findings.passed or is_explained(part, findings):
         return []
@@ -99,8 +105,7 @@ def _for_faulty(part: CodePart, findings: Findings) -> tuple[float, str]:
     if cause and (share := part.share_for(cause)) is not None:
         value = _partial(part, share)
         offers.append((value, f"{cause.title}, for which the rubric gives {value:g}. {summary}"))
-    # A cause that earns nothing, such as "greedy", says that the work was not attempted.
-    if mend and not (offers and not offers[0][0]):
+    if mend and not _is_final(part, findings):
         value = _partial(part, part.mends[mend.edits > 1])
         edits = f"{mend.edits} small changes" if mend.edits > 1 else "One small change"
         offers.append((value, f"{summary} {edits} would put it right, which earns {value:g}."))

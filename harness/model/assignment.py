@@ -44,6 +44,7 @@ class CodePart:
     partial: float = 0.75
     causes: Mapping[str, float] = field(default_factory=dict)
     mends: tuple[float, float] = (0.75, 0.5)  # for one edit, and for two or three
+    final_causes: Sequence[str] = ()  # whose shares stand even where a mend would earn more
     line: int = field(default_factory=_line, compare=False, metadata=STAFF)
 
     def __post_init__(self) -> None:

@@ -56,7 +56,7 @@ class _Schedule:
         self._run_all(rest)
 
     def _run_uncounted(self, cases: Sequence[Case], each: int) -> Sequence[Case]:
-        """Counting takes longer than cheap cases do. Returns those that must be counted after all."""
+        """Counting takes longer than cheap cases do. Returns those that must still be counted."""
         runs = self._run(cases, Terms(self.cap, counted=False, seconds=HURRY, hurried=True))
         usual = Terms(self.cap)
         done = runs[:-1] if runs and runs[-1].fatal else runs
