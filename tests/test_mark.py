@@ -205,3 +205,28 @@ def test_gradescope_needs_the_courses_seed_and_the_kit_and_the_game_do_not(marke
     assert course.files().keys() == {"config.yaml", "kit.zip", "game.png"}
     assert "secret seed" in course.run("gradescope", "autograder.zip")
     assert "secret seed" not in course.run(marked.home / "class/ann")
+
+
+def test_each_code_part_has_its_own_rubric_summary_and_marks(tmp_path):
+    course = Course(tmp_path)
+    course.configure("assignment: week\nrubric: {week: {a: {correct: 5}, b: {correct: 7}}}")
+    course.write(
+        "week/assignment.py",
+        "from harness import Assignment, Calls, CodePart\n"
+        "CASES = [(n,) for n in range(1, 9)]\n"
+        'ASSIGNMENT = Assignment("week", "Week", [\n'
+        '    CodePart("a", "Doubling", Calls("one.py", "double", CASES), correct=1),\n'
+        '    CodePart("b", "Squaring", Calls("two.py", "square", CASES), correct=1),\n'
+        "])\n",
+    )
+    course.write("week/public/assignment.md", "Write one.py and two.py.")
+    for file, name, body in ("one.py", "double", "n + n"), ("two.py", "square", "n * n"):
+        course.write(f"week/public/starter/{file}", f"def {name}(n):\n    pass\n")
+        for folder in "week", "class/s1", "class/s2":
+            course.write(f"{folder}/{file}", f"def {name}(n):\n    return {body}\n")
+    (tmp_path / "class/s2/two.py").unlink()
+    first, second = course.run("class").split("(b) Squaring\n")
+    assert first.endswith("(a) Doubling\n     2  correct\n")
+    assert "(b) waits for s2" in second
+    course.run("mark", "s2", "b", "1")
+    assert course.totals() == {"s1": 12, "s2": 6}
