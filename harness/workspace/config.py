@@ -160,7 +160,7 @@ def _code_part(part: CodePart, labels: list[str], typed: object, where: str) -> 
         efficient=part.efficient if rubric.efficient is None else rubric.efficient,
         partial=part.partial if rubric.partial is None else rubric.partial,
         causes={**part.causes, **shares},
-        final_causes=[label for label in shares if shares[label] != part.causes.get(label)],
+        final_causes=tuple(label for label in shares if shares[label] != part.causes.get(label)),
         mends=(
             part.mends[0] if rubric.one_edit is None else rubric.one_edit,
             part.mends[1] if rubric.few_edits is None else rubric.few_edits,
