@@ -1,0 +1,2 @@
+def search(x, seq):
+    return sum(item < x for item in seq)
