@@ -22,8 +22,6 @@ from typing import Any
 
 from command import mark, mended_copy, share
 
-from harness.model.values import decode
-
 HERE = Path(__file__).resolve().parent
 TASKS = {"search": "question_1", "birthdays": "question_2", "ages": "question_4"}
 FUNCTIONS = {"search": "search", "ages": "sort_age"}  # in birthdays, each part's label
@@ -45,7 +43,10 @@ def new_calls(task: str) -> Iterator[tuple[str, tuple[Any, ...]]]:
             numbers = sorted(rng.randint(-top, top) for _ in range(size))
             yield "search", (rng.randint(-top - 1, top + 1), rng.choice([list, tuple])(numbers))
         elif task == "ages":
-            yield "sort_age", ([(rng.choice("FM"), age) for age in rng.sample(range(1, 111), size)],)
+            yield (
+                "sort_age",
+                ([(rng.choice("FM"), age) for age in rng.sample(range(1, 111), size)],),
+            )
         else:
             months = rng.sample(["January", "February", "March", "April", "May", "October"], 4)
             days = [str(day) for day in rng.sample(range(1, 32), rng.choice([5, 12]))]
@@ -71,9 +72,19 @@ def preamble(question: zipfile.Path) -> bytes:
 
 def faulty_functions(file: Path, calls: list[Call]) -> set[str]:
     command = [sys.executable, "-I", "-S", "-W", "ignore", HERE / "replay.py", file]
-    sent = pickle.dumps([copy.deepcopy(call) for call in calls] if len(calls) < 99 else calls)
+    sent = pickle.dumps(calls)
     done = subprocess.run(command, input=sent, stdout=subprocess.PIPE, check=True, timeout=120)
     return set(done.stdout.decode().split())
+
+
+def readings(function: str, case: list[Any] | None) -> list[tuple[Any, ...]]:
+    """The arguments of a failing case. results.json writes a tuple as a list."""
+    if case is None:
+        return []
+    *first, items = case
+    items = [tuple(item) if isinstance(item, list) else item for item in items]
+    kinds = {"search": (list, tuple), "sort_age": (list,)}.get(function, (tuple,))
+    return [(*first, kind(items)) for kind in kinds]
 
 
 def number(name: str) -> int:
@@ -127,8 +138,8 @@ def measure(task: str, question: zipfile.Path, scratch: Path, args: Any) -> Coun
                 count("waits" if part["mark"] is None else "loses marks")
                 if part["verdict"] != "forbidden":
                     case = part["failure"] and part["failure"]["case"]
-                    calls = [answered(function, tuple(decode(case)))] if case else instructors
-                    if function in faulty_functions(file, calls):
+                    calls = [answered(function, each) for each in readings(function, case)]
+                    if function in faulty_functions(file, calls or instructors):
                         replayed.add(function)
                     else:
                         count("NOT CONFIRMED", f"{name} {function}")

@@ -1,20 +1,22 @@
 """How many cake pickers that are broken by one slip get a mend, and whether each mend is right.
 
 The slips are those in slips.txt, which a model wrote, or with --mutants those that Cosmic Ray
-makes. oracle.py, which shares no code with the marker, says which pickers are really faulty, and
-whether a mended one is right.
+made for power.py. oracle.py, which shares no code with the marker, says which pickers are really
+faulty, and whether a mended one is right.
 """
 
 import argparse
 import random
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from command import mark, mended_copy, share
-from power import PICKERS, make_mutants, oracle
 
+PICKERS = Path(__file__).resolve().parents[1] / "tests/samples/pickers"
 GAMES = 150  # at each size, on cakes that the marker has not seen
 
 
@@ -33,17 +35,23 @@ def make_slips(folder: Path) -> list[Path]:
     return made
 
 
+def oracle(picker: Path, size: int) -> str:
+    script = Path(__file__).with_name("oracle.py")
+    command = [sys.executable, "-B", script, picker, str(GAMES), "77", str(size), "mixed"]
+    return subprocess.run(command, capture_output=True, text=True).stdout or "faulty"
+
+
 def is_right(picker: Path) -> bool:
     """Plain recursion is right too, though it is stuck on a whole cake."""
-    return oracle(picker, GAMES, 77, 12) == "right" and oracle(picker, GAMES, 77) != "faulty"
+    return oracle(picker, 12) == "right" and oracle(picker, 32) != "faulty"
 
 
-def main(scratch: Path, mutants: bool, sample: int | None, jobs: int) -> None:
-    made = (make_mutants if mutants else make_slips)(scratch / "made")
+def main(scratch: Path, mutants: Path | None, sample: int | None, jobs: int) -> None:
+    made = sorted(mutants.iterdir()) if mutants else make_slips(scratch / "made")
     (folder := scratch / "faulty").mkdir()
     for picker in random.Random(0).sample(made, min(len(made), sample or len(made))):
         if not is_right(picker):
-            picker.rename(folder / picker.name)
+            shutil.copytree(picker, folder / picker.name)
     results, seconds = mark(folder, "cake", jobs)
     faulty: Counter[str] = Counter()
     mended: Counter[str] = Counter()
@@ -66,7 +74,7 @@ def main(scratch: Path, mutants: bool, sample: int | None, jobs: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mutants", action="store_true")
+    parser.add_argument("--mutants", type=Path, help="the mutants folder that power.py left")
     parser.add_argument("--sample", type=int, help="how many pickers to break; default: all")
     parser.add_argument("--keep", type=Path, help="a new folder for the hand-ins and reports")
     parser.add_argument("--jobs", type=int, default=1)

@@ -4,18 +4,17 @@ import shutil
 import subprocess
 
 import pytest
-from harness.intake.source import as_python
+from harness.intake.code.source import as_python
 
 from harness.judge.mends.diff import changed_lines, unified_diff
-from harness.judge.mends.search import Run, ranked_edits
+from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 
 
 def edited(text):
     if error := syntax_error(text):
         return [edit.apply(text) for edit in syntax_edits(text, error)]
-    everywhere = Run(False, 1, lines=frozenset(range(99)))
-    return [edit.apply(text) for edit in ranked_edits(text, [everywhere])]
+    return [edit.apply(text) for edit in ranked_edits(text, [set(range(99))], [], is_last=False)]
 
 
 def function(body):
@@ -68,8 +67,7 @@ def test_no_edit_writes_a_function_that_was_left_empty():
 
 def test_only_what_a_failing_case_runs_is_edited():
     text = "def f(n):\n    if n:\n        return n + 5\n    return n * 7\n"
-    runs = [Run(False, 2, lines=frozenset({2, 4})), Run(True, 2, lines=frozenset({2, 3}))]
-    versions = [edit.apply(text) for edit in ranked_edits(text, runs)]
+    versions = [edit.apply(text) for edit in ranked_edits(text, [{2, 4}], [{2, 3}], is_last=False)]
     assert any("n * 8" in each for each in versions)
     assert not any("n + 6" in each for each in versions)
 

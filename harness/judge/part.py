@@ -24,14 +24,17 @@ DEPTH_ADVICE = (
 )
 
 
-def judge_part(source: Source, suite: Suite, launcher: Launcher) -> Findings:
-    uses = forbid.uses(source)
+def judge_part(
+    source: Source, suite: Suite, launcher: Launcher, faults: list[Run] | None = None
+) -> Findings:
+    """The runs that went wrong are added to `faults`, led by the one that is shown."""
+    uses, faults = forbid.uses(source), [] if faults is None else faults
     if uses and uses[0].what:
         return _forbidden(source, uses[0])
     part = source.part
     with open_session(launcher, source.assignment, part.label, source.code.files) as session:
         try:
-            while (found := _Attempt(source, suite, session).findings()) is None:
+            while (found := _Attempt(source, suite, session, faults).findings()) is None:
                 pass
         except Exhausted as limit:
             summary = f"The code was too slow to be checked in {limit}."
@@ -59,7 +62,8 @@ def _forbidden(source: Source, use: forbid.Use) -> Findings:
 
 
 class _Attempt:
-    def __init__(self, source: Source, suite: Suite, session: Session) -> None:
+    def __init__(self, source: Source, suite: Suite, session: Session, faults: list[Run]) -> None:
+        self.faults = faults
         self.source, self.suite, self.session, self.task = source, suite, session, source.part.task
         self.climb = cache(partial(climb, self.task, session, suite))
 
@@ -122,6 +126,7 @@ class _Attempt:
         task, session, suite, source = self.task, self.session, self.suite, self.source
         if worst.reply.loaded and not doubts:
             worst = task.shrink(session, suite, worst, self.climb, outcome)
+        self.faults += [worst, *task.faults(outcome)]
         failure = describe(task, session, worst, source.code.origins)
         if not failure.is_before_any_case:
             failure = replace(failure, paste=task.lines_to_paste(failure, source.syntax))

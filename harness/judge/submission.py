@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from harness.intake.repairs import repairs
+from harness.judge.mends.mender import Mender
 from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
 from harness.model.records import Findings, Meant, Record
-from harness.model.runs import Suite
+from harness.model.runs import Run, Suite
 from harness.model.submission import Submission
 from harness.sandbox.process import Launcher
 from harness.written.answers import documents, read_answers
@@ -58,10 +59,11 @@ class Judge:
 
     def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
         code, suite = submission.code[part.task.file], self.suites[part.label]
+        handed_in, faults = Source(self.assignment, part, code), list[Run]()
         if not code.files:
             found = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
         else:
-            found = judge_part(Source(self.assignment, part, code), suite, launcher)
+            found = judge_part(handed_in, suite, launcher, faults)
         if code.files and (not found.passed or found.growth_kind == "exponential"):
             for repair in repairs(code.files, self.assignment, part.task):
                 source = Source(self.assignment, part, replace(code, files=repair.code))
@@ -69,6 +71,9 @@ class Judge:
                 if repair.in_use or _standing(repaired) > _standing(found):
                     found = replace(found, meant=Meant(repair.change, repaired))
                     break
+        if faults and not (found.meant and found.meant.findings.passed):
+            mender = Mender(handed_in, suite, launcher, found, faults)
+            found = replace(found, mend=mender.mend(submission.files))
         if not code.doubts:
             return found
         # Code may be inside an archive that was not opened, or pasted into a document.

@@ -30,7 +30,7 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
     meant, said = findings.meant, findings.summary
-    judged = meant.findings if meant else findings
+    judged = meant.findings if meant and not findings.mend else findings
     value, reason = _for_right_code(part, judged) if judged.passed else _for_faulty(part, judged)
     doubts = [*findings.doubts] or _own_doubts(part, findings, value)
     if not doubts:

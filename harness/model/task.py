@@ -114,6 +114,7 @@ class Task(ABC):
     MEASURED: ClassVar[str] = "for one call"  # what a count of steps is for
     SCORED: ClassVar[str] = "call"  # what partial credit counts
     RUNS_AS_MAIN: ClassVar[bool] = False
+    START_STEPS: ClassVar[int] = 0  # as many as take the time that starting a batch of cases does
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
 
     @property

@@ -7,17 +7,17 @@ import re
 import sys
 from collections.abc import Iterator
 
-from harness.judge.mends.scope import Scope
-from harness.judge.mends.source import (
+from harness.judge.mends.parsed import (
     COMMON,
     LIKELY,
     NEEDED,
     POSSIBLE,
     RARE,
     Edit,
-    Source,
+    Parsed,
     whole_number,
 )
+from harness.judge.mends.scope import Scope
 
 # Words that are taken for each other, alone or within a name such as `taken_min`. Neither of a
 # pair does more than the other, so no edit can hand the student's job to the library.
@@ -32,19 +32,19 @@ _SIBLINGS = (
 _METHODS = sorted({name for kind in (list, dict, set, str) for name in dir(kind) if name[0] != "_"})
 
 
-def name_edits(source: Source, scope: Scope) -> Iterator[Edit]:
+def name_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
     undefined = scope.undefined()
     for name in undefined:
-        yield from _undefined(source, scope, name)
+        yield from _undefined(file, scope, name)
     for node in scope.nodes:
         if isinstance(node, ast.Name):
-            yield from _names(source, scope, node, node.id in undefined)
+            yield from _names(file, scope, node, node.id in undefined)
         elif isinstance(node, ast.Attribute):
-            yield from _attributes(source, node)
+            yield from _attributes(file, node)
         elif isinstance(node, ast.expr) and whole_number(node) is not None:
             for name in scope.variables:
                 if name not in scope.sequences:
-                    yield source.replace(node, name, RARE)
+                    yield file.replace(node, name, RARE)
 
 
 def _siblings(name: str) -> Iterator[str]:
@@ -54,64 +54,64 @@ def _siblings(name: str) -> Iterator[str]:
                 yield re.sub(rf"(?<![^_]){word}(?![^_])", other, name)
 
 
-def _undefined(source: Source, scope: Scope, name: str) -> Iterator[Edit]:
+def _undefined(file: Parsed, scope: Scope, name: str) -> Iterator[Edit]:
     """A name that has no value: misspelt in every place, or never given one."""
     uses = scope.uses[name]
     close = difflib.get_close_matches(name, sorted(scope.known - {name}))
     others = [*close, *scope.variables]
-    if "self" in scope.known and re.search(rf"(self\.|def ){re.escape(name)}\b", source.text):
+    if "self" in scope.known and re.search(rf"(self\.|def ){re.escape(name)}\b", file.text):
         others.insert(0, f"self.{name}")
     line = scope.function.lineno if scope.function else 0
     for other in others:
-        splices = tuple((source.start(use), source.end(use), other) for use in uses)
+        splices = tuple((file.start(use), file.end(use), other) for use in uses)
         yield Edit(splices, NEEDED if other in others[:1] + close else COMMON, line)
-    body = scope.function.body if scope.function else source.tree.body
-    first = next(each for each in body if each in source.parent)
-    if source.starts_line(first):
+    body = scope.function.body if scope.function else file.tree.body
+    first = next(each for each in body if each in file.parent)
+    if file.starts_line(first):
         starts = [f"{name} = []", f"{name} = 0", f"{name} = {{}}"]
         for start in [f"import {name}"] if name in sys.stdlib_module_names else starts:
-            yield Edit((source.new_lines(first.lineno, source.indent(first), start),), LIKELY, line)
+            yield Edit((file.new_lines(first.lineno, file.indent(first), start),), LIKELY, line)
 
 
-def _names(source: Source, scope: Scope, node: ast.Name, undefined: bool) -> Iterator[Edit]:
+def _names(file: Parsed, scope: Scope, node: ast.Name, undefined: bool) -> Iterator[Edit]:
     for sibling in _siblings(node.id):
         if sibling in scope.known:
-            yield source.replace(node, sibling, COMMON)
+            yield file.replace(node, sibling, COMMON)
     if node.id in scope.variables or undefined:
         for other in scope.variables:
             alike = (other in scope.sequences) == (node.id in scope.sequences)
             is_set = scope.assigned.get(other, 0) <= node.lineno
             oddness = LIKELY if undefined or (alike and is_set) else RARE
-            yield source.replace(node, other, oddness + isinstance(node.ctx, ast.Store))
+            yield file.replace(node, other, oddness + isinstance(node.ctx, ast.Store))
         if isinstance(node.ctx, ast.Load) and node.id not in scope.sequences:
-            yield source.replace(node, "0", RARE)
-            yield source.replace(node, "1", RARE)
-        if "self" in scope.known and f"self.{node.id}" in source.text:
-            yield source.replace(node, f"self.{node.id}", LIKELY)
+            yield file.replace(node, "0", RARE)
+            yield file.replace(node, "1", RARE)
+        if "self" in scope.known and f"self.{node.id}" in file.text:
+            yield file.replace(node, f"self.{node.id}", LIKELY)
     elif not hasattr(builtins, node.id):
         peers = [each.name for each in scope.functions]
         for other in peers if node.id in peers else []:
-            yield source.replace(node, other, LIKELY)
+            yield file.replace(node, other, LIKELY)
 
 
-def _attributes(source: Source, node: ast.Attribute) -> Iterator[Edit]:
-    end, owner = source.end(node), source.of(node.value)
+def _attributes(file: Parsed, node: ast.Attribute) -> Iterator[Edit]:
+    end, owner = file.end(node), file.of(node.value)
 
     def is_called(each: ast.Attribute) -> bool:
-        return getattr(source.parent[each], "func", None) is each
+        return getattr(file.parent[each], "func", None) is each
 
     peers = [
         each.attr
-        for each in source.nodes
+        for each in file.nodes
         if isinstance(each, ast.Attribute)
-        and source.of(each.value) == owner
+        and file.of(each.value) == owner
         and is_called(each) == is_called(node)
     ]
     if owner == "self" and is_called(node):
-        peers += re.findall(r"def (\w+)\(self\b", source.text)
+        peers += re.findall(r"def (\w+)\(self\b", file.text)
     misspelt = (
         [] if node.attr in _METHODS else difflib.get_close_matches(node.attr, _METHODS, 1, 0.8)
     )
     for oddness, others in ((COMMON, [*_siblings(node.attr), *misspelt]), (POSSIBLE, peers)):
         for other in dict.fromkeys(others):
-            yield source.edit(node, oddness, (end - len(node.attr), end, other))
+            yield file.edit(node, oddness, (end - len(node.attr), end, other))

@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections import defaultdict
 
-from harness.judge.mends.source import Function, Source, called
+from harness.judge.mends.parsed import Function, Parsed, called
 
 _TAKE_SEQUENCES = ("len", "enumerate", "list", "tuple", "sorted", "sum", "reversed", "zip")
 _LIST_METHODS = ("append", "extend", "remove", "insert", "pop", "index", "count")
@@ -13,9 +13,9 @@ _LIST_METHODS = ("append", "extend", "remove", "insert", "pop", "index", "count"
 class Scope:
     """One function's names, or the top level's. Each list is in the order of the text."""
 
-    def __init__(self, source: Source, function: Function | None, outer: "Scope | None") -> None:
+    def __init__(self, file: Parsed, function: Function | None, outer: "Scope | None") -> None:
         self.function = function
-        self.nodes = [node for node in source.nodes if source.function(node) is function]
+        self.nodes = [node for node in file.nodes if file.function(node) is function]
         arguments = [*function.args.posonlyargs, *function.args.args] if function else []
         self.parameters = [each.arg for each in arguments if each.arg not in ("self", "cls")]
         self.uses: dict[str, list[ast.Name]] = defaultdict(list)
@@ -24,7 +24,7 @@ class Scope:
         for node in self.nodes:
             if isinstance(node, ast.Name):
                 self.uses[node.id].append(node)
-                if self._is_set(source, node):
+                if self._is_set(file, node):
                     self.assigned.setdefault(node.id, node.lineno)
             elif isinstance(node, ast.arg):
                 self.assigned.setdefault(node.arg, node.lineno)
@@ -34,13 +34,11 @@ class Scope:
                 defined.add(node.name or "")
         self.functions: list[Function] = [
             node
-            for node in source.nodes
-            if isinstance(node, Function) and source.function(source.parent[node]) is function
+            for node in file.nodes
+            if isinstance(node, Function) and file.function(file.parent[node]) is function
         ] + (outer.functions if outer else [])
         defined |= {
-            each.name
-            for each in self.functions
-            if not isinstance(source.parent[each], ast.ClassDef)
+            each.name for each in self.functions if not isinstance(file.parent[each], ast.ClassDef)
         }
         self.known: set[str] = {
             *defined,
@@ -51,16 +49,15 @@ class Scope:
         names = [name for name in self.assigned if name not in ("self", "cls", "_")]
         self.variables: list[str] = list(dict.fromkeys(names + inherited))
         self.sequences: set[str] = {
-            source.of(node)
+            file.of(node)
             for node in self.nodes
-            if isinstance(node, ast.Name | ast.Attribute)
-            and _is_sequence(node, source.parent[node])
+            if isinstance(node, ast.Name | ast.Attribute) and _is_sequence(node, file.parent[node])
         } | (outer.sequences if outer and outer.function else set())
 
     @staticmethod
-    def _is_set(source: Source, name: ast.Name) -> bool:
+    def _is_set(file: Parsed, name: ast.Name) -> bool:
         """`count += 1` and `count = count + 1` need a value already, so they do not set one."""
-        parent = source.parent[name]
+        parent = file.parent[name]
         if not isinstance(name.ctx, ast.Store) or isinstance(parent, ast.AugAssign):
             return False
         read = ast.walk(parent.value) if isinstance(parent, ast.Assign) else ()
@@ -70,11 +67,11 @@ class Scope:
         return [name for name in self.uses if name not in self.known and "*" not in self.known]
 
 
-def scopes(source: Source) -> list[Scope]:
-    found: dict[Function | None, Scope] = {None: Scope(source, None, None)}
-    for node in source.nodes:
+def scopes(file: Parsed) -> list[Scope]:
+    found: dict[Function | None, Scope] = {None: Scope(file, None, None)}
+    for node in file.nodes:
         if isinstance(node, Function):
-            found[node] = Scope(source, node, found[source.function(source.parent[node])])
+            found[node] = Scope(file, node, found[file.function(file.parent[node])])
     return list(found.values())
 
 

@@ -1,272 +1,214 @@
-"""Searches for the fewest, then the most natural, edits that make code pass its cases.
+"""Searches for the fewest, then the most natural, edits that make a file pass its cases.
 
 Every edit to a line that a failing case runs is tried alone. Those that help most are then tried
 with a second edit, and the best pairs with a third. The budget is in steps, so that the result is
 the same on any machine and under any load.
 """
 
-import ast
-import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from harness.intake.code.source import parse
-from harness.judge.mends.expressions import expression_edits
-from harness.judge.mends.names import name_edits
-from harness.judge.mends.scope import scopes
-from harness.judge.mends.source import NEEDED, Edit, Function, Source, is_remark, last_line
-from harness.judge.mends.statements import statement_edits
+from harness.judge.mends.parsed import NEEDED, Edit
+from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
+from harness.model.runs import Case
 
 MOST_EDITS = 3
-# The steps that the search may have spent by the end of its first, second and third round.
-BUDGETS = (24_000_000, 16_000_000, 24_000_000)
-# Work that the step counter does not see is charged as the steps that take as long.
-STEPS_PER_RUN, STEPS_PER_CASE, STEPS_PER_CHARACTER = 2_500, 300, 4
+# What may have been spent by the end of each round; about 8 million steps take a second. Single
+# edits may have it all, since a long file needs that, and is then seldom mended by two.
+BUDGETS = (32_000_000, 16_000_000, 24_000_000)
 WIDTHS = (1, 16, 12)  # how many versions each round edits
 WITNESSES = 3  # failing cases that every edit is tried on
-SAMPLE = 20  # cases that rank the edits that help
-MOST_REFUSALS = 4  # confirming a mend costs as much as marking the part again
+SAMPLE = 16  # cases that rank the edits that help
+MOST_REFUSALS = 4  # since confirming a mend costs as much as marking the part again
+STEPS_TO_PARSE, STEPS_TO_RANK = 4, 150  # for each character, as the steps that take as long
 
 
 @dataclass(frozen=True)
-class Run:
+class Result:
     """What one version of the file did on one case."""
 
     passed: bool
     steps: int
-    stopped: bool = False  # it gave no answer: it raised an error or met a limit
+    stopped: bool = False  # it raised an error or met a limit
     outcome: Hashable = None  # equal where two versions went wrong in the same way
     lines: frozenset[int] = frozenset()  # those of the file that ran, if they were asked for
 
 
-class Runner(Protocol):
-    def __call__(
-        self, text: str, cases: Sequence[int], *, stop: bool = False, trace: bool = False
-    ) -> list[Run]:
-        """Run `text` on these cases in order. With `stop`, end at the first that fails.
+Results = dict[Case, Result]
 
-        It may also end early after any case that fails, such as one that met a limit.
-        """
+
+class Runner(Protocol):
+    spent: int  # steps, and other work counted as the steps that take as long
+
+    def run(
+        self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
+    ) -> Results:
+        """Run the cases in order. It ends early at a limit, or with `stop` soon after any fault."""
 
 
 @dataclass(frozen=True)
 class Version:
     text: str
     edits: tuple[Edit, ...] = ()
-    runs: dict[int, Run] = field(default_factory=dict)  # by case
+    results: Results = field(default_factory=dict)
+
+    @property
+    def has_failed(self) -> bool:
+        return not all(result.passed for result in self.results.values())
+
+
+# Has the last word on a version that passes every case. None accepts it; a refusal gives any
+# further cases that it was seen to fail.
+Objections = Callable[[Version], Sequence[Case] | None]
 
 
 class Search:
-    """Cases are numbered from 0, smallest first. `confirm` has the last word on a mend."""
+    """`cases` are cheapest first. No edit may be odder than `oddest`."""
 
-    def __init__(self, run: Runner, cases: int, confirm: Callable[[Version], bool]) -> None:
-        self._runner, self._confirm = run, confirm
-        self.cases = list(range(cases))  # one that has caught a version out moves to the front
-        self.sample: list[int] = []
-        self.seen: set[int] = set()
-        self.spent = self.refusals = 0
+    def __init__(
+        self, runner: Runner, cases: Sequence[Case], objections: Objections, oddest: float
+    ) -> None:
+        self.runner, self.objections, self.oddest = runner, objections, oddest
+        self.cases = list(cases)  # one that has caught a version out moves to the front
+        self.sample: list[Case] = []
+        self.seen: set[str] = set()
+        self.refusals = 0
 
-    def mend(self, text: str, most_edits: int = MOST_EDITS) -> Version | None:
-        versions = [Version(text)]
+    def mend(self, text: str, most_edits: int, share: float = 1) -> Version | None:
+        """`share` is this file's, of the budget."""
+        parents, start = [Version(text)], self.runner.spent
         for depth in range(most_edits):
             helpful: list[tuple[float, Version]] = []
-            parents = versions[: WIDTHS[depth]]
+            is_last = depth + 1 == most_edits
             for index, parent in enumerate(parents):
-                limit = self.spent + (BUDGETS[depth] - self.spent) / min(4, len(parents) - index)
-                if found := self._edit(parent, limit, helpful if depth + 1 < most_edits else None):
-                    return found
-            versions = _most_helpful(helpful)
+                # No one version may take more than a quarter of what is left for the others.
+                left = start + share * BUDGETS[depth] - self.runner.spent
+                limit = self.runner.spent + left / min(4, len(parents) - index)
+                for version, before in self._tried(parent, limit, is_last) if left > 0 else ():
+                    if version.results and not version.has_failed and self._passes(version):
+                        return version
+                    helpful.append((self._merit(version, before), version))
+            parents = [] if is_last else _most_helpful(helpful)[: WIDTHS[depth + 1]]
         return None
 
-    def _run(
-        self, text: str, cases: Sequence[int], *, stop: bool = False, trace: bool = False
-    ) -> dict[int, Run]:
-        runs = self._runner(text, cases, stop=stop, trace=trace)
-        self.spent += STEPS_PER_RUN + STEPS_PER_CHARACTER * len(text)
-        self.spent += sum(run.steps + STEPS_PER_CASE for run in runs)
-        return dict(zip(cases, runs, strict=False))
-
-    def _edit(
-        self, parent: Version, limit: float, helpful: list[tuple[float, Version]] | None
-    ) -> Version | None:
-        """Try each edit to `parent`, and note in `helpful` those that are worth another."""
-        if self.spent >= limit:
-            return None
+    def _tried(
+        self, parent: Version, limit: float, is_last: bool
+    ) -> Iterator[tuple[Version, Results]]:
+        """Each edit of `parent` that passes or may lead on, with what `parent` itself did."""
+        run = self.runner.run
         if error := syntax_error(parent.text):
-            return self._edit_syntax(parent, error, limit, helpful)
+            edits = sorted(syntax_edits(parent.text, error), key=lambda edit: edit.oddness)
+            for version in self._versions(parent, edits, limit):
+                self.runner.spent += STEPS_TO_PARSE * len(version.text)
+                if not (left := syntax_error(version.text)):
+                    version.results.update(run(version.text, self.cases[:SAMPLE]))
+                if not left or (left.lineno or 0) > (error.lineno or 0):
+                    yield version, {}
+            return
         before = self._survey(parent.text)
-        witnesses = _varied({case: run for case, run in before.items() if not run.passed})
-        witnesses = witnesses[:WITNESSES]
-        for edit in ranked_edits(parent.text, list(before.values()), last=helpful is None):
-            if self.spent >= limit or self.refusals >= MOST_REFUSALS:
-                break
-            if not (version := self._new(parent, edit)):
-                continue
-            runs = version.runs
-            runs |= self._run(version.text, witnesses, stop=helpful is None)
-            if helpful is None:
-                if not all(run.passed for run in runs.values()):
-                    continue
-            elif edit.oddness == NEEDED or any(_is_better(runs[c], before[c]) for c in runs):
-                runs |= self._run(version.text, [case for case in self.sample if case not in runs])
-            elif not any(_is_different(runs[case], before[case]) for case in runs):
-                continue
-            if all(run.passed for run in runs.values()) and self._passes(version):
-                return version
-            if helpful is not None:
-                helpful.append((self._merit(version, before), version))
-        return None
+        witnesses = _varied(before, passed=False)[:WITNESSES]
+        failing, passing = (
+            [each.lines for each in before.values() if each.passed == passed]
+            for passed in (False, True)
+        )
+        self.runner.spent += STEPS_TO_RANK * len(parent.text)
+        edits = ranked_edits(parent.text, failing, passing, is_last=is_last)
+        for version in self._versions(parent, edits, limit):
+            after = version.results
+            after |= run(version.text, witnesses, stop=is_last)
+            pairs = [(result, before[case]) for case, result in after.items()]
+            if is_last:
+                if not version.has_failed:
+                    yield version, before
+            elif version.edits[-1].oddness == NEEDED or any(_is_better(*pair) for pair in pairs):
+                after |= run(version.text, [case for case in self.sample if case not in after])
+                yield version, before
+            elif any(_is_different(*pair) for pair in pairs):
+                yield version, before
 
-    def _edit_syntax(
-        self,
-        parent: Version,
-        error: SyntaxError,
-        limit: float,
-        helpful: list[tuple[float, Version]] | None,
-    ) -> Version | None:
-        for edit in sorted(syntax_edits(parent.text, error), key=lambda edit: edit.oddness):
-            if self.spent >= limit or self.refusals >= MOST_REFUSALS:
-                break
-            if not (version := self._new(parent, edit)):
-                continue
-            self.spent += STEPS_PER_CHARACTER * len(version.text)
-            if left := syntax_error(version.text):
-                if helpful is not None and (left.lineno or 0) > (error.lineno or 0):
-                    helpful.append((-edit.oddness, version))
-            elif self._passes(version):
-                return version
-            elif helpful is not None:
-                version.runs.update(self._run(version.text, self.cases[:SAMPLE]))
-                helpful.append((sum(map(_worth, version.runs.values())), version))
-        return None
+    def _versions(self, parent: Version, edits: list[Edit], limit: float) -> Iterator[Version]:
+        self.seen.add(parent.text)
+        for edit in edits:
+            if self.runner.spent >= limit or self.refusals >= MOST_REFUSALS:
+                return
+            if edit.oddness <= self.oddest and (text := edit.apply(parent.text)) not in self.seen:
+                self.seen.add(text)
+                yield Version(text, (*parent.edits, edit))
 
-    def _new(self, parent: Version, edit: Edit) -> Version | None:
-        text = edit.apply(parent.text)
-        if text == parent.text or hash(text) in self.seen:
-            return None
-        self.seen.add(hash(text))
-        return Version(text, (*parent.edits, edit))
-
-    def _survey(self, text: str) -> dict[int, Run]:
+    def _survey(self, text: str) -> Results:
         """Which lines each case runs. The first survey also chooses the sample."""
         if self.sample:
-            return self._run(text, self.sample, trace=True)
-        runs = self._run(text, self.cases, trace=True)
-        failing = _varied({case: run for case, run in runs.items() if not run.passed})
-        passing = _varied({case: run for case, run in runs.items() if run.passed})
-        chosen = failing[: max(SAMPLE // 2, SAMPLE - len(passing))] + passing
-        self.sample = sorted((chosen + [case for case in self.cases if case not in runs])[:SAMPLE])
-        return runs
+            return self.runner.run(text, self.sample, trace=True)
+        results: Results = {}
+        for start in range(0, len(self.cases), 2 * SAMPLE):  # dear cases only if they are needed
+            results |= self.runner.run(text, self.cases[start : start + 2 * SAMPLE], trace=True)
+            if len(failing := _varied(results, passed=False)) >= WITNESSES:
+                break
+        failing, passing = _varied(results, passed=False), _varied(results, passed=True)
+        chosen = [*failing[: max(SAMPLE // 2, SAMPLE - len(passing))], *passing, *self.cases]
+        self.sample = sorted([*dict.fromkeys(chosen)][:SAMPLE], key=self.cases.index)
+        return results
 
     def _passes(self, version: Version) -> bool:
-        rest = [case for case in self.cases if case not in version.runs]
-        for case, run in self._run(version.text, rest, stop=True).items():
-            if not run.passed:
-                version.runs[case] = run
-                self.cases.insert(0, self.cases.pop(self.cases.index(case)))
-                if self.sample and case not in self.sample:
-                    self.sample.append(case)
-                return False
-        if self._confirm(version):
-            return True
-        self.refusals += 1
+        rest = [case for case in self.cases if case not in version.results]
+        results = self.runner.run(version.text, rest, stop=True)
+        if not (caught := [case for case, result in results.items() if not result.passed][:1]):
+            if (objections := self.objections(version)) is None:
+                return True
+            self.refusals += 1
+            caught = list(objections[:1])
+        for case in caught:
+            version.results[case] = results.get(case, Result(False, 0))
+            self.cases = [case, *(each for each in self.cases if each is not case)]
+            if self.sample and case not in self.sample:
+                self.sample.append(case)
         return False
 
-    def _merit(self, version: Version, before: dict[int, Run]) -> float:
+    def _merit(self, version: Version, before: Results) -> float:
         """Breaking a case that passed counts double, since a step towards a mend seldom does."""
-        after = version.runs
-        worth = sum(_worth(run) for run in after.values())
-        broken = sum(
-            not run.passed and before[case].passed for case, run in after.items() if case in before
-        )
-        return (worth - broken) / max(len(after), len(self.sample)) - 0.03 * sum(
-            edit.oddness for edit in version.edits
-        )
+        after = version.results
+        worth = sum(map(_worth, after.values()))
+        broken = sum(before[case].passed > after[case].passed for case in after.keys() & before)
+        oddness = sum(edit.oddness for edit in version.edits)
+        return (worth - broken) / max(len(after), len(self.sample), 1) - 0.03 * oddness
 
 
-def _worth(run: Run) -> float:
-    return 1 if run.passed else 0 if run.stopped else 0.3
+def _worth(result: Result) -> float:
+    """A wrong answer is nearer to a right one than a crash is."""
+    return 1 if result.passed else 0 if result.stopped else 0.3
 
 
-def _is_better(run: Run, before: Run) -> bool:
-    further = before.stopped and run.outcome != before.outcome and run.steps >= before.steps
-    return _worth(run) > _worth(before) or further
+def _is_better(after: Result, before: Result) -> bool:
+    further = before.stopped and after.outcome != before.outcome and after.steps >= before.steps
+    return _worth(after) > _worth(before) or further
 
 
-def _is_different(run: Run, before: Run) -> bool:
+def _is_different(after: Result, before: Result) -> bool:
     """Two slips can hide each other, so that mending one only changes the wrong answer."""
-    return not run.stopped and run.outcome != before.outcome
+    return not after.stopped and after.outcome != before.outcome
 
 
-def _varied(runs: dict[int, Run]) -> list[int]:
-    """The cases, led by the smallest to take each path through the code."""
+def _varied(results: Results, *, passed: bool) -> list[Case]:
+    """The cases that passed, or that failed, led by the first to take each path."""
     paths: Counter[Hashable] = Counter()
     turn = {}
-    for case in sorted(runs):
-        path = runs[case].lines, runs[case].stopped
-        turn[case] = paths[path]
-        paths[path] += 1
-    # Small cases are much alike, so after the first of a path come every fourth and then the rest.
+    for case, result in results.items():
+        if result.passed == passed:
+            turn[case] = paths[path := (result.lines, result.stopped)]
+            paths[path] += 1
+    # Neighbours are much alike, so every fourth on a path comes before the rest.
     return sorted(turn, key=lambda case: (turn[case] % 4 > 0, turn[case]))
 
 
 def _most_helpful(helpful: list[tuple[float, Version]]) -> list[Version]:
-    """Best first, but one that behaves as a better one does comes after all that differ."""
+    """Best first, but each loses merit for every better one that behaves just as it does."""
     behaviours: Counter[Hashable] = Counter()
     ranked = []
     for merit, version in sorted(helpful, key=lambda each: -each[0]):
-        behaviour = frozenset((case, run.passed, run.outcome) for case, run in version.runs.items())
-        ranked.append((0.15 * behaviours[behaviour] - merit, version))
+        behaviour = frozenset((case, result.outcome) for case, result in version.results.items())
+        ranked.append((merit - 0.15 * behaviours[behaviour], version))
         behaviours[behaviour] += 1
-    return [version for _, version in sorted(ranked, key=lambda each: each[0])]
-
-
-def ranked_edits(text: str, runs: list[Run], *, last: bool = False) -> list[Edit]:
-    """The edits that a failing case could feel, likeliest first. A `last` must reach them all."""
-    tree = parse(text)
-    if tree is None or all(run.passed for run in runs):
-        return []
-    source = Source(text, tree)
-    suspicion = _suspicion(source, runs, last)
-    edits = [edit for edit in _edits(source) if edit.line in suspicion]
-    return sorted(edits, key=lambda edit: edit.oddness + edit.size / 100 - 2 * suspicion[edit.line])
-
-
-def _edits(source: Source) -> Iterator[Edit]:
-    for scope in scopes(source):
-        if not (scope.function and is_stub(scope.function)):
-            yield from name_edits(source, scope)
-            yield from expression_edits(source, scope)
-            yield from statement_edits(source, scope)
-
-
-def is_stub(function: Function) -> bool:
-    """Whether it is yet to be written, so that an edit would be writing it."""
-    return all(
-        is_remark(each)
-        or isinstance(each, ast.Pass | ast.Raise)
-        or (isinstance(each, ast.Return) and isinstance(each.value, ast.Constant | None))
-        for each in function.body
-    )
-
-
-def _suspicion(source: Source, runs: list[Run], last: bool) -> dict[int, float]:
-    """From 0 to 1 for each statement's first line, by Ochiai's formula from fault localisation."""
-    failing = [run.lines for run in runs if not run.passed]
-    passing = [run.lines for run in runs if run.passed]
-    found = {0: 0.5}
-    for node in source.nodes:
-        if not isinstance(node, ast.stmt):
-            continue
-        if source.function(node) is None or not any(failing):  # run once, when the file loads
-            found.setdefault(node.lineno, 0.5)
-        lines = range(node.lineno, last_line(node) + 1)
-        failed, passed = (
-            sum(not run.isdisjoint(lines) for run in group) for group in (failing, passing)
-        )
-        if failed >= (len(failing) if last else 1):
-            found[node.lineno] = failed / math.sqrt(len(failing) * (failed + passed))
-    return found
+    return [version for _, version in sorted(ranked, key=lambda each: -each[0])]

@@ -40,7 +40,7 @@ class Edit:
         return text
 
 
-class Source:
+class Parsed:
     """`text` has plain line ends, and a line end after its last line."""
 
     def __init__(self, text: str, tree: ast.Module) -> None:

@@ -1,0 +1,143 @@
+"""Looks for a mend for one faulty part, and decides whether to believe what the search finds."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from harness.intake.code.source import as_python
+from harness.judge.mends import own_work
+from harness.judge.mends.diff import changed_lines, unified_diff
+from harness.judge.mends.parsed import LIKELY, RARE
+from harness.judge.mends.runner import SandboxRunner
+from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
+from harness.judge.part import judge_part
+from harness.judge.source import Source
+from harness.model.faults import Fault
+from harness.model.records import Findings, Mend
+from harness.model.runs import Case, Run, Suite
+from harness.model.submission import Code
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import Exhausted
+
+LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer one
+MOST_FILES = 3  # the part's own, and helpers
+SMALL_SIZES, OF_EACH_SIZE = 5, 12  # of the cases that the search itself runs
+KNOWN_FAULTS = 4
+# Fewer cases than this can be passed by chance, so only one ordinary edit is then believed.
+ENOUGH_CASES = 60
+UNCOUNTED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP)  # each try would cost seconds
+
+
+@dataclass(frozen=True)
+class Mender:
+    source: Source
+    suite: Suite
+    launcher: Launcher
+    found: Findings
+    faults: Sequence[Run]  # led by the one that the student is shown
+
+    def mend(self, handed_in: Mapping[str, bytes]) -> Mend | None:
+        source, part = self.source, self.source.part
+        not_begun = source.is_untouched or part.share_for(self.found.cause) == 0
+        if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
+            return None
+        for file in self._files:
+            objections = partial(self._objections, file)
+            if version := self._search(source, file, objections, MOST_EDITS):
+                if self._starter_is_as_near(file, len(version.edits)):
+                    return None
+                return _as_handed_in(file, source.code.files[file], version, handed_in)
+        return None
+
+    @cached_property
+    def _files(self) -> list[str]:
+        """The student's own, led by the one that raised the error."""
+        source, assignment = self.source, self.source.assignment
+        files, entry = source.code.files, source.part.task.file
+        return [
+            file
+            for file in dict.fromkeys([self.faults[0].error.file, entry, *source.modules])
+            if file in files and len(files[file]) <= LONGEST_FILE and file not in assignment.fixed
+            if files[file] != assignment.starter_files.get(file)
+        ][:MOST_FILES]
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        """Small ones, which are quick, and those that are known to fail."""
+        suite, by_size = self.suite, dict[int, list[Case]]()
+        for case in suite.cases:
+            by_size.setdefault(case.size, []).append(case)
+        groups = [suite.small(size) for size in suite.small_sizes[:SMALL_SIZES]]
+        groups = groups or [by_size[size] for size in sorted(by_size)[: 2 * SMALL_SIZES]]
+        count = OF_EACH_SIZE if len(groups) > 2 else ENOUGH_CASES
+        cases = [case for group in groups for case in group[:: -(-len(group) // count) or 1]]
+        # A fault while the file was being imported may have come before any case.
+        cases += [run.case for run in self.faults[:KNOWN_FAULTS] if run.reply.loaded]
+        return sorted(dict.fromkeys(cases), key=lambda case: case.size)
+
+    @cached_property
+    def _with_fresh(self) -> Suite:
+        """The whole suite and new cases, without what decides nothing about right and wrong."""
+        cases = sorted([*self.suite.cases, *self.suite.fresh()], key=lambda case: case.size)
+        return replace(self.suite, cases=cases, variants={}, abilities={})
+
+    def _search(
+        self, source: Source, file: str, objections: Objections, most: int
+    ) -> Version | None:
+        is_sure = len(self._with_fresh.cases) >= ENOUGH_CASES
+        runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
+
+        def in_new_process(version: Version) -> Sequence[Case] | None:
+            runner.close()  # a launcher serves one session at a time
+            return objections(version)
+
+        search = Search(runner, self._cases, in_new_process, RARE + 1 if is_sure else LIKELY)
+        text, share = _text(source.code.files[file]), 1 / len(self._files)
+        with closing(runner), suppress(Exhausted, RecursionError):  # or it nests too deep to edit
+            return search.mend(text, most if is_sure else 1, share)
+        return None
+
+    def _objections(self, file: str, version: Version) -> Sequence[Case] | None:
+        source, faults = self.source, list[Run]()
+        code = replace(source.code, files={**source.code.files, file: version.text.encode()})
+        mended = Source(source.assignment, replace(source.part, efficient=0), code)
+        # Code that does not parse has no syntax to weigh, and gains only punctuation.
+        own = source.syntax if file in source.modules else mended.syntax
+        if own_work.is_mostly_ours(self._starter.syntax, own, mended.syntax):
+            return ()
+        found = judge_part(mended, self._with_fresh, self.launcher, faults)
+        # Code that is too slow for a case is not run on it, which could hide the fault.
+        answered = self.faults[0].fault in (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
+        slowed = answered and found.moves_judged < self.found.moves_judged / 4
+        if found.passed and not found.doubts and not slowed:
+            return None
+        return [run.case for run in faults if run.reply.loaded]
+
+    @cached_property
+    def _starter(self) -> Source:
+        assignment = self.source.assignment
+        return Source(assignment, self.source.part, Code(assignment.starter_files))
+
+    def _starter_is_as_near(self, file: str, edits: int) -> bool:
+        """As in an exercise to find a bug, where handing the bug back earns nothing."""
+        starter = self._starter
+        own = self.source.syntax or starter.syntax
+        if file not in starter.modules or not own_work.keeps_starter(starter.syntax, own):
+            return False
+        return self._search(starter, file, lambda version: None, edits) is not None
+
+
+def _text(data: bytes) -> str:
+    text = as_python(data).decode(errors="replace").removeprefix("\ufeff")
+    return text if text.endswith("\n") else f"{text}\n"
+
+
+def _as_handed_in(file: str, run: bytes, version: Version, handed_in: Mapping[str, bytes]) -> Mend:
+    """Code that was taken out of a notebook has no file of its own, and stands for itself."""
+    old, new = _text(run), version.text
+    paths = sorted(handed_in, key=lambda path: (not path.endswith(file), len(path)))
+    alike = (path for path in paths if len(handed_in[path]) <= 4 * len(run) and path.isprintable())
+    path = next((path for path in alike if _text(handed_in[path]) == old), None)
+    diff = unified_diff(path or file, handed_in[path] if path else run, old, new)
+    return Mend(file, changed_lines(old, new), len(version.edits), diff)

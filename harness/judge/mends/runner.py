@@ -1,0 +1,94 @@
+"""Runs versions of one file in the sandbox, and keeps count of what that costs."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from harness.judge.mends.search import Result, Results
+from harness.judge.source import Source
+from harness.model.faults import Fault
+from harness.model.runs import Case, Run, Suite, Terms
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import Session, open_session
+
+# Work that the step counter does not see is charged as the steps that take as long.
+STEPS_PER_BATCH, STEPS_PER_CASE, STEPS_PER_ANSWER, STEPS_PER_CHARACTER = 1_500, 500, 150, 4
+STEPS_PER_FAULT = {
+    Fault.ERROR: 1_500,  # for its traceback
+    Fault.DIED: 100_000,  # this and the rest need a new process
+    Fault.GARBLED: 100_000,
+    Fault.MEMORY: 3_000_000,
+    **dict.fromkeys((Fault.CLOCK, Fault.IDLE, Fault.ASLEEP), 16_000_000),
+}
+# Many edits make a loop endless, so the cap on one answer is kept low: enough for a cubic method
+# on a small case, or some times what the code has been seen to need.
+LEAST_CAP, CAP_PER_SIZE_SQUARED, HEADROOM = 3_000, 40, 8
+PATIENCE = 30  # times the cap, for a version that has been right so far
+
+
+class SandboxRunner:
+    def __init__(
+        self, source: Source, file: str, suite: Suite, launcher: Launcher, known: Sequence[Run]
+    ) -> None:
+        """`known` are runs of the code as it was handed in."""
+        self.source, self.file, self.suite, self.launcher = source, file, suite, launcher
+        self.task, self.spent, self.text = source.part.task, 0, ""
+        self.session: Session | None = None
+        self.exits = ExitStack()
+        self.needed: dict[int, int] = {}  # by size: steps for the dearest answer
+        for run in known:
+            self._learn(run)
+
+    def close(self) -> None:
+        """The next run opens a new session."""
+        self.session, self.text = None, ""
+        self.exits.close()
+
+    def run(
+        self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
+    ) -> Results:
+        if self.session is None:
+            assignment, label = self.source.assignment, self.source.part.label
+            opened = open_session(self.launcher, assignment, label, self.source.code.files)
+            self.session = self.exits.enter_context(opened)
+            self.session.lay(self.suite.files, self.suite.hidden)
+        if text != self.text:
+            self.text = text
+            self.session.replace_source(self.file, text.encode())
+            self.spent += STEPS_PER_CHARACTER * len(text)
+        results: Results = {}
+        # A batch runs to its end, so batches start small where the first fault settles it.
+        count = 1 if stop and not self.task.START_STEPS else len(cases)
+        while batch := cases[len(results) : len(results) + count]:
+            cap = self._cap(max(case.size for case in batch), patient=stop and bool(results))
+            runs = self.task.run(self.session, batch, Terms(cap, traced=trace))
+            self.spent += STEPS_PER_BATCH + self.task.START_STEPS + sum(map(_cost, runs))
+            results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
+            for run in runs:
+                if trace or not run.fault:
+                    self._learn(run)
+            if runs[-1].fatal or (stop and any(run.fault for run in runs)):
+                break
+            count *= 3
+        return results
+
+    def _cap(self, size: int, patient: bool) -> int:
+        needed = max((steps for each, steps in self.needed.items() if each <= size), default=0)
+        cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
+        return min(self.suite.cap, max(self.task.START_STEPS, cap * (PATIENCE if patient else 1)))
+
+    def _learn(self, run: Run) -> None:
+        if not run.overran and run.error.name != "RecursionError":
+            laps = [self.needed.get(run.case.size, 0), run.reply.loading, *run.reply.steps]
+            self.needed[run.case.size] = max(laps)
+
+    def _result(self, run: Run) -> Result:
+        stopped = run.fault not in (None, Fault.POOR_MOVE, Fault.WRONG_ANSWER)
+        how = (run.error.name, run.error.message) if stopped else repr(run.reply.answers)
+        lines = frozenset(line for file, line in run.reply.lines if file == self.file)
+        outcome = run.fault and (run.fault, run.error.line, hash(how))
+        return Result(not run.fault, run.steps, stopped, outcome, lines)
+
+
+def _cost(run: Run) -> int:
+    fault = STEPS_PER_FAULT.get(run.fault, 0) if run.fault else 0
+    return run.steps + STEPS_PER_CASE + STEPS_PER_ANSWER * len(run.reply.steps) + fault
