@@ -161,7 +161,7 @@ def home(tmp_path_factory):
     file = home / "class/one/lists.py"  # as Notepad saves it
     text = "# größer\n" + file.read_text().rstrip()
     file.write_bytes(text.replace("    ", "\t").replace("\n", "\r\n").encode("utf-8-sig"))
-    (home / "config.yaml").write_text("moves: 400\n")
+    (home / "config.yaml").write_text("moves: 1000\n")
     done = run_grade("class", "--assignment", "week", "--jobs", 1, cwd=home)
     assert done.returncode == 0, done.stderr
     return home
