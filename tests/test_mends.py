@@ -27,8 +27,8 @@ MODEL = {
             return so_far
 
 
-        def is_leap(year):
-            return year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
+        def is_prime(n):
+            return all(n % factor for factor in range(2, n))
     """,
     "queues.py": """
         class Queue:
@@ -70,7 +70,7 @@ WEEK = {
             return so_far
 
 
-        def is_leap(year):
+        def is_prime(n):
             pass
     """,
     "public/starter/queues.py": "class Queue:\n    pass\n",
@@ -99,12 +99,12 @@ WEEK = {
             while size:
                 yield "".join(f"{n}\\n" for n in [size, *rng.choices(range(99), k=size)])
 
-        YEARS = [(1999,), (2000,), (2023,), (2024,)]
+        FEW = [(2,), (3,), (4,), (7,), (8,), (29,), (30,)]
         ASSIGNMENT = Assignment("week", "A week", [
             CodePart("largest", "", Calls("lists.py", "largest", lists), 4, forbid=["max"]),
             CodePart("backwards", "", Calls("lists.py", "backwards", lists), 4),
             CodePart("total", "", Calls("lists.py", "total", lists), 4),
-            CodePart("leap", "", Calls("lists.py", "is_leap", YEARS), 4),
+            CodePart("prime", "", Calls("lists.py", "is_prime", FEW), 4),
             CodePart("queue", "", Methods("queues.py", "Queue", scripts), 4),
             CodePart("mean", "", Program("mean.py", inputs), 4),
             CodePart("coins", "", Tests("change.py", "test_change.py"), 4),
@@ -126,7 +126,9 @@ HAND_INS = {
     | slipped("queues.py", ("pop(0)", "pop()"))
     | slipped("mean.py", ("//", "/"))
     | slipped("change.py", ("tens + rest", "tens - rest")),
-    "two": slipped("lists.py", ("item > best", "item < best"), ("return best", "print(best)")),
+    "two": slipped(
+        "lists.py", ("item > best", "item < best"), ("return best", "print(best)"), ("all(", "any(")
+    ),
     "colon": slipped("queues.py", ("def get(self):", "def get(self)")),
     "idle": {
         "lists.py": """
@@ -144,9 +146,8 @@ HAND_INS = {
                     result += number
                 return result
 
-            def is_leap(year):
-                by_four = year % 4 == 0
-                return by_four and year < 2001
+            def is_prime(n):
+                return n == 2 or n % 2 == 0
         """
     },
 }
@@ -217,7 +218,8 @@ def test_no_mend_uses_what_is_forbidden(home):
 
 
 def test_no_mend_fits_only_a_short_list_of_cases(home):
-    assert part(home, "idle", "leap")["mend"] is None
+    assert part(home, "idle", "prime")["mend"] is None  # `!= 0` would pass the whole list
+    assert added(part(home, "two", "prime")["mend"]) == [MODEL["lists.py"].split("\n")[-2].strip()]
 
 
 def test_a_mend_gives_away_no_hidden_test(home):

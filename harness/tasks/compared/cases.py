@@ -76,6 +76,40 @@ def draw(
     return listed, drawn
 
 
+def neighbours(listed: Sequence[Drawn], rng: Random, count: int) -> list[Drawn]:
+    """New cases, each near one in a list. Some may not be valid, so no mark rests on them."""
+    cases = [(size, decode(data)) for size, data in listed]
+    numbers: dict[int, list[int]] = {}  # by argument
+    for _, case in cases:
+        for place, value in enumerate(case) if isinstance(case, tuple) else ():
+            if type(value) is int:
+                numbers.setdefault(place, []).append(value)
+
+    def shorter(items: Any) -> Any:
+        """Leaving an item out keeps most promises, such as being sorted."""
+        gone = rng.randrange(len(items))
+        return items[:gone] + items[gone + 1 :] if len(items) > 1 else items
+
+    def near(place: int, value: Any) -> Any:
+        if type(value) is int:
+            return rng.randint(min(numbers[place]), max(numbers[place]))
+        return shorter(value) if isinstance(value, list | tuple | str) and value else value
+
+    known, found = {to_text(data) for _, data in listed}, list[Drawn]()
+    for _ in range(count):
+        size, case = rng.choice(cases)
+        if isinstance(case, tuple) and case:  # arguments
+            place = rng.randrange(len(case))
+            case = (*case[:place], near(place, case[place]), *case[place + 1 :])
+        elif isinstance(case, list) and case[1:]:  # steps, of which the first may be __init__
+            case = case[:1] + shorter(case[1:])
+        if (text := to_text(data := encode(case))) not in known:
+            known.add(text)
+            found.append((size, data))
+            cases.append((size, case))
+    return found
+
+
 def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) -> list[Json]:
     return [_encoded(case, shape, cases) for case in islice(_asked(cases, rng, size), count)]
 

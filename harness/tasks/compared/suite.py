@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING
 
 from harness.model.assignment import BOUNDS
 from harness.model.errors import AuthorError
+from harness.model.faults import Fault
 from harness.model.runs import MOST_CAP, Run, Rung, Suite, Terms, timing_terms
 from harness.model.task import Session, Setter
 from harness.model.values import Json, decode, encode, first_opaque, to_text
@@ -53,6 +55,8 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
                 "Check that each case fits its parameters."
             )
         cap = max(task.steps or LEAST_CAP, SLOWER * max(example.steps for example in examples))
+        if not drawn and len(listed) < FRESH:
+            fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
         suite = Suite(task.size, (), cap, fresh=lambda: fresh)
         if setter.within:
             suite = _with_growth(suite, task, setter, model)
@@ -80,6 +84,19 @@ class _Model:
         found: list[Example] = []
         while len(found) < len(drawn) and sum(example.steps for example in found) < MODEL_BUDGET:
             found += self.solve(drawn[len(found) : len(found) + FEWEST])
+        return found
+
+    def solve_if_valid(
+        self, near: Sequence[cases.Drawn], known: Sequence[Example]
+    ) -> list[Example]:
+        """Without those on which the model raises an error, or is dearer than on any known case."""
+        terms, found = Terms(2 * max(example.steps for example in known) + 1000), list[Example]()
+        for drawn in near[: max(FEWEST, MODEL_BUDGET // terms.cap)]:
+            with suppress(Exception):  # the author's `check` may not expect such a case
+                if isinstance(solved := self.attempt([drawn], terms), list):
+                    found += [e for e in solved if not any(answers.read(k).raised for k in e.key)]
+                elif solved.fault is not Fault.STEPS:
+                    break
         return found
 
     def attempt(self, drawn: Sequence[cases.Drawn], terms: Terms) -> list[Example] | Run:
