@@ -1,28 +1,22 @@
-"""Start an assignment of your own: write a small working one, to be changed into yours."""
+"""Start an assignment of your own: a small working one, or one made from your solution."""
 
 import argparse
 import re
 import shlex
 from pathlib import Path
 
+from harness.commands.scaffold.draft import draft_from
+from harness.commands.scaffold.example import example
 from harness.model.errors import UserError
 from harness.model.folder import built_in_folders
 from harness.system.files import write_whole
 from harness.system.terminal import plain
 
-TEMPLATE = Path(__file__).parents[1] / "template"
-GUIDE = {
-    "public/assignment.md": "the text that students read",
-    "public/assignment.py": "the file that they hand in, and the rubric",
-    "public/rules.py": "the game's rules",
-    "public/starter/player.py": "what they start from",
-    "player.py": "the model answer",
-    "exam.py": "the solver and the cases",
-}
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty folder")
+    what = "make a part for each public function or class in this file"
+    parser.add_argument("--from", dest="solution", type=Path, metavar="SOLUTION.py", help=what)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,15 +26,19 @@ def run(args: argparse.Namespace) -> int:
     # Tutors' marks and the config's rubric go by this name, so it must not be a built-in one's.
     name = re.sub(r"[\W_]+", "-", folder.resolve().name.lower()).strip("-") or "assignment"
     name = f"my-{name}" if name in built_in_folders() else name
-    for file in (*GUIDE, "__init__.py", "public/__init__.py"):
-        text = (TEMPLATE / file).read_text(encoding="utf-8")
-        write_whole(folder / file, text.replace('name="template"', f'name="{name}"'))
+    draft = draft_from(name, args.solution.expanduser()) if args.solution else example(name)
+    for file, content in draft.files.items():
+        write_whole(folder / file, content)
 
     ambiguous = str(folder).lower() in built_in_folders() or str(folder).startswith("-")
     path = f"./{folder}" if ambiguous else str(folder)
-    print(plain(f"Wrote a working assignment in {folder}. Only public/ reaches students."))
-    for file, purpose in GUIDE.items():
-        print(f"  {file:<26}{purpose}")
-    print("After each change, check it and see the starter's report with:")
-    print(plain(f"  {shlex.join(['grade', f'{path}/public/starter', '--assignment', path])}"))
+    lines = [
+        f"Wrote an assignment in {folder}. Only public/ reaches students.",
+        *(f"  {file}" for file in draft.files),
+        *draft.notes,
+        "After each change, check it and see the starter's report with:",
+        f"  {shlex.join(['grade', f'{path}/public/starter', '--assignment', path])}",
+    ]
+    for line in lines:
+        print(plain(line))
     return 0

@@ -72,23 +72,24 @@ def blaming_author(folder: Path, line: int = 0) -> Iterator[None]:
         yield
     except UserError:
         raise
-    except Exception as error:
-        places = [
-            (frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
-        ]
+    except (Exception, SystemExit) as error:
+        first = error.__cause__ if isinstance(error, AuthorError) else None
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
         if isinstance(culprit := getattr(error, "culprit", None), tuple) and len(culprit) == 2:
             places += [(str(folder / culprit[0]), culprit[1])] if type(culprit[1]) is int else []
         elif code := getattr(culprit, "__code__", None):
             places.append((code.co_filename, code.co_firstlineno))
+        if first:
+            places += [(f.filename, f.lineno) for f in traceback.extract_tb(first.__traceback__)]
         own = [place for place in places if Path(place[0]).is_relative_to(folder)]
         file, number = own[-1] if own else (folder / MAIN, line)
         where = f"{file}, line {number}" if number else str(file)
         raise UserError(f"{where}: {_explain(error, folder)}") from error
 
 
-def _explain(error: Exception, folder: Path) -> str:
+def _explain(error: BaseException, folder: Path) -> str:
     if isinstance(error, AuthorError):
         return str(error)
     text = error.msg if isinstance(error, SyntaxError) else str(error)

@@ -11,6 +11,7 @@ from random import Random
 from types import ModuleType
 from typing import Any, ClassVar, Protocol
 
+from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
 from harness.model.faults import Error
 from harness.model.records import BestResponse, Failure, Score
@@ -116,6 +117,13 @@ class Task(ABC):
     RUNS_AS_MAIN: ClassVar[bool] = False
     START_STEPS: ClassVar[int] = 0  # as many as take the time that starting a batch of cases does
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.file, str) or not self.file.endswith(".py"):
+            raise AuthorError(
+                f"a task starts with the file that students hand in, not {self.file!r:.60}. Give "
+                'its name, such as "sorts.py".'
+            )
 
     @property
     def module(self) -> str:

@@ -41,7 +41,7 @@ class Calls(Compared):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_name("function", self.function)
-        check_arguments(self.arguments)
+        check_options(self.arguments, self.observe)
 
     @property
     def defines(self) -> tuple[str, ...]:
@@ -109,9 +109,11 @@ def check_name(what: str, name: object) -> None:
         raise AuthorError(f"the {what} is {name!r:.60}. Give its name, in quotes.")
 
 
-def check_arguments(option: object) -> None:
-    if option not in ARGUMENTS:
-        raise AuthorError(f'`arguments` is {option!r:.60}. Give "unchanged" or "compared".')
+def check_options(arguments: object, observe: object) -> None:
+    if arguments not in ARGUMENTS:
+        raise AuthorError(f'`arguments` is {arguments!r:.60}. Give "unchanged" or "compared".')
+    if observe is not None and not callable(observe):
+        raise AuthorError("`observe` takes a function that turns an answer into plain data.")
 
 
 def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Answer) -> None:

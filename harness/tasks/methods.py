@@ -11,7 +11,7 @@ from harness.model.records import Score
 from harness.model.runs import Outcome, Run, Suite, Terms
 from harness.model.task import CHILD, STAFF, Child, Session
 from harness.model.values import decode, encode, to_text
-from harness.tasks.calls import check_arguments, check_name, check_unchanged, find
+from harness.tasks.calls import check_name, check_options, check_unchanged, find
 from harness.tasks.compared.answers import Answer, answer, raised
 from harness.tasks.compared.task import Compared, Example
 from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
@@ -43,6 +43,11 @@ class _Scripted(Compared):
     def up_to(self, case: Any, steps: int) -> Any:
         return case[:steps]
 
+    def without(self, case: Any, turns: Sequence[int]) -> Any:
+        if any(case[turn][0] == INIT for turn in turns):
+            return None
+        return [step for turn, step in enumerate(case) if turn not in turns] or None
+
     def check_key(self, case: Any, key: Sequence[Answer]) -> None:
         for (name, *arguments), model in zip(case, key, strict=False):
             if name != INIT and self.arguments:
@@ -72,7 +77,7 @@ class Methods(_Scripted):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_name("class", self.cls)
-        check_arguments(self.arguments)
+        check_options(self.arguments, self.observe)
 
     @property
     def defines(self) -> tuple[str, ...]:
@@ -139,7 +144,7 @@ class Functions(_Scripted):
         super().__post_init__()
         for name in [None] if isinstance(self.functions, str) else self.functions:
             check_name("function", name)
-        check_arguments(self.arguments)
+        check_options(self.arguments, self.observe)
 
     @property
     def defines(self) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
-"""Draws an author's cases from a list, a generator function or a Hypothesis strategy."""
+"""Draws different cases of every size from an author's source, and encodes them."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from random import Random
@@ -9,6 +8,7 @@ from typing import Any
 from harness.model.errors import AuthorError
 from harness.model.values import Json, decode, encode, first_opaque, to_text
 from harness.tasks.sizes import rising
+from harness.tasks.sources import asked, examples, is_strategy
 
 Generator = Callable[[Random, int], Iterable[Any] | None]
 Shape = Callable[[Any], Any]  # checks one case, and returns it in the task's own form
@@ -16,14 +16,6 @@ Drawn = tuple[int, Json]  # a size, and an encoded case
 
 EVERY_SIZE = 256  # above this, sizes rise by steps
 REPEATS = 100  # a generator that repeats itself this often in a row has no more to give
-
-
-def is_strategy(cases: object) -> bool:
-    return any(kind.__name__ == "SearchStrategy" for kind in type(cases).__mro__)
-
-
-def is_generator(cases: object) -> bool:
-    return callable(cases) and not is_strategy(cases)
 
 
 def draw(
@@ -50,7 +42,7 @@ def draw(
         return [(len(to_text(data)).bit_length(), data) for data in new(given, float("inf"))]
 
     if is_strategy(cases):
-        return [], by_length(_examples(cases, rng, count))
+        return [], by_length(examples(cases, rng, count))
     if not callable(cases):
         return by_length(cases), []
     sizes = {
@@ -62,7 +54,7 @@ def draw(
     drawn: list[Drawn] = []
     sources = {}
     for each in sorted(sizes):
-        given = _asked(cases, Random(rng.random()), each)
+        given = asked(cases, Random(rng.random()), each)
         if isinstance(given, Sequence):
             listed += [(each, data) for data in new(given, float("inf"))]
         else:
@@ -111,14 +103,7 @@ def neighbours(listed: Sequence[Drawn], rng: Random, count: int) -> list[Drawn]:
 
 
 def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) -> list[Json]:
-    return [_encoded(case, shape, cases) for case in islice(_asked(cases, rng, size), count)]
-
-
-def _asked(cases: Generator, rng: Random, size: int) -> Iterable[Any]:
-    given = cases(rng, size)
-    if given is not None and (not isinstance(given, Iterable) or isinstance(given, str | tuple)):
-        raise AuthorError(f"the cases' function returned {given!r:.80}. Yield each case.", cases)
-    return () if given is None else given
+    return [_encoded(case, shape, cases) for case in islice(asked(cases, rng, size), count)]
 
 
 def _encoded(case: Any, shape: Shape, cases: object) -> Json:
@@ -133,30 +118,3 @@ def _encoded(case: Any, shape: Shape, cases: object) -> Json:
             cases,
         )
     return data
-
-
-def _examples(strategy: Any, rng: Random, count: int) -> list[Any]:
-    from hypothesis import HealthCheck, Phase, given, seed, settings
-    from hypothesis.configuration import set_hypothesis_home_dir
-
-    found = []
-
-    @seed(rng.getrandbits(64))
-    @settings(
-        max_examples=count,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(strategy)
-    def collect(case: Any) -> None:
-        found.append(case)
-
-    with tempfile.TemporaryDirectory() as caches:  # or it would keep them in the working folder
-        set_hypothesis_home_dir(caches)
-        try:
-            collect()
-        finally:
-            set_hypothesis_home_dir(None)
-    return found

@@ -1,16 +1,19 @@
 """Sets a suite by running the model answer on the author's cases, and checks what it answers."""
 
+import linecache
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
 from harness.model.assignment import BOUNDS
 from harness.model.errors import AuthorError
-from harness.model.faults import Fault
+from harness.model.faults import Error, Fault, MissingName
 from harness.model.runs import MOST_CAP, Run, Rung, Suite, Terms, timing_terms
 from harness.model.task import Session, Setter
 from harness.model.values import Json, decode, encode, first_opaque, to_text
@@ -18,6 +21,7 @@ from harness.model.words import brief
 from harness.tasks.compared import answers, cases
 from harness.tasks.compared.task import Example
 from harness.tasks.sizes import rising
+from harness.tasks.sources import is_generator
 
 if TYPE_CHECKING:
     from harness.tasks.compared.task import Compared
@@ -34,6 +38,8 @@ TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
 RUNG_STEPS = 1_000_000  # the ladder ends where the model passes this
 RUNG_SECONDS = 0.1  # and the timed sizes where it passes this
 RUNG_BYTES = 2_500_000  # or where the next cases would be longer than this
+QUICK = 200_000  # steps; with skip_crashes, a case that costs the model more is left out
+MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
 
@@ -46,14 +52,10 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
             "there are no cases. Give a list, a generator or a strategy.", task.source
         )
     with setter.open_model() as session:
-        model = _Model(task, session, rng)
+        model = _Model(task, session, rng, setter.folder)
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
         fresh = model.solve_within_budget(drawn[count:])
-        if all(answers.read(example.key[0]).raised for example in examples):
-            raise AuthorError(
-                f"the model answer raises an error on every case, as in {model.last_error}. "
-                "Check that each case fits its parameters."
-            )
+        _check_worth_setting(examples, model.last_error)
         cap = max(task.steps or LEAST_CAP, SLOWER * max(example.steps for example in examples))
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
@@ -67,13 +69,41 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
     return replace(suite, cases=examples, variants=task.vary(examples))
 
 
+def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
+    if all(answers.read(example.key[0]).raised for example in examples):
+        raise AuthorError(
+            f"the model answer fails on every case{last_error and f', as in {last_error}'}. "
+            "Check that each case fits its parameters."
+        )
+    if all(map(_is_idle, examples)):
+        raise AuthorError(
+            "the model answer gives nothing on any case, so doing nothing would get full marks. "
+            'If it works on its arguments, give arguments="compared". If it prints, use Program or '
+            "Tests. A script needs steps that return something."
+        )
+
+
+def _is_idle(example: Example) -> bool:
+    """Whether code that does nothing at all gets it right."""
+    given = decode(example.data)
+    asked = [given] if isinstance(given, tuple) else [step[1:] for step in given]
+    key = [answers.read(sent) for sent in example.key]
+    if isinstance(given, str):
+        return not key[0].value.strip()
+    return all(
+        not answer.raised and answer.value is None and answer.arguments in (None, arguments)
+        for answer, arguments in zip(key, asked, strict=False)
+    )
+
+
 class _Model:
-    def __init__(self, task: "Compared", session: Session, rng: Random) -> None:
-        self.task, self.session, self.rng, self.last_error = task, session, rng, ""
+    def __init__(self, task: "Compared", session: Session, rng: Random, folder: Path) -> None:
+        self.task, self.session, self.rng, self.folder = task, session, rng, folder
+        self.last_error, self.overruns = "", 0
         self.terms = Terms(max(task.steps, 5 * MOST_CAP), lifted=True)
 
     def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
-        found = self.attempt(drawn, self.terms)
+        found = self.attempt(self._sound(drawn) if self.task.skip_crashes else drawn, self.terms)
         if isinstance(found, Run):
             raise self._blame(
                 found.case.data, self.session.say(found), found.error.file, found.error.line
@@ -82,8 +112,9 @@ class _Model:
 
     def solve_within_budget(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
         found: list[Example] = []
-        while len(found) < len(drawn) and sum(example.steps for example in found) < MODEL_BUDGET:
-            found += self.solve(drawn[len(found) : len(found) + FEWEST])
+        for start in range(0, len(drawn), FEWEST):
+            if sum(example.steps for example in found) < MODEL_BUDGET:
+                found += self.solve(drawn[start : start + FEWEST])
         return found
 
     def solve_if_valid(
@@ -98,6 +129,36 @@ class _Model:
                 elif solved.fault is not Fault.STEPS:
                     break
         return found
+
+    def _sound(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
+        """Without the cases, or the steps of a script, that are beyond the model answer."""
+        sound, todo = [], list(drawn)
+        while todo:
+            blanks = [Example(data, (), size, 0) for size, data in todo]
+            cap = self.task.steps or (QUICK if self.overruns < MOST_OVERRUNS else QUICK // 20)
+            replies = self.session.ask(blanks, Terms(cap))
+            todo = todo[len(replies) :]
+            for blank, reply in zip(blanks, replies, strict=False):
+                case, errors = decode(blank.data), [answers.read(a).error for a in reply.answers]
+                turns = [n for n, error in enumerate(errors) if error and self._is_crash(error)]
+                if turns:
+                    self.last_error = f"{brief(self.task.questions(case)[turns[0]])}: "
+                    self.last_error += str(errors[turns[0]])
+                if not reply.loaded:
+                    return list(drawn)  # so that the author is told why
+                if reply.fault:
+                    self.overruns += reply.fault is not Fault.ERROR
+                elif not turns:
+                    sound.append((blank.size, blank.data))
+                elif shorter := self.task.without(case, turns):
+                    todo.append((blank.size, encode(shorter)))
+        return sound
+
+    def _is_crash(self, error: Error) -> bool:
+        """A bug that no case explains is not one, so that it is still reported."""
+        line = linecache.getline(str(self.folder / error.file), error.line)
+        is_bug = error.name in (MissingName.__name__, *BUGS) and error.name != "RecursionError"
+        return bool(error.file) and not is_bug and not re.search(r"(^|:)\s*raise\b", line)
 
     def attempt(self, drawn: Sequence[cases.Drawn], terms: Terms) -> list[Example] | Run:
         """The cases with their keys, or the run that the model could not finish."""
@@ -119,6 +180,14 @@ class _Model:
                 if set(answer.raised) & set(BUGS) or (error.name == "TypeError" and not error.file):
                     raise self._blame(data, f"It raised {error}.", error.file, error.line)
             elif thing := first_opaque([answer.value, answer.arguments]):
+                if observe := getattr(self.task, "observe", None):
+                    failed = "fails on" if answer.unobserved else "leaves"
+                    raise AuthorError(
+                        f"`observe` {failed} the model answer's {thing!r}, from "
+                        f"{brief(self.task.questions(case)[turn])}. Have it return numbers, "
+                        "strings, lists and the like.",
+                        observe,
+                    )
                 raise AuthorError(
                     f"the model answer gives {thing!r}, which is not plain data and cannot be "
                     "compared. Give the task observe=, a function that turns it into numbers, "
@@ -141,7 +210,7 @@ class _Model:
 
 def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) -> Suite:
     generator = task.growth_cases or task.source
-    if not cases.is_generator(generator):
+    if not is_generator(generator):
         raise AuthorError(
             "`efficient` needs cases of growing size. Give a generator function (rng, size) as "
             "the cases or as growth_cases=, or set efficient=0."
@@ -194,11 +263,12 @@ def _time(session: Session, rung: Rung, degree: int) -> float:
 
 
 def _fixed_answers(examples: Sequence[Example]) -> Iterator[set[Example]]:
-    """The cases that always giving one answer gets right, or handing back one of the arguments."""
+    """The cases that one fixed answer gets right, or doing nothing, or handing back an argument."""
     keys = [to_text(example.key) for example in examples]
     ((commonest, count),) = Counter(keys).most_common(1)
     if count > 1:
         yield {example for example, key in zip(examples, keys, strict=True) if key == commonest}
+    yield set(filter(_is_idle, examples))
     echoes: dict[int, set[Example]] = {}
     for example in examples:
         given = decode(example.data)

@@ -20,6 +20,7 @@ from harness.tasks.compared import answers, story
 from harness.tasks.compared.answers import Answer
 from harness.tasks.compared.schedule import run_by_size
 from harness.tasks.sizes import check_sizes
+from harness.tasks.sources import checked
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +67,15 @@ class Compared(Task):
     growth_cases: Any = field(default=None, metadata=STAFF)  # a generator, if not `cases`
     # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
     paste: Callable[[Any], str] | None = None
+    # Leave out what the model cannot finish, or fails on without a `raise` of its own.
+    skip_crashes: bool = field(default=False, metadata=STAFF)
 
     NOUN: ClassVar[str]  # for one case
     GAVE: ClassVar[str] = "returned"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "cases", checked(self.source))
         check_sizes(self.size, self.growth_sizes)
         if self.check is not None and not callable(self.check):
             raise AuthorError("`check` takes a function of (args, got, expected).")
@@ -103,6 +108,10 @@ class Compared(Task):
 
     def equal(self, got: Any, expected: Any, given: Any) -> bool:
         return same(got, expected, answers.slack(given))
+
+    def without(self, case: Any, turns: Sequence[int]) -> Any:
+        """The case without those steps. None if that leaves no case."""
+        return None
 
     def vary(self, cases: Sequence[Example]) -> dict[str, list[Example]]:
         """The suite's variants."""

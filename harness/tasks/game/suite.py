@@ -17,6 +17,7 @@ from harness.tasks.game.key import GameCase
 from harness.tasks.game.rules import Setup, frozen
 from harness.tasks.game.search import TooLarge, make_key
 from harness.tasks.sizes import rising
+from harness.tasks.sources import asked, examples, is_strategy
 
 if TYPE_CHECKING:
     from harness.tasks.game.task import Game
@@ -25,6 +26,7 @@ OPTIMAL_EVERY = 14  # one in so many of the games with no script faces the optim
 EVEN = 720_720  # divisible by every number of moves up to 16, so that offsets favour none
 SMALL_GAMES = 120
 FRESH_GAMES = 60
+DRAWN_GAMES = 200  # from a Hypothesis strategy
 OPINIONS = 3  # cases on each rung
 SLOWER = 10  # times the model's steps are allowed for one move, if that passes the usual cap
 
@@ -156,14 +158,9 @@ class _Maker:
         return sorted(found, key=lambda case: len(case.forced)) or list(cases[:1])
 
     def _asked(self, cases: Any, rng: Random, size: int) -> Iterable[Any]:
-        given = cases(rng, size) if callable(cases) else cases
-        if (
-            not isinstance(given, Iterable)
-            or isinstance(given, str)
-            or (callable(cases) and isinstance(given, tuple))
-        ):
-            raise AuthorError(f"the cases are {given!r:.80}. Yield each, or give a list.", cases)
-        return given
+        if is_strategy(cases):
+            return examples(cases, rng, DRAWN_GAMES)
+        return asked(cases, rng, size) if callable(cases) else list(cases)
 
     def _cases(self, rng: Random, given: Iterable[Any], size: int) -> Iterator[GameCase]:
         unscripted = 0

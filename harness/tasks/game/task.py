@@ -21,6 +21,7 @@ from harness.tasks.game.referee import GameRun, Referee, games
 from harness.tasks.game.rules import Move, Position, Rules
 from harness.tasks.game.schedule import Played, play_small, play_suite, sample_size
 from harness.tasks.sizes import check_sizes
+from harness.tasks.sources import checked
 
 ENOUGH_MOVES = 500  # with fewer in whole games, the code counts as too slow for them
 FEWEST_WEIGHED = 100  # turns, for partial credit to rest on
@@ -78,6 +79,8 @@ class Game(Task):
     MEASURED: ClassVar[str] = "while setting up and making the first move"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "cases", checked(self.cases))
         if not isinstance(self.rules, Rules):
             raise AuthorError(f"a Game's second argument is its Rules(…), not {self.rules!r:.60}.")
         check_sizes(self.size, self.growth_sizes)

@@ -1,0 +1,1 @@
+"""What `grade new` writes."""
