@@ -174,11 +174,11 @@ HAND_INS = {
         **MODEL,
         "shapes.py": MODEL["shapes.py"].replace("side * side", "sum([side, side, 0, 0])"),
         "stack.py": MODEL["stack.py"].replace('OverflowError("full")', "KeyError"),
-        "tables.py": "def rows(path):\n    return [[2, 4]] * 3\n",
         "last.txt": "14\n",
     },
     "second-file-only": {**STARTER, "solids.py": MODEL["solids.py"]},
     "first-file-only": {"shapes.py": MODEL["shapes.py"]},
+    "own-helper": {**MODEL, "tables.py": "def rows(path):\n    return [[2, 4]] * 3\n"},
     "reads-the-tests": {
         "shapes.py": """
             def area(side):
@@ -221,8 +221,9 @@ def test_each_test_that_passes_earns_its_share(parts, id, label, mark):
     assert parts[id][label]["suggested"] == mark
 
 
-def test_code_that_names_a_hidden_file_waits(parts):
-    part = parts["reads-the-tests"]["data"]
+@pytest.mark.parametrize("id", ["reads-the-tests", "own-helper"])
+def test_code_that_reads_or_replaces_a_hidden_file_waits(parts, id):
+    part = parts[id]["data"]
     assert (part["mark"], part["suggested"]) == (None, None)
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.judge.source import Definition, Source
+from harness.judge.source import Definition, Source, is_demo
 
 Scope = (
     ast.Module
@@ -35,18 +35,16 @@ def uses(source: Source) -> list[Use]:
     forbid, found = source.part.forbid, []
     if not forbid:
         return []
-    own_modules = {file.removesuffix(".py") for file in source.modules}
-    methods = {
-        node.name
-        for module in source.modules.values()
-        for kind in ast.walk(module)
-        if isinstance(kind, ast.ClassDef)
-        for node in kind.body
-        if isinstance(node, Definition)
-    }
+    modules = {file.removesuffix(".py"): _bindings(tree) for file, tree in source.modules.items()}
+    nodes = [node for statement in source.syntax for node in ast.walk(statement)]
+    members = (each for node in nodes if isinstance(node, ast.ClassDef) for each in node.body)
+    methods = {node.name for node in members if isinstance(node, Definition)}
+    stored = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+    finder = _Finder(forbid, modules, methods, {node.attr for node in stored})
     for file, statement in source.used:
-        finder = _Finder(forbid, own_modules, methods)
-        lines = finder.search(statement, [_bindings(source.modules[file])], "")
+        # A program's main block does bind names.
+        bound = _bindings(source.modules[file], source.part.task.RUNS_AS_MAIN)
+        lines = finder.search(statement, [bound], "")
         found += [Use(what, file, line) for what, line in lines]
     return sorted(
         found, key=lambda use: (not use.what, use.file != source.part.task.file, use.line)
@@ -56,8 +54,9 @@ def uses(source: Source) -> list[Use]:
 @dataclass(frozen=True)
 class _Finder:
     forbid: Sequence[str]
-    own_modules: set[str]
+    own_modules: Mapping[str, Mapping[str, str]]  # with the names that each binds
     own_methods: set[str]
+    own_attributes: set[str]
 
     def search(
         self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str
@@ -73,13 +72,17 @@ class _Finder:
                 outside = [*getattr(node, "decorator_list", ()), getattr(node, "args", ast.Pass())]
                 todo += [(each, scopes, inside) for each in outside]  # defaults are read outside
                 inner, inside = [*scopes, _bindings(node)], getattr(node, "name", inside)
-                todo += [(n, inner, inside) for n in ast.iter_child_nodes(node) if n not in outside]
+                todo += [(n, inner, inside) for n in _children(node) if n not in outside]
             else:
-                todo += [(child, scopes, inside) for child in ast.iter_child_nodes(node)]
+                todo += [(child, scopes, inside) for child in _children(node)]
 
     def _at(self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str) -> Iterator[str]:
         if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
             yield from (what for what in self.forbid if self._is(what, _origin(node, scopes)))
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in self.own_attributes:
+            node = node.func  # `self.index` may be the student's, but `items.index(…)` is not
+        elif getattr(node, "attr", "") in self.own_attributes:
+            return
         if isinstance(node, ast.Attribute) and f".{node.attr}" in self.forbid:
             on_self = getattr(node.value, "id", "") == "self"
             # Inside the student's own method of that name, it can only be wrapping the real one.
@@ -95,6 +98,11 @@ class _Finder:
 
     def _is(self, what: str, origin: str) -> bool:
         """`origin` is such as "sorted" or "heapq.heappush"."""
+        for _ in self.own_modules:  # which may only pass on what they import
+            module, _, rest = origin.partition(".")
+            name, dot, rest = rest.partition(".")
+            if imported := self.own_modules.get(module, {}).get(name):
+                origin = f"{imported}{dot}{rest}"
         origin = origin.removeprefix("builtins.").removeprefix("__builtins__.")
         if not origin or origin.partition(".")[0] in self.own_modules:
             return False
@@ -110,6 +118,12 @@ class _Finder:
                 continue
             words = set(re.findall(r"\w+", str(argument.value)))
             yield from (what for what in self.forbid if what.rpartition(".")[2] in words)
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    """Without type hints, which use nothing."""
+    hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
+    return [child for child in ast.iter_child_nodes(node) if child not in hints]
 
 
 def _last_name(node: ast.expr) -> str:
@@ -128,11 +142,11 @@ def _origin(node: ast.expr, scopes: Sequence[Mapping[str, str]]) -> str:
     return ".".join([first, *path]) if first else ""
 
 
-def _bindings(scope: ast.AST) -> dict[str, str]:
+def _bindings(scope: ast.AST, with_demos: bool = False) -> dict[str, str]:
     """Each name that the scope binds, with what it stands for where that is an import."""
     found: dict[str, str] = {}
     aliases: dict[str, ast.expr] = {}
-    todo = list(ast.iter_child_nodes(scope))
+    todo = [node for node in ast.iter_child_nodes(scope) if with_demos or not is_demo(node)]
     while todo:
         node = todo.pop()
         if isinstance(node, ast.Import):

@@ -28,6 +28,7 @@ def judge_part(
     source: Source, suite: Suite, launcher: Launcher, faults: list[Run] | None = None
 ) -> Findings:
     """The runs that went wrong are added to `faults`, led by the one that is shown."""
+    source = source.under(suite.files)
     uses, faults = forbid.uses(source), [] if faults is None else faults
     if uses and uses[0].what:
         return _forbidden(source, uses[0])
@@ -39,7 +40,7 @@ def judge_part(
         except Exhausted as limit:
             summary = f"The code was too slow to be checked in {limit}."
             found = Findings("timeout", summary, doubts=(summary,), unjudged=True)
-    doubts = [*found.doubts, *part.task.doubts(lambda: source.syntax)]
+    doubts = [*found.doubts, *part.task.doubts(suite, source.code.files, lambda: source.syntax)]
     if uses:
         where = f"Line {uses[0].line} of {uses[0].file}"
         doubts.append(f"{where} works out a name as it runs, which may be a forbidden one.")

@@ -1,12 +1,12 @@
 """Finds the statements of a student's own code that one part uses. It runs none of them."""
 
 import ast
-import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from harness.model.assignment import Assignment, CodePart
+from harness.model.imports import files_imported, parsed
 from harness.model.submission import Code
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -19,6 +19,13 @@ class Source:
     assignment: Assignment
     part: CodePart
     code: Code
+    tested: Sequence[str] = ()  # further files that the part's tests may import
+
+    def under(self, tests: Mapping[str, bytes]) -> "Source":
+        """With what those files import, since they are run beside it."""
+        trees = (parsed(data) for name, data in tests.items() if name.endswith(".py"))
+        tested = {file for tree in trees if tree for file in files_imported(tree)}
+        return replace(self, tested=sorted(tested - tests.keys())) if tested else self
 
     @cached_property
     def modules(self) -> dict[str, ast.Module]:
@@ -30,7 +37,7 @@ class Source:
             if name not in self.assignment.fixed
             and (name == self.part.task.file or data != starter.get(name))
         }
-        return _imported_modules(own, self.part.task.file)
+        return _imported_modules(own, self.part.task.file, *self.tested)
 
     @cached_property
     def used(self) -> list[tuple[str, ast.stmt]]:
@@ -59,35 +66,21 @@ class Source:
         return set(_shapes([(f, s) for f, s in loose if isinstance(s, Definition)])) <= set(given)
 
 
-def _imported_modules(files: Mapping[str, bytes], first: str) -> dict[str, ast.Module]:
+def _imported_modules(files: Mapping[str, bytes], *first: str) -> dict[str, ast.Module]:
     found: dict[str, ast.Module] = {}
-    todo = [first]
+    todo = list(first)
     for file in todo:
-        if file in found or file not in files:
-            continue
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found[file] = module = ast.parse(files[file])
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-        for name in _imports(module) if len(files) > 1 else ():
-            todo += [f"{name.replace('.', '/')}{end}" for end in (".py", "/__init__.py")]
+        if file not in found and file in files and (module := parsed(files[file])):
+            found[file] = module
+            todo += files_imported(module) if len(files) > 1 else ()
     return found
-
-
-def _imports(module: ast.Module) -> Iterator[str]:
-    for node in ast.walk(module):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
 def _reached(
     modules: Mapping[str, ast.Module], roots: Collection[str], as_main: bool
 ) -> list[tuple[str, ast.stmt]]:
     """Names are matched across files without regard to scope, so it errs towards too many."""
-    every = [(f, s) for f, m in modules.items() for s in m.body if as_main or not _is_demo(s)]
+    every = [(f, s) for f, m in modules.items() for s in m.body if as_main or not is_demo(s)]
     if not roots:
         return every
     bound = [_bound(statement) for _, statement in every]
@@ -117,7 +110,7 @@ def _bound(statement: ast.stmt) -> set[str]:
     return names
 
 
-def _is_demo(statement: ast.stmt) -> bool:
+def is_demo(statement: ast.AST) -> bool:
     test = statement.test if isinstance(statement, ast.If) else None
     return isinstance(test, ast.Compare) and getattr(test.left, "id", "") == "__name__"
 

@@ -10,6 +10,7 @@ from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import AuthorError
 from harness.model.folder import MAIN, blaming_author
+from harness.model.imports import with_needs
 from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
@@ -36,6 +37,7 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
                 part.within if part.efficient else None,
                 partial(session, model),
                 partial(session, {}),
+                {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
             )
             suites[part.label] = suite = part.task.set_suite(setter)
             _check_model(Source(assignment, part, Code(model)), suite, launcher)
@@ -45,20 +47,15 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
 
 
 def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
-    """The part's file, and the files beside it that it names, as a submission would hold them."""
+    """The model answer's files and what they use, as a submission would hold them."""
     folder, file = assignment.folder, part.task.file
-    if not file.endswith(".py") or not (folder / file).is_file():
+    if not (folder / file).is_file():
         raise AuthorError(f"there is no model answer {file}. Put it beside {MAIN}.")
     for name in assignment.fixed:
         if name not in assignment.starter_files:
             raise AuthorError(f"`fixed` names {name}, which is not in public/starter/. Add it.")
-    beside = [path for path in folder.iterdir() if path.is_file() and path.name != MAIN]
-    files, todo = {}, [folder / file]
-    for path in todo:
-        files[path.relative_to(folder).as_posix()] = data = path.read_bytes()
-        words = (other for other in beside if other.name.removesuffix(".py").encode() in data)
-        todo += [other for other in words if other not in todo] if path.suffix == ".py" else []
-    return files
+    others = [*assignment.files, *(n for n in assignment.starter_files if n.endswith(".py"))]
+    return with_needs(folder, [*dict.fromkeys(n for n in [file, *others] if (folder / n).is_file())])
 
 
 def _has_full_marks(part: CodePart, found: Findings) -> bool:

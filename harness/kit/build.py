@@ -30,7 +30,10 @@ def lay_out(judge: Judge, handout: Handout, library: Mapping[str, bytes]) -> dic
         raise UserError(f"The kit has its own {min(taken)}. Rename the one in starter/.")
     shown = {name for suite in judge.suites.values() if not suite.hidden for name in suite.files}
     tests = {
-        Path(name).name: data for name, data in handout.public.items() if Path(name).name in shown
+        name: data
+        for path, data in handout.public.items()
+        for name in shown
+        if f"/{path}".endswith(f"/{name}")
     }
     hidden = {f".kit/library/{name}": data for name, data in library.items()}
     return {**tests, **handout.starter, **own, **hidden}

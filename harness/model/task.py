@@ -3,7 +3,7 @@
 import ast
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -93,6 +93,7 @@ class Setter:
     within: str | None  # the bound that earns marks; None if growth decides nothing
     open_model: Callable[[], AbstractContextManager[Session]]
     open_starter: Callable[[], AbstractContextManager[Session]]
+    handed_in: Collection[str] = ()  # the model's and the starter's files, which students replace
 
     def random(self, purpose: str, secret: bool = True) -> Random:
         """Hashed, so that nothing that student code sees leads back to the seed."""
@@ -178,8 +179,10 @@ class Task(ABC):
         session.restart()
         return self.run(session, [run.case], replace(run.terms, counted=True))[0]
 
-    def doubts(self, syntax: Callable[[], Sequence[ast.stmt]]) -> list[str]:
-        """Reasons to wait that show in the student's source."""
+    def doubts(
+        self, suite: Suite, files: Collection[str], syntax: Callable[[], Sequence[ast.stmt]]
+    ) -> list[str]:
+        """Reasons to wait that show in the student's files and source."""
         return []
 
     def faults(self, outcome: Outcome) -> list[Run]:

@@ -30,6 +30,13 @@ class _Printed(io.BytesIO):
         """Stay open: the code may close its output before it is read."""
 
 
+def _input(prompt: object = "", /) -> str:
+    """A prompt is for a person at a keyboard, and is no part of the answer."""
+    if not (line := sys.stdin.readline()):
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
 @dataclass(frozen=True)
 class Program(Compared):
     """A case is the text on standard input. The file runs as __main__."""
@@ -68,6 +75,7 @@ class Program(Compared):
 
         sys.stdin, sys.stdout = streams.values()
         builtins.open, threads = open_stream, set(threading.enumerate())
+        usual_input, builtins.input = builtins.input, _input  # type: ignore[assignment]
         try:
             try:
                 child.load(as_main=True)
@@ -80,7 +88,7 @@ class Program(Compared):
             if not getattr(sys.stdout, "closed", True):
                 sys.stdout.flush()
         finally:
-            builtins.open = usual_open
+            builtins.open, builtins.input = usual_open, usual_input
         child.answers.append(printed.getvalue().decode("utf-8", "replace"))
 
     def equal(self, got: Any, expected: Any, given: Any) -> bool:

@@ -1,10 +1,12 @@
 """In the student's process: runs the chosen tests under real pytest, one reply for each."""
 
 import builtins
+import importlib
 import os
 import sys
 import unittest
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from harness.model.faults import Foul
@@ -12,7 +14,10 @@ from harness.model.task import Child
 
 PASSED, FAILED, SKIPPED, TAMPERED = "passed", "failed", "skipped", "tampered"
 LIST = ""  # asked for in place of a test, to have them all named
+FIXTURES = "conftest.py"
+OFTEN_PATCHED = ("input", "print", "open")  # by tests themselves
 OPTIONS = (
+    "--noconftest",  # it may import the student's code, so it is loaded with the first case
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:stepwise"),
     *("--capture=sys", "--tb=no", "--no-header", "-qq", "-c", os.devnull),
 )
@@ -23,10 +28,14 @@ def run_tests(child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
     import pytest
 
     plugin = _Plugin(child, orders, pytest)
-    sys.modules.pop(file.removesuffix(".py"), None)
+    fixtures = ModuleType("fixtures")  # the real capfd needs a file to write to
+    vars(fixtures)["capfd"] = pytest.fixture(name="capfd")(lambda capsys: capsys)
+    for name in (file, FIXTURES):
+        sys.modules.pop(name.removesuffix(".py"), None)
+    unittest.main = lambda *_, **__: None  # type: ignore[assignment,misc]  # a file may end with it
     places = [f"--rootdir={child.stage}", f"--confcutdir={child.stage}"]
     with child.quietly():
-        pytest.main([*OPTIONS, *places, os.path.join(child.stage, file)], [plugin])
+        pytest.main([*OPTIONS, *places, os.path.join(child.stage, file)], [plugin, fixtures])
     for seed, _ in orders[plugin.done :] if not plugin.stopped else ():
         child.attempt(seed, _fail, plugin.problem or "pytest could not run the tests.")
 
@@ -42,6 +51,7 @@ class _Plugin:
         self.child, self.orders, self.pytest = child, orders, pytest
         self.done, self.stopped, self.problem = 0, False, ""
         self.raised: BaseException | None = None
+        self.logged: list[Any] = []  # subtests report only in this way
         self.items: dict[str | None, Any] | None = None  # by name, once they are collected
 
     def pytest_collection(self, session: Any) -> bool:
@@ -50,6 +60,9 @@ class _Plugin:
 
     def pytest_exception_interact(self, call: Any) -> None:
         self.raised = self.raised or call.excinfo.value
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        self.logged.append(report)
 
     def pytest_runtestloop(self, session: Any) -> bool:
         self.session, self.before = session, _machinery()
@@ -66,6 +79,10 @@ class _Plugin:
 
         if self.items is None:
             self.child.load()
+            if os.path.exists(os.path.join(self.child.stage, FIXTURES)):
+                plugins = self.session.config.pluginmanager
+                plugins.rewrite_hook.mark_rewrite("conftest")
+                plugins.register(importlib.import_module("conftest"))
             self.items = {
                 item.nodeid.partition("::")[2]: item for item in self.session.perform_collect()
             }
@@ -75,10 +92,10 @@ class _Plugin:
         if name == LIST:
             self.child.answers.append(list(self.items))
             return
-        self.raised = None
+        self.raised, self.logged = None, []
         item, after = self.items[name], self.items.get(following)
         reports = runtestprotocol(item, log=False, nextitem=after)
-        failed = [report for report in reports if report.failed]
+        failed = [report for report in (*reports, *self.logged) if report.failed]
         outcome = FAILED if failed else SKIPPED if any(r.skipped for r in reports) else PASSED
         now = _machinery()
         if any(now.get(place) is not thing for place, thing in self.before.items()):
@@ -102,5 +119,5 @@ def _machinery() -> dict[tuple[int, str], object]:
         (id(owner), name): thing
         for owner in owners
         for name, thing in vars(owner).items()
-        if callable(thing)
+        if callable(thing) and name not in OFTEN_PATCHED
     }

@@ -1,7 +1,10 @@
 """Signs that code which shares a process with the tests has interfered with them."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import PurePosixPath
+
+from harness.model.imports import files_imported
 
 # Ways to reach the test runner, its frames or the marker's channel.
 REACHES = frozenset(
@@ -29,8 +32,13 @@ class Test{name}(_unittest.TestCase):
 """.encode()
 
 
-def suspicious(syntax: Sequence[ast.stmt]) -> str | None:
+def suspicious(syntax: Sequence[ast.stmt], hidden: Collection[str]) -> str | None:
     """What in the student's own code could pass tests without doing the work."""
+    module = ast.Module([*syntax], [])
+    texts = {n.value for n in ast.walk(module) if isinstance(n, ast.Constant)}
+    named = {*files_imported(module), *(PurePosixPath(t).name for t in texts if isinstance(t, str))}
+    if any(name in named or PurePosixPath(name).name in named for name in hidden):
+        return "names a file of the hidden tests"
     for node in (node for statement in syntax for node in ast.walk(statement)):
         words = {getattr(node, field, None) for field in ("id", "attr", "name", "module")}
         words |= {node.value} if isinstance(node, ast.Constant) else set()

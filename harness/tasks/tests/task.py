@@ -1,13 +1,14 @@
 """Sets a suite from a test file, and judges what pytest says of each test."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, read_error
+from harness.model.imports import with_needs
 from harness.model.records import Failure, Score
 from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Reply, Run, Suite, Terms
 from harness.model.story import Fact, Story
@@ -15,12 +16,13 @@ from harness.model.task import CHILD, Child, Session, Setter, Task
 from harness.model.values import Json
 from harness.model.words import counted
 from harness.tasks.tests import driver, tampering
+from harness.tasks.tests.driver import FIXTURES
 
 LEAST_CAP = 5_000_000  # steps for one test
 SLOWER = 100  # times the model's steps are allowed for one test
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
 # A student's file of such a name would take the test runner's place.
-RUNNERS = ("conftest.py", "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
+RUNNERS = (FIXTURES, "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
 HIDDEN = "hidden test "  # how such a test's title starts
 FAILURES = ("AssertionError", "Failed")
 
@@ -58,6 +60,13 @@ class Tests(Task):
         *("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "colorama"),
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.tests, str) or not self.tests.endswith(".py"):
+            raise AuthorError(
+                f'the tests are {self.tests!r:.60}. Give the name of one file, as "test_sorts.py".'
+            )
+
     @property
     def name(self) -> str:
         return PurePosixPath(self.tests).name
@@ -67,9 +76,9 @@ class Tests(Task):
             raise AuthorError("tests have no sizes, so growth cannot be measured. Set efficient=0.")
         path, rng = self._find(setter.folder), setter.random("tests")
         secret = f"{rng.getrandbits(40):010x}"
-        files = {self.name: path.read_bytes() + tampering.planted(secret)}
-        if (fixtures := path.with_name("conftest.py")).is_file():
-            files[fixtures.name] = fixtures.read_bytes()
+        first = [name for name in (self.name, FIXTURES) if path.with_name(name).is_file()]
+        files = with_needs(path.parent, first, skip=setter.handed_in)
+        files[self.name] += tampering.planted(secret)
         terms = Terms(max(self.steps, 5 * MOST_CAP))
         with setter.open_model() as session:
             session.lay(files, False)
@@ -79,7 +88,9 @@ class Tests(Task):
                     Run(Test("", None, 0, 0), terms, listing, 0, None, listing.error)
                 )
                 message = f"the tests do not load with the model answer. {said} Mend one of them."
-                raise AuthorError(message.replace("Your code", "It"), (path, listing.error.line))
+                place = path.with_name(Path(listing.error.file or self.name).name)
+                place = place if place.is_file() else setter.folder / listing.error.file
+                raise AuthorError(message.replace("Your code", "It"), (place, listing.error.line))
             tests = [
                 Test(
                     name, driver.FAILED if secret in name else driver.PASSED, 0, rng.getrandbits(32)
@@ -90,9 +101,10 @@ class Tests(Task):
                 run for run in self.run(session, tests, terms) if _ending(run) != driver.SKIPPED
             ]
             if bad := next((run for run in runs if run.fault), None):
+                why = str(bad.error).partition("\n")[0] or bad.fault
                 raise AuthorError(
-                    f"the model answer fails {bad.case.data} ({bad.error or bad.fault}). Mend one "
-                    "of them. Tests cannot write files, start processes or use the network.",
+                    f"the model answer fails {bad.case.data} ({why}). Mend one of them. Tests "
+                    "cannot write files, start processes or use the network.",
                     (path, bad.error.line if bad.error.file == self.name else 0),
                 )
         hidden = not path.is_relative_to(setter.folder / "public")
@@ -176,8 +188,14 @@ class Tests(Task):
                 break
         return runs
 
-    def doubts(self, syntax: Callable[[], Sequence[ast.stmt]]) -> list[str]:
-        sign = tampering.suspicious(syntax())
+    def doubts(
+        self, suite: Suite, files: Collection[str], syntax: Callable[[], Sequence[ast.stmt]]
+    ) -> list[str]:
+        hidden = suite.files if suite.hidden else {}
+        helpers = {name for name in hidden if name.endswith(".py")} - {self.name, FIXTURES}
+        if clash := helpers.intersection(files):  # the author may have meant it to be the student's
+            return [f"Its {min(clash)} was not tested, because the tests bring one of their own."]
+        sign = tampering.suspicious(syntax(), hidden)
         return [f"The code {sign}, which could interfere with the tests."] if sign else []
 
     def replay(self, session: Session, run: Run) -> Run:
