@@ -1,131 +1,200 @@
-"""`grade new`, the how-to in docs/own-assignment.md, and an author's mistakes."""
+"""`grade new`, with and without a solution to start from."""
 
-import re
+import json
+import os
+import subprocess
+import sys
+import textwrap
 
 import pytest
-from conftest import ROOT, mark_class, results_in
+from conftest import mark_class, results_in, run_grade, write_files
 
-HOW_TO = (ROOT / "docs" / "own-assignment.md").read_text(encoding="utf-8")
-LISTINGS = re.findall(r"```\w+\n(?:#|<!--) (\S+/\S+)[^\n]*\n(.*?)```", HOW_TO, re.DOTALL)
+SOLUTION = textwrap.dedent('''
+    """SECRET notes."""
+    import heapq
+    from functools import cache
+
+    from secret_helper import secret_twice
+
+    Numbers = list[int]
+    SECRET_PAIRS = {")": "(", "]": "["}
+    BASE = 2
+
+    def _secret_step(a, b):
+        return b, a + b
+
+    @cache
+    def fib(n: int) -> int:
+        """The nth Fibonacci number."""
+        pair = 0, 1  # SECRET comment
+        for _ in range(n):
+            pair = _secret_step(*pair)
+        return pair[0]
+
+    def largest(numbers: Numbers, base: int = BASE, table=SECRET_PAIRS) -> int:
+        return max(numbers)
+
+    def double(numbers: "dict[str, float]") -> None:
+        for key in numbers:
+            numbers[key] = secret_twice(numbers[key])
+
+    def balanced(text: str) -> bool:
+        stack = []
+        for letter in text:
+            if letter in "([":
+                stack.append(letter)
+            elif letter in ")]" and (not stack or stack.pop() != SECRET_PAIRS[letter]):
+                return False
+        return not stack
+
+    class Heap:
+        SECRET = 1
+
+        def __init__(self) -> None:
+            self._items = []
+
+        def push(self, item: int) -> None:
+            heapq.heappush(self._items, item)
+
+        def pop(self) -> int:
+            return heapq.heappop(self._items)
+
+        def _secret(self): ...
+
+    def main():
+        print("SECRET", fib(9))
+
+    if __name__ == "__main__":
+        main()
+''')
+HELPER = {"secret_helper.py": "def secret_twice(x):\n    return 2 * x\n"}
+OTHER_WAYS = """
+    def fib(n):
+        return n if n < 2 else fib(n - 1) + fib(n - 2)
+
+    def largest(numbers):
+        return sorted(numbers)[-1]
+
+    def double(numbers):
+        numbers.update({key: value + value for key, value in numbers.items()})
+
+    def balanced(text):
+        text = "".join(letter for letter in text if letter in "()[]")
+        for _ in text:
+            text = text.replace("()", "").replace("[]", "")
+        return not text
+
+    class Heap(list):
+        push = list.append
+
+        def pop(self):
+            return super().pop(self.index(min(self)))
+"""
+SLIPS = {
+    "n < 2": "n < 3",
+    "sorted(numbers)[-1]": "max(0, *numbers)",
+    "numbers.update(": "dict(",
+    '.replace("[]"': '.replace("(]", "").replace("[]"',
+    "min(self)": "min(self[:6])",
+}
 
 
-def follow_how_to(grade, home, name):
-    assert grade("new", name).returncode == 0
-    files = {path: text for path, text in LISTINGS if path.startswith(f"{name}/")}
-    for path, text in files.items():
-        (home / path).write_text(text)
-    return files
+@pytest.fixture(scope="module")
+def drafted(tmp_path_factory):
+    home = tmp_path_factory.mktemp("drafted")
+    write_files(home, {"work.py": SOLUTION, "config.yaml": "seed: 1\nmoves: 1200\n", **HELPER})
+    done = run_grade("new", "own", "--from", "work.py", cwd=home)
+    assert done.returncode == 0, done.stderr
+    return home
 
 
-def test_the_command_that_it_prints_marks_the_starter(grade, tmp_path):
+def test_the_example_marks_and_builds_a_kit_as_it_stands(grade, tmp_path):
     done = grade("new", "Week 5")
     assert "grade 'Week 5/public/starter' --assignment 'Week 5'" in done.stdout
     assert grade("Week 5/public/starter", "--assignment", "Week 5").returncode == 0
-    assert [row["verdict"] for row in results_in(tmp_path / "reports").values()] == ["suboptimal"]
-    assert '"assignment": "week-5"' in (tmp_path / "reports" / "results.json").read_text()
+    assert [row["total"] for row in results_in(tmp_path / "reports").values()] == [0]
+    assert json.loads((tmp_path / "reports/results.json").read_text())["assignment"] == "week-5"
+    assert grade("kit", "kit.zip", "--assignment", "Week 5").returncode == 0
 
 
 def test_it_is_never_mistaken_for_a_built_in_one(grade, tmp_path):
     assert "--assignment ./nim" in grade("new", "nim").stdout
-    assert 'name="my-nim"' in (tmp_path / "nim" / "public" / "assignment.py").read_text()
+    assert 'Assignment("my-nim"' in (tmp_path / "nim" / "assignment.py").read_text()
 
 
-@pytest.mark.parametrize("target", ["mine", "mine/exam.py"])
+@pytest.mark.parametrize("target", ["mine", "mine/work.py"])
 def test_it_overwrites_nothing(grade, tmp_path, target):
-    (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "exam.py").write_text("work")
+    write_files(tmp_path, {"mine/work.py": "work"})
     done = grade("new", target)
     assert done.returncode == 2 and "already exists" in done.stderr
     assert [path.read_text() for path in (tmp_path / "mine").iterdir()] == ["work"]
 
 
-def test_the_how_to_makes_a_game_in_under_100_lines(grade, tmp_path):
-    files = follow_how_to(grade, tmp_path, "descent")
-    assert sum(text.count("\n") for text in files.values()) < 100
-    model = files["descent/player.py"]
-    hand_ins = {
-        "right": model,
-        "slow": model.replace("    @cache\n", ""),
-        "helpful": model.replace("min(replies)", "max(replies)"),
-        "shouts": model.replace('"left"', '"LEFT"'),
-    }
-    found = mark_class(tmp_path, hand_ins, "--assignment", "descent", entry="player.py")
-    verdicts = [found[id]["verdict"] for id in hand_ins]
-    assert verdicts == ["optimal", "optimal", "suboptimal", "illegal-move"]
-    assert [found[id]["growth"] for id in ("right", "slow")] == ["polynomial", "exponential"]
-    assert [found[id]["parts"]["a"]["mark"] for id in ("right", "slow")] == [8, 6]
-    assert [len(row) for row in found["helpful"]["failure"]["case"]] == [1, 2, 3, 4, 5]
-    assert grade("kit", "descent.zip", "--assignment", "descent").returncode == 0
+def test_nothing_of_the_solution_is_public(drafted):
+    public = "".join(path.read_text() for path in (drafted / "own/public").rglob("*.*"))
+    assert not [word for word in ("secret", "heapq", "cache", "return") if word in public.lower()]
+    starter = {}
+    exec((drafted / "own/public/starter/work.py").read_text(), starter)
+    assert starter["fib"].__doc__ == "The nth Fibonacci number."
+    assert starter["largest"].__defaults__ == (2, None)
 
 
-def test_the_how_to_makes_a_function_assignment(grade, tmp_path):
-    model = follow_how_to(grade, tmp_path, "stretch")["stretch/player.py"]
-    hand_ins = {
-        "right": model,
-        "eats-its-list": model.replace("    return best", "    numbers.clear()\n    return best"),
-        "cubic": """
-            def best_stretch(a):
-                return max(sum(a[i:j], 0.0) for j in range(len(a) + 1) for i in range(j + 1))
-            """,
-        "skips-first": model.replace("in numbers:", "in numbers[1:]:"),
-    }
-    found = mark_class(tmp_path, hand_ins, "--assignment", "stretch", entry="player.py")
-    assert [id for id in hand_ins if found[id]["total"] != 10] == ["skips-first"]
-    assert found["skips-first"]["failure"]["case"] == [["best_stretch", [1]]]
-    assert grade("kit", "stretch.zip", "--assignment", "stretch").returncode == 0
+def test_the_draft_tells_right_from_wrong_unchanged(drafted):
+    faulty = OTHER_WAYS
+    for right, wrong in SLIPS.items():
+        faulty = faulty.replace(right, wrong)
+    starter = (drafted / "own/public/starter/work.py").read_text()
+    hand_ins = {"right": OTHER_WAYS, "faulty": faulty, "starter": starter}
+    found = mark_class(drafted, hand_ins, "--assignment", "own", entry="work.py")
+    assert (found["right"]["total"], found["starter"]["total"]) == (25, 0)
+    assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 5
 
 
-RULES, STARTER = "public/rules.py", "public/starter/player.py"
-MODEL_BODY = "return 1 if best[1] <= best[2] else 2"
-MISTAKES = [
-    ("player.py", MODEL_BODY, "return 1", "player.py: the model answer does not get full marks"),
-    ("player.py", "best = best_totals(coins)", "best = coins[99]", 'File "player.py", line'),
-    (STARTER, None, None, "starter/player.py: this file is missing"),
-    ("public/assignment.md", None, None, "assignment.md: this file is missing"),
-    (RULES, "RULES =", "RULE =", "RULES"),
-    (RULES, "return taken + count", "return taken + cuont", "rules.py, line"),
-    (RULES, "return taken + count", "return taken", "rules.py: the game on"),
-    (RULES, "return [count", "[count", "`moves` returned None"),
-    (RULES, "student.take(", "student.tkae(", "no attribute 'tkae'"),
-    ("exam.py", "- best[taken + count]", "- best[taken + 1]", "solver disagrees with the rules"),
-    ("exam.py", "- best[taken + count]", "/ 2", "A worth is a whole number"),
-    ("exam.py", "while True:", "while size > 1:", "gave no case of size 1"),
-    ("exam.py", "yield tuple(rng.choices(range", "yield set(rng.choices(range", "a set"),
-    ("exam.py", "size=40", "size=40, growth_sizes=[9, 4]", "`growth_sizes` has [9, 4]"),
-    ("public/assignment.py", '("take",)', '("take")', "`defines` takes a tuple"),
-    ("public/assignment.py", "rules=RULES", "draw=lambda: 0, rules=RULES", "TypeError"),
-    ("public/assignment.py", "parts=", "parts=() and ", "one CodePart"),
-    ("exam.py", "size=40)", "size=40", "exam.py, line"),
-]
+def test_a_strategy_gives_the_same_cases_whatever_else_is_loaded(tmp_path):
+    write_files(tmp_path, {"other.py": f"NUMBERS = {[*range(5000, 5200)]}"})
+    script = (
+        "import random, sys; from hypothesis import strategies as st\n"
+        "from harness.tasks.sources import examples\n"
+        "if sys.argv[1] == '2': import other\n"
+        "print(examples(st.tuples(st.integers(), st.text()), random.Random(1), 200))"
+    )
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script, n], cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    )
+    assert first == second
 
 
-@pytest.mark.parametrize(("file", "old", "new", "said"), MISTAKES)
-def test_an_authors_mistake_is_one_message_and_marks_nobody(grade, tmp_path, file, old, new, said):
-    grade("new", "own")
-    path = tmp_path / "own" / file
-    (tmp_path / "class" / "ann").mkdir(parents=True)
-    (tmp_path / "class" / "ann" / "player.py").write_text("def take(coins): return 1")
-    if old is None:
-        path.unlink()
-    else:
-        assert old in path.read_text()
-        path.write_text(path.read_text().replace(old, new))
-    done = grade("class", "--assignment", "own")
-    assert done.returncode == 2 and done.stderr.count("\n") == 1, done.stderr
-    assert said in done.stderr
-    assert not (tmp_path / "reports" / "results.json").exists()
-
-
-def test_a_starter_with_the_answer_in_it_marks_nobody(grade, tmp_path):
-    grade("new", "own")
-    (tmp_path / "own" / STARTER).write_text((tmp_path / "own" / "player.py").read_text())
+@pytest.mark.parametrize(
+    ("solution", "said", "refused"),
+    [
+        ("def f(n: int, m):\n    return n", "`m` of f has no type hint", "cases are not filled in"),
+        ("class C:\n    def f(self, x):\n        return x", "`x` of f", "cases are not filled in"),
+        ("print(input())", "a list of inputs", "cases are not filled in"),
+        ("def f(n: int) -> 'Tree':\n    return n", "observe=", "`observe` takes a function"),
+    ],
+)
+def test_what_is_to_be_filled_in_is_named_with_its_line(grade, tmp_path, solution, said, refused):
+    (tmp_path / "work.py").write_text(solution)
+    (note,) = [n for n in grade("new", "own", "--from", "work.py").stdout.split("\n") if said in n]
     done = grade("own/public/starter", "--assignment", "own")
-    assert done.returncode == 2 and "the starter gets full marks" in done.stderr
+    assert done.returncode == 2 and done.stderr.count("\n") == 1
+    assert f"assignment.py, line {note.split()[3]}: " in done.stderr and refused in done.stderr
 
 
-def test_a_position_that_is_a_list_is_named(grade, tmp_path):
-    follow_how_to(grade, tmp_path, "descent")
-    rules = tmp_path / "descent" / RULES
-    rules.write_text(rules.read_text().replace("(0, 0)", "[0, 0]"))
-    done = grade("descent/public/starter", "--assignment", "descent")
-    assert done.returncode == 2 and "rules.py: a position is [0, 0]" in done.stderr
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("work.py", None, "There is no file"),
+        ("work.py", "def f(:", "work.py, line 1"),
+        ("work.py", "X = 1", "no public function"),
+        ("my work.py", "def f(): return 1", "Rename it"),
+    ],
+)
+def test_a_solution_that_will_not_do_writes_nothing(grade, tmp_path, name, text, said):
+    write_files(tmp_path, {name: text} if text else {})
+    done = grade("new", "own", "--from", name)
+    assert done.returncode == 2 and said in done.stderr
+    assert not (tmp_path / "own").exists()

@@ -49,7 +49,7 @@ def look_further(
         if part.efficient and (degree := BOUNDS[part.within]) is not None:
             growth, doubt = against_bound(task, session, suite, growth, degree)
 
-    abilities = {}
+    abilities, stale = {}, list[str]()
     if not wrong:  # code tied to one size would fail these for that reason alone
         costs = [
             cost.steps for cost in climb.growth.costs if cost.finished and cost.size <= suite.size
@@ -57,13 +57,18 @@ def look_further(
         cap = max(LEAST_CAP, 2 * outcome.runs[0].reply.loading, HEADROOM * max(costs, default=0))
         for where, cases in suite.variants.items():
             if (run := first_fault(cases, Terms(cap))) and not run.overran:
-                advise(where, run)
+                if task.VARIANTS_WAIT:
+                    what = describe(task, session, run, {}).message
+                    stale.append(f"It goes wrong {where}, so it keeps what it should not. {what}")
+                else:
+                    advise(where, run)
         for name, cases in suite.abilities.items():
             abilities[name] = first_fault(cases, Terms(cap, most_answers=1)) is None
     return replace(
         found,
         growth=growth if suite.ladder else None,
-        doubts=(*found.doubts, *([doubt] if doubt and part.efficient else [])),
+        unjudged=found.unjudged or bool(stale),
+        doubts=(*found.doubts, *stale, *([doubt] if doubt and part.efficient else [])),
         advice=tuple(advice),
         abilities=abilities,
     )

@@ -79,6 +79,10 @@ class _Finder:
     def _at(self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str) -> Iterator[str]:
         if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
             yield from (what for what in self.forbid if self._is(what, _origin(node, scopes)))
+            starred = (
+                f"{module}.{_origin(node, scopes)}" for module in scopes[0].get("*", "").split()
+            )
+            yield from (name for name in starred if name in self.forbid)
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in self.own_attributes:
             node = node.func  # `self.index` may be the student's, but `items.index(…)` is not
         elif getattr(node, "attr", "") in self.own_attributes:
@@ -143,7 +147,10 @@ def _origin(node: ast.expr, scopes: Sequence[Mapping[str, str]]) -> str:
 
 
 def _bindings(scope: ast.AST, with_demos: bool = False) -> dict[str, str]:
-    """Each name that the scope binds, with what it stands for where that is an import."""
+    """Each name that the scope binds, with what it stands for where that is an import.
+
+    Under "*" are the modules from which everything is imported.
+    """
     found: dict[str, str] = {}
     aliases: dict[str, ast.expr] = {}
     todo = [node for node in ast.iter_child_nodes(scope) if with_demos or not is_demo(node)]
@@ -153,6 +160,8 @@ def _bindings(scope: ast.AST, with_demos: bool = False) -> dict[str, str]:
             for alias in node.names:
                 top = alias.name.partition(".")[0]
                 found[alias.asname or top] = alias.name if alias.asname else top
+        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            found["*"] = f"{found.get('*', '')} {node.module}"
         elif isinstance(node, ast.ImportFrom):
             found |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
         elif isinstance(node, Definition):

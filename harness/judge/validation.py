@@ -55,7 +55,9 @@ def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
         if name not in assignment.starter_files:
             raise AuthorError(f"`fixed` names {name}, which is not in public/starter/. Add it.")
     others = [*assignment.files, *(n for n in assignment.starter_files if n.endswith(".py"))]
-    return with_needs(folder, [*dict.fromkeys(n for n in [file, *others] if (folder / n).is_file())])
+    return with_needs(
+        folder, [*dict.fromkeys(n for n in [file, *others] if (folder / n).is_file())]
+    )
 
 
 def _has_full_marks(part: CodePart, found: Findings) -> bool:

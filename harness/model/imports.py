@@ -41,7 +41,9 @@ def names_used(tree: ast.AST) -> set[str]:
     return imported | {word for word in words if not word.endswith(".py")}
 
 
-def with_needs(folder: Path, first: Collection[str], skip: Collection[str] = ()) -> dict[str, bytes]:
+def with_needs(
+    folder: Path, first: Collection[str], skip: Collection[str] = ()
+) -> dict[str, bytes]:
     """Those files of the folder, and all in it that they use. A folder that is used comes whole."""
     files = {name: (folder / name).read_bytes() for name in first}
     unused = {path.name for path in folder.iterdir()} - {*NEVER_NEEDED, *first, *skip}

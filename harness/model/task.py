@@ -115,6 +115,7 @@ class Task(ABC):
     CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every answer is right": ("wrong-answer",)}
     MEASURED: ClassVar[str] = "for one call"  # what a count of steps is for
     SCORED: ClassVar[str] = "call"  # what partial credit counts
+    VARIANTS_WAIT: ClassVar[bool] = False  # a fault in a variant is a doubt, and not just advice
     RUNS_AS_MAIN: ClassVar[bool] = False
     START_STEPS: ClassVar[int] = 0  # as many as take the time that starting a batch of cases does
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process

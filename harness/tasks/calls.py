@@ -9,21 +9,12 @@ from typing import Any, ClassVar
 from harness.model.errors import AuthorError
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
-from harness.model.values import Json, same
+from harness.model.values import same
 from harness.tasks.compared.answers import Answer, answer
-from harness.tasks.compared.task import Compared, Example
+from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import call_text, printed, with_imports
 
 ARGUMENTS = (None, "unchanged", "compared")
-REPEATED = 8  # cases that are also run after another, on the same import
-
-
-@dataclass(frozen=True, eq=False)
-class _Second(Example):
-    earlier: Json = None  # the arguments of a call that is made first
-
-    def sent(self) -> list[Json]:
-        return [self.data, self.earlier]
 
 
 @dataclass(frozen=True)
@@ -37,6 +28,7 @@ class Calls(Compared):
     arguments: str | None = field(default=None, metadata=CHILD)
 
     NOUN: ClassVar[str] = "call"
+    AGAIN: ClassVar[str] = "when it has been called before"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -61,21 +53,6 @@ class Calls(Compared):
 
     def check_key(self, case: Any, key: Sequence[Answer]) -> None:
         check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
-
-    def vary(self, cases: Sequence[Example]) -> dict[str, list[Example]]:
-        chosen = [cases[n * len(cases) // (2 * REPEATED)] for n in range(1, REPEATED + 1)]
-        pairs = zip(chosen, reversed(chosen), strict=True)
-        seconds: list[Example] = [
-            _Second(case.data, case.key, case.size, case.seed, earlier=first.data)
-            for case, first in pairs
-        ]
-        return {"when it has been called before": seconds}
-
-    def dump_case(self, case: Any, most_answers: int = -1) -> Json:
-        return [*super().dump_case(case), *case.sent()[1:]]
-
-    def load_case(self, data: Json) -> Example:
-        return _Second(*data) if len(data) > len(Example.__match_args__) else Example(*data)
 
     def drive_case(self, child: Child, *sent: Any) -> None:
         function = find(child.load(), self.function, self.file)

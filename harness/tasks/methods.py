@@ -72,6 +72,7 @@ class Methods(_Scripted):
     unit: str = "calls"
 
     NOUN: ClassVar[str] = "sequence"
+    AGAIN: ClassVar[str] = "when another object has been used before"
     SCORED: ClassVar[str] = "sequence"
 
     def __post_init__(self) -> None:
@@ -92,8 +93,14 @@ class Methods(_Scripted):
         return steps if steps and steps[0][0] == INIT else [(INIT,), *steps]
 
     def drive_case(self, child: Child, *sent: Any) -> None:
-        ((_, *arguments), *steps) = sent[0]
         kind = find(child.load(), self.cls, self.file)
+        for earlier in sent[1:]:
+            self._drive_script(child, kind, earlier)
+            child.answers.clear()
+        self._drive_script(child, kind, sent[0])
+
+    def _drive_script(self, child: Child, kind: type, script: Sequence[Any]) -> None:
+        ((_, *arguments), *steps) = script
         try:
             target = kind(*arguments)
         except Exception as error:

@@ -75,7 +75,7 @@ class Program(Compared):
 
         sys.stdin, sys.stdout = streams.values()
         builtins.open, threads = open_stream, set(threading.enumerate())
-        usual_input, builtins.input = builtins.input, _input  # type: ignore[assignment]
+        usual_input, builtins.input = builtins.input, _input
         try:
             try:
                 child.load(as_main=True)

@@ -150,7 +150,9 @@ class Hints:
 
         if self._is_graph(hint):  # every edge leads to a node that is there
             nodes = "range(5)" if last_name(self._resolved(inner[0])) == "int" else '"abcde"'
-            edges = item(1, _Style(NODES["int"], NODES["str"], NODES["int"], depth=1, in_graph=True))
+            edges = item(
+                1, _Style(NODES["int"], NODES["str"], NODES["int"], depth=1, in_graph=True)
+            )
             return f"st.fixed_dictionaries(dict.fromkeys({nodes}, {edges}))"
         if name in DICTS and len(inner) in (0, 2):
             key = item(0, replace(within, number="DIGIT"))
@@ -158,7 +160,9 @@ class Hints:
         if name == "tuple" and inner and ast.unparse(inner[-1]) != "...":
             return f"st.tuples({', '.join(map(item, range(len(inner))))})"
         if name in SETS:
-            return f"st.{'frozensets' if name == 'frozenset' else 'sets'}({item(0)}, max_size={most})"
+            return (
+                f"st.{'frozensets' if name == 'frozenset' else 'sets'}({item(0)}, max_size={most})"
+            )
         if name not in (*LISTS, "tuple"):
             raise NoStrategy
         if (each := item(0)).startswith("st.lists(") and each.endswith(", max_size=3)"):

@@ -35,7 +35,7 @@ def public(body: Sequence[ast.stmt]) -> list[Function | ast.ClassDef]:
 
 def assigned(module: ast.Module) -> dict[str, ast.expr]:
     """The value of each top-level name."""
-    found = {}
+    found: dict[str, ast.expr] = {}
     for node in module.body:
         match node:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):

@@ -32,6 +32,7 @@ MODEL_BUDGET = 3_000_000  # steps; a dear model gets fewer cases, so that markin
 FEWEST = 60  # cases, however dear
 LEAST_CAP = 2_000_000  # steps for one case
 SLOWER = 100  # times the model's steps are allowed for one case
+REPEATED = 8  # cases that are also run after another
 OPINIONS = 3  # cases on each rung
 LADDER_TOP = 100
 TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
@@ -60,13 +61,28 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
         suite = Suite(task.size, (), cap, fresh=lambda: fresh)
+        examples.sort(key=lambda each: (each.size, len(text := to_text(each.data)), text))
+        if task.AGAIN:
+            suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
         if setter.within:
             suite = _with_growth(suite, task, setter, model)
-    examples.sort(key=lambda example: (example.size, len(text := to_text(example.data)), text))
     with setter.open_starter() as session:
         free = max([*_fixed_answers(examples), _starter(task, session, examples, cap)], key=len)
     examples = [replace(example, free=example in free) for example in examples]
-    return replace(suite, cases=examples, variants=task.vary(examples))
+    return replace(suite, cases=examples)
+
+
+def _repeats(
+    task: "Compared", session: Session, examples: Sequence[Example], cap: int
+) -> list[Example]:
+    """Cases that follow another, to show what is left in a default list or a class attribute.
+
+    There are none where the model answer itself remembers, as a counter does.
+    """
+    chosen = [examples[n * len(examples) // (2 * REPEATED)] for n in range(1, REPEATED + 1)]
+    pairs = zip(chosen, reversed(chosen), strict=True)
+    repeats = [replace(case, earlier=first.data) for case, first in pairs]
+    return [] if any(run.fault for run in task.run(session, repeats, Terms(cap))) else repeats
 
 
 def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:

@@ -29,9 +29,10 @@ class Example(Case):
 
     steps: int = 0  # that the model took
     free: bool = False  # doing nothing gets it right
+    earlier: Json = None  # another case's data, which is run first on the same import
 
     def sent(self) -> list[Json]:
-        return [self.data]
+        return [self.data] if self.earlier is None else [self.data, self.earlier]
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Compared(Task):
     skip_crashes: bool = field(default=False, metadata=STAFF)
 
     NOUN: ClassVar[str]  # for one case
+    AGAIN: ClassVar[str] = ""  # says that a case followed another, if the task tries that
+    VARIANTS_WAIT: ClassVar[bool] = True
     GAVE: ClassVar[str] = "returned"
 
     def __post_init__(self) -> None:
@@ -113,10 +116,6 @@ class Compared(Task):
         """The case without those steps. None if that leaves no case."""
         return None
 
-    def vary(self, cases: Sequence[Example]) -> dict[str, list[Example]]:
-        """The suite's variants."""
-        return {}
-
     def check_key(self, case: Any, key: Sequence[Answer]) -> None:
         """Raises AuthorError if the model's answers break the task's own options."""
 
@@ -132,7 +131,7 @@ class Compared(Task):
 
     def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
         assert isinstance(case, Example)
-        return [case.data, case.key, case.size, case.seed, case.steps, case.free]
+        return [case.data, case.key, case.size, case.seed, case.steps, case.free, case.earlier]
 
     def load_case(self, data: Json) -> Case:
         return Example(*data)
@@ -223,6 +222,8 @@ class Compared(Task):
         if not answers.same_arguments(got, expected):
             left, wanted = (brief(a.arguments_text) for a in (got, expected))
             return f"{question} left its arguments as {left}, and should leave them as {wanted}."
+        if got.unobserved and not expected.unobserved:
+            return f"{question} returned {given}, which is not the kind of object asked for."
         if self.check:
             return f"{question} returned {given}, which is not right. One right answer is {due}."
         return f"{question} returned {given}, not {due}."

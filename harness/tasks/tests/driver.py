@@ -28,11 +28,11 @@ def run_tests(child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
     import pytest
 
     plugin = _Plugin(child, orders, pytest)
-    fixtures = ModuleType("fixtures")  # the real capfd needs a file to write to
+    fixtures = ModuleType("marker_fixtures")  # the real capfd needs a file to write to
     vars(fixtures)["capfd"] = pytest.fixture(name="capfd")(lambda capsys: capsys)
     for name in (file, FIXTURES):
         sys.modules.pop(name.removesuffix(".py"), None)
-    unittest.main = lambda *_, **__: None  # type: ignore[assignment,misc]  # a file may end with it
+    unittest.main = lambda *_, **__: None  # type: ignore[assignment]  # a file may end with it
     places = [f"--rootdir={child.stage}", f"--confcutdir={child.stage}"]
     with child.quietly():
         pytest.main([*OPTIONS, *places, os.path.join(child.stage, file)], [plugin, fixtures])
