@@ -35,6 +35,18 @@ SIGNED = (
     "Name: Jose Garcia\nStudent number: 20231234\n"
     "(d) Garcia thinks it is the same. Ask jg99@uni.example or s7654321.\n"
 )
+TWO_PARTS = """
+from harness import Assignment, Calls, CodePart
+
+def lists(rng, size):
+    while True:
+        yield (rng.choices(range(9), k=size),)
+
+ASSIGNMENT = Assignment("week", "Lists", [
+    CodePart("a", "Total", Calls("total.py", "total", lists), correct=4),
+    CodePart("b", "Last", Calls("last.py", "last", lists), correct=2),
+])
+"""
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 OFFICE = "urn:oasis:names:tc:opendocument:xmlns"
 
@@ -483,8 +495,40 @@ def test_an_assignment_with_no_sections_and_no_guide(review, open_tab, grade, ho
 def test_code_is_shown_with_its_failing_case(tab):
     choose_part(tab, "b")
     find(tab, "max")
-    expect(tab.locator("#guide")).to_contain_text("The failing case")
+    expect(tab.locator("#guide .fact.bad")).to_contain_text("piece")
+    expect(tab.locator("#guide img")).not_to_have_js_property("naturalWidth", 0)
     expect(tab.locator("#file .listing .k").first).to_be_visible()
+
+
+def test_each_code_part_shows_its_own_case_mend_and_file(review, open_tab, grade, home):
+    total = (
+        "def total(xs):\n    found = 0\n    for x in xs:\n        found += x\n    return found\n"
+    )
+    last = "def last(xs):\n    return xs[-1:]\n"
+    files = {
+        "week/assignment.py": TWO_PARTS,
+        "week/public/assignment.md": "## (a) Total\n\nAdd them.\n\n## (b) Last\n\nEnd it.\n",
+        "week/public/starter/total.py": "def total(xs):\n    pass\n",
+        "week/public/starter/last.py": "def last(xs):\n    pass\n",
+        "week/total.py": total,
+        "week/last.py": last,
+        "two/s1/total.py": total.replace("found = 0", "found = 1"),
+        "two/s1/last.py": last,
+    }
+    for name, text in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text)
+    done = grade("two", "--assignment", "week", "--reports", "week-reports", "--jobs", "1")
+    assert done.returncode == 0, done.stderr
+    tab = open_tab(review("--reports", "week-reports").url, "a")
+    expect(tab.locator("#guide")).to_contain_text("total([])")
+    expect(tab.locator("#guide .added")).to_have_text("+    found = 0")
+    expect(tab.locator(".file-name").first).to_have_text("total.py")
+    press(tab, "]")
+    expect(tab.locator("article")).to_contain_text("Correct")
+    expect(tab.locator("#guide")).to_contain_text("End it.")
+    expect(tab.locator("#guide")).not_to_contain_text("failing")
+    expect(tab.locator(".file-name").first).to_have_text("last.py")
 
 
 def test_documents_are_read_in_the_page(tab):

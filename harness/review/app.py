@@ -1,9 +1,10 @@
 """The review's routes. With `names=hidden` in the address, no reply holds a student's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import msgspec
 from flask import Flask, Response, abort, render_template, request, send_file
@@ -27,6 +28,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 2**20  # a mark for thousands of students, with its comment
     app.jinja_env.filters |= {"highlighted": highlighted, "legible": legible, "clipped": clipped}
+    app.jinja_env.filters["svg_address"] = _svg_address
     guard(app, token)
     ordinary_words = cache(lambda: vocabulary(marks.assignment))
 
@@ -165,7 +167,7 @@ def _file_title(name: str, number: int) -> str:
 
 def _row(
     student: Student,
-    parts: tuple[Part, ...],
+    parts: Sequence[Part],
     own: Callable[[str], str],
     anyone: Callable[[str], str],
 ) -> dict[str, Any]:
@@ -191,7 +193,14 @@ def _row(
     }
 
 
-def _numbered(items: tuple[T, ...], number: int) -> T:
+def _svg_address(svg: str) -> str:
+    """As an image it can run nothing, but it must then name its namespace."""
+    if "xmlns=" not in svg:
+        svg = svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    return f"data:image/svg+xml,{quote(svg)}"
+
+
+def _numbered(items: Sequence[T], number: int) -> T:
     return items[number] if number < len(items) else abort(404, "The class has changed: reload.")
 
 

@@ -51,7 +51,6 @@ const ADDRESS = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\?token=[\w-]+/;
 
 let strayUntil = 0;
 let leaving = false;
-let nextFrame = 0;
 
 function run(name) {
   if (!sheet.student) return;
@@ -85,7 +84,7 @@ function actionFor(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const character = key.length === 1;
   const inMarkBox = event.target === byId("typed");
-  if ((key === "Enter" || key === " ") && event.target.matches("a, button")) return null;
+  if ((key === "Enter" || key === " ") && event.target.matches("a, button, summary")) return null;
   if (key === "PageDown" || key === "PageUp") return () => scrollPane(event);
   if (character && Date.now() < strayUntil) return ignoreStrayTyping;
   if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key))) {
@@ -117,16 +116,9 @@ function onCommentKey(event) {
 
 function onClick(event) {
   const button = event.target.closest("button");
-  if (event.detail) event.target.closest("a, button")?.blur(); // or Enter would click it again
+  if (event.detail) event.target.closest("a, button, summary")?.blur(); // or Enter would click it again
   if (button?.dataset.types) type(button.dataset.types);
   if (button?.dataset.command) run(button.dataset.command);
-}
-
-// One key in another tab can change a draft for hundreds of students, so it is drawn only once.
-function onOtherTabsChange({ key }) {
-  if (key === "names hidden") return refresh();
-  cancelAnimationFrame(nextFrame);
-  nextFrame = requestAnimationFrame(noticeChanges);
 }
 
 function moveToNewAddress(event) {
@@ -176,7 +168,7 @@ addEventListener("keydown", onKey);
 addEventListener("click", onClick);
 addEventListener("focus", refresh);
 addEventListener("visibilitychange", () => document.hidden || refresh());
-addEventListener("storage", onOtherTabsChange);
+addEventListener("storage", ({ key }) => (key === "names hidden" ? refresh() : noticeChanges()));
 addEventListener("beforeunload", (event) => {
   if (!leaving && (state.saving || sheet.drafts().length)) event.preventDefault();
 });

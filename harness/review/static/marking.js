@@ -1,7 +1,7 @@
 // Gives, removes and undoes marks. The page moves on only once a mark is in the marks file.
 
 import { counted } from "./dom.js";
-import { draftOf, setDraft, sheet, waits } from "./marksheet.js";
+import { draftOf, draftsByKey, setDraft, sheet, waits } from "./marksheet.js";
 import { thisTab } from "./memory.js";
 import { Conflict, Gone, getJson, namesHidden, post } from "./server.js";
 
@@ -85,8 +85,8 @@ export function canRestore(entry, part) {
 // What is on show, to tell whether that changed while the tutor was not looking.
 function onShow() {
   if (!sheet.student || !sheet.part) return null;
-  const versions = sheet.recipients.map((s) => s.key + s.entries[sheet.part.label].version);
-  return versions.sort().join();
+  const { recipients, part } = sheet;
+  return recipients.map(({ key, entries }) => key + entries[part.label].version).sort().join();
 }
 
 let drawn = null;
@@ -160,7 +160,8 @@ export function mark(action, value = 0) {
       throw error;
     });
     sheet.update(reply);
-    setDraft(recipients.filter((s) => draftOf(s, part) === draft), part, null);
+    const drafts = draftsByKey(part); // one that was changed meanwhile is still unsaved
+    setDraft(recipients.filter(({ key }) => drafts.get(key) === draft), part, null);
     const step = { name: reply.step, keys: Object.keys(seen), label: part.label, draft };
     thisTab.set("steps", [...steps(), step].slice(-MOST_STEPS));
     state.last = action === "remove" ? "Removed the mark of" : `Gave ${value} of ${part.points} to`;
@@ -172,7 +173,8 @@ export function mark(action, value = 0) {
 
 // The students and the part of a step, as far as they are still in the class.
 export function placeOf(step) {
-  const students = step?.keys.map((key) => sheet.find(key)).filter(Boolean);
+  const keys = new Set(step?.keys);
+  const students = sheet.students.filter(({ key }) => keys.has(key));
   const part = sheet.parts.find(({ label }) => label === step?.label);
   return part && students.length ? { students, part } : null;
 }
@@ -199,8 +201,8 @@ export function undo() {
     await load();
     const place = placeOf(step);
     if (!place) return;
-    const undrafted = place.students.filter((student) => draftOf(student, place.part) === null);
-    setDraft(undrafted, place.part, step.draft);
+    const drafts = draftsByKey(place.part);
+    setDraft(place.students.filter(({ key }) => !drafts.has(key)), place.part, step.draft);
     goToStep(step);
     Object.assign(state, { last: "", hint: "Undone." });
   });

@@ -9,21 +9,41 @@ export function waits(entry) {
   return entry.mark === null || entry.flag !== "";
 }
 
-// A comment that is typed and not yet saved, or null.
-export function draftOf(student, part) {
-  return shared.get(`draft ${student.key} ${part.label}`);
+// A draft is a comment that is typed and not yet saved. Each is kept once, with its students' keys.
+function storedDrafts(part) {
+  return shared.get(`drafts ${part.label}`) ?? [];
 }
 
+export function draftsByKey(part) {
+  return new Map(storedDrafts(part).flatMap(({ text, keys }) => keys.map((key) => [key, text])));
+}
+
+export function draftOf(student, part) {
+  return draftsByKey(part).get(student.key) ?? null;
+}
+
+// Null takes their draft away.
 export function setDraft(students, part, text) {
-  for (const student of students) shared.set(`draft ${student.key} ${part.label}`, text);
+  const theirs = new Set(students.map((student) => student.key));
+  const drafts = storedDrafts(part);
+  for (const draft of drafts) draft.keys = draft.keys.filter((key) => !theirs.has(key));
+  if (text !== null) drafts.push({ text, keys: [...theirs] });
+  shared.set(`drafts ${part.label}`, drafts.filter(({ keys }) => keys.length));
+}
+
+function keysTakenOut(part) {
+  return new Set(shared.get(`taken out ${part.label}`));
 }
 
 export function isTakenOut(student, part) {
-  return shared.get(`taken out ${student.key} ${part.label}`) === true;
+  return keysTakenOut(part).has(student.key);
 }
 
 export function setTakenOut(student, part, takenOut) {
-  shared.set(`taken out ${student.key} ${part.label}`, takenOut || null);
+  const keys = keysTakenOut(part);
+  if (takenOut) keys.add(student.key);
+  else keys.delete(student.key);
+  shared.set(`taken out ${part.label}`, [...keys]);
 }
 
 class Marksheet {
@@ -94,12 +114,15 @@ class Marksheet {
 
   // A student who was taken out comes just before the group that they left.
   groups(part) {
-    const groups = Map.groupBy(this.students, (student) => {
-      if (isTakenOut(student, part)) return student;
-      return JSON.stringify([student.entries[part.label].group, draftOf(student, part)]);
+    const drafts = draftsByKey(part);
+    const alone = keysTakenOut(part);
+    const groups = Map.groupBy(this.students, ({ key, entries }) => {
+      if (alone.has(key)) return key;
+      const { group } = entries[part.label];
+      return drafts.has(key) ? `${group} ${drafts.get(key)}` : group;
     });
     const rank = ([first]) => this.#ranks.get(first.entries[part.label].like);
-    const takenOut = ([first]) => isTakenOut(first, part);
+    const takenOut = ([first]) => alone.has(first.key);
     return [...groups.values()].sort((a, b) => rank(a) - rank(b) || takenOut(b) - takenOut(a));
   }
 
@@ -109,11 +132,14 @@ class Marksheet {
 
   // The first student of each group that has an unsaved comment.
   drafts() {
-    return this.#everyGroup().filter(({ student, part }) => draftOf(student, part) !== null);
+    return this.parts.flatMap((part) => {
+      const drafts = draftsByKey(part);
+      return drafts.size ? this.#firsts(part).filter(({ student }) => drafts.has(student.key)) : [];
+    });
   }
 
-  #everyGroup() {
-    return this.parts.flatMap((part) => this.groups(part).map(([student]) => ({ student, part })));
+  #firsts(part) {
+    return this.groups(part).map(([student]) => ({ student, part }));
   }
 
   go(student, part = this.part, oneStudent = this.oneStudent) {
@@ -132,7 +158,7 @@ class Marksheet {
     const [first] = this.recipients;
     const places = this.oneStudent
       ? this.parts.map((part) => ({ student: first, part }))
-      : this.#everyGroup();
+      : this.parts.flatMap((part) => this.#firsts(part));
     const here = places.findIndex(({ student, part }) => student === first && part === this.part);
     const others = [...places.slice(here + 1), ...places.slice(0, here)];
     const next = others.find(({ student, part }) => waits(student.entries[part.label]));

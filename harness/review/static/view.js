@@ -36,12 +36,17 @@ function names(students) {
   return listed.join(", ") + (more ? ` and ${more} more` : "");
 }
 
-function showCurrent(id, elements) {
-  byId(id).replaceChildren(...elements);
-  const current = byId(id).querySelector("[aria-current=true]");
-  const place = `${sheet.student.key} ${sheet.part.label} ${elements.length}`;
-  if (byId(id).dataset.place !== place) current?.scrollIntoView({ block: "nearest" });
-  byId(id).dataset.place = place;
+// Elements that have not changed are left in place, since a group can hold hundreds of cards.
+function showList(id, elements) {
+  const list = byId(id);
+  const old = [...list.children];
+  const current = elements.find((element) => element.ariaCurrent === "true");
+  elements.forEach((element, index) => {
+    if (!old[index]) list.append(element);
+    else if (!old[index].isEqualNode(element)) old[index].replaceWith(element);
+  });
+  for (const extra of old.slice(elements.length)) extra.remove();
+  if (current?.isConnected) current.scrollIntoView({ block: "nearest" });
 }
 
 function partButton(part) {
@@ -58,12 +63,16 @@ function partButton(part) {
   );
 }
 
-function groupButton(group) {
+function groupButton(group, selected) {
   const [first] = group;
   const entry = first.entries[sheet.part.label];
   return make(
     "button",
-    { ariaCurrent: group.includes(sheet.student), onclick: onClick(() => sheet.go(first)) },
+    {
+      id: `group-${first.key}`,
+      ariaCurrent: group.includes(selected),
+      onclick: onClick(() => sheet.go(first)),
+    },
     make("b", {}, describe(group)),
     markChip(entry),
     make(
@@ -87,15 +96,18 @@ function earlierMark(entry, part, current) {
   );
 }
 
-function card(student, part) {
+function card(student, part, current) {
   const entry = student.entries[part.label];
-  const current = student === sheet.student && part === sheet.part;
   const title = sheet.oneStudent ? `(${part.label}) ${part.title}` : sheet.nameOf(student);
   const brief = sheet.oneStudent && !current; // so that all the parts fit
   const lines = (className, texts) => texts.map((text) => text && make("p", { className }, text));
   return make(
     "article",
-    { ariaCurrent: current, onclick: current ? null : onClick(() => sheet.go(student, part)) },
+    {
+      id: `card-${student.key}-${part.label}`,
+      ariaCurrent: current,
+      onclick: current ? null : onClick(() => sheet.go(student, part)),
+    },
     make("h3", {}, make("span", {}, title), make("small", {}, entry.title), markChip(entry)),
     ...lines("flag", [entry.flag]),
     entry.earlier && earlierMark(entry, part, current),
@@ -108,12 +120,13 @@ function card(student, part) {
 
 function drawAnswers() {
   const { student, part, recipients, oneStudent } = sheet;
-  showCurrent("parts", sheet.parts.map(partButton));
-  showCurrent("groups", oneStudent ? [] : sheet.groups(part).map(groupButton));
+  showList("parts", sheet.parts.map(partButton));
+  const groups = oneStudent ? [] : sheet.groups(part);
+  showList("groups", groups.map((group) => groupButton(group, student)));
   const cards = oneStudent
-    ? sheet.parts.map((each) => card(student, each))
-    : recipients.map((each) => card(each, part));
-  showCurrent("cards", cards);
+    ? sheet.parts.map((each) => card(student, each, each === part))
+    : recipients.map((each) => card(each, part, each === student));
+  showList("cards", cards);
   const takenOut = isTakenOut(student, part);
   const alike = recipients.length > 1 ? `${recipients.length} alike` : "Alone";
   byId("heading").textContent = oneStudent ? sheet.nameOf(student) : `(${part.label}) ${alike}`;
