@@ -137,6 +137,7 @@ def _constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, "[]", LIKELY)
         case ast.List(elts=[], ctx=ast.Load()):
             yield file.replace(node, "()", POSSIBLE)
+            yield file.replace(node, "[0]", POSSIBLE)
         case ast.Dict(keys=[]):
             yield file.replace(node, "set()", POSSIBLE)
 
@@ -272,7 +273,8 @@ def _lengths(file: Parsed, scope: Scope, parent: ast.AST) -> list[str]:
     for node in file.nodes:  # and those that every method can see
         if isinstance(node, ast.Attribute) and file.of(node).startswith("self."):
             use = file.parent[node]
-            if called(use) == "len" or isinstance(use, ast.Subscript):
+            is_repeated = isinstance(getattr(use, "op", None), ast.Mult)
+            if called(use) == "len" or isinstance(use, ast.Subscript) or is_repeated:
                 found.append(f"len({file.of(node)})")
             elif isinstance(use, ast.Assign) and called(use.value) == "len":
                 found.append(file.of(node))
@@ -310,7 +312,8 @@ def _items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 def _conditions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parent = file.parent[node]
-    is_test = node is getattr(parent, "test", None) or isinstance(parent, ast.BoolOp)
+    tests = [getattr(parent, "test", None), *getattr(parent, "ifs", ())]
+    is_test = node in tests or isinstance(parent, ast.BoolOp)
     if isinstance(node, ast.Compare):
         # `== []` is false for an empty tuple or string, and `== 0` for any sequence.
         empty = file.of(node.comparators[0]) in ("[]", "()", '""', "''", "None", "0")
@@ -357,7 +360,9 @@ def _sequences(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         if is_kept and isinstance(node.ctx, ast.Load):
             oddness = LIKELY if text in scope.sequences else RARE
             yield file.replace(node, f"{text}.copy()", oddness)
-    if isinstance(parent, ast.Return) and isinstance(node, _VALUES):
+    is_slice = isinstance(getattr(node, "slice", None), ast.Slice)
+    is_result = isinstance(parent, ast.Return) or (isinstance(parent, ast.Assign) and is_slice)
+    if is_result and isinstance(node, _VALUES):
         oddness = POSSIBLE if text in scope.sequences else RARE
         for form in ("{1}[::-1]", "list({0})", "tuple({0})"):
             yield file.replace(node, form.format(text, file.atom(node)), oddness)

@@ -53,7 +53,7 @@ class Mender:
     @cached_property
     def _files(self) -> list[str]:
         """The student's own, led by the one that raised the error."""
-        source, assignment = self.source, self.source.assignment
+        source, assignment = self.source.under(self.suite.files), self.source.assignment
         files, entry = source.code.files, source.part.task.file
         return [
             file

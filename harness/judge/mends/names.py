@@ -6,6 +6,7 @@ import difflib
 import re
 import sys
 from collections.abc import Iterator
+from itertools import permutations
 
 from harness.judge.mends.parsed import (
     COMMON,
@@ -47,9 +48,9 @@ def name_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
                     yield file.replace(node, name, RARE)
 
 
-def _siblings(name: str) -> Iterator[str]:
+def siblings(name: str) -> Iterator[str]:
     for pair in _SIBLINGS:
-        for word, other in (pair, pair[::-1]):
+        for word, other in (*permutations(pair), *permutations(map(str.upper, pair))):
             if word in name.split("_"):
                 yield re.sub(rf"(?<![^_]){word}(?![^_])", other, name)
 
@@ -57,7 +58,10 @@ def _siblings(name: str) -> Iterator[str]:
 def _undefined(file: Parsed, scope: Scope, name: str) -> Iterator[Edit]:
     """A name that has no value: misspelt in every place, or never given one."""
     uses = scope.uses[name]
-    close = difflib.get_close_matches(name, sorted(scope.known - {name}))
+    # A built-in only if it is plainly what was typed: it may do the whole of the student's job.
+    close = difflib.get_close_matches(name, sorted(scope.known - set(dir(builtins))))
+    close += difflib.get_close_matches(name.lower(), dir(builtins), 1, 0.85)
+    close += [word for word in ("True", "False", "None") if word.lower() == name.lower()]
     others = [*close, *scope.variables]
     if "self" in scope.known and re.search(rf"(self\.|def ){re.escape(name)}\b", file.text):
         others.insert(0, f"self.{name}")
@@ -74,11 +78,14 @@ def _undefined(file: Parsed, scope: Scope, name: str) -> Iterator[Edit]:
 
 
 def _names(file: Parsed, scope: Scope, node: ast.Name, undefined: bool) -> Iterator[Edit]:
-    for sibling in _siblings(node.id):
+    for sibling in siblings(node.id):
         if sibling in scope.known:
             yield file.replace(node, sibling, COMMON)
     if node.id in scope.variables or undefined:
-        for other in scope.variables:
+        test = file.parent[node]
+        sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
+        beside = [file.of(side) for side in sides]
+        for other in (name for name in scope.variables if name not in beside):  # not `low < low`
             alike = (other in scope.sequences) == (node.id in scope.sequences)
             is_set = scope.assigned.get(other, 0) <= node.lineno
             oddness = LIKELY if undefined or (alike and is_set) else RARE
@@ -112,6 +119,6 @@ def _attributes(file: Parsed, node: ast.Attribute) -> Iterator[Edit]:
     misspelt = (
         [] if node.attr in _METHODS else difflib.get_close_matches(node.attr, _METHODS, 1, 0.8)
     )
-    for oddness, others in ((COMMON, [*_siblings(node.attr), *misspelt]), (POSSIBLE, peers)):
+    for oddness, others in ((COMMON, [*siblings(node.attr), *misspelt]), (POSSIBLE, peers)):
         for other in dict.fromkeys(others):
             yield file.edit(node, oddness, (end - len(node.attr), end, other))

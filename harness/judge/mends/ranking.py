@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
 from harness.intake.code.source import parse
+from harness.judge.mends.borrowed import borrowed_edits
 from harness.judge.mends.expressions import expression_edits
 from harness.judge.mends.names import name_edits
 from harness.judge.mends.parsed import Edit, Function, Parsed, is_remark, last_line
@@ -37,6 +38,7 @@ def _edits(file: Parsed, suspicion: dict[int, float]) -> Iterator[Edit]:
             yield from name_edits(file, scope)
             yield from statement_edits(file, scope)
             yield from expression_edits(file, scope)
+            yield from borrowed_edits(file, scope)
 
 
 def _is_stub(function: Function) -> bool:

@@ -45,7 +45,9 @@ def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
     noticed = min(error.lineno or 0, len(lines))
     written = [number for number in range(1, noticed) if _code(lines[number - 1])]
     opened = [int(number) for number in re.findall(r"on line (\d+)", error.msg)]
-    for number in dict.fromkeys([noticed, *opened, *written[:-3:-1]] if noticed else []):
+    # An open bracket is reported where it opens, which may be lines before it should close.
+    later = range(noticed + 1, min(noticed + 4, len(lines))) if "never closed" in error.msg else ()
+    for number in dict.fromkeys([noticed, *opened, *later, *written[:-3:-1]] if noticed else []):
         line = _code(lines[number - 1])
         if len(line) > _LONGEST_LINE:
             continue
@@ -72,7 +74,7 @@ def _slips(line: str) -> Iterator[tuple[int, Splice]]:
     for token in reversed(list(_TOKEN.finditer(line))):
         start, end = token.span()
         for mark in ")]}":
-            yield LIKELY, (end, end, mark)
+            yield COMMON if line[end:] in ("", ":") else LIKELY, (end, end, mark)
         if token[0] in "()[]{}":
             yield LIKELY, (start, end, "")
             for mark in ")]}" if token[0] in ")]}" else "([{":

@@ -1,0 +1,60 @@
+"""Edits that put in something which the student wrote elsewhere in the same function."""
+
+import ast
+from collections.abc import Iterator
+
+from harness.judge.mends.names import siblings
+from harness.judge.mends.parsed import RARE, Edit, Parsed, whole_number
+from harness.judge.mends.scope import Scope
+
+MOST_BORROWED = 8  # of each kind, since every one is tried in many places
+LONGEST = 30  # characters; anything longer is no slip
+
+
+def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
+    reads = [node for node in scope.nodes if isinstance(node, ast.expr) and _is_read(file, node)]
+    values = _few(file, [node for node in reads if not isinstance(node, ast.Name)])
+    calls = [node for node in file.nodes if isinstance(node, ast.Call)]
+    steps = _few(file, [call.func for call in calls if _is_step(file, call)])
+    for owner, _, method in [step.rpartition(".") for step in steps]:
+        steps += [f"{owner}.{other}" for other in siblings(method)]
+    numbers = [name for name in scope.variables if name not in scope.sequences][:MOST_BORROWED]
+    for node in scope.nodes:
+        parent = file.parent.get(node)
+        if not isinstance(node, ast.expr) or isinstance(parent, ast.Attribute):
+            continue
+        text, others = file.of(node), list[str]()
+        is_result = isinstance(parent, ast.Assign | ast.Return) and node is parent.value
+        is_plain = isinstance(node, ast.Name | ast.Attribute) and node in reads
+        if is_result and (is_plain or whole_number(node) is not None):
+            others += values
+        if is_result and whole_number(node) is not None:  # a base case that is one item
+            near = [each.id for each in ast.walk(parent or node) if isinstance(each, ast.Name)]
+            indices = [name for name in near or scope.parameters if name in numbers]
+            others += [
+                f"{items}[{index}]" for items in sorted(scope.sequences) for index in indices
+            ]
+        if is_plain and text not in scope.sequences and getattr(parent, "func", None) is not node:
+            others += [f"{step}({text})" for step in steps]
+            if isinstance(parent, ast.Subscript | ast.Call):
+                others += [f"{text} {sign} {name}" for name in numbers for sign in "+-"]
+        for other in others:
+            yield file.replace(node, other, RARE)
+
+
+def _is_read(file: Parsed, node: ast.AST) -> bool:
+    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
+        is_called = getattr(file.parent[node], "func", None) is node
+        return isinstance(node.ctx, ast.Load) and not is_called
+    return isinstance(node, ast.Call)
+
+
+def _is_step(file: Parsed, call: ast.Call) -> bool:
+    """A call such as `ring.next(i)`, whose result is used."""
+    is_used = not isinstance(file.parent[call], ast.Expr)
+    return is_used and isinstance(call.func, ast.Attribute) and len(call.args) == 1
+
+
+def _few(file: Parsed, nodes: list[ast.expr]) -> list[str]:
+    texts = dict.fromkeys(file.of(node) for node in nodes)
+    return [text for text in texts if len(text) <= LONGEST][:MOST_BORROWED]
