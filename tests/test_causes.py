@@ -7,7 +7,7 @@ import pytest
 from conftest import mark_class
 
 from reference.cake import traps
-from reference.cake.mistakes import search
+from reference.cake.mistakes import Search
 
 FRAME = """
 import random, time
@@ -59,7 +59,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("causes")
-    (home / "config.yaml").write_text("moves: 1000")
+    (home / "config.yaml").write_text("moves: 1000\nseed: 1")
     bodies = {id: case[0] for id, case in CASES.items()}
     bodies["greedy-and-seldom-asked"] = "assert first == 0 and len(row) > 27; return thicker"
     return mark_class(home, {id: FRAME.format(body=body) for id, body in bodies.items()})
@@ -81,7 +81,8 @@ def test_the_first_games_catch_a_search_that_stops_at_any_depth(margin, takes_fi
     rows = [(s.case * 2)[s.script[0] + 1 :][:31] for s in reversed(setups)]
 
     def misleads(row, depth):
-        (a, b), (x, y) = search()(row), search(depth=depth, margin=margin)(row)
+        short = Search(depth=depth, counts=(1, -margin))
+        (a, b), (x, y) = Search().scores(row), short.scores(row)
         return a != b and (a > b) != (x > y or (x == y and takes_first_on_a_tie))
 
     assert [d for d in range(1, 31) if not any(misleads(row, d) for row in rows)] == []

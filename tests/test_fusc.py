@@ -3,11 +3,9 @@
 import os
 import re
 
-import numpy
 import pygame
 import pytest
 from conftest import ROOT, mark_class
-from harness.model.functions import answer_text
 from hypothesis import given, settings, strategies
 
 from reference.fusc import fusc as model
@@ -20,6 +18,26 @@ EXAMPLES = {
     path.parent.name: path.read_text() for path in ROOT.glob("docs/examples/fusc/*/fusc.py")
 }
 CACHED, PLAIN = EXAMPLES["cached"], EXAMPLES["plain-recursion"]
+ONLY_FUSC = CACHED[: CACHED.index("def fusc_seq")]
+ONLY_SEQ = EXAMPLES["by-bits"][EXAMPLES["by-bits"].index("members = ") :]
+GENERATOR = """
+from itertools import islice
+def stern():
+    this, following = 0, 1
+    while True:
+        yield this
+        this, following = following, this + following - 2 * (this % following)
+def fusc(n): return next(islice(stern(), n, None))
+def fusc_seq(count): return [*islice(stern(), count)]
+"""
+IDLE = {
+    "does-nothing": "def fusc(n): pass\ndef fusc_seq(count): pass",
+    "echoes": "def fusc(n): return n\ndef fusc_seq(count): return list(range(count))",
+    "constants": "def fusc(n): return 1\ndef fusc_seq(count): return [0, 1]",
+    "halves": "def fusc(n): return n / 2\ndef fusc_seq(count): return []",
+    "guesses": "from random import randrange\ndef fusc(n): return randrange(n + 1)\n"
+    "def fusc_seq(count): return [fusc(n) for n in range(count)]",
+}
 MORE = {
     "slow-float": PLAIN.replace("n // 2", "int(n / 2)"),
     "returns-float": CACHED.replace("return fusc(half)\n", "return fusc(n / 2)\n"),
@@ -33,10 +51,22 @@ MORE = {
     "from-one": CACHED.replace("range(count)", "range(1, count + 1)"),
     "zero-is-one": CACHED.replace("return n\n", "return 1\n"),
     "half-done": CACHED + "def fusc_seq(count): raise NotImplementedError",
+    "seq-missing": ONLY_FUSC,
+    "seq-loops": ONLY_FUSC + "def fusc_seq(count):\n    while True:\n        pass",
+    "seq-grows-for-ever": ONLY_FUSC + "def fusc_seq(c):\n    a = [0]\n    while a: a.append(1)",
+    "slow-and-seq-loops": PLAIN + "def fusc_seq(count):\n    while count >= 0:\n        count += 1",
+    "seq-empty": ONLY_FUSC + "def fusc_seq(count): return []",
+    "seq-only-begun": ONLY_FUSC + "def fusc_seq(count): return [0, 1, 1, 2][:count]",
+    "fusc-missing": ONLY_SEQ,
+    "fusc-crashes": ONLY_SEQ + "def fusc(n): return [][n]",
+    "fusc-loops": ONLY_SEQ + "def fusc(n):\n    while n >= 0: pass",
+    "fusc-recurs": ONLY_SEQ + "def fusc(n): return fusc(n)",
+    "slow-slip": PLAIN.replace("half + 1", "half - 1"),
+    "generator": GENERATOR,
     "hangs": CACHED.replace("    return [", "    while count == 3: pass\n    return ["),
 }
 TWICE = [["fusc_seq", 0], ["fusc_seq", 0]]
-FLOAT_LIMIT = [["fusc", 2**53 + 3]]
+FLOAT_LIMIT = [["fusc", "54 bits"]]
 # The verdict, growth if it passes, cause, mark and smallest failing calls.
 EXPECTED = {
     "cached": ("correct", "polynomial", None, 6, None),
@@ -47,7 +77,7 @@ EXPECTED = {
     "float-halves": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
     "slow-float": ("wrong-answer", None, "float-division", 3, FLOAT_LIMIT),
     "returns-float": ("wrong-answer", None, "float-division", 3, [["fusc", 2]]),
-    "64-bits": ("wrong-answer", None, "large-n", 3, [["fusc", 2**64]]),
+    "64-bits": ("wrong-answer", None, "large-n", 3, [["fusc", "65 bits"]]),
     "leaky-list": ("wrong-answer", None, "leaks-list", 3, [["fusc_seq", 2], ["fusc_seq", 1]]),
     "cached-list": ("wrong-answer", None, "leaks-list", 3, TWICE),
     "refilled": ("wrong-answer", None, "leaks-list", 3, TWICE),
@@ -58,6 +88,18 @@ EXPECTED = {
     "from-one": ("wrong-answer", None, "starts-at-one", 3, [["fusc_seq", 1]]),
     "zero-is-one": ("wrong-answer", None, "base-case", 3, [["fusc", 0]]),
     "half-done": ("crash", None, "one-function", 2, [["fusc_seq", 0]]),
+    "seq-missing": ("crash", None, "one-function", 2, [["fusc_seq", 0]]),
+    "seq-loops": ("timeout", None, "one-function", 2, [["fusc_seq", 0]]),
+    "seq-grows-for-ever": ("timeout", None, "one-function", 2, [["fusc_seq", 0]]),
+    "slow-and-seq-loops": ("timeout", None, "one-function", 2, [["fusc_seq", 0]]),
+    "seq-empty": ("wrong-answer", None, "one-function", 2, [["fusc_seq", 1]]),
+    "seq-only-begun": ("wrong-answer", None, "one-function", 2, [["fusc_seq", 5]]),
+    "fusc-missing": ("crash", None, "one-function", 2, [["fusc", 0]]),
+    "fusc-crashes": ("crash", None, "one-function", 2, [["fusc", 0]]),
+    "fusc-loops": ("timeout", None, "one-function", 2, [["fusc", 0]]),
+    "fusc-recurs": ("crash", None, "one-function", 2, [["fusc", 0]]),
+    "slow-slip": ("wrong-answer", None, None, 3, [["fusc", 3]]),
+    "generator": ("correct", "exponential", "exponential-loop", 4, None),
     "hangs": ("timeout", None, "endless-loop", None, [["fusc_seq", 3]]),
 }
 
@@ -65,15 +107,22 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     home = tmp_path_factory.mktemp("fusc")
-    return mark_class(home, EXAMPLES | MORE, "--assignment", "fusc", entry="fusc.py")
+    (home / "config.yaml").write_text("seed: 1")
+    return mark_class(home, EXAMPLES | MORE | IDLE, "--assignment", "fusc", entry="fusc.py")
 
 
 @pytest.mark.parametrize("id", sorted({*EXAMPLES, *MORE}))
 def test_each_submission_gets_its_result(results, id):
     row = results[id]
     calls = row["failure"] and row["failure"]["case"]
+    calls = calls and [[name, n if n < 100 else f"{n.bit_length()} bits"] for name, n in calls]
     growth = row["growth"] if row["verdict"] == "correct" else None
     assert (row["verdict"], growth, row["diagnosis"], row["total"], calls) == EXPECTED[id]
+
+
+@pytest.mark.parametrize("id", IDLE)
+def test_code_with_no_method_is_offered_nothing(results, id):
+    assert results[id]["parts"]["b"]["suggested"] == 0
 
 
 @pytest.mark.parametrize("count", [50, 0, 1, 2, 49, 7])
@@ -88,28 +137,6 @@ def test_all_four_approaches_give_the_published_members(count):
 def test_large_members_obey_newmans_formula(n):
     before, this = model.fusc(n - 1), model.fusc(n)
     assert model.fusc(n + 1) == before + this - 2 * (before % this)
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "same"),
-    [
-        ({8, 0}, {0, 8}, True),
-        ({"a": 1, "b": [2]}, {"b": [2.0], "a": 1}, True),
-        (0.1 + 0.2, 0.3, True),
-        (0.1 + 0.2 - 0.3, 0, True),
-        (numpy.arange(3), [0, 1, 2], True),
-        (0.3, 0.300001, False),
-        (float(2**60), 2**60 + 1, False),
-        (10**5000, 10**5000 + 1, False),
-        ([0] * 5000, [0] * 4999 + [1], False),
-        ([1], (1,), False),
-        (True, 1, False),
-        ("1", 1, False),
-    ],
-    ids=range(12),
-)
-def test_answers_are_compared_by_value(one, other, same):
-    assert (answer_text(one) == answer_text(other)) is same
 
 
 def test_play_prints_the_members_and_plots_the_costs(grade, tmp_path):

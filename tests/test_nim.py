@@ -1,14 +1,13 @@
 """Marking Nim: the demonstration class, and players with other habits."""
 
 from functools import cache
+from random import Random
 
 import pytest
 from conftest import ROOT, mark_class, run_grade
-from harness.judge.exam import set_paper
-from reference.nim.exam import EXAM
 
+from reference.nim.assignment import GAME, cases
 from reference.nim.nim_player import pick
-from reference.nim.public.rules import RULES
 
 EXAMPLES = {
     path.parent.name: path.read_text() for path in ROOT.glob("docs/examples/nim/*/nim_player.py")
@@ -24,6 +23,22 @@ MORE = {
     "endgame": "def pick(n): return n if n <= 3 else 1",
     "overdraws": "def pick(n): return 3 if n == 2 else n % 4 or 1",
     "hangs": "def pick(n):\n    while n % 4 == 0:\n        pass\n    return n % 4",
+    "takes-all": "def pick(n): return n",
+    "guesses-any-number": "import random\ndef pick(n): return random.randint(1, n)",
+    "guesses-blindly": "import random\ndef pick(n): return random.randint(1, 3)",
+    "returns-a-list": "def pick(n): return [1, 2, 3]",
+    "misere-or-guess": "from random import randint\n"
+    "def pick(n): return (n - 1) % 4 or randint(1, min(3, n))",
+    "misere-search": """
+        import functools, random
+        @functools.cache
+        def wins(n):
+            return n == 0 or any(not wins(n - k) for k in range(1, min(3, n) + 1))
+        def pick(n):
+            legal = range(1, min(3, n) + 1)
+            return random.choice([k for k in legal if not wins(n - k)] or legal)
+    """,
+    "threes-or-guess": "import random\ndef pick(n): return n % 3 or random.randint(1, 3)",
     "slow-slip": EXAMPLES["plain-minimax"].replace(
         "    legal =", "    tokens -= tokens == 6\n    legal ="
     ),
@@ -47,6 +62,11 @@ EXPECTED = {
     "passes-when-lost": ("illegal-move", None, "no-move-when-lost", 3, 4),
     "leaves": ("illegal-move", None, "returns-tokens-left", 3, 1),
     "overdraws": ("illegal-move", None, "takes-too-many", 3, 2),
+    "takes-all": ("illegal-move", None, "fixed-move", 0, 4),
+    "guesses-blindly": ("illegal-move", None, "random", 0, 1),
+    "misere-or-guess": ("suboptimal", None, "avoids-last-token", 2, 2),
+    "misere-search": ("suboptimal", None, "avoids-last-token", 2, 2),
+    "threes-or-guess": ("suboptimal", None, "wrong-cycle", 1, 3),
     "hangs": ("timeout", None, "endless-loop", None, 4),
 }
 
@@ -58,6 +78,7 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def results(home):
+    (home / "config.yaml").write_text("seed: 1")
     return mark_class(home, EXAMPLES | MORE, "--assignment", "nim", entry="nim_player.py")
 
 
@@ -69,14 +90,17 @@ def test_each_player_gets_its_result(results, id):
     assert (row["verdict"], growth, row["diagnosis"], row["total"], pile) == EXPECTED[id]
 
 
+@pytest.mark.parametrize("id", ["guesses-any-number", "returns-a-list"])
+def test_a_player_with_no_strategy_is_offered_nothing(results, id):
+    assert results[id]["parts"]["b"]["suggested"] == 0
+
+
 @pytest.mark.parametrize(
     ("id", "pile"), [("one-slip", 12), ("slow-slip", 12), ("twelve-only", 14), ("rare", 157)]
 )
-def test_the_adversary_beats_a_faulty_player(results, home, page, id, pile):
-    page.goto((home / "reports" / "students" / f"{id}.html").as_uri())
-    page.click(".adversary summary")
-    rows = page.locator(".adversary tr").all_inner_texts()
-    assert f"a pile of {pile} tokens" in rows[1] and "Adversary" in rows[-1]
+def test_the_adversary_beats_a_faulty_player(results, id, pile):
+    found = results[id]["adversary"]
+    assert (found["case"], found["total"], found["guaranteed"]) == (pile, 0, 1)
 
 
 def test_a_deep_recursion_gets_advice(results, home):
@@ -98,10 +122,10 @@ def test_the_model_and_the_key_agree_with_a_full_search():
 
     for tokens in range(1, 400):
         winning = [take for take in (1, 2, 3) if take <= tokens and not wins(tokens - take)]
-        best = EXAM.key(tokens)[tokens].best_moves
+        best = GAME.key(tokens)[tokens].best_moves
         assert list(best) == (winning or [1, 2, 3]) and pick(tokens) in best
 
 
-def test_every_pile_is_set_however_few_moves_are_asked_for():
-    games = set_paper(EXAM, RULES, seed=1, moves=1000).games
-    assert {game.case for game in games if game.student_starts} == set(range(1, 201))
+def test_every_pile_is_set():
+    setups = cases(Random(1), GAME.size)
+    assert {setup.case for setup in setups if setup.student_starts} == set(range(1, 201))

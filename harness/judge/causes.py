@@ -1,67 +1,73 @@
 """Names the causes that any task's code can have, and asks the task's diagnosers about the rest."""
 
 import ast
-from collections.abc import Sequence
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from harness.judge.recursion import Recursion
 from harness.judge.source import Source
+from harness.judge.syntax_hints import syntax_hint
 from harness.model.assignment import NOT_WRITTEN
 from harness.model.evidence import Evidence
-from harness.model.faults import Fault, MissingName
-from harness.model.records import Cause, Failure
+from harness.model.faults import Error, Fault, MissingName
+from harness.model.records import Cause
+from harness.model.values import leaves
+
+Trace = Callable[[], Sequence[tuple[str, int]]]  # gives each file and line that a case executes
 
 # By label: the title and the hint. The failure itself is the evidence.
 PLAIN = {
-    "indentation": (
-        "The indentation is inconsistent",
-        "Indent every block with four spaces, and don't mix spaces with tabs.",
-    ),
-    "syntax-error": (
-        "Python cannot read the file",
-        "Look where the caret points, and at the line before: a slip is often noticed late.",
-    ),
     "missing-name": (
         "A required name is missing",
         "Keep the names that the starter uses, spelt and capitalised the same.",
     ),
     "missing-module": (
         "An import fails",
-        "Hand in every helper file, and use only the packages that the course allows.",
+        "Check the spelling of what is imported, hand in every helper file, and use only the "
+        "packages that the course allows.",
     ),
     "asks-for-input": (
         "The code asks for input that is not there",
-        'Read only what the task provides. Put demonstrations under `if __name__ == "__main__":`.',
+        "Nobody is at the keyboard when it is marked. Read only what the task provides.",
     ),
     "fails-on-import": (
-        "Code outside any function fails",
-        'Importing a file runs all of it. Put experiments under `if __name__ == "__main__":`.',
+        "The file cannot be imported",
+        "Importing a file runs every line outside its functions, and all that those lines call. "
+        'Put any experiments under `if __name__ == "__main__":`.',
     ),
     "endless-recursion": (
-        "A recursion does not reach its base case",
-        "Check that every call is on a smaller problem, and that the smallest ones are caught.",
+        "A recursion goes too deep",
+        "Check that every call is on a smaller problem, and that the smallest ones are caught. "
+        "If they are, it needs larger strides or a loop.",
     ),
     "returns-nothing": (
-        "It returns None",
-        "Follow each branch to its end. Does each `return` a value? Printing is not returning.",
+        "It returns None where a value is due",
+        "Follow the case shown to its `return`. A function that reaches none gives None, and so "
+        "do calls such as print() and list.sort().",
     ),
     "endless-loop": (
-        "A loop does not end",
-        "Trace the loop's condition by hand on the case shown. What should make it false?",
+        "A loop runs on and on",
+        "Trace your loops by hand on the case shown. What should end each one, and how soon?",
     ),
 }
 BY_ERROR = {
-    **dict.fromkeys(("IndentationError", "TabError"), "indentation"),
     **dict.fromkeys(("ModuleNotFoundError", "ImportError"), "missing-module"),
-    "SyntaxError": "syntax-error",
     MissingName.__name__: "missing-name",
     "EOFError": "asks-for-input",
 }
-LABELS = (*PLAIN, NOT_WRITTEN, "stale-state")  # that a config may give a share
+UNREADABLE = {
+    "SyntaxError": ("syntax-error", "Python cannot read the file"),
+    **dict.fromkeys(("IndentationError", "TabError"), ("indentation", "The indentation is wrong")),
+}
+# Those that a config may give a share.
+LABELS = (*PLAIN, "syntax-error", "indentation", NOT_WRITTEN, "stale-state")
+LONG_COUNT = 1000  # two nested loops that count this far can pass a cap on steps, and still end
 
 
-def diagnose(evidence: Evidence[Any], source: Source) -> Cause | None:
-    if evidence.decisions and not evidence.failure.loading:
+def diagnose(evidence: Evidence[Any], source: Source, error: Error, trace: Trace) -> Cause | None:
+    """`error` is the failure's, in Python's own words, and `trace` runs its case again."""
+    failure = evidence.failure
+    if evidence.decisions and not failure.loading:
         for diagnoser in source.part.task.diagnosers:
             if cause := diagnoser(evidence):
                 return cause
@@ -72,92 +78,80 @@ def diagnose(evidence: Evidence[Any], source: Source) -> Cause | None:
         return Cause(
             "stale-state",
             "Something kept from one call misleads the next",
-            "Its first answer is always right, and so are the wrong ones when asked for first.",
+            "Its first answer was always right, and so was each wrong one that was then asked for "
+            "first.",
             "Look at what survives between calls. Does each stored result still mean the same "
             "when the next question comes?",
         )
-    label = _plain_label(evidence.failure, evidence.syntax)
-    return (
-        Cause(label, PLAIN[label][0], evidence.failure.message, PLAIN[label][1]) if label else None
-    )
+    # One that has a line and no column was raised as the code ran, by eval() for example.
+    if (
+        failure.fault is Fault.ERROR
+        and error.name in UNREADABLE
+        and (error.column or not error.line)
+    ):
+        label, title = UNREADABLE[error.name]
+        return Cause(label, title, failure.message, syntax_hint(error.message))
+    if plain := _plain_label(evidence, source, trace):
+        return Cause(plain, PLAIN[plain][0], failure.message, PLAIN[plain][1])
+    return None
 
 
-def _plain_label(failure: Failure, syntax: Sequence[ast.stmt]) -> str | None:
+def _plain_label(evidence: Evidence[Any], source: Source, trace: Trace) -> str | None:
+    failure = evidence.failure
     if failure.fault is Fault.ERROR and failure.error in BY_ERROR:
         return BY_ERROR[failure.error]
     if failure.loading:
-        return "fails-on-import"
+        return None if source.part.task.RUNS_AS_MAIN else "fails-on-import"
     if failure.error == "RecursionError":
         return "endless-recursion"
     if failure.error == "returns-nothing":
         return failure.error
-    has_while = any(isinstance(node, ast.While) for node in _nodes(syntax))
-    is_loop = failure.fault is Fault.STEPS and has_while and not _may_recurse(syntax)
-    return "endless-loop" if is_loop else None
+    if failure.fault is not Fault.STEPS or not evidence.has(ast.While):
+        return None
+    given = leaves(evidence.shown.case) if evidence.shown else ()
+    may_be_slow = any(isinstance(leaf, int) and abs(leaf) > LONG_COUNT for leaf in given)
+    return None if may_be_slow or _recursion(source, trace).cycles else "endless-loop"
+
+
+def _recursion(source: Source, trace: Trace) -> Recursion:
+    """Among the functions that ran. Code with none is spared the run."""
+    written = Recursion.among(source.used)
+    return Recursion.among(source.used, set(trace())) if written.cycles else written
 
 
 def mentions(syntax: Sequence[ast.stmt], number: int) -> bool:
-    return any(
-        isinstance(node, ast.Constant) and node.value == number > 0 for node in _nodes(syntax)
-    )
+    nodes = (node for statement in syntax for node in ast.walk(statement))
+    return any(isinstance(node, ast.Constant) and node.value == number > 0 for node in nodes)
 
 
-def of_slowness(syntax: Sequence[ast.stmt]) -> Cause:
+def of_slowness(source: Source, trace: Trace) -> Cause | None:
+    """For right code whose cost is exponential. None unless its recursions are all alike."""
     growth = "Its cost multiplies each time that the problem grows a little."
-    if not _may_recurse(syntax):
+    recursion = _recursion(source, trace)
+    stored = {recursion.stores_results(cycle) for cycle in recursion.cycles}
+    if not stored:
         return Cause(
             "exponential-loop",
             "A loop goes through far more than the answer needs",
-            f"{growth} No function calls itself, so it is a loop that gets longer.",
+            f"{growth} No function that ran calls itself, so it is a loop that gets longer.",
             "Count how often your longest loop runs on a small case, and on the next size up. "
             "Which of the things that it works out does the answer really depend on?",
         )
-    if _stores_results(syntax):
+    if stored == {True}:
         return Cause(
             "memo-never-hits",
-            "Results are stored, but the work is still repeated",
-            f"{growth} The code has a store for results, so look-ups must be missing it.",
-            "Count how often a look-up succeeds. Is the store read before the work is done, kept "
-            "between calls, and keyed on nothing more than the subproblem itself?",
+            "Results are stored, but that saves too little",
+            f"{growth} Its recursion stores results, yet most of its work is not found there.",
+            "Count the look-ups that succeed, and the results stored. Is the store read before "
+            "the work is done, kept between calls, and keyed on nothing more than the "
+            "subproblem? Does the answer need every one of those subproblems?",
         )
-    return Cause(
-        "no-memo",
-        "The same work is done again and again",
-        growth,
-        "Print the arguments of each call on a small case. How many of them are different?",
-    )
-
-
-def _nodes(syntax: Sequence[ast.AST]) -> list[ast.AST]:
-    return [node for statement in syntax for node in ast.walk(statement)]
-
-
-def _stores_results(syntax: Sequence[ast.stmt]) -> bool:
-    """Whether a function that calls itself is cached, or writes into something by a key."""
-    for function in _nodes(syntax):
-        if isinstance(function, ast.FunctionDef) and function.name in _names(function):
-            if any(name.endswith("cache") for d in function.decorator_list for name in _names(d)):
-                return True
-            stores = (node for node in ast.walk(function) if isinstance(node, ast.Subscript))
-            if any(isinstance(node.ctx, ast.Store) for node in stores):
-                return True
-    return False
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {getattr(each, "id", getattr(each, "attr", "")) for each in ast.walk(node)}
-
-
-def _may_recurse(syntax: Sequence[ast.stmt]) -> bool:
-    """Whether a function can reach itself by the names that it uses."""
-    uses: dict[str, set[str]] = {}
-    for node in _nodes(syntax):
-        if isinstance(node, ast.Lambda) and any(type(n) is ast.Call for n in ast.walk(node)):
-            return True
-        if isinstance(node, ast.FunctionDef):
-            uses.setdefault(node.name, set()).update(_names(node))
-    try:
-        TopologicalSorter(uses).prepare()
-    except CycleError:
-        return True
-    return False
+    if stored == {False}:
+        return Cause(
+            "no-memo",
+            "A recursion works everything out afresh",
+            f"{growth} Its recursion keeps none of its results for a later call.",
+            "Print the arguments of each call on a small case. How many of them are different, "
+            "and how many of those does the answer need?",
+        )
+    return None

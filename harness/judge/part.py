@@ -120,8 +120,16 @@ class _Attempt:
         advice = cache_advice(source.syntax) if self.suite.ladder else ()
         found = Findings(task.RIGHT, task.ALL_RIGHT, advice=advice)
         found = look_further(found, source.part, self.session, self.suite, self.climb(), outcome)
-        is_exponential = found.growth_kind == "exponential"
-        return replace(found, cause=causes.of_slowness(source.syntax) if is_exponential else None)
+        if found.growth_kind != "exponential":
+            return found
+        # A small case on the ladder shows which functions the measured work is done in.
+        finished = [run for run in self.climb().runs if not run.cut_short]
+        trace = partial(self._trace, finished[len(finished) // 2])
+        return replace(found, cause=causes.of_slowness(source, trace))
+
+    def _trace(self, run: Run) -> Sequence[tuple[str, int]]:
+        terms = replace(run.terms, counted=True, traced=True)
+        return self.task.run(self.session, [run.case], terms)[0].reply.lines
 
     def _failed(self, outcome: Outcome, worst: Run, doubts: list[str]) -> Findings:
         task, session, suite, source = self.task, self.session, self.suite, self.source
@@ -133,9 +141,12 @@ class _Attempt:
             failure = replace(failure, paste=task.lines_to_paste(failure, source.syntax))
         made = task.decisions(outcome.every)
         # A cause must fit the case that is shown, too.
-        shown = [*made, *task.decisions([worst])]
+        last = task.decisions([worst])
+        slips = [decision for decision in last if not decision.right]
+        shown = slips[-1 if worst.cut_short else 0] if slips else None
         stale = task.is_stale(session, outcome.every)
-        cause = causes.diagnose(Evidence(shown, failure, source.syntax, stale), source)
+        evidence = Evidence([*made, *last], failure, source.syntax, stale, shown)
+        cause = causes.diagnose(evidence, source, worst.error, partial(self._trace, worst))
         measured: Climb | None = self.climb() if self.climb.cache_info().currsize else None
         if worst.fault in (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP) or (
             worst.overran and measured and measured.cliff

@@ -2,15 +2,17 @@
 
 import ast
 import keyword
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.records import Score
-from harness.model.runs import Outcome, Run, Suite, Terms
+from harness.model.runs import Climb, Outcome, Run, Suite, Terms
 from harness.model.task import CHILD, STAFF, Child, Session
 from harness.model.values import decode, encode, to_text
+from harness.model.words import counted
 from harness.tasks.calls import check_name, check_options, check_unchanged, find
 from harness.tasks.compared.answers import Answer, answer, raised
 from harness.tasks.compared.task import Compared, Example
@@ -169,14 +171,32 @@ class Functions(_Scripted):
     def drive_case(self, child: Child, *sent: Any) -> None:
         self.follow(child, child.load(), self.file, sent[0])
 
+    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+        """A function that never ends uses up the budget, so the others are run again without it."""
+        outcome = super().run_suite(session, suite, climb)
+        stuck = next((_last_name(r) for r in outcome.runs if r.fatal and r.reply.loaded), None)
+        others = [c for c in suite.cases if stuck and all(s[0] != stuck for s in decode(c.data))]
+        if not others:
+            return outcome
+        rest = self.run_suite(session, replace(suite, cases=others), climb)
+        runs = [*rest.runs, *(run for run in outcome.runs if _last_name(run) == stuck)]
+        order = {case: place for place, case in enumerate(suite.cases)}
+        runs.sort(key=lambda run: order[run.case])
+        tried = f"{counted(len(runs), self.NOUN)} judged."
+        return Outcome(runs, sum(run.judged for run in runs), tried, doubts=rest.doubts)
+
     def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
-        calls = self.decisions(outcome.runs)
+        """A call counts once however often it is made, since the easiest are repeated the most."""
+        made: dict[str, dict[tuple[str, str], bool]] = {name: {} for name in self.functions}
+        for call in self.decisions(outcome.runs):
+            name, *arguments = call.case[call.turn]
+            asked = to_text(encode(arguments)), to_text([call.example.key[call.turn]])
+            made[name][asked] = made[name].get(asked, True) and call.right
         scores = []
-        for name in self.functions:
-            own = [call for call in calls if call.case[call.turn][0] == name]
-            keys = [to_text(call.example.key[call.turn]) for call in own]
-            commonest = max(map(keys.count, set(keys)), default=0) / max(1, len(own))
-            scores.append(Score(sum(call.right for call in own), len(own), commonest))
+        for own in made.values():
+            echoed = sum(arguments == key for arguments, key in own)
+            free = max([echoed, *Counter(key for _, key in own).values()])
+            scores.append(Score(sum(own.values()), len(own), free / max(1, len(own))))
         return tuple(scores)
 
     def is_stale(self, session: Session, runs: Sequence[Run]) -> bool:
@@ -202,6 +222,11 @@ def _is_step(step: object) -> bool:
 
 def _constant(value: object) -> Callable[[], object]:
     return lambda: value
+
+
+def _last_name(run: Run) -> str:
+    """Of the function that was called last, which is where any fault came."""
+    return str(decode(run.case.data)[run.judged - 1][0])
 
 
 def _last_step(run: Run) -> Example:

@@ -155,7 +155,7 @@ class Compared(Task):
             if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
                 fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
                 error = got.error or Error(got.raised[0] if got.raised else "")
-                if sent is None and due is not None:
+                if sent is None and due is not None and not answers.read(due).raised:
                     error = Error("returns-nothing")
                 return Run(case, terms, reply, turn + 1, fault, error)
         count, due = len(reply.answers), len(case.key)

@@ -1,13 +1,13 @@
 """Names the mistakes that show in a picker's moves alone, with no solver to compare it with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from harness import Cause, Evidence, Turn
 
 from .rules import CHANGES_CAKE, row
 
 ENOUGH = 40  # turns, before a habit is taken to be the rule
-LONG_ROW = 11
+LONG_ROW = 9  # pieces; on shorter rows even a poor method is seldom wrong
 FEWEST_CAKES = 8  # with faults on fewer, what they share may be the traps' doing
 INSIGHTS = 2  # right moves that greedy would miss, before a method is taken to be sound
 
@@ -27,19 +27,24 @@ def _best_sizes(turn: Turn) -> list[int]:
 
 def _always(evidence: Evidence[Turn], habit: Callable[[Turn], bool]) -> bool:
     made = [turn for turn in evidence.decisions if turn.move is not None]
-    return len(made) >= ENOUGH and all(map(habit, made))
+    return len(made) >= ENOUGH and all(type(turn.move) is int and habit(turn) for turn in made)
 
 
 def greedy(evidence: Evidence[Turn]) -> Cause | None:
+    if evidence.mend:  # a sound method that one slip has switched off
+        return None
     chosen = [turn for turn in evidence.decisions if turn.legal]
     by_index = len(chosen) >= ENOUGH and all(t.case[t.move] == max(_ends(t)) for t in chosen)
     missed = any(not turn.right for turn in chosen)
     if not (by_index and missed) and not _always(evidence, lambda t: t.move == max(_ends(t))):
         return None
+    seen = "Whenever one end was thicker than the other, it went for that end."
+    if (shown := evidence.shown) and shown.legal and len(set(_ends(shown))) == 1:
+        seen += " Here the ends are equally thick, and only the pieces behind them can decide."
     return Cause(
         "greedy",
         "The picker is still greedy",
-        "It went for the thicker of the two pieces every time.",
+        seen,
         "Taking a piece uncovers the one behind it. Judge a move by all that you can be sure of "
         "getting afterwards, and check that pick() really uses your new code.",
     )
@@ -59,7 +64,7 @@ def wrong_kind_of_number(evidence: Evidence[Turn]) -> Cause | None:
         return {-1 if place else 0 for place in places} | ({-1} if _left(turn) == 1 else set())
 
     def best_once_wrapped(turn: Turn) -> bool:
-        return type(turn.move) is int and turn.move % len(turn.case) in turn.node.best_moves
+        return turn.move % len(turn.case) in turn.node.best_moves
 
     if _always(evidence, lambda turn: turn.move in _best_sizes(turn)):
         return Cause(
@@ -80,9 +85,9 @@ def wrong_kind_of_number(evidence: Evidence[Turn]) -> Cause | None:
         return Cause(
             "index-not-wrapped",
             "An index runs off the end of the cake",
-            "It chose well every time, but named the piece by an index outside the cake.",
-            "Python lets -1 mean the last item, and the game does not. Step round the cake "
-            "with cake.prev() and cake.next().",
+            "It chose well every time, but named some pieces by an index outside the cake.",
+            "The game takes only an index from 0 to the last: not -1, and not one past the end. "
+            "Step round the cake with cake.prev() and cake.next().",
         )
     return None
 
@@ -111,22 +116,32 @@ def changes_cake(evidence: Evidence[Turn]) -> Cause | None:
     )
 
 
-def _gap_wraps(turn: Turn) -> bool:
+def _overhang(turn: Turn) -> int:
+    """How far the pieces that are left run past the last index. Negative if they stop short."""
     first, count = turn.position
-    return bool((first + count) % len(turn.case) > first)
+    return int(first + count - len(turn.case))
 
 
 def _grabs(turn: Turn) -> bool:
     return max(_ends(turn)) - min(_ends(turn)) >= 2 and max(_ends(turn)) not in _best_sizes(turn)
 
 
-CONDITIONS: tuple[tuple[Callable[[Turn], bool], str, str, str], ...] = (
-    (
-        lambda turn: _left(turn) == 1,
-        "last-piece",
-        "on the last piece",
-        "With one piece left, both ends are the same piece. Follow your code through that case.",
-    ),
+Condition = tuple[Callable[[Turn], bool], str, str, str]  # its test, label, words and hint
+
+LAST_PIECE: Condition = (
+    lambda turn: _left(turn) == 1,
+    "last-piece",
+    "on the last piece",
+    "With one piece left, both ends are the same piece. Follow your code through that case.",
+)
+FIRST_MOVE: Condition = (
+    lambda turn: turn.turn == 0,
+    "first-move",
+    "on its first move",
+    "On the first move the row is at its longest, the gap is one piece wide, and nothing has been "
+    "worked out before. Check that your code is ready for each of those.",
+)
+AT_ANY_LENGTH: tuple[Condition, ...] = (
     (
         lambda turn: _ends(turn)[0] == _ends(turn)[1] and _left(turn) > 1,
         "equal-ends",
@@ -137,52 +152,61 @@ CONDITIONS: tuple[tuple[Callable[[Turn], bool], str, str, str], ...] = (
     (
         _grabs,
         "grabs-thick-end",
-        "when the much thicker end is the wrong one",
+        "when an end that is thicker by 2 or more is the wrong one",
         "No difference between the ends is large enough to decide by itself. Look for a shortcut.",
     ),
     (
-        _gap_wraps,
+        lambda turn: _overhang(turn) < 0,
         "gap-wraps",
-        "when the gap wraps past the last index",
+        "when the gap reaches the last index, or wraps past it",
         "Print the pieces that you think are left when taken_min is greater than taken_max. The "
         "gap includes taken_min, and stops just before taken_max.",
     ),
     (
-        lambda turn: not _gap_wraps(turn),
+        lambda turn: _overhang(turn) >= 0,
         "row-wraps",
-        "when the pieces that are left wrap past the last index",
+        "when the pieces that are left reach the last index, or wrap past it",
         "Print the pieces that you think are left when taken_min is less than taken_max. They run "
         "from taken_max, round past the last index, to just before taken_min.",
-    ),
-    (
-        lambda turn: turn.turn == 0,
-        "first-move",
-        "on its first move",
-        "The first move needs the longest rows of all. Check that your loops reach them.",
-    ),
-    (
-        lambda turn: _left(turn) >= LONG_ROW,
-        "long-rows",
-        f"with {LONG_ROW} or more pieces left",
-        "Short rows are right. Look for a limit, a cut-off or a loop that stops too soon.",
     ),
 )
 
 
+def _conditions_met(evidence: Evidence[Turn]) -> Iterator[Condition]:
+    lengths = {_left(turn) for turn in evidence.wrong}
+    least = min(lengths)
+    # With faults at one length only, smaller cakes showed none, so the length is what matters.
+    if len(lengths) > 1 and evidence.only_when(FIRST_MOVE[0]):
+        yield FIRST_MOVE
+    elif evidence.only_when(LAST_PIECE[0]):
+        yield LAST_PIECE
+    elif least >= LONG_ROW and evidence.only_when(lambda turn: _left(turn) >= least):
+        yield (
+            lambda turn: _left(turn) >= least,
+            "long-rows",
+            f"with {least} or more pieces left",
+            "Shorter rows were right. Look for a limit, a cut-off or a loop that stops too soon.",
+        )
+    if all(_overhang(turn) == 0 or turn.position[0] == 0 for turn in evidence.wrong):
+        return  # a slip at the last index itself, where neither the gap nor the row wraps
+    # Long rows nearly always wrap, so each fault is compared with rows of its own length.
+    yield from (each for each in AT_ANY_LENGTH if evidence.only_when(each[0], among=_left))
+
+
 def only_sometimes(evidence: Evidence[Turn]) -> Cause | None:
     """A fault that ends most games early can hide a poor method, so a good one must be seen."""
-    if len({turn.case for turn in evidence.wrong}) < FEWEST_CAKES:
+    if evidence.stale or len({turn.case for turn in evidence.wrong}) < FEWEST_CAKES:
         return None
+    met = list(_conditions_met(evidence))
+    if len(met) != 1:
+        return None
+    ((condition, label, when, hint),) = met
     found = [turn for turn in evidence.decisions if turn.right and turn.decisive]
     insights = [turn for turn in found if turn.case[turn.move] < max(_ends(turn))]
-    for condition, label, when, hint in CONDITIONS:
-        sound = sum(not condition(turn) for turn in insights) >= INSIGHTS
-        if sound and not evidence.stale and evidence.only_when(condition):
-            seen = (
-                f"All {len(evidence.wrong):,} of its faults came {when}, and no other turn had one."
-            )
-            return Cause(label, f"It goes wrong only {when}", seen, hint)
-    return None
+    if sum(not condition(turn) for turn in insights) < INSIGHTS:
+        return None
+    seen = f"All {len(evidence.wrong):,} of its faults came {when}, and no other turn had one."
+    return Cause(label, f"It goes wrong only {when}", seen, hint)
 
 
 HINTS = (greedy, wrong_kind_of_number, ends_swapped, changes_cake, only_sometimes)

@@ -3,12 +3,13 @@
 import ast
 from collections.abc import Callable
 
-from harness import Call, Cause, Evidence
+from harness import Call, Cause, Evidence, Fault
 
-from .rules import FLOAT, SCRIBBLE, SHARED
+from .rules import SCRIBBLE, SHARED
 
 ENOUGH = 8  # different calls, before a habit is taken to be the rule
 FLOAT_BITS = 53
+LARGE = 1000  # code that is right up to here has the method
 
 
 def _name(turn: Call) -> str:
@@ -31,11 +32,6 @@ def _only(
     return len(calls) >= least and all(called == name and condition(n) for called, n in calls)
 
 
-def _divides(evidence: Evidence[Call]) -> bool:
-    nodes = (node for statement in evidence.syntax for node in ast.walk(statement))
-    return any(isinstance(node, ast.Div) for node in nodes)
-
-
 def leaks_list(evidence: Evidence[Call]) -> Cause | None:
     wrong = evidence.wrong
     if not wrong or not all(any(c[0] == "fusc_seq" for c in t.case[: t.turn]) for t in wrong):
@@ -53,19 +49,25 @@ def leaks_list(evidence: Evidence[Call]) -> Cause | None:
 
 
 def inexact(evidence: Evidence[Call]) -> Cause | None:
-    divides = _divides(evidence)
     hint = (
         f"In Python, / always gives a float, which holds only {FLOAT_BITS} bits exactly. Try "
         "int((2**60 + 2) / 2) - 2**59. Which operator keeps to whole numbers?"
     )
-    if evidence.failure.error == FLOAT and divides:
-        seen = "It returned a float, and the code divides with /."
+    if evidence.mend_replaces("/", "//") or evidence.mend_replaces("/=", "//="):
+        seen = "It is right once its divisions keep to whole numbers."
         return Cause("float-division", "Division turns its numbers into floats", seen, hint)
-    if not _only(evidence, "fusc", lambda n: n > 1000, ENOUGH) or evidence.stale:
+    failure = evidence.failure
+    too_costly = failure.fault not in (Fault.WRONG_ANSWER, Fault.ERROR)
+    if too_costly or failure.error == "RecursionError" or evidence.stale:
+        return None
+    if not _only(evidence, "fusc", lambda n: n > LARGE, ENOUGH):
         return None
     bits = min(map(_number, evidence.wrong)).bit_length()
-    seen = f"It was right on every n that was tried below {bits} bits, and wrong on many above."
-    if divides and bits > FLOAT_BITS:
+    seen = (
+        f"It was right on every n of fewer than {bits} bits that was tried, and not on all above."
+    )
+    # The first wrong n may come a bit or two after floats run out.
+    if evidence.has(ast.Div) and FLOAT_BITS < bits <= FLOAT_BITS + 3:
         seen += " The code divides with /."
         return Cause("float-division", "Division loses the last bits of a large n", seen, hint)
     return Cause(
@@ -85,9 +87,11 @@ def _only_at_the_start(turn: Call) -> bool:
 
 
 def edges(evidence: Evidence[Call]) -> Cause | None:
-    if evidence.stale or len({(_name(t), _number(t)) for t in evidence.decisions}) < 4 * ENOUGH:
+    right = {(_name(turn), _number(turn)) for turn in evidence.decisions if turn.right}
+    longer = {number for name, number in right if name == "fusc_seq" and number > 2}
+    if evidence.stale or len(right) < 4 * ENOUGH:
         return None
-    if _only(evidence, "fusc_seq", lambda count: count <= 2):
+    if len(longer) >= ENOUGH and _only(evidence, "fusc_seq", lambda count: count <= 2):
         return Cause(
             "tiny-counts",
             "It goes wrong only on the shortest sequences",
@@ -123,6 +127,8 @@ def misplaced(evidence: Evidence[Call]) -> Cause | None:
     pairs = [(given, due) for given, due in read if given is not None and due is not None]
     if len(pairs) < ENOUGH:
         return None
+    if len(pairs) < len(read) or any(len(given) < len(due) - 2 for given, due in pairs):
+        return None  # a list that is empty, or only begun, agrees with anything
     if all(given[: len(due)] == due[: len(given)] for given, due in pairs):
         return Cause(
             "wrong-length",
@@ -145,7 +151,7 @@ def one_function(evidence: Evidence[Call]) -> Cause | None:
     for faulty, sound in (("fusc", "fusc_seq"), ("fusc_seq", "fusc")):
         tried = {_number(turn) for turn in evidence.decisions if _name(turn) == sound}
         calls = {_number(turn) for turn in evidence.decisions if _name(turn) == faulty}
-        widely = _only(evidence, faulty, lambda number: True, max(ENOUGH, len(calls) // 2))
+        widely = _only(evidence, faulty, lambda number: True, len(calls) // 2 + 1)
         if widely and len(tried) >= ENOUGH and not evidence.stale:
             return Cause(
                 "one-function",

@@ -1,5 +1,6 @@
 """Names a Nim player's mistake, from its moves and the key alone."""
 
+import ast
 from collections import defaultdict
 
 from harness import Cause, Evidence, Turn
@@ -7,6 +8,9 @@ from harness import Cause, Evidence, Turn
 from .rules import MOST, PILE
 
 ENOUGH = 20  # turns, before a habit is taken to be the rule
+REPEATED = 6  # times that one pile is met, after which a guesser has hardly ever kept to one move
+NEARLY_ALL = 0.9
+LUCKY = 0.45  # the most that guessing finds of the winning moves; it expects a third
 WORK_BACK = (
     "Work upwards from the end. For 1 token, then 2, then 3 and so on, decide whether the player "
     "to move can force a win, using what you found for the smaller piles."
@@ -22,31 +26,44 @@ def _best_by_pile(evidence: Evidence[Turn]) -> dict[int, tuple[object, ...]]:
     return {turn.position: turn.node.best_moves for turn in _choices(evidence)}
 
 
-def _moves_by_pile(evidence: Evidence[Turn]) -> dict[int, set[object]]:
-    made: dict[int, set[object]] = defaultdict(set)
-    for turn in evidence.decisions:
-        made[turn.position].add(turn.move)
-    return dict(made)
-
-
-def no_strategy(evidence: Evidence[Turn]) -> Cause | None:
+def fixed_move(evidence: Evidence[Turn]) -> Cause | None:
     turns = evidence.decisions
+    # A search that one slip has switched off is more than the starter, though it plays the same.
+    searches = evidence.has(ast.For | ast.While | ast.comprehension)
+    if len(turns) < ENOUGH or (evidence.mend and searches):
+        return None
+    if all(turn.move == turn.position for turn in turns):
+        seen = f"It asked for the whole pile on every turn, and at most {MOST} may be taken."
+        return Cause("fixed-move", "It always takes every token", seen, WORK_BACK)
     for amount in range(1, MOST + 1):
-        if len(turns) >= ENOUGH and all(t.move in (amount, min(amount, t.position)) for t in turns):
+        if all(turn.move in (amount, min(amount, turn.position)) for turn in turns):
             seen = f"It took {amount} on every turn that it could, whatever the pile."
             return Cause("fixed-move", "It always makes the same move", seen, WORK_BACK)
-    choices = [turn for turn in _choices(evidence) if turn.position > MOST]
-    made = _moves_by_pile(evidence)
-    unsure = {turn.position for turn in choices if len(made[turn.position]) > 1}
-    if len(unsure) >= ENOUGH and min(unsure) < PILE / 2 and all(t.legal for t in choices):
-        right = sum(turn.right for turn in choices)
-        if right < 0.45 * len(choices):
-            seen = (
-                f"It gave different answers to the same pile, and found {right:,} of "
-                f"{len(choices):,} winning moves, much as guessing would."
-            )
-            return Cause("random", "It plays at random", seen, WORK_BACK)
     return None
+
+
+def guesses(evidence: Evidence[Turn]) -> Cause | None:
+    """A player with a rule may still guess where the rule has no move, and that is not this."""
+    choices = [turn for turn in _choices(evidence) if turn.position > MOST]
+    made = defaultdict(list)
+    for turn in choices:
+        made[turn.position].append(turn.move)
+    varied = {
+        pile: any(move != moves[0] for move in moves)
+        for pile, moves in made.items()
+        if len(moves) >= REPEATED
+    }
+    unsure = [pile for pile in varied if varied[pile]]
+    if evidence.mend or len(unsure) < max(ENOUGH, NEARLY_ALL * len(varied)):
+        return None
+    right = sum(turn.right for turn in choices)
+    if min(unsure) >= PILE / 2 or right > LUCKY * len(choices):
+        return None
+    seen = (
+        f"It gave different answers to the same pile, and found {right:,} of "
+        f"{len(choices):,} winning moves."
+    )
+    return Cause("random", "Its moves are no better than guesses", seen, WORK_BACK)
 
 
 def returns_what_is_left(evidence: Evidence[Turn]) -> Cause | None:
@@ -69,7 +86,9 @@ def only_when_lost(evidence: Evidence[Turn]) -> Cause | None:
     zero = all(turn.move == 0 for turn in evidence.wrong)
     return Cause(
         "no-move-when-lost",
-        "It takes nothing when it cannot win" if zero else "It has no move when it cannot win",
+        "It takes nothing when it cannot win"
+        if zero
+        else "It has no legal move when it cannot win",
         "It found every winning move. All of its faults came on piles where no move wins.",
         "A player may not pass. Decide what pick() returns when no move is good: any legal one "
         "will do.",
@@ -96,23 +115,22 @@ def one_token_out(evidence: Evidence[Turn]) -> Cause | None:
     return Cause(
         "avoids-last-token",
         "It plays as if taking the last token loses",
-        "Its moves are the best ones for a game in which the aim is to leave the last token.",
+        "It made every winning move of the game in which the aim is to leave the last token.",
         "Here, whoever takes the last token wins. If it is your turn and no tokens are left, who "
-        "has won? Check your base case against that.",
+        "has won? Check your base case, or your formula, against that.",
     )
 
 
 def wrong_cycle(evidence: Evidence[Turn]) -> Cause | None:
-    best = _best_by_pile(evidence)
-    made = {pile: moves for pile, moves in _moves_by_pile(evidence).items() if pile > MOST}
-    if len(made) < ENOUGH or len({move for moves in made.values() for move in moves}) < 2:
-        return None
+    """It leaves a multiple of the wrong number, whatever it does when it cannot."""
     for period in range(2, PILE):
-        pairs = [(pile, pile + period) for pile in made if pile + period in made]
-        if all(len(made[a]) == 1 and made[a] == made[b] for a, b in pairs):
-            if all(best.get(a) == best.get(b) for a, b in pairs):
-                return None
-            seen = f"Its moves repeat every {period} tokens, and the best moves do not."
+        turns = [turn for turn in evidence.decisions if 0 < turn.position % period <= MOST]
+        follows = all(turn.move == turn.position % period for turn in turns)
+        loses = not all(turn.right for turn in turns)
+        if follows and loses and len({turn.position for turn in turns}) >= ENOUGH:
+            seen = (
+                f"It left a multiple of {period} whenever it could, and that is not enough to win."
+            )
             return Cause("wrong-cycle", "It follows a pattern that does not hold", seen, WORK_BACK)
     return None
 
@@ -125,7 +143,7 @@ def only_small_piles(evidence: Evidence[Turn]) -> Cause | None:
     faulty = {turn.position for turn in beyond if not turn.right}
     if first <= MOST + 2 or len(faulty) < max(8, len({turn.position for turn in beyond}) / 2):
         return None
-    seen = f"It is right on every pile below {first}, and wrong on most of those from there up."
+    seen = f"It was right on every pile below {first}, and wrong on most larger ones that it met."
     if first <= PILE:
         return Cause("endgame-only", "It plays well only near the end", seen, WORK_BACK)
     return Cause(
@@ -138,7 +156,8 @@ def only_small_piles(evidence: Evidence[Turn]) -> Cause | None:
 
 
 HINTS = (
-    no_strategy,
+    fixed_move,
+    guesses,
     returns_what_is_left,
     only_when_lost,
     takes_too_many,
