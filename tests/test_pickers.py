@@ -16,7 +16,7 @@ CAUSES = {
     "untouched-greedy": ("greedy", 0),
     "ends-swapped": ("ends-swapped", 3),
     "assumes-greedy-opponent": ("assumes-greedy-opponent", 2),
-    "min-for-max": ("min-for-max", 2),
+    "min-for-max": ("min-for-max", 3),
     "lookahead-2": ("short-lookahead", 1),
     "lookahead-8": ("short-lookahead", 1),
     "stale-row-memo": ("stale-state", 3),

@@ -2,15 +2,16 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from harness.judge.recursion import Recursion
 from harness.judge.source import Source
 from harness.judge.syntax_hints import syntax_hint
-from harness.model.assignment import NOT_WRITTEN
+from harness.model.assignment import NOT_WRITTEN, CodePart
 from harness.model.evidence import Evidence
 from harness.model.faults import Error, Fault, MissingName
-from harness.model.records import Cause
+from harness.model.records import Cause, Findings, Mend
 from harness.model.values import leaves
 
 Trace = Callable[[], Sequence[tuple[str, int]]]  # gives each file and line that a case executes
@@ -67,10 +68,8 @@ LONG_COUNT = 1000  # two nested loops that count this far can pass a cap on step
 def diagnose(evidence: Evidence[Any], source: Source, error: Error, trace: Trace) -> Cause | None:
     """`error` is the failure's, in Python's own words, and `trace` runs its case again."""
     failure = evidence.failure
-    if evidence.decisions and not failure.loading:
-        for diagnoser in source.part.task.diagnosers:
-            if cause := diagnoser(evidence):
-                return cause
+    if cause := _by_diagnosers(evidence, source.part):
+        return cause
     if source.is_untouched:
         hint = "Check that you saved your work, and handed in the file that holds it."
         return Cause(NOT_WRITTEN, "It has not been written yet", "The code is the starter's.", hint)
@@ -94,6 +93,20 @@ def diagnose(evidence: Evidence[Any], source: Source, error: Error, trace: Trace
     if plain := _plain_label(evidence, source, trace):
         return Cause(plain, PLAIN[plain][0], failure.message, PLAIN[plain][1])
     return None
+
+
+def with_mend(found: Findings, mend: Mend, evidence: Evidence[Any], part: CodePart) -> Findings:
+    """The task's diagnosers are asked again, since a mend can show a cause or rule one out."""
+    cause = _by_diagnosers(replace(evidence, mend=mend), part)
+    if cause is None and _by_diagnosers(evidence, part) is None:
+        cause = found.cause
+    return replace(found, mend=mend, cause=cause, pattern="" if cause else found.pattern)
+
+
+def _by_diagnosers(evidence: Evidence[Any], part: CodePart) -> Cause | None:
+    if not evidence.decisions or evidence.failure.loading:
+        return None
+    return next(filter(None, (diagnoser(evidence) for diagnoser in part.task.diagnosers)), None)
 
 
 def _plain_label(evidence: Evidence[Any], source: Source, trace: Trace) -> str | None:

@@ -1,8 +1,9 @@
 """Judges one code part of one submission: from a session to its findings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from harness.judge import causes, forbid
 from harness.judge.extras import cache_advice, look_further
@@ -25,9 +26,16 @@ DEPTH_ADVICE = (
 
 
 def judge_part(
-    source: Source, suite: Suite, launcher: Launcher, faults: list[Run] | None = None
+    source: Source,
+    suite: Suite,
+    launcher: Launcher,
+    faults: list[Run] | None = None,
+    keep: Callable[[Evidence[Any]], object] = lambda evidence: None,
 ) -> Findings:
-    """The runs that went wrong are added to `faults`, led by the one that is shown."""
+    """The runs that went wrong are added to `faults`, led by the one that is shown.
+
+    `keep` is given the evidence of faulty code, which is weighed again once a mend is known.
+    """
     source = source.under(suite.files)
     uses, faults = forbid.uses(source), [] if faults is None else faults
     if uses and uses[0].what:
@@ -35,7 +43,7 @@ def judge_part(
     part = source.part
     with open_session(launcher, source.assignment, part.label, source.code.files) as session:
         try:
-            while (found := _Attempt(source, suite, session, faults).findings()) is None:
+            while (found := _Attempt(source, suite, session, faults, keep).findings()) is None:
                 pass
         except Exhausted as limit:
             summary = f"The code was too slow to be checked in {limit}."
@@ -63,8 +71,15 @@ def _forbidden(source: Source, use: forbid.Use) -> Findings:
 
 
 class _Attempt:
-    def __init__(self, source: Source, suite: Suite, session: Session, faults: list[Run]) -> None:
-        self.faults = faults
+    def __init__(
+        self,
+        source: Source,
+        suite: Suite,
+        session: Session,
+        faults: list[Run],
+        keep: Callable[[Evidence[Any]], object],
+    ) -> None:
+        self.faults, self.keep = faults, keep
         self.source, self.suite, self.session, self.task = source, suite, session, source.part.task
         self.climb = cache(partial(climb, self.task, session, suite))
 
@@ -146,6 +161,7 @@ class _Attempt:
         shown = slips[-1 if worst.cut_short else 0] if slips else None
         stale = task.is_stale(session, outcome.every)
         evidence = Evidence([*made, *last], failure, source.syntax, stale, shown)
+        self.keep(evidence)
         cause = causes.diagnose(evidence, source, worst.error, partial(self._trace, worst))
         measured: Climb | None = self.climb() if self.climb.cache_info().currsize else None
         if worst.fault in (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP) or (

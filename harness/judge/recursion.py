@@ -73,6 +73,13 @@ class Recursion:
         return None if decorators or writes else False
 
 
+def repeats(used: Sequence[tuple[str, ast.stmt]]) -> bool:
+    """Whether the code has a loop or a recursion."""
+    nodes = (node for _, statement in used for node in ast.walk(statement))
+    loops = any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
+    return loops or bool(Recursion.among(used).cycles)
+
+
 def _wraps(node: ast.Assign, caches: Collection[str | None]) -> bool:
     """As in `best = cache(best)`."""
     return isinstance(node.value, ast.Call) and any(n in caches for n in _names([node.value.func]))

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from harness.intake.repairs import repairs
+from harness.judge.causes import with_mend
 from harness.judge.mends.mender import Mender
 from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
+from harness.model.evidence import Evidence
 from harness.model.records import Findings, Meant, Record
 from harness.model.runs import Run, Suite
 from harness.model.submission import Submission
@@ -60,10 +63,11 @@ class Judge:
     def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
         code, suite = submission.code[part.task.file], self.suites[part.label]
         handed_in, faults = Source(self.assignment, part, code), list[Run]()
+        evidence: list[Evidence[Any]] = []
         if not code.files:
             found = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
         else:
-            found = judge_part(handed_in, suite, launcher, faults)
+            found = judge_part(handed_in, suite, launcher, faults, evidence.append)
         if code.files and (not found.passed or found.growth_kind == "exponential"):
             for repair in repairs(code.files, self.assignment, part.task):
                 source = Source(self.assignment, part, replace(code, files=repair.code))
@@ -73,7 +77,8 @@ class Judge:
                     break
         if faults and not (found.meant and found.meant.findings.passed):
             mender = Mender(handed_in, suite, launcher, found, faults)
-            found = replace(found, mend=mender.mend(submission.files))
+            if mend := mender.mend(submission.files):
+                found = with_mend(found, mend, evidence[-1], part)
         if not code.doubts:
             return found
         # Code may be inside an archive that was not opened, or pasted into a document.

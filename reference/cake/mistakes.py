@@ -126,7 +126,9 @@ def _flaws(evidence: Evidence[Turn], turns: Sequence[Turn]) -> Iterator[tuple[st
             "Its search assumes that the other player will help",
             "The other player wants the cake too. Which of their replies must you be ready for?",
         )
-    short = (Search(depth=n, counts=counts) for n in range(2, DEEPEST) for counts in COUNTS)
+    # Most slips that leave a table empty also play like a search of two moves.
+    depths = range(3 if evidence.mend else 2, DEEPEST)
+    short = (Search(depth=depth, counts=counts) for depth in depths for counts in COUNTS)
     if found := next((search for search in short if search.explains(turns)), None):
         yield (
             "short-lookahead",

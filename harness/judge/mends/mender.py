@@ -12,6 +12,7 @@ from harness.judge.mends.parsed import LIKELY, RARE
 from harness.judge.mends.runner import SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
 from harness.judge.part import judge_part
+from harness.judge.recursion import repeats
 from harness.judge.source import Source
 from harness.model.faults import Fault
 from harness.model.records import Findings, Mend
@@ -39,7 +40,9 @@ class Mender:
 
     def mend(self, handed_in: Mapping[str, bytes]) -> Mend | None:
         source, part = self.source, self.source.part
-        not_begun = source.is_untouched or part.share_for(self.found.cause) == 0
+        # One slip can make a sound search play as the starter does, so a search is looked into.
+        earns_nothing = part.share_for(self.found.cause) == 0
+        not_begun = source.is_untouched or (earns_nothing and not repeats(source.used))
         if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
             return None
         for file in self._files:

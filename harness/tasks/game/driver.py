@@ -24,7 +24,7 @@ def play(
     forced: Sequence[Move],
 ) -> None:
     student, legal_moves, after = child.load(), rules.moves, rules.after
-    keep, most, counted = child.answers.append, child.terms.most_answers, child.terms.counted
+    keep, most = child.answers.append, child.terms.most_answers
     position, choice, asked, offsets = rules.start(case), 0, 0, cycle(script or ())
     try:
         assert rules.seat is not None
@@ -40,8 +40,7 @@ def play(
                     keep(sent := _encoded(move))
                     place = place_of(decode(sent), legal)
                 asked += 1
-                if counted or not asked & 63:
-                    child.report()
+                child.report()
                 if place is None:
                     return
                 move, choice = legal[place], place

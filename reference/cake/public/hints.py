@@ -173,6 +173,10 @@ AT_ANY_LENGTH: tuple[Condition, ...] = (
 
 
 def _conditions_met(evidence: Evidence[Turn]) -> Iterator[Condition]:
+    for each in AT_ANY_LENGTH:
+        if all(each[0](turn) != turn.right for turn in evidence.decisions):
+            yield each  # it tells every fault from every right move, so nothing fits better
+            return
     lengths = {_left(turn) for turn in evidence.wrong}
     least = min(lengths)
     # With faults at one length only, smaller cakes showed none, so the length is what matters.
@@ -187,8 +191,6 @@ def _conditions_met(evidence: Evidence[Turn]) -> Iterator[Condition]:
             f"with {least} or more pieces left",
             "Shorter rows were right. Look for a limit, a cut-off or a loop that stops too soon.",
         )
-    if all(_overhang(turn) == 0 or turn.position[0] == 0 for turn in evidence.wrong):
-        return  # a slip at the last index itself, where neither the gap nor the row wraps
     # Long rows nearly always wrap, so each fault is compared with rows of its own length.
     yield from (each for each in AT_ANY_LENGTH if evidence.only_when(each[0], among=_left))
 
@@ -201,6 +203,10 @@ def only_sometimes(evidence: Evidence[Turn]) -> Cause | None:
     if len(met) != 1:
         return None
     ((condition, label, when, hint),) = met
+    # A slip at the last index itself is no fault of wrapping, and the picture would show none.
+    at_the_edge = all(_overhang(t) == 0 or t.position[0] == 0 for t in evidence.wrong)
+    if at_the_edge and label in ("gap-wraps", "row-wraps"):
+        return None
     found = [turn for turn in evidence.decisions if turn.right and turn.decisive]
     insights = [turn for turn in found if turn.case[turn.move] < max(_ends(turn))]
     if sum(not condition(turn) for turn in insights) < INSIGHTS:

@@ -1,6 +1,5 @@
 """Names a Nim player's mistake, from its moves and the key alone."""
 
-import ast
 from collections import defaultdict
 
 from harness import Cause, Evidence, Turn
@@ -28,9 +27,7 @@ def _best_by_pile(evidence: Evidence[Turn]) -> dict[int, tuple[object, ...]]:
 
 def fixed_move(evidence: Evidence[Turn]) -> Cause | None:
     turns = evidence.decisions
-    # A search that one slip has switched off is more than the starter, though it plays the same.
-    searches = evidence.has(ast.For | ast.While | ast.comprehension)
-    if len(turns) < ENOUGH or (evidence.mend and searches):
+    if len(turns) < ENOUGH or evidence.mend:  # a sound search that one slip has switched off
         return None
     if all(turn.move == turn.position for turn in turns):
         seen = f"It asked for the whole pile on every turn, and at most {MOST} may be taken."
