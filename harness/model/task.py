@@ -175,6 +175,10 @@ class Task(ABC):
     def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
         """Run as much of the suite as the code's cost allows. `climb` measures that, once."""
 
+    def model_steps(self, case: Case) -> int:
+        """That the model answer took on the case, or 0 if they were not counted."""
+        return 0
+
     def replay(self, session: Session, run: Run) -> Run:
         """The same case in a new process."""
         session.restart()

@@ -239,7 +239,7 @@ def _may_be_a_number(file: Parsed, scope: Scope, node: ast.expr) -> bool:
 
 
 def _numbers(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
-    """Off by one, the wrong sign, or not wrapped round."""
+    """Off by one, the wrong sign, too small, or not wrapped round."""
     parent = file.parent[node]
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub):
         return  # the whole sum is edited instead
@@ -252,6 +252,9 @@ def _numbers(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"-{file.atom(node)}", POSSIBLE if is_result else RARE)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
         yield file.replace(node, f"abs({file.of(node)})", RARE)
+    if is_result and isinstance(node, ast.BinOp):
+        for least in (0, 1):
+            yield file.replace(node, f"max({least}, {file.of(node)})", RARE)
     is_sum = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
     if is_sum or isinstance(parent, ast.Subscript):
         for length in _lengths(file, scope, parent):

@@ -48,9 +48,8 @@ class Mender:
         for file in self._files:
             objections = partial(self._objections, file)
             if version := self._search(source, file, objections, MOST_EDITS):
-                if self._starter_is_as_near(file, len(version.edits)):
-                    return None
-                return _as_handed_in(file, source.code.files[file], version, handed_in)
+                mend = _as_handed_in(file, source.code.files[file], version, handed_in)
+                return None if self._starter_is_as_near(mend) else mend
         return None
 
     @cached_property
@@ -75,8 +74,10 @@ class Mender:
         groups = groups or [by_size[size] for size in sorted(by_size)[: 2 * SMALL_SIZES]]
         count = OF_EACH_SIZE if len(groups) > 2 else ENOUGH_CASES
         cases = [case for group in groups for case in group[:: -(-len(group) // count) or 1]]
-        # A fault while the file was being imported may have come before any case.
-        cases += [run.case for run in self.faults[:KNOWN_FAULTS] if run.reply.loaded]
+        # A larger case than the one shown may be beyond code that is right and slow. A fault
+        # while the file was being imported may have come before any case.
+        known = [run.case for run in self.faults[:KNOWN_FAULTS] if run.reply.loaded]
+        cases += [case for case in known if case.size <= known[0].size]
         return sorted(dict.fromkeys(cases), key=lambda case: case.size)
 
     @cached_property
@@ -122,13 +123,18 @@ class Mender:
         assignment = self.source.assignment
         return Source(assignment, self.source.part, Code(assignment.starter_files))
 
-    def _starter_is_as_near(self, file: str, edits: int) -> bool:
+    def _starter_is_as_near(self, mend: Mend) -> bool:
         """As in an exercise to find a bug, where handing the bug back earns nothing."""
-        starter = self._starter
-        own = self.source.syntax or starter.syntax
-        if file not in starter.modules or not own_work.keeps_starter(starter.syntax, own):
+        starter, module = self._starter, self.source.modules.get(mend.file)
+        if mend.file not in starter.modules:
             return False
-        return self._search(starter, file, lambda version: None, edits) is not None
+        if module is None:  # a syntax error, whose own mend is no work on the bug
+            return mend.edits > 1 and self._is_mendable(starter, mend.file, mend.edits - 1)
+        is_given = own_work.is_from_starter(starter.syntax, module.body, mend.lines)
+        return is_given and self._is_mendable(starter, mend.file, mend.edits)
+
+    def _is_mendable(self, source: Source, file: str, edits: int) -> bool:
+        return self._search(source, file, lambda version: None, edits) is not None
 
 
 def _text(data: bytes) -> str:

@@ -2,9 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Sequence
-
-KEPT = 2 / 3  # of the starter's statements, for code to count as built on it
+from collections.abc import Collection, Sequence
 
 
 def is_mostly_ours(
@@ -15,10 +13,12 @@ def is_mostly_ours(
     return (final - written).total() >= (written - given).total()
 
 
-def keeps_starter(starter: Sequence[ast.stmt], own: Sequence[ast.stmt]) -> bool:
-    """Whether most of the starter is still there, under whatever names."""
-    given, written = _statements(starter), _statements(own)
-    return bool(given) and (given & written).total() >= KEPT * given.total()
+def is_from_starter(
+    starter: Sequence[ast.stmt], own: Sequence[ast.stmt], lines: Collection[int]
+) -> bool:
+    """Whether a statement on one of these lines is the starter's, under whatever names."""
+    given = {_form(node) for node in _statements(starter)}
+    return any(_form(node) in given for node in _statements(own) if node.lineno in lines)
 
 
 def _parts(*nodes: ast.AST) -> list[type]:
@@ -26,12 +26,11 @@ def _parts(*nodes: ast.AST) -> list[type]:
     return [type(part) for part in every if not isinstance(part, ast.expr_context)]
 
 
-def _statements(syntax: Sequence[ast.stmt]) -> Counter[tuple[type, ...]]:
-    """The form of each statement, without those inside it, and without docstrings."""
-    found: Counter[tuple[type, ...]] = Counter()
-    for node in (node for statement in syntax for node in ast.walk(statement)):
-        if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef | ast.ClassDef):
-            inside = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
-            found[type(node), *_parts(*inside)] += 1
-    del found[ast.Expr, ast.Constant]
-    return found
+def _statements(syntax: Sequence[ast.stmt]) -> list[ast.stmt]:
+    return [node for top in syntax for node in ast.walk(top) if isinstance(node, ast.stmt)]
+
+
+def _form(node: ast.stmt) -> tuple[type, ...]:
+    """Without the statements inside it."""
+    inside = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
+    return type(node), *_parts(*inside)

@@ -20,7 +20,7 @@ STEPS_PER_FAULT = {
     **dict.fromkeys((Fault.CLOCK, Fault.IDLE, Fault.ASLEEP), 16_000_000),
 }
 # Many edits make a loop endless, so the cap on one answer is kept low: enough for a cubic method
-# on a small case, or some times what the code has been seen to need.
+# on a small case, or some times what the code or the model has been seen to need.
 LEAST_CAP, CAP_PER_SIZE_SQUARED, HEADROOM = 3_000, 40, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
 
@@ -59,7 +59,7 @@ class SandboxRunner:
         # A batch runs to its end, so batches start small where the first fault settles it.
         count = 1 if stop and not self.task.START_STEPS else len(cases)
         while batch := cases[len(results) : len(results) + count]:
-            cap = self._cap(max(case.size for case in batch), patient=stop and bool(results))
+            cap = self._cap(batch, patient=stop and bool(results))
             runs = self.task.run(self.session, batch, Terms(cap, traced=trace))
             self.spent += STEPS_PER_BATCH + self.task.START_STEPS + sum(map(_cost, runs))
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
@@ -71,8 +71,10 @@ class SandboxRunner:
             count *= 3
         return results
 
-    def _cap(self, size: int, patient: bool) -> int:
-        needed = max((steps for each, steps in self.needed.items() if each <= size), default=0)
+    def _cap(self, cases: Sequence[Case], patient: bool) -> int:
+        size = max(case.size for case in cases)
+        seen = [steps for each, steps in self.needed.items() if each <= size]
+        needed = max([*seen, *map(self.task.model_steps, cases)])
         cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
         return min(self.suite.cap, max(self.task.START_STEPS, cap * (PATIENCE if patient else 1)))
 

@@ -149,6 +149,10 @@ class Compared(Task):
     def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
         return run_by_size(lambda cases, terms: self.run(session, cases, terms), suite, self.NOUN)
 
+    def model_steps(self, case: Case) -> int:
+        assert isinstance(case, Example)
+        return case.steps
+
     def _judge(self, case: Case, terms: Terms, reply: Reply) -> Run:
         data = decode(case.data)
         for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
