@@ -76,7 +76,8 @@ class SandboxRunner:
         seen = [steps for each, steps in self.needed.items() if each <= size]
         needed = max([*seen, *map(self.task.model_steps, cases)])
         cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
-        return min(self.suite.cap, max(self.task.START_STEPS, cap * (PATIENCE if patient else 1)))
+        cap *= PATIENCE if patient else 1
+        return min(self.suite.cap, max(cap, self.task.START_STEPS))  # the start may be counted
 
     def _learn(self, run: Run) -> None:
         if not run.overran and run.error.name != "RecursionError":

@@ -19,6 +19,7 @@ OFTEN_PATCHED = ("input", "print", "open")  # by tests themselves
 OPTIONS = (
     "--noconftest",  # it may import the student's code, so it is loaded with the first case
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:stepwise"),
+    *("-p", "no:unraisableexception"),  # it only warns, and takes two fifths of a short session
     *("--capture=sys", "--tb=no", "--no-header", "-qq", "-c", os.devnull),
 )
 

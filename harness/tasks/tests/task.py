@@ -55,7 +55,7 @@ class Tests(Task):
     SCORED: ClassVar[str] = "test"
     ALL_RIGHT: ClassVar[str] = "Every test passed."
     CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every test passes": ("wrong-answer",)}
-    START_STEPS: ClassVar[int] = 200_000  # each batch is a pytest session
+    START_STEPS: ClassVar[int] = 300_000  # each batch is a pytest session
     PACKAGES: ClassVar[tuple[str, ...]] = (
         *("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "colorama"),
     )
