@@ -9,7 +9,7 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
-from conftest import GRADE, ROOT, mark_class, results_in, run_grade
+from conftest import GRADE, ROOT, mark_class, results_in, run_grade, write_files
 
 from harness.model.folder import built_in_folders, find_folder, load_assignment
 
@@ -26,10 +26,14 @@ def course(request, tmp_path_factory):
     (home / "config.yaml").write_text(f"assignment: {name}\n")
     folder = find_folder(name, home)
     assignment = load_assignment(folder)
-    model, starter = ((at / assignment.entry).read_text() for at in (folder, assignment.starter))
-    results = mark_class(home, {RIGHT: model, STARTER: starter}, entry=assignment.entry)
+    model, starter = (
+        {file: (at / file).read_text() for file in assignment.files}
+        for at in (folder, assignment.starter)
+    )
+    results = mark_class(home, {RIGHT: model, STARTER: starter})
+    part = assignment.code_parts[0]
     return SimpleNamespace(
-        home=home, assignment=assignment, part=assignment.code_part, model=model, results=results
+        home=home, assignment=assignment, part=part, model=model, results=results
     )
 
 
@@ -43,9 +47,10 @@ def test_the_three_are_built_in_and_the_harness_names_none_of_them():
 
 def test_the_model_answer_gets_full_marks_and_the_starter_does_not(course):
     right, starter = course.results[RIGHT], course.results[STARTER]
-    assert right["verdict"] in ("optimal", "correct") and right["growth"] == "polynomial"
+    assert right["verdict"] in ("optimal", "correct")
+    assert right["growth"] == "polynomial" or not course.part.efficient
     assert right["parts"][course.part.label]["mark"] == course.part.points
-    assert right["moves_judged"] > 1000 and right["failure"] is None
+    assert right["moves_judged"] >= 1000 and right["failure"] is None
     assert starter["parts"][course.part.label]["mark"] < course.part.correct
     assert len(json.dumps(starter["failure"]["case"])) < 25
 
@@ -58,7 +63,8 @@ def test_the_pages_tell_the_result(course, page):
     page.locator(f'a[href="students/{STARTER}.html"]').last.click()
     assert course.results[STARTER]["failure"]["message"] in page.inner_text("body")
     page.goto((course.home / "reports" / "students" / f"{RIGHT}.html").as_uri())
-    assert course.assignment.unit in page.locator("svg.plot").get_attribute("aria-label")
+    if course.part.efficient:
+        assert course.part.task.unit in page.locator("svg.plot").first.get_attribute("aria-label")
     assert errors == []
 
 
@@ -66,8 +72,9 @@ def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
     done = run_grade("kit", tmp_path / "kit.zip", cwd=course.home)
     assert done.returncode == 0, done.stderr
     with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
-        assert not any(course.model.encode() in kit.read(name) for name in kit.namelist())
-        assert not any(name.endswith("/exam.py") for name in kit.namelist())
+        for model in course.model.values():
+            assert not any(model.encode() in kit.read(name) for name in kit.namelist())
+        assert not any(name.endswith("/assignment/assignment.py") for name in kit.namelist())
         kit.extractall(tmp_path)
     folder = next(tmp_path.glob("*/check.py")).parent
 
@@ -77,7 +84,7 @@ def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
 
     failed = check()
     assert failed.returncode == 1 and not failed.stderr
-    (folder / course.assignment.entry).write_text(course.model)
+    write_files(folder, course.model)
     assert check().returncode == 0
 
 

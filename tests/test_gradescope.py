@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import ROOT, run_grade, sample
+from conftest import ROOT, mark_class, run_grade, sample
 
 SEED = 918273645546372819
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -70,12 +70,7 @@ def waits(results):
     return labelled
 
 
-def test_the_bundle_has_the_marking_key_and_no_solver(bundle):
-    from harness.judge.examiner import staff_examiner
-    from harness.kit.paper_file import load_paper
-
-    from harness.model.folder import load_assignment
-
+def test_the_bundle_has_the_marking_key_and_no_solver(bundle, tmp_path):
     archive = zipfile.ZipFile(bundle)
     for name in ("setup.sh", "run_autograder"):
         assert archive.getinfo(name).external_attr >> 16 & 0o111
@@ -83,11 +78,17 @@ def test_the_bundle_has_the_marking_key_and_no_solver(bundle):
     for word in (str(SEED), "best_totals", "def best_response"):
         assert [name for name in archive.namelist() if word.encode() in archive.read(name)] == []
     assert b"numpy<=" in archive.read("requirements.txt")
-    paper = staff_examiner(load_assignment(ROOT / "reference" / "cake"), SEED, 1000).paper
-    packed = load_paper(archive.read("library/paper.zip"))
-    for ours, theirs in zip(paper.games, packed.games, strict=True):
-        assert (ours.case, ours.script, ours.seed) == (theirs.case, theirs.script, theirs.seed)
-        assert ours.key[0, 32] == theirs.key[0, 32]
+    # Code that fails on a cake of its choosing, in the marking that staff run, names a packed one.
+    code = (
+        "class CakePicker:\n def __init__(self, cake): assert len(cake.pieces) != 32, cake.pieces\n"
+    )
+    code += " def pick(self): return None\n"
+    (tmp_path / "config.yaml").write_text(f"seed: {SEED}\nmoves: 1000\n")
+    failure = mark_class(tmp_path, {"s1": code})["s1"]["failure"]
+    suites = zipfile.ZipFile(archive.open("library/suites.zip"))
+    assert {"tuple": failure["case"]} in [
+        c[3] for c in json.loads(suites.read("b/main.json"))["cases"]
+    ]
 
 
 @linux
@@ -103,7 +104,7 @@ def test_right_code_gets_its_mark_and_staff_get_the_written_evidence(root, confi
 def test_a_real_zero_is_explained_and_does_not_wait(root):
     results, _ = autograde(root, sample("untouched-greedy"))
     assert results["score"] == 0 and not waits(results)
-    assert "smallest failing position" in results["tests"][0]["output"]
+    assert "your code faces: the row" in results["tests"][0]["output"]
 
 
 @linux
@@ -131,7 +132,7 @@ import os
 os.chdir({str(root)!r})
 able = []
 for path, mode in [
-    ("source/library/paper.zip", "rb"), ("submission_metadata.json", "r"),
+    ("source/library/suites.zip", "rb"), ("submission_metadata.json", "r"),
     ("results/results.json", "r"), ("results/results.json", "w"), ("results/new.json", "w"),
     ("run_autograder", "a"),
 ]:
@@ -156,7 +157,7 @@ def test_with_no_confinement_nothing_is_run(root):
 
 @linux
 def test_a_broken_marker_leaves_the_mark_waiting(root):
-    (root / "source" / "library" / "paper.zip").write_bytes(b"damaged")
+    (root / "source" / "library" / "suites.zip").write_bytes(b"damaged")
     results, for_staff = autograde(root, sample("bottom-up"))
     assert waits(results) and "did not finish" in for_staff
 
@@ -182,7 +183,7 @@ def test_staff_can_list_what_waits(root, grade, tmp_path, form):
     }[form]
     listed = grade("gradescope", "--waiting", path).stdout
     assert "2 of 3 submissions" in listed and "Ada" not in listed
-    assert "submission_2: Zoë Empty 007\n  No cake_picker.py was found" in listed
+    assert "submission_2: Zoë Empty 007\n  (b) No cake_picker.py was found" in listed
     assert "submission_3: Tim Timeout 007\n  The autograder gave no result" in listed
 
 

@@ -21,7 +21,10 @@ SEED = 918273645546372819
 CONFIG = (
     f"seed: {SEED}\nlimits:\n  seconds: 1\nrubric:\n  cake:\n    a: 3\n    b:\n      correct: 5\n"
 )
-STAFF_HARNESS = ("staff/*.py", "config.py", "course.py", "review/*.py", "lms/*.py", "commands/*.py")
+STAFF_HARNESS = (
+    *("workspace/*.py", "review/*.py", "lms/*.py", "commands/*.py", "tasks/*/suite.py"),
+    *("tasks/game/search.py", "tasks/game/adversary.py"),
+)
 
 
 @pytest.fixture(scope="module")
@@ -37,17 +40,11 @@ def staff(tmp_path_factory):
     for path in [home / "config.yaml", *(path for path in secret if public not in path.parents)]:
         with path.open("a") as file:
             file.write(f"\n# {SECRET}\n")
-    for stray in (
-        *("solution.py", "cake_picker.py", "notes.md", "rules.py~", "__pycache__/solution.pyc"),
-        *("starter/draft.py", "starter/cake_picker.py.bak", "starter/.cake_picker.py.swp"),
-    ):
+    for stray in ("__pycache__/solution.pyc", "starter/.cake_picker.py.swp", ".git/config"):
         (public / stray).parent.mkdir(exist_ok=True)
         (public / stray).write_text(f"# {SECRET}\n")
-    (public / "starter" / "linked.py").symlink_to("../../cake_picker.py")
-    (public / "starter" / "linked").symlink_to("../../lecture")
     done = as_staff(home, "kit", "kit.zip")
     assert done.returncode == 0, done.stderr
-    assert "starter/draft.py" in done.stdout
     return home
 
 
@@ -110,15 +107,14 @@ def test_no_kit_file_holds_anything_of_the_staffs(staff):
 
 
 def test_the_practice_cakes_are_not_the_marking_cakes(staff):
-    from harness.judge.examiner import staff_examiner
+    def cakes(archive):
+        files = contents((staff / archive).read_bytes())
+        (main,) = (json.loads(data) for name, data in files if name.endswith("b/main.json"))
+        return [repr(case[3]) for case in main["cases"]]
 
-    from harness.model.folder import load_assignment
-
-    files = dict(contents((staff / "kit.zip").read_bytes()))
-    (main,) = (json.loads(data) for name, data in files.items() if name.endswith("main.json"))
-    marking = staff_examiner(load_assignment(CAKE), SEED, 4000).paper.games
-    assert len(main["games"]) == len(marking)
-    assert {tuple(game[0]) for game in main["games"]}.isdisjoint(game.case for game in marking)
+    assert as_staff(staff, "gradescope", "marking.zip").returncode == 0
+    practice, marking = cakes("kit.zip"), cakes("marking.zip")
+    assert len(practice) == len(marking) and set(practice).isdisjoint(marking)
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -136,16 +132,24 @@ def test_it_agrees_with_the_tutors(shared_kit, name, tmp_path):
     assert done.returncode == (0 if expected["growth"] == "polynomial" else 1)
 
 
-def test_the_starter_fails_with_a_small_position_and_a_page(kit):
+def test_the_starter_fails_with_a_page_and_no_row(kit):
     done = check(kit, cwd=kit.parent)
     text = done.stdout.decode()
     assert done.returncode == 1
     assert "FAIL  Every move is a best move" in text
-    assert re.search(r"smallest failing position found: \D*([5-9] ){4}[5-9]\n", text)
     assert "still greedy" in text and "Expected mark: 0 of 7" in text
     assert text.count("No answer to this part was found") == 3
     page = (kit / "self-check.html").read_text()
-    assert "<svg" in page and SECRET not in page and "check.py" not in page
+    assert "still greedy" in page and SECRET not in page and "check.py" not in page
+    for said in text, page.partition("<body>")[2], check(kit, "--json").stdout.decode():
+        assert not re.search(r"\b[5-9]\W+[5-9]\W+[5-9]\b|\d thick|<svg", said)
+
+
+def test_another_fault_is_shown_with_a_picture_and_played_on(kit):
+    (kit / "cake_picker.py").write_text(sample("ends-swapped"))
+    assert re.search(r"your code faces: the row [5-9] [5-9] [5-9]\n", check(kit).stdout.decode())
+    page = (kit / "self-check.html").read_text()
+    assert "<svg" in page and "How it ends after the better move" in page
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252", "cp932"])
@@ -189,7 +193,7 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("while True:\n   self.turns = 1", "an endless loop?"),
+        ("while True:\n   self.turns = 1", "had not finished after"),
         ("import threading; threading.Event().wait(20)", "time ran out"),
         ("input()", "waited for input()"),
         ("import os; os._exit(3)", "exit status 3"),
@@ -219,7 +223,7 @@ def test_pytest_runs_the_same_checks(kit):
 
     done = run()
     assert "1 failed, 3 passed, 1 skipped" in done.stdout
-    assert "The smallest failing position" in done.stdout
+    assert "Where it goes wrong" in done.stdout
     solve(kit)
     assert "5 passed" in run().stdout
 

@@ -18,7 +18,7 @@ def own(tmp_path):
 
 
 def append(path, text):
-    path.write_text(f"{path.read_text()}\n{text}\n")
+    path.write_text(f"{path.read_text() if path.exists() else ''}\n{text}\n")
 
 
 def refusal(grade, own):
@@ -37,13 +37,12 @@ def test_a_function_assignments_kit_shows_the_failing_call(grade, tmp_path):
     command = [sys.executable, "-IS", "fusc-kit/check.py", "--json"]
     found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert found["verdict"] == "wrong-answer"
-    assert {"  fusc(6) gave 99", "  The right answer is 2"} <= set(found["explanation"])
+    assert {"  Your code returned: 99", "  The right answer: 2"} <= set(found["explanation"])
 
 
-def test_a_lecturers_kit_has_the_files_that_are_named_or_used(grade, own, tmp_path):
+def test_a_lecturers_kit_has_all_of_public(grade, own, tmp_path):
     public = own / "public"
-    append(public / "assignment.md", "Draw with `board.py`.")
-    append(public / "assignment.py", "(Path(__file__).parent / 'words.txt').read_text()")
+    append(public / "rules.py", "open(__file__.replace('rules.py', 'words.txt')).close()")
     (public / "starter" / "board.py").write_text("import colours\nFONT = 'font.ttf'")
     for name in ("words.txt", "starter/colours.py", "starter/font.ttf", "starter/unused.py"):
         (public / name).write_text("")
@@ -51,8 +50,8 @@ def test_a_lecturers_kit_has_the_files_that_are_named_or_used(grade, own, tmp_pa
     done = grade("kit", "kit.zip", "--assignment", own)
     assert done.returncode == 0, done.stderr
     names = {name.rpartition("/")[2] for name in zipfile.ZipFile(tmp_path / "kit.zip").namelist()}
-    assert {"words.txt", "board.py", "colours.py", "font.ttf"} <= names
-    assert "unused.py" not in names and "starter/unused.py" in done.stdout
+    assert {"words.txt", "board.py", "colours.py", "font.ttf", "unused.py"} <= names
+    assert "unused.py" in done.stdout
     first = (tmp_path / "kit.zip").read_bytes()
     assert grade("kit", "kit.zip", "--assignment", own).returncode == 0
     assert (tmp_path / "kit.zip").read_bytes() == first
@@ -68,8 +67,11 @@ def test_a_lecturers_kit_has_the_files_that_are_named_or_used(grade, own, tmp_pa
         ("public/starter/nim_game.py", "def pick(n): return n % 4", "it may be an answer"),
         ("public/rules.py", "def later(): from .. import nim_player", "imports nim_player.py"),
         ("public/rules.py", "def later(): import reference.nim", "imports reference.nim"),
-        ("public/rules.py", "def later(): import harness.judge.adversary", "staff.adversary"),
-        ("public/assignment.py", "import yaml", "No module named 'yaml'"),
+        ("public/rules.py", "def later(): import harness.tasks.game.search", "game.search"),
+        ("public/rules.py", "def later(): from harness import Course", "workspace"),
+        ("public/solution.py", MODEL, "holds the model answer"),
+        ("public/starter/nim_player.py.bak", MODEL, "holds the model answer"),
+        ("public/rules.py", "import yaml", "No module named 'yaml'"),
     ],
     ids=lambda value: value[:30],
 )
@@ -82,6 +84,16 @@ def test_a_link_is_never_followed(grade, own):
     (own / "public" / "assignment.md").rename(own / "notes.md")
     (own / "public" / "assignment.md").symlink_to("../notes.md")
     assert "is a link" in refusal(grade, own)
+
+
+def test_a_linked_folder_gives_the_kit_nothing(grade, own, tmp_path):
+    (own / "notes").mkdir()
+    (own / "notes" / "private.txt").write_text("for staff")
+    (own / "public" / "starter" / "linked").symlink_to("../../notes")
+    if grade("kit", "kit.zip", "--assignment", own).returncode == 0:
+        assert "private.txt" not in " ".join(zipfile.ZipFile(tmp_path / "kit.zip").namelist())
+    else:
+        assert "is a link" in refusal(grade, own)
 
 
 @pytest.mark.parametrize("name", ["download.zip", "notes.txt"])

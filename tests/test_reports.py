@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.faults import Fault
 from harness.model.marks import Mark, Penalty, Result
 from harness.model.records import (
     Answer,
@@ -23,31 +23,20 @@ from harness.model.records import (
     Findings,
     Growth,
     Meant,
+    Mend,
     Record,
 )
+from harness.model.values import encode
 from harness.reports.highlight import highlighted
 from harness.reports.overview import write_overview
 from harness.reports.student import student_page
-from reference.cake.public.picture import LOOKS, draw
-from reference.cake.public.rules import RULES, row
+from reference.cake.assignment import ASSIGNMENT as CAKE
+from reference.cake.public.picture import LOOKS, draw, draw_illegal
+from reference.fusc.assignment import ASSIGNMENT as CALLS
 
 ROOT = Path(__file__).parent.parent
 CODE = (ROOT / "tests/samples/pickers/bottom-up/cake_picker.py").read_text()
-GAME = Assignment(
-    "cake",
-    "Piece of Cake",
-    ROOT / "reference/cake/public",
-    "cake_picker.py",
-    ("CakePicker",),
-    RULES,
-    (WrittenPart("a", "An example", 2), CodePart("b", "The picker", 4, 2)),
-    unit="pieces",
-    say_position=lambda pieces, arc: f"the row {' '.join(map(str, row(pieces, arc)))}",
-    say_move=lambda pieces, index: f"piece {index}",
-    say_worth=lambda worth: f"{worth} of cake",
-    draw=draw,
-)
-CALLS = replace(GAME, rules=replace(RULES, calls=True), draw=None)
+GAME = replace(CAKE, parts=CAKE.parts[:2])
 COSTS = tuple(Cost(n, 3 * n * n, n / 1000) for n in (9, 13, 19, 27, 39, 55, 77, 109))
 RIGHT = Findings(
     "optimal", "Every move was a best move.", 4000, growth=Growth("polynomial", COSTS, 2)
@@ -55,31 +44,45 @@ RIGHT = Findings(
 POOR = Findings(
     "suboptimal",
     "It does not always play a best move.",
-    failure=Failure((5, 5, 5, 7, 9, 6, 5, 6), (0, 1, 2, 3), False, "Poor.", "", (7,), 18, 19),
+    failure=Failure(
+        encode((5, 5, 5, 7, 9, 6, 5, 6)),
+        (0, 1, 2, 3),
+        False,
+        "Poor.",
+        "",
+        (7,),
+        18,
+        19,
+        endings=((4, 7, 5, 6), (3, 4, 5, 6)),
+    ),
     cause=Cause("greedy", "Still greedy", "It always took the thicker end.", "Look further."),
-    adversary=BestResponse((5, 7, 9, 6, 5, 6), (0, 1, 2, 3, 5, 4), False, 18, 19, 40),
+    adversary=BestResponse(encode((5, 7, 9, 6, 5, 6)), (0, 1, 2, 3, 5, 4), False, 18, 19, 40),
 )
 HOSTILE = '<img src=x onerror="window.hit=1"></pre></script>{{7*7}}\'\x1b[2J\u202e\udc80'
 WAITS = Mark(None, 1.75, 2, "Your tutor will read it.")
 
 
 def result(id="s1", findings=RIGHT, a=WAITS, b=6.0, penalty=None, **fields):
-    record = replace(Record(id, id, "", findings, {}, {"cake_picker.py": CODE}), **fields)
+    record = replace(Record(id, id, "", {"b": findings}, {}, {"cake_picker.py": CODE}), **fields)
     return Result(record, {"a": a, "b": Mark(b, b, 6, "As it played.")}, penalty)
 
 
 def hostile_result():
-    failure = replace(POOR.failure, message=HOSTILE, traceback=HOSTILE)
+    failure = replace(POOR.failure, message=HOSTILE, traceback=HOSTILE, paste=HOSTILE)
     findings = replace(POOR, summary=HOSTILE, failure=failure, advice=(HOSTILE,), output=HOSTILE)
     return result(
         "it's #1 ?%41 é",
-        replace(findings, cause=Cause(HOSTILE, HOSTILE, HOSTILE, HOSTILE)),
+        replace(
+            findings,
+            cause=Cause(HOSTILE, HOSTILE, HOSTILE, HOSTILE),
+            mend=Mend(HOSTILE, (1,), 1, f"---\n+++\n@@\n-{HOSTILE}\n"),
+            meant=Meant(HOSTILE, findings),
+        ),
         Mark(None, None, 2, HOSTILE, comment=HOSTILE, flag=HOSTILE),
         name=HOSTILE + "W" * 500,
         answers={"a": Answer("unread", HOSTILE, HOSTILE, HOSTILE)},
         code={HOSTILE: f"{CODE}\n# {HOSTILE}"},
         notes=(HOSTILE,),
-        meant=Meant(HOSTILE, findings),
     )
 
 
@@ -96,32 +99,26 @@ def publish(results, folder, options=""):
     return (folder / "index.html").as_uri()
 
 
-def test_a_poor_move_is_told_with_the_better_one_the_loss_and_then_the_hint():
+def test_a_poor_move_is_told_with_the_better_one_and_then_the_hint():
     text = words(student_page(result(findings=POOR, b=0), GAME))
     told = [
         "the row 7 9 6 5 6",
-        "piece 3, which guarantees 18 of cake",
-        "piece 7, which guarantees 19 of cake",
-        "Lost by this move1 of cake",
+        "the left end (piece 3, 7 thick), which guarantees 18 units",
+        "the right end (piece 7, 6 thick), which guarantees 19 units",
         "Look further.",
-        "held your code to 18 of cake, where best play guarantees 19 of cake",
+        "From move 4 on, you got 18 units",
+        "From move 4 on, you got 19 units",
+        "held your code to18 units",
     ]
     places = [text.index(each) for each in told]
     assert places == sorted(places)
 
 
-def test_a_lost_outcome_is_not_told_as_a_difference():
-    outcomes = replace(
-        GAME, say_worth=lambda worth: "a win" if worth == 19 else "a loss", draw=None
-    )
-    assert "Lost by this movea win" in words(student_page(result(findings=POOR), outcomes))
-
-
 def test_a_crash_is_shown_at_the_turn_after_the_moves():
-    failure = Failure((5, 7), (0,), False, "It raised.", "IndexError: oops")
+    failure = Failure(encode((5, 7)), (0,), False, "It raised.", "IndexError: oops")
     findings = Findings("crash", "It crashed.", failure=failure, pattern="One piece was left.")
     text = words(student_page(result(findings=findings), GAME))
-    assert "Move 2: your code, player 2, facesthe row 7" in text
+    assert "At move 2, your code facesthe row 7" in text
     assert "IndexError: oops" in text and "One piece was left." in text
     assert "It played" not in text
 
@@ -129,30 +126,32 @@ def test_a_crash_is_shown_at_the_turn_after_the_moves():
 def test_code_that_fails_before_any_game_has_no_game():
     findings = Findings("load-error", "", failure=Failure(None, (), False, "No.", "SyntaxError"))
     text = words(student_page(result(findings=findings), GAME))
-    assert "SyntaxError" in text and "Step through" not in text
+    assert "SyntaxError" in text and "The game" not in text
 
 
 @pytest.mark.parametrize(
     ("verdict", "moves", "last"),
     [
-        ("wrong-answer", ("f(5)", "3", "f(6)", "9"), "2f(6)✗92"),
-        ("crash", ("f(5)", "3", "f(6)"), "2f(6)✗noanswer2"),
+        ("wrong-answer", ("f(5)", "3", "f(6)", "9"), "2f(6)✗9"),
+        ("crash", ("f(5)", "3", "f(6)"), "2f(6)✗noanswer"),
     ],
 )
 def test_a_function_reads_as_calls_and_answers(verdict, moves, last):
     findings = Findings(verdict, "", failure=Failure((5, 6), moves, False, "", best=("2",)))
-    text = words(student_page(result(findings=findings, code={}), CALLS))
-    assert f"1f(5)✓33{last}" in text.replace(" ", "")
-    assert not re.search("game|opponent|move", text, re.IGNORECASE)
+    alone = result(findings=findings, code={})
+    del alone.parts["a"]
+    text = words(student_page(alone, CALLS))
+    assert f"1f(5)3{last}" in text.replace(" ", "") and "The right answer2" in text
+    assert not re.search("game|opponent|move|turns", text, re.IGNORECASE)
 
 
 def test_a_waiting_mark_shows_as_waiting_and_what_is_the_tutors_is_kept_back():
     secret = "PLANTED"
     waiting = result(
-        findings=replace(RIGHT, doubt=secret), a=replace(WAITS, flag=secret), notes=(secret,)
+        findings=replace(RIGHT, doubts=(secret,)), a=replace(WAITS, flag=secret), notes=(secret,)
     )
     html = student_page(waiting, GAME)
-    assert "An example Waiting / 2" in words(html) and "Total waiting" in words(html)
+    assert "greedy loses Waiting / 2" in words(html) and "Total waiting" in words(html)
     assert secret not in html and "1.75" not in words(html)
     assert "would suggest 1.75" in words(student_page(waiting, GAME, practice=True))
 
@@ -170,6 +169,69 @@ def test_a_tutors_comment_and_a_penalty_are_shown_with_the_total():
     text = words(student_page(result(a=marked, penalty=Penalty(0.25, "Two days late.")), GAME))
     for expected in ("5.5 / 8", "Nearly there.", "Late penalty −2 Two days late."):
         assert expected in text
+    assert "stops at 0" not in text
+
+
+def test_a_total_that_a_penalty_stops_at_nothing_says_so():
+    late = result(a=Mark(0, 0, 2, ""), b=1, penalty=Penalty(0.25, "Two days late."))
+    text = words(student_page(late, GAME))
+    assert "0 / 8" in text and "the total stops at 0" in text
+
+
+def test_a_total_that_waits_for_a_time_says_so_everywhere(tmp_path):
+    untimed = replace(result(a=Mark(2, 2, 2, "")), untimed="Run `grade export`.")
+    publish([untimed], tmp_path)
+    page = (tmp_path / "students/s1.html").read_text()
+    assert "time at which you handed in" in page and "grade export" not in page
+    (row,) = csv.DictReader((tmp_path / "marks.csv").read_text().splitlines())
+    assert (row["total"], row["waiting"]) == ("", "late_penalty")
+    (row,) = json.loads((tmp_path / "results.json").read_text())["submissions"]
+    assert (row["total"], row["untimed"]) == (None, untimed.untimed)
+
+
+@pytest.mark.parametrize(
+    ("growth", "said", "unsaid"),
+    [
+        (Growth("polynomial", COSTS, 1.1, 1.9, within=True), "Within n log n", "running time"),
+        (
+            Growth("polynomial", COSTS, 2, 2.9, within=False),
+            "4 times as many steps",
+            "running time",
+        ),
+        (Growth("polynomial", COSTS, 1, 2, within=False), "time has a degree of about 2", "Within"),
+        (Growth(None, COSTS, 1.5, 1.5), "did not settle", "polynomial of degree"),
+    ],
+)
+def test_growth_is_told_against_the_parts_bound(growth, said, unsaid):
+    bound = replace(GAME, parts=[GAME.parts[0], replace(GAME.parts[1], within="n log n")])
+    text = words(student_page(result(findings=replace(RIGHT, growth=growth), code={}), bound))
+    assert said in text and unsaid not in text
+    assert ("Slower than n log n" in text) == (growth.within is False)
+
+
+def test_faulty_code_is_not_praised_for_its_growth():
+    html = student_page(result(findings=replace(POOR, growth=RIGHT.growth)), GAME)
+    assert "How the work grows" not in html
+
+
+def test_a_mend_is_shown_once_marked_and_only_placed_in_a_self_check():
+    diff = "--- cake_picker.py\n+++ cake_picker.py\n@@ -2 +2 @@\n-x = min(a)\n+x = MENDED(a)\n"
+    mended = replace(POOR, mend=Mend("cake_picker.py", (2,), 1, diff))
+    notebook = result(
+        findings=mended, origins={"cake_picker.py": ("cell 1, line 1", "cell 4, line 7")}
+    )
+    marked, practice = (student_page(notebook, GAME, practice) for practice in (False, True))
+    assert "<ins>+x = MENDED(a)</ins>" in marked and "MENDED" not in practice
+    for html in marked, practice:
+        assert '<a href="#line-0-2">cell 4, line 7 of the notebook</a>' in html
+        assert '<span class="marked" id="line-0-2">' in html
+
+
+def test_an_error_in_the_courses_file_marks_the_line_that_called_it():
+    traceback = '  File "cake_picker.py", line 9, in pick\n  File "cake.py", line 50, in take_piece'
+    failure = Failure(None, (), False, "", traceback, fault=Fault.ERROR, file="cake.py", line=50)
+    html = student_page(result(findings=Findings("crash", "", failure=failure)), GAME)
+    assert re.findall('class="marked" id="(.*?)"', html) == ["line-0-9"]
 
 
 @pytest.mark.parametrize("costs", [(), COSTS[:1], COSTS[:1] * 2, (Cost(9, 0, 0), Cost(13, 0, 0))])
@@ -210,7 +272,7 @@ def test_the_students_page_needs_only_what_the_kit_carries():
         " - sys.stdlib_module_names)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    assert set(loaded.split()) == {"harness", "jinja2", "markupsafe", "pygments"}
+    assert set(loaded.split()) == {"harness", "jinja2", "markupsafe"}
 
 
 def test_results_json_follows_the_contract_and_holds_no_timings(tmp_path):
@@ -284,6 +346,20 @@ def test_the_picture_labels_every_piece_and_marks_both_moves(count, thickness):
     assert len(svg) < 1_800 + 160 * count
 
 
+@pytest.mark.parametrize(
+    ("returned", "why"), [(0, "already taken"), (2, "not beside the gap"), (-1, "no such index")]
+)
+def test_the_picture_says_why_a_move_is_illegal(returned, why):
+    svg = draw_illegal((5, 6, 7, 8), [0], returned, [3])
+    assert f"returned {returned}: {why}" in [*ElementTree.fromstring(svg).itertext()]
+
+
+def test_a_returned_text_never_reaches_a_picture():
+    failure = Failure(encode((5, 7)), (0,), False, "", best=(1,), returned="'<img src=x>'")
+    html = student_page(result(findings=Findings("illegal-move", "", failure=failure)), GAME)
+    assert "<img" not in html and "&lt;img src=x&gt;" in html and "<svg" in html
+
+
 def test_the_picture_shows_who_took_what():
     groups = ElementTree.fromstring(draw((5, 6, 7, 8, 9), [0, 1, 4], None, [])).findall(".//{*}g")
     by_ink = {group.get("fill"): [text.text for text in group] for group in groups}
@@ -293,18 +369,46 @@ def test_the_picture_shows_who_took_what():
 def test_stepping_through_the_game_on_screen_and_on_paper(page, tmp_path):
     publish([result(findings=POOR)], tmp_path)
     page.goto((tmp_path / "students/s1.html").as_uri())
-    shown = page.locator(".steps > li:visible")
+    game = page.locator(".stepper").first
+    shown = game.locator(".steps > li:visible")
     assert "piece 0" in shown.inner_text()
-    page.get_by_role("button", name="Next").click()
-    assert "Your code (player 2): piece 1" in shown.inner_text()
-    for _ in range(5):
+    game.get_by_role("button", name="Next").click()
+    assert "Your code: the left end (piece 1" in shown.inner_text()
+    for _ in range(2):
         page.keyboard.press("ArrowRight")
     assert "It goes wrong here" in shown.inner_text()
+    for _ in range(6):
+        page.keyboard.press("ArrowRight")
+    assert "you got 18 units" in shown.inner_text()
     page.emulate_media(media="print")
-    assert shown.count() == 4
+    assert shown.count() == 8
     page.emulate_media(media="screen")
     page.set_content(re.sub("(?s)<script>.*", "", student_page(result(findings=POOR), GAME)))
-    assert shown.count() == 4
+    assert shown.count() == 8
+
+
+def test_the_slider_and_the_picture_agree_after_going_back(page, tmp_path):
+    index = publish([result(findings=POOR)], tmp_path)
+    page.goto((tmp_path / "students/s1.html").as_uri())
+    game = page.locator(".stepper").first
+    game.locator("input").fill("3")
+    page.goto(index)
+    page.go_back()
+    move = int(game.locator("input").input_value()) + 1
+    assert f"move {move} of 8" in game.locator(".steps > li:visible").inner_text().lower()
+
+
+def test_a_table_of_long_calls_fits_a_small_phone(page):
+    moves = (f"fusc({3**120})", str(7**40), "fusc_seq(40)", str(list(range(40))))
+    failure = Failure(None, moves, False, "", best=(str(list(range(41))),))
+    alone = result(findings=Findings("wrong-answer", "", failure=failure))
+    del alone.parts["a"]
+    page.set_viewport_size({"width": 320, "height": 700})
+    page.set_content(student_page(alone, CALLS))
+    cells = page.locator(".calls td")
+    assert cells.count() == 6
+    assert cells.evaluate_all("all => all.every(cell => cell.scrollWidth <= cell.clientWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
 
 
 def test_hostile_text_stays_text_and_fits_a_phone_offline(page, tmp_path):
