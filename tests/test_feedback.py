@@ -26,7 +26,7 @@ SLIPS = {
             return done
 
         def has_repeat(items):
-            return len(set(items)) > len(items)
+            return len(set(items)) + 1 < len(items)
 
         def place_of_most(items):
             return items.index(max(items)) + items[7]
@@ -80,7 +80,7 @@ assert not unfinished
 
 
 def marked(home, hand_ins, assignment, **options):
-    (home / "config.yaml").write_text(f"seed: 1\nassignment: {assignment}\n")
+    (home / "config.yaml").write_text(f"seed: 1\nmoves: 1000\nassignment: {assignment}\n")
     return SimpleNamespace(home=home, results=mark_class(home, hand_ins, **options))
 
 
