@@ -1,16 +1,17 @@
 """Sets each part's suite, and checks the assignment with it before anyone is marked."""
 
-from collections.abc import Mapping
+import ast
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from harness.judge.part import judge_part
-from harness.judge.source import Source
+from harness.judge.source import Definition, Source
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import AuthorError
 from harness.model.folder import MAIN, blaming_author
-from harness.model.imports import with_needs
+from harness.model.imports import parsed, with_needs
 from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
@@ -29,6 +30,7 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
     for part in assignment.code_parts:
         with blaming_author(assignment.folder, part.line):
             model, starter = model_files(assignment, part), assignment.starter_files
+            idle = {part.task.file: _doing_nothing(model[part.task.file]), **starter}
             session = partial(open_session, launcher, assignment, part.label)
             setter = Setter(
                 assignment.folder,
@@ -36,13 +38,13 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
                 moves,
                 part.within if part.efficient else None,
                 partial(session, model),
-                partial(session, {}),
+                partial(session, idle),
                 {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
             )
             suites[part.label] = suite = part.task.set_suite(setter)
             _check_model(Source(assignment, part, Code(model)), suite, launcher)
-            if part.task.file in starter and part.points:
-                _check_starter(Source(assignment, part, Code(starter)), suite, launcher)
+            if part.points:
+                _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
     return Judge(assignment, suites)
 
 
@@ -60,6 +62,24 @@ def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
     )
 
 
+def _doing_nothing(model: bytes) -> bytes:
+    """The model's functions and classes with nothing in them, for a part that has no starter."""
+
+    def lines(body: Sequence[ast.stmt], indent: str) -> list[str]:
+        return [
+            "\n".join(
+                [f"{indent}class {node.name}:", *lines(node.body, f"{indent} "), f"{indent} pass"]
+            )
+            if isinstance(node, ast.ClassDef)
+            else f"{indent}def {node.name}(*_, **__): pass"
+            for node in body
+            if isinstance(node, Definition)
+        ]
+
+    module = parsed(model)
+    return "\n".join([*lines(module.body if module else [], ""), ""]).encode()
+
+
 def _has_full_marks(part: CodePart, found: Findings) -> bool:
     efficient = found.growth is not None and found.growth.efficient
     return found.passed and not found.doubts and (efficient or not part.efficient)
@@ -68,6 +88,8 @@ def _has_full_marks(part: CodePart, found: Findings) -> bool:
 def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
     part = source.part
     if _has_full_marks(part, found := judge_part(source, replace(suite, packed=True), launcher)):
+        if not found.moves_judged:
+            raise AuthorError("no case asks anything of the student's code. Give one that does.")
         return
     place = (part.task.file, 0)
     if failure := found.failure:
@@ -94,9 +116,15 @@ def _check_starter(source: Source, suite: Suite, launcher: Launcher) -> None:
     quick = replace(suite, cases=suite.cases[:FIRST_FEW], ladder=(), small_sizes=())
     if judge_part(source, quick, launcher).scores:  # only faulty code has any
         return
-    if _has_full_marks(part, judge_part(source, suite, launcher)):
+    if not _has_full_marks(part, judge_part(source, suite, launcher)):
+        return
+    if part.task.file not in source.assignment.starter_files:
         raise AuthorError(
-            f"the starter gets full marks for ({part.label}), so nobody was marked. Take the "
-            "answer out of it, or set harder cases.",
-            (f"public/starter/{part.task.file}", 0),
+            f"code that does nothing gets full marks for ({part.label}), so nobody was marked. "
+            f"Set cases or tests that need the work in {part.task.file}."
         )
+    raise AuthorError(
+        f"the starter gets full marks for ({part.label}), so nobody was marked. Take the answer "
+        "out of it, or set harder cases.",
+        (f"public/starter/{part.task.file}", 0),
+    )

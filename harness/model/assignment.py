@@ -53,7 +53,7 @@ class CodePart:
                 f"a CodePart's third argument is its task, not {self.task!r:.60}. "
                 "Give Calls, Methods, Program, Tests or Game."
             )
-        _check_part(self.label, correct=self.correct, efficient=self.efficient)
+        _check_part(self.label, self.title, correct=self.correct, efficient=self.efficient)
         if self.within not in BOUNDS:
             choices = ", ".join(f'"{bound}"' for bound in BOUNDS)
             raise AuthorError(f"`within` is {self.within!r:.60}. Give one of {choices}.")
@@ -84,7 +84,7 @@ class WrittenPart:
     kit_judge: Judge | None = None  # from public/, for the kit, where `judge` is for staff only
 
     def __post_init__(self) -> None:
-        _check_part(self.label, points=self.points)
+        _check_part(self.label, self.title, points=self.points)
 
 
 Part = CodePart | WrittenPart
@@ -101,6 +101,7 @@ class Assignment:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
             raise AuthorError('an Assignment starts with its name, as in Assignment("week3", …).')
+        _check_title(self.title)
         listed = isinstance(self.parts, list | tuple)
         if not listed or not all(isinstance(part, Part) for part in self.parts):
             raise AuthorError("`parts` takes a list of CodePart(…) and WrittenPart(…).")
@@ -144,7 +145,13 @@ def files_in(folder: Path) -> dict[str, bytes]:
     }
 
 
-def _check_part(label: object, **points: object) -> None:
+def _check_title(title: object) -> None:
+    if not isinstance(title, str):
+        raise AuthorError(f"a title is {title!r:.60}. Give it in quotes, as the second argument.")
+
+
+def _check_part(label: object, title: object, **points: object) -> None:
+    _check_title(title)
     if not isinstance(label, str) or not re.fullmatch(r"\w[\w.-]{0,39}", label):
         raise AuthorError(f'a part\'s label is {label!r:.60}. Give one short word, such as "a".')
     for name, value in points.items():

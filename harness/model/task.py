@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -121,11 +122,13 @@ class Task(ABC):
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
 
     def __post_init__(self) -> None:
-        if not isinstance(self.file, str) or not self.file.endswith(".py"):
+        if not isinstance(self.file, str) or not re.fullmatch(r"([\w -]+/)*[\w -]+\.py", self.file):
             raise AuthorError(
                 f"a task starts with the file that students hand in, not {self.file!r:.60}. Give "
                 'its name, such as "sorts.py".'
             )
+        if type(self.steps) is not int or self.steps < 0:
+            raise AuthorError(f"`steps` is {self.steps!r:.60}. Give a whole number.")
 
     @property
     def module(self) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
-from harness.model.errors import AuthorError
+from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import same
@@ -89,8 +89,8 @@ def check_name(what: str, name: object) -> None:
 def check_options(arguments: object, observe: object) -> None:
     if arguments not in ARGUMENTS:
         raise AuthorError(f'`arguments` is {arguments!r:.60}. Give "unchanged" or "compared".')
-    if observe is not None and not callable(observe):
-        raise AuthorError("`observe` takes a function that turns an answer into plain data.")
+    if observe is not None:
+        check_function("observe", observe, "answer")
 
 
 def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Answer) -> None:

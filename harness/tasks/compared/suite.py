@@ -57,6 +57,7 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
+        _check_functions(task, examples)
         cap = max(task.steps or LEAST_CAP, SLOWER * max(example.steps for example in examples))
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
@@ -96,6 +97,35 @@ def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
             "the model answer gives nothing on any case, so doing nothing would get full marks. "
             'If it works on its arguments, give arguments="compared". If it prints, use Program or '
             "Tests. A script needs steps that return something."
+        )
+
+
+def _check_functions(task: "Compared", examples: Sequence[Example]) -> None:
+    """A `check` must reject something, and an `observe` must work on something."""
+    asked = [(each, turn) for each in examples[-FEWEST:] for turn in range(len(each.key))]
+    key = [answers.read(example.key[turn]) for example, turn in asked]
+    answered = [
+        (pair, answer) for pair, answer in zip(asked, key, strict=True) if not answer.raised
+    ]
+    if (
+        task.check
+        and answered
+        and all(
+            task.agrees(replace(answer, value=odd), example.key[turn], decode(example.data), turn)
+            for (example, turn), answer in answered
+            for odd in (None, "nonsense")
+        )
+    ):
+        raise AuthorError(
+            "`check` accepts any answer, even None. Have it return False for a wrong one.",
+            task.check,
+        )
+    given = [answer for _, answer in answered if answer.value is not None]
+    if given and all(answer.unobserved for answer in given):
+        raise AuthorError(
+            f"`observe` fails on the model's answers, such as {brief(str(given[-1]))}. Mend it, or "
+            "leave it out.",
+            getattr(task, "observe", None),
         )
 
 
@@ -263,11 +293,12 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
         large = [case for rung in rungs(above, counting, secret=True) for case in rung.cases[:1]]
         return replace(suite, ladder=ladder, large=large)
     timed: list[Rung] = []
-    for rung in rungs(TIMED_SIZES, Terms(0, counted=False, lifted=True), secret=True):
+    sizes = TIMED_SIZES if degree < 3 else (TIMED_SIZES[0] // 4, *TIMED_SIZES)
+    for rung in rungs(sizes, Terms(0, counted=False, lifted=True), secret=True):
         seconds = min(_time(model.session, rung, degree) for _ in range(2))
         timed.append(replace(rung, seconds=seconds))
         # Four times the size must stay affordable, and a cubic is then 64 times the work.
-        if seconds > RUNG_SECONDS / math.pow(4, max(0, degree - 1)):
+        if len(timed) > 1 and seconds > RUNG_SECONDS / math.pow(4, max(0, degree - 1)):
             break
     return replace(suite, ladder=ladder, timed=timed)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
 
-from harness.model.errors import AuthorError
+from harness.model.errors import check_function
 from harness.model.faults import Error, Fault
 from harness.model.records import Failure, Score
 from harness.model.runs import ALL, Case, Climb, Outcome, Reply, Run, Suite, Terms
@@ -80,8 +80,8 @@ class Compared(Task):
         super().__post_init__()
         object.__setattr__(self, "cases", checked(self.source))
         check_sizes(self.size, self.growth_sizes)
-        if self.check is not None and not callable(self.check):
-            raise AuthorError("`check` takes a function of (args, got, expected).")
+        if self.check is not None:
+            check_function("check", self.check, "args", "got", "expected")
 
     # What each task says for itself.
 

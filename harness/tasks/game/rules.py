@@ -9,10 +9,19 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from harness.model.errors import AuthorError
+from harness.model.errors import AuthorError, check_function
 
 Position: TypeAlias = Any
 Move: TypeAlias = Any  # plain data
+
+PARAMETERS = {
+    "start": "case",
+    "moves": "case position",
+    "after": "case position move",
+    "gain": "case position move",
+    "seat": "student case",
+    "outcome": "case position",
+}
 
 
 def _ignore(move: Move) -> None:
@@ -46,6 +55,9 @@ class Rules:
                 "Rules need seat=, which says how to ask for a move, as in "
                 "seat=lambda student, case: Seat(student.pick)."
             )
+        for name, parameters in PARAMETERS.items():
+            if getattr(self, name) is not None or name not in ("gain", "outcome"):
+                check_function(name, getattr(self, name), *parameters.split())
 
     def points(self, case: Any, position: Position, move: Move) -> tuple[int, int]:
         """What the move is worth at once to its player, and to the other."""
@@ -64,6 +76,10 @@ class Setup:
     case: Any
     script: Sequence[int] | None = None
     student_starts: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.script, bool):
+            raise AuthorError("a Setup's second argument is a script. Write student_starts=True.")
 
 
 def frozen(value: Any) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from random import Random
 from typing import Any, ClassVar
 
-from harness.model.errors import AuthorError
+from harness.model.errors import AuthorError, check_function
 from harness.model.faults import Fault
 from harness.model.records import BestResponse, Failure, Score, Shown
 from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Run, Suite, Terms
@@ -83,6 +83,8 @@ class Game(Task):
         object.__setattr__(self, "cases", checked(self.cases))
         if not isinstance(self.rules, Rules):
             raise AuthorError(f"a Game's second argument is its Rules(…), not {self.rules!r:.60}.")
+        if self.solve is not None:
+            check_function("solve", self.solve, "case")
         check_sizes(self.size, self.growth_sizes)
 
     @property
