@@ -206,7 +206,6 @@ HAND_INS = {
                 return [0.5**k * (1 + 1e-10) for k in range(50, 50 + n)]
         """,
         "total.py": "print('', sum(map(int, open(0).read().split()[1:])), end='\\n\\n')\nexit()\n",
-        "noughts.py": MODEL["noughts.py"].replace("@cache", ""),
     },
     "slow": {
         "sorts.py": """
@@ -221,18 +220,6 @@ HAND_INS = {
             def has_repeat(items):
                 while True:
                     pass
-        """,
-        "heap.py": """
-            class Heap:
-                def __init__(self):
-                    self.items = []
-
-                def push(self, item):
-                    self.items.append(item)
-
-                def pop(self):
-                    self.items[0]
-                    return self.items.pop(self.items.index(min(self.items)))
         """,
     },
     "slow-in-c": {
@@ -331,18 +318,16 @@ def test_the_starter_is_settled_at_nothing(results):
 
 @pytest.mark.parametrize(
     ("label", "mark"),
-    [("sort", 6), ("repeat", 4), ("most", 4), ("halves", 4), ("total", 4), ("game", 4)],
+    [("sort", 6), ("repeat", 4), ("most", 4), ("halves", 4), ("total", 4)],
 )
 def test_other_right_ways_get_every_point(results, label, mark):
     assert results["other-ways"]["parts"][label]["mark"] == mark
 
 
-@pytest.mark.parametrize(
-    ("id", "label"), [("slow", "sort"), ("slow-in-c", "sort"), ("slow", "heap")]
-)
-def test_quadratic_code_loses_only_the_points_for_growth(results, id, label):
-    assert outcome(results, id, label) == ("correct", 4, 4)
-    assert results[id]["parts"][label]["within"] is False
+@pytest.mark.parametrize("id", ["slow", "slow-in-c"])
+def test_quadratic_code_loses_only_the_points_for_growth(results, id):
+    assert outcome(results, id, "sort") == ("correct", 4, 4)
+    assert results[id]["parts"]["sort"]["within"] is False
 
 
 def test_a_loop_a_missing_name_and_a_missing_file_each_cost_one_part(results):

@@ -168,6 +168,11 @@ def same(got: Any, expected: Any, slack: float = 0.0) -> bool:
     if isinstance(expected, set | frozenset) and got == expected:
         own = {item: item for item in got}
         return all(same(own[item], item) for item in expected)
+    if isinstance(expected, set | frozenset) and isinstance(got, set | frozenset):
+        try:  # floats that are nearly equal fall in the same order
+            return same(sorted(got), sorted(expected), slack)
+        except (ArithmeticError, TypeError):
+            return False
     return not (isinstance(got, Decimal) and got.is_snan()) and bool(got == expected)
 
 

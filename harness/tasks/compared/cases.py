@@ -31,6 +31,7 @@ def draw(
         repeats = 0
         for case in given:
             data = _encoded(case, shape, cases)
+            _check_arrives(() if isinstance(case, str) else case, cases)
             repeats = repeats + 1 if (text := to_text(data)) in seen else 0
             seen.add(text)
             if not repeats:
@@ -104,6 +105,22 @@ def neighbours(listed: Sequence[Drawn], rng: Random, count: int) -> list[Drawn]:
 
 def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) -> list[Json]:
     return [_encoded(case, shape, cases) for case in islice(asked(cases, rng, size), count)]
+
+
+def _check_arrives(values: Iterable[Any], cases: object) -> None:
+    """These would arrive as plain data, and the model's errors on that would become the key."""
+    for value in values:
+        if isinstance(value, int | str | float):
+            continue
+        is_special = hasattr(value, "_fields") or hasattr(value, "__missing__")
+        if is_special or getattr(value, "ndim", 0):
+            raise AuthorError(
+                f"a case holds a {type(value).__name__}, which cannot be sent to students' code as "
+                "it is. Give a plain tuple, list or dictionary.",
+                cases,
+            )
+        if isinstance(value, list | tuple | set | frozenset | dict):
+            _check_arrives(value.items() if isinstance(value, dict) else value, cases)
 
 
 def _encoded(case: Any, shape: Shape, cases: object) -> Json:

@@ -33,7 +33,7 @@ def play(
         while asked != most and (legal := legal_moves(case, position)):
             if students_turn:
                 move: Any = forced[asked] if asked < len(forced) else ask(position)
-                if type(move) is int and move in legal:
+                if type(move) is int and move in legal and move.bit_length() < 63:
                     keep(move)
                     place: int | None = legal.index(move)
                 else:
