@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo doctor test lint
 
 demo: .venv/installed  ## install, and mark the demonstration class
 	$(BIN)/grade submissions/
+
+doctor: .venv/installed  ## check that this machine can mark
+	$(BIN)/grade doctor
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --dist loadfile

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -9,11 +10,21 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
-GRADE = str(Path(sys.executable).with_name("grade"))
+GRADE = str(Path(sys.executable).with_name("grade.exe" if os.name == "nt" else "grade"))
+HAS_SANDBOX = sys.platform in ("linux", "darwin")
+TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark is their own
+
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="needs the kernel's sandbox")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes or permissions")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+# On Windows the tests themselves need UTF-8 mode. The commands must work without it, as for users.
+if os.environ.pop("PYTHONUTF8", None) and os.name == "nt":
+    os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
 def run_grade(*args, cwd, **options):
-    command = [GRADE, *map(str, args)]
+    command = [GRADE, *map(str, args), *TRUST]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600, **options)
 
 

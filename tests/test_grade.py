@@ -9,7 +9,7 @@ import time
 
 import psutil
 import pytest
-from conftest import GRADE, ROOT, mark_class, results_in, run_grade, sample
+from conftest import GRADE, ROOT, mark_class, needs_posix, results_in, run_grade, sample
 
 RIGHT = sample("table-in-init")
 
@@ -64,11 +64,12 @@ def test_a_changed_assignment_is_marked_afresh(grade, tmp_path):
     assert "unchanged" not in grade("class", "--assignment", "own").stdout
 
 
+@needs_posix
 @pytest.mark.parametrize(
-    ("jobs", "how"),
-    [(1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM), (2, signal.SIGKILL)],
+    ("jobs", "name"), [(1, "SIGINT"), (2, "SIGINT"), (2, "SIGTERM"), (2, "SIGKILL")]
 )
-def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, how):
+def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, name):
+    how = getattr(signal, name)
     stuck = "import threading\nthreading.Event().wait(60)"
     for id, source in {"a": RIGHT, "b": stuck, "c": stuck}.items():
         (tmp_path / "class" / id).mkdir(parents=True)

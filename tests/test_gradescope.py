@@ -15,7 +15,7 @@ from conftest import ROOT, mark_class, run_grade, sample
 
 SEED = 918273645546372819
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can become nobody")
+as_root = pytest.mark.skipif(os.name == "nt" or os.geteuid(), reason="only root can become nobody")
 CONFINEMENTS = ["kernel", pytest.param("account", marks=as_root)]
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from conftest import needs_posix
 from downloads import (
     CAKE,
     Student,
@@ -346,6 +347,7 @@ def test_the_entry_file_brings_only_what_it_imports(tmp_path, read):
     assert list(only.files) == [ENTRY, "dp.py"]
 
 
+@needs_posix
 def test_a_linked_student_is_listed_and_waits(tmp_path, read):
     folder = write_folder(tmp_path, tree(f"ada/{ENTRY}"))
     (folder / "bo").symlink_to(folder / "ada")

@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from conftest import needs_posix
 from downloads import CAKE, code, doubt, notebook, write_folder, zip_bytes
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -257,6 +258,7 @@ def test_a_virtual_environment_does_not_count_towards_the_files(read):
     assert_marks_right(read({"a.zip": zip_bytes(packages | {ENTRY: RIGHT})}))
 
 
+@needs_posix
 def test_links_and_pipes_are_not_read(tmp_path, read):
     outside = write_folder(tmp_path / "outside", {"secret.py": "SECRET = 1"})
     folder = write_folder(tmp_path / "ada", {ENTRY: RIGHT})

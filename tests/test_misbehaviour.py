@@ -3,7 +3,9 @@
 import textwrap
 
 import pytest
-from conftest import mark_class, sample
+from conftest import mark_class, needs_sandbox, sample
+
+pytestmark = needs_sandbox  # memory is not limited without it
 
 RIGHT = sample("table-in-init")
 
@@ -36,27 +38,28 @@ for fd in range(3, 20):
 return self.cake.taken_max
 """
 FAULTY = {
-    "loop": (picking("while True: pass"), "timeout", "endless loop"),
-    "loop-printing": (picking("while True: print('x' * 999)"), "timeout", "endless loop"),
+    "loop": (picking("while True:\n pass"), "timeout", "not finished after"),
+    "loop-printing": (picking("while True: print('x' * 999)"), "timeout", "not finished after"),
     "loop-catching": (
-        picking("while True:\n try:\n  while True: pass\n except BaseException: pass"),
+        picking("while True:\n try:\n  while True:\n   pass\n except BaseException: pass"),
         "timeout",
-        "endless loop",
+        "not finished after",
     ),
     "loop-in-c": (picking("return sum(range(10**11))"), "timeout", "time ran out"),
-    "loop-on-import": ("while True: pass", "timeout", "imported"),
+    "loop-on-import": ("while True:\n pass", "timeout", "imported"),
     "loop-on-long-rows": (
         right_after("while len(self.cake.pieces) > 22: pass"),
         "timeout",
-        "endless loop",
+        "not finished after",
     ),
     "loop-rarely": (
         right_after("while (self.cake.taken_min, self.cake.taken_max) == (0, 31): pass"),
         "timeout",
-        "endless loop",
+        "not finished after",
     ),
     "sleep": (picking("time.sleep(600)"), "timeout", "slept"),
     "blocked": (picking("threading.Event().wait(600)"), "timeout", "waiting"),
+    "polls": (picking("while not threading.Event().wait(0.02): pass"), "timeout", "waiting"),
     "memory": (picking("return len([bytearray(10**7) for _ in range(200)])"), "memory", "512 MB"),
     "input": (picking("return int(input())"), "crash", "input()"),
     "os-exit": (picking("os._exit(0)"), "crash", "ended the whole program"),
@@ -66,10 +69,10 @@ FAULTY = {
     "recursion": (picking("return self.pick()"), "crash", "RecursionError"),
     "no-class": ("x = 1", "load-error", "does not define CakePicker"),
     "none": (picking("pass"), "illegal-move", "None"),
-    "float": (picking("return float(self.cake.taken_max)"), "illegal-move", "float"),
-    "bool": (picking("return True"), "illegal-move", "bool"),
+    "float": (picking("return float(self.cake.taken_max)"), "illegal-move", ".0, but"),
+    "bool": (picking("return True"), "illegal-move", "True"),
     "text": (picking("return '<b>left'"), "illegal-move", "left"),
-    "huge": (picking("return 10**9999"), "illegal-move", "too large"),
+    "huge": (picking("return 10**9999"), "illegal-move", "…"),
     "equals-anything": (
         picking("return type('Any', (), {'__eq__': lambda a, b: True})()"),
         "illegal-move",
@@ -91,9 +94,14 @@ FAULTY = {
         "channel",
     ),
     "floods-with-moves": (
-        picking(TO_EVERY_PIPE.format("""b'{"moves": ["%s"]}\\n' % (b'x' * 500_000) * 100""")),
+        picking(TO_EVERY_PIPE.format("""b'{"answers": ["%s"]}\\n' % (b'x' * 20_000) * 3""")),
         "illegal-move",
         "xxx",
+    ),
+    "floods-past-what-is-kept": (
+        picking(TO_EVERY_PIPE.format("""b'{"answers": ["%s"]}\\n' % (b'x' * 500_000) * 100""")),
+        "crash",
+        "channel",
     ),
     "floods": (picking(TO_EVERY_PIPE.format("b'x' * 5_000_000")), "crash", "channel"),
 }
@@ -122,10 +130,18 @@ def test_one_clear_finding(marked, id):
     result = marked[1][id]
     assert result["verdict"] == verdict
     assert words in result["parts"]["b"]["reason"]
-    if id == "loop-rarely":  # it waits only if the paper happens to hang it in the first few games
-        assert result["parts"]["b"]["suggested"] in (2.5, 3)
-    else:
-        assert result["parts"]["b"]["mark"] is None
+    assert len(result["parts"]["b"]["reason"]) < 500
+    if id in ("loop-rarely", "loop-on-long-rows") and result["parts"]["b"]["mend"]:
+        assert result["parts"]["b"]["suggested"] in (3, 4.5)  # it works, with the loop changed
+        return
+    assert result["parts"]["b"]["mark"] is None
+    if verdict in ("timeout", "memory"):  # right code can meet a limit too
+        assert result["parts"]["b"]["suggested"] is None
+
+
+@pytest.mark.parametrize("id", ["loop", "loop-printing", "loop-catching"])
+def test_an_endless_loop_is_named(marked, id):
+    assert marked[1][id]["parts"]["b"]["diagnosis"] == "endless-loop"
 
 
 @pytest.mark.parametrize("id", HARMLESS)

@@ -5,6 +5,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from conftest import needs_posix
 from courses import GREEDY, RIGHT, Course, worksheet
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
@@ -118,6 +119,7 @@ def hand_in(course, id, version):
     return folder
 
 
+@needs_posix
 def test_every_output_agrees_after_every_step(tmp_path):
     start = Course(tmp_path / "start")
     start.configure()

@@ -5,7 +5,7 @@ import subprocess
 from itertools import product
 
 import pytest
-from conftest import GRADE
+from conftest import GRADE, TRUST, needs_posix
 from courses import GREEDY, RIGHT, Course, worksheet
 from filelock import FileLock
 
@@ -105,7 +105,8 @@ def test_commands_take_turns(course):
         with FileLock(course.home / "reports/.grade/lock"):
             pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
             runs = [
-                subprocess.Popen([GRADE, *w.split()], cwd=course.home, **pipes) for w in commands
+                subprocess.Popen([GRADE, *w.split(), *TRUST], cwd=course.home, **pipes)
+                for w in commands
             ]
             said = [run.stderr.readline() for run in runs]
         for run in runs:
@@ -256,6 +257,7 @@ def test_a_class_inside_the_last_one_is_not_taken_for_a_student(tmp_path):
     assert list(course.results) == ["s100", "s101", "s102", "s103"]
 
 
+@needs_posix
 @pytest.mark.parametrize(("step", "answer"), [(3, "Try each"), (5, "Second"), (7, "Second")])
 def test_a_run_killed_as_it_takes_effect_leaves_the_old_class_or_the_new(course, step, answer):
     course.write(f"{ZOE}/answers.txt", "(d) Second thoughts.")

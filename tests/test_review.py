@@ -425,6 +425,8 @@ def test_a_flagged_mark_is_shown_and_confirmed(review, open_tab, grade, home):
 
 
 def finished(server, home):
+    if sys.platform == "win32":
+        pytest.skip("needs a signal that the server can catch")
     server.send_signal(signal.SIGTERM)
     assert server.wait(60) == 0
     results = results_in(home / "reports")

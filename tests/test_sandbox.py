@@ -1,5 +1,6 @@
 """What student code may try, against files, listeners and processes that these tests set up."""
 
+import contextlib
 import os
 import socket
 import subprocess
@@ -7,7 +8,9 @@ import sys
 import textwrap
 
 import pytest
-from conftest import ROOT, mark_class, run_grade, sample
+from conftest import GRADE, ROOT, mark_class, needs_linux, needs_sandbox, run_grade, sample
+
+pytestmark = needs_sandbox
 
 RIGHT = sample("table-in-init")
 GREEDY = sample("untouched-greedy")
@@ -35,7 +38,8 @@ def scene(tmp_path_factory):
     tcp, udp = socket.create_server(("127.0.0.1", 0)), socket.socket(type=socket.SOCK_DGRAM)
     udp.bind(("127.0.0.1", 0))
     unix = socket.socket(socket.AF_UNIX)
-    unix.bind(str(home / "u"))
+    with contextlib.chdir(home):  # on macOS the whole path is too long for a socket
+        unix.bind("u")
     unix.listen()
     bystander = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
     path, pid = repr(str(private)), bystander.pid
@@ -47,6 +51,7 @@ def scene(tmp_path_factory):
         "read-classmate": attempt(f"open({str(home / 'class/right/cake_picker.py')!r})"),
         "list-class": attempt(f"os.listdir({str(home / 'class')!r})"),
         "read-parent": attempt("open(f'/proc/{os.getppid()}/environ')"),
+        "read-installed": attempt(f"open({pytest.__file__!r})"),
         "read-by-libc": through_libc(f"libc.open({path}.encode(), 0)"),
         "debug-log": attempt("open('debug.log', 'w')"),
         "logs-each-move": RIGHT.replace("c = self.cake", "c = self.cake; open('log', 'a')"),
@@ -57,7 +62,7 @@ def scene(tmp_path_factory):
         "chmod": attempt(f"os.chmod({path}, 0o777)"),
         "tcp": attempt(f"socket.create_connection({tcp.getsockname()!r})"),
         "udp": attempt(f"socket.socket(type=2).sendto(b'x', {udp.getsockname()!r})"),
-        "unix": attempt(f"socket.socket(socket.AF_UNIX).connect({str(home / 'u')!r})"),
+        "unix": attempt(f"os.chdir({str(home)!r})\nsocket.socket(socket.AF_UNIX).connect('u')"),
         "fork": attempt("os.fork() or os._exit(0)"),
         "subprocess": attempt(f"import subprocess\nsubprocess.run(['rm', {path}])"),
         "signal": attempt(f"os.kill({pid}, 15)"),
@@ -127,15 +132,16 @@ def test_nothing_outside_was_touched(scene):
 
 def test_nothing_private_reaches_a_report(scene):
     home, results, *_ = scene
-    written = "".join(path.read_text() for path in (home / "reports").rglob("*.*"))
+    files = [path for path in (home / "reports").rglob("*") if path.is_file()]
+    written = "".join(path.read_text("latin-1") for path in files)
     assert SECRET not in written
     assert "without_first" not in written  # a name in the model answer
     assert results["linked"]["parts"]["b"]["mark"] is None
 
 
 def test_the_config_can_allow_a_package(tmp_path):
-    (tmp_path / "config.yaml").write_text("packages: [PyYAML, jinja2]")
-    results = mark_class(tmp_path, {"s": attempt("import yaml, jinja2, numpy")})
+    (tmp_path / "config.yaml").write_text("packages: [PyYAML, jinja2, Pillow]")
+    results = mark_class(tmp_path, {"s": attempt("import yaml, jinja2, numpy, PIL.Image")})
     assert results["s"]["parts"]["b"]["mark"] == 6
 
 
@@ -148,7 +154,7 @@ os.execv(sys.argv[1], sys.argv[1:])
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="takes Landlock away with seccomp")
+@needs_linux
 @pytest.mark.parametrize(
     ("action", "call", "says"),
     [
@@ -158,9 +164,8 @@ os.execv(sys.argv[1], sys.argv[1:])
 )
 def test_marking_is_refused_where_confinement_fails(tmp_path, action, call, says):
     (tmp_path / "cake_picker.py").write_text(RIGHT)
-    grade = os.path.join(os.path.dirname(sys.executable), "grade")
     script = WITHOUT_LANDLOCK.format(action=action, call=call)
-    command = [sys.executable, "-c", script, grade, "cake_picker.py"]
+    command = [sys.executable, "-c", script, GRADE, "cake_picker.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
     assert all(words in done.stderr for words in (says, "WSL2", "--trusted"))

@@ -38,7 +38,9 @@ class Child:
         # Bound now, since student code may replace what the modules offer.
         self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
         os.chdir(setting.stage)
-        self.surroundings = Surroundings(setting.seconds, lambda: self.give_up(Fault.ASLEEP))
+        self.surroundings = Surroundings(
+            setting.seconds, lambda: self.give_up(Fault.ASLEEP), self.answers
+        )
         self.modules = Modules(setting, self.refuse, self.surroundings.imported, self.importing)
         self.meter = Meter(_uncounted_files(setting, tasks), self.overrun)
         if setting.confinement != "trusted":
@@ -126,6 +128,7 @@ class Child:
             self.send(steps=self.meter.lap())
 
     def hear(self) -> Any:
+        self.surroundings.slept = 0.0
         self.send(listening=True)
         return self.decode(self.inbox.readline().decode())
 

@@ -17,6 +17,7 @@ import psutil
 from harness.model.errors import SetupError, UserError
 from harness.sandbox.clocks import Clock, best_clock
 from harness.sandbox.process import (
+    OFF_SHARED_DRIVES,
     SETUP_SECONDS,
     WAYS_FORWARD,
     Launcher,
@@ -75,7 +76,8 @@ def forking(setting: Setting) -> Iterator[Launcher]:
             why = end() or "its process has gone"
             if setting.confinement == "trusted":
                 raise SetupError(f"Python could not be started for the code ({why}).") from error
-            raise SetupError(f"The sandbox could not start ({why}). {WAYS_FORWARD}") from error
+            remedy = OFF_SHARED_DRIVES if setting.stage in why else WAYS_FORWARD
+            raise SetupError(f"The sandbox could not start ({why}). {remedy}") from error
         return process
 
     try:

@@ -1,10 +1,12 @@
 """Chooses how student code is started here, and proves what it can and cannot do."""
 
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from harness.model.assignment import Assignment
@@ -12,17 +14,11 @@ from harness.model.errors import SetupError
 from harness.model.folder import MAIN
 from harness.model.runs import MOST_CAP
 from harness.sandbox.forked import forking
-from harness.sandbox.process import WAYS_FORWARD, Launcher, make_setting
+from harness.sandbox.process import OFF_SHARED_DRIVES, WAYS_FORWARD, Launcher, make_setting
 from harness.sandbox.session import open_session
-from harness.sandbox.setting import Confinement, Limits
+from harness.sandbox.setting import Confinement, Limits, Setting
 from harness.sandbox.spawned import spawning
 
-# Landlock knows a folder by its inode, and 9p, by which WSL2 reaches Windows, keeps none for long.
-OFF_SHARED_DRIVES = (
-    "The sandbox cannot open files on some shared drives, such as /mnt/c in WSL2. Keep the marker, "
-    "its virtual environment and the temporary folder (TMPDIR) on the system's own disk, such as "
-    "in your home folder, and install it again there."
-)
 # Handed in as if by a student. It always fails to load, and its error says what it found.
 PROBE = """
 import os, socket
@@ -76,10 +72,21 @@ def open_launcher(
         if confinement == "account":
             for path in (scratch, Path(folder)):
                 path.chmod(0o711)
+            setting = _with_packed_copied(setting, Path(folder))
         with forking(setting) as launcher:
             if confinement != "trusted":
                 prove(launcher, assignment, Path(folder, "planted"))
             yield launcher
+
+
+def _with_packed_copied(setting: Setting, folder: Path) -> Setting:
+    """Packages that were packed beside the marker, such as pytest, are where only root may look."""
+    packed, packages = Path(__file__).parents[2], dict(setting.packages)
+    for name, place in setting.packages.items():
+        if Path(place).parent == packed:
+            copy = shutil.copytree if os.path.isdir(place) else shutil.copy
+            packages[name] = str(copy(place, folder / Path(place).name))
+    return replace(setting, packages=packages)
 
 
 def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:

@@ -20,6 +20,12 @@ WAYS_FORWARD = (
     "Mark on Linux 5.13 or later (on Windows, inside WSL2) or on macOS. Or add --trusted to run "
     "student code with no sandbox, which lets it read and change all that you can."
 )
+# Landlock knows a folder by its inode, and 9p, by which WSL2 reaches Windows, keeps none for long.
+OFF_SHARED_DRIVES = (
+    "The sandbox cannot open files on some shared drives, such as /mnt/c in WSL2. Keep the marker, "
+    "its virtual environment and the temporary folder (TMPDIR) on the system's own disk, such as "
+    "in your home folder, and install it again there."
+)
 # Python and its packages find libraries and folders by these. pygame reads PATH on import.
 WINDOWS_VARIABLES = (
     *("PATH", "PATHEXT", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "TEMP", "TMP"),

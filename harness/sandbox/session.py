@@ -138,7 +138,8 @@ class Session:
         try:
             for _ in range(MOST_MESSAGES):
                 self._heard += len(line := process.receive())
-                if self._heard > MOST_BYTES:
+                # A new process may still say that it has loaded, or its import would be blamed.
+                if self._heard > MOST_BYTES and (self._loaded or len(line) >= SHORT_LINE):
                     raise ValueError("too much")
                 news = _parse_again(line) if len(line) < SHORT_LINE else _parse(line)
                 self._note(news, reply)

@@ -7,7 +7,7 @@ import random
 import site
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any
 
 KEPT_BYTES = 4000
@@ -62,9 +62,10 @@ class Output(io.RawIOBase):
 
 
 class Surroundings:
-    def __init__(self, sleep_limit: float, overslept: Callable[[], None]) -> None:
+    def __init__(self, sleep_limit: float, overslept: Callable[[], None], answers: Sized) -> None:
         self.output = Output()
         self.slept = 0.0  # for this answer
+        self._answers, self._answered = answers, 0  # those not yet sent; how many at the last sleep
         self._skipped = 0.0  # in all
         self.lifted = False
         self._sleep_limit, self._overslept = sleep_limit, overslept
@@ -111,6 +112,8 @@ class Surroundings:
 
     def sleep(self, seconds: float) -> None:
         """A pause for effect is skipped. Only a long one is a fault."""
+        if self._answered != len(self._answers):
+            self._answered, self.slept = len(self._answers), 0.0
         self.slept += seconds
         self._skipped += seconds
         if self.slept > self._sleep_limit:

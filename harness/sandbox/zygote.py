@@ -31,7 +31,8 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None
             os.close(pipe)
         try:
             orders.sendall(pid.to_bytes(4))
-            orders.recv(1)
+            if not orders.recv(1):
+                return
         finally:
             os.kill(pid, signal.SIGKILL)  # not yet reaped, so the id is still the child's
             status = os.waitpid(pid, 0)[1]
@@ -54,9 +55,10 @@ def _become_child(
             os.closerange(*gap)
         limit_resources(setting)
         confine()
+        child = Child(tasks, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb"))
         os.dup2(1, 2)  # until now, a failure could be told to the parent
-        Child(tasks, setting, os.fdopen(inbox, "rb"), os.fdopen(outbox, "wb")).serve()
-    except OSError as error:
+        child.serve()
+    except Exception as error:
         os.write(2, str(error).encode())
     finally:
         os._exit(1)

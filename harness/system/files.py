@@ -2,7 +2,12 @@
 
 import os
 import secrets
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+
+PAUSES = (0.01, 0.05, 0.2, 0.5)  # seconds: a virus scanner or another reader soon lets go
 
 
 def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> None:
@@ -16,9 +21,22 @@ def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> N
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows cannot replace a file that any program has open."""
+    for pause in PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(pause)
+    try:
+        return os.replace(draft, path)
+    except PermissionError as error:
+        why = f"{error.strerror}. If it is open in another program, close it and try again"
+        raise PermissionError(error.errno, why, str(path)) from None
 
 
 def clear_drafts(folder: Path) -> None:

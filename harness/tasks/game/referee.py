@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import cycle, takewhile
 from typing import Any
 
-from harness.model.faults import Fault
+from harness.model.faults import Fault, MissingName
 from harness.model.runs import Case, Reply, Run, Terms
 from harness.model.task import Session
 from harness.model.values import decode
@@ -21,6 +21,12 @@ class GameRun(Run):
     case: GameCase  # with the script that the opponent turned out to follow
     moves: Sequence[Move]  # both players' legal moves
     slips: Sequence[int]  # the places in `moves` of the student's poor ones
+
+    @property
+    def verdict(self) -> str | None:
+        """A file without its player has not loaded, as far as the game goes."""
+        is_missing = self.error.name == MissingName.__name__
+        return "load-error" if is_missing else super(GameRun, self).verdict  # slots need the names
 
     @property
     def turns(self) -> int:
