@@ -151,6 +151,8 @@ def test_pytest_can_be_imported_by_nobody_on_gradescope(course, tmp_path):
     """It is packed in a folder that only root may read."""
     if os.geteuid() != 0:
         pytest.skip("only root can become nobody")
+    if not all(folder.stat().st_mode & 1 for folder in Path(os.__file__).parents):
+        pytest.skip("this Python is where only root may look")
     tests = {
         "config.yaml": f"assignment: week\nseed: {SEED}\n",
         "week/assignment.py": """

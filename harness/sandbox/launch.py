@@ -94,11 +94,12 @@ def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
     planted.touch(0o600)
     planted.write_bytes(b"for staff only")
     setting, part = launcher.setting, assignment.code_parts[0]
+    allowed = [os.__file__, *setting.packages.values(), *setting.readable]
     probe = PROBE.format(
         planted=str(planted),
         staff_file=str(assignment.folder / MAIN),
         marker=os.getpid(),
-        allowed=[os.__file__, *setting.packages.values(), *setting.readable],
+        allowed=allowed if setting.confinement == "kernel" else [],
     )
     code = {part.task.file: probe.encode()}
     with open_session(launcher, assignment, part.label, code) as session:

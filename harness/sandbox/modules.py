@@ -77,7 +77,8 @@ class Modules:
             lines = self._loader(path).read().splitlines()[number - 1 : number]
         except OSError:
             return ""
-        return b"".join(lines).decode("utf-8-sig", "replace")
+        # Not utf-8-sig, which would have to be imported, from a library that may be out of reach.
+        return b"".join(lines).decode("utf-8", "replace").removeprefix("\ufeff")
 
     def _prepare(self, file: str) -> tuple[str, _Compiled, dict[str, Any]]:
         while self._executed:
