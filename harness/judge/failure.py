@@ -15,7 +15,7 @@ def describe(task: Task, session: Session, run: Run, origins: Origins) -> Failur
     if run.reply.loaded:
         failure = task.failure(session, run)
     else:
-        said = session.say(run)
+        said = session.say(run) or "The tests could not be run."  # hidden tests give no words
         message = f"While it was being imported, {said[0].lower()}{said[1:]}"
         failure = Failure(None, (), False, message, loading=True)
     error = run.error

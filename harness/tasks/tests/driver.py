@@ -27,7 +27,10 @@ OPTIONS = (
 def run_tests(child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     import pytest
+    from _pytest.logging import _FileHandler
 
+    # pytest logs to the null device, which not every sandbox lets it open. Ours is already open.
+    _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
     plugin = _Plugin(child, orders, pytest)
     fixtures = ModuleType("marker_fixtures")  # the real capfd needs a file to write to
     vars(fixtures)["capfd"] = pytest.fixture(name="capfd")(lambda capsys: capsys)
