@@ -89,7 +89,7 @@ WEEK = {
 
         def lists(rng, size):
             while True:
-                yield ([rng.randint(-9, 9) for _ in range(size)],)
+                yield (rng.choice([list, sorted])(rng.choices(range(-99, 99), k=size)),)
 
         def scripts(rng, size):
             while True:
@@ -130,6 +130,10 @@ HAND_INS = {
         "lists.py", ("item > best", "item < best"), ("return best", "print(best)"), ("all(", "any(")
     ),
     "colon": slipped("queues.py", ("def get(self):", "def get(self)")),
+    "rarer": slipped(
+        "lists.py",
+        ("for item in items:\n                if", "for item in items[:11]:\n                if"),
+    ),
     "idle": {
         "lists.py": """
             def largest(items):
@@ -220,6 +224,11 @@ def test_no_mend_uses_what_is_forbidden(home):
 def test_no_mend_fits_only_a_short_list_of_cases(home):
     assert part(home, "idle", "prime")["mend"] is None  # `!= 0` would pass the whole list
     assert added(part(home, "two", "prime")["mend"]) == [MODEL["lists.py"].split("\n")[-2].strip()]
+
+
+def test_no_mend_only_moves_a_fault_beyond_the_cases(home):
+    """`[:12]` would pass, as no case is longer."""
+    assert added(part(home, "rarer", "largest")["mend"]) == ["for item in items:"]
 
 
 def test_a_mend_gives_away_no_hidden_test(home):

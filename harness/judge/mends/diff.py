@@ -1,9 +1,13 @@
-"""Carries a change over to the file as it was handed in, as a diff that `patch` applies."""
+"""Compares a file with its mend, and writes the diff that `patch` applies to it as handed in."""
 
 import difflib
+import math
 import re
+from collections import Counter
+from collections.abc import Iterator
 
 _CONTEXT = 3  # lines on each side of a change, as is usual
+_NUMBER = re.compile(r"\b\d{1,9}\b")
 
 
 def changed_lines(old: str, new: str) -> tuple[int, ...]:
@@ -15,6 +19,20 @@ def changed_lines(old: str, new: str) -> tuple[int, ...]:
         above = (number for number in range(start, 0, -1) if before[number - 1].strip())
         found.update(written or [next(above, 1)])
     return tuple(sorted(found))
+
+
+def raised_further(old: str, new: str) -> Iterator[str]:
+    """For each number that `new` raises above 1, `new` with that number one higher still."""
+    lines = old.split("\n")
+    for start, end, added in _changes(old, new):
+        before = Counter(_NUMBER.findall("\n".join(lines[start:end])))
+        text = "\n".join(added)
+        after = Counter(_NUMBER.findall(text))
+        lowest = min(map(int, before - after), default=math.inf)
+        for number in _NUMBER.finditer(text):
+            if number[0] in after - before and int(number[0]) > max(1, lowest):
+                higher = f"{text[: number.start()]}{int(number[0]) + 1}{text[number.end() :]}"
+                yield new.replace(text, higher, 1)
 
 
 def unified_diff(path: str, handed_in: bytes, old: str, new: str) -> str:

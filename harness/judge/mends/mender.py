@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from harness.intake.code.source import as_python
 from harness.judge.mends import own_work
-from harness.judge.mends.diff import changed_lines, unified_diff
+from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.parsed import LIKELY, RARE
 from harness.judge.mends.runner import SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
@@ -103,9 +103,7 @@ class Mender:
         return None
 
     def _objections(self, file: str, version: Version) -> Sequence[Case] | None:
-        source, faults = self.source, list[Run]()
-        code = replace(source.code, files={**source.code.files, file: version.text.encode()})
-        mended = Source(source.assignment, replace(source.part, efficient=0), code)
+        source, mended, faults = self.source, self._with(file, version.text), list[Run]()
         # Code that does not parse has no syntax to weigh, and gains only punctuation.
         own = source.syntax if file in source.modules else mended.syntax
         if own_work.is_mostly_ours(self._starter.syntax, own, mended.syntax):
@@ -114,9 +112,20 @@ class Mender:
         # Code that is too slow for a case is not run on it, which could hide the fault.
         answered = self.faults[0].fault in (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
         slowed = answered and found.moves_judged < self.found.moves_judged / 4
-        if found.passed and not found.doubts and not slowed:
-            return None
-        return [run.case for run in faults if run.reply.loaded]
+        if not found.passed or found.doubts or slowed:
+            return [run.case for run in faults if run.reply.loaded]
+        # Raising a number can make a fault rarer than the cases show. If a yet higher one would
+        # pass as well, that may be all that it does.
+        for text in raised_further(_text(source.code.files[file]), version.text):
+            if judge_part(self._with(file, text), self._with_fresh, self.launcher).passed:
+                return ()
+        return None
+
+    def _with(self, file: str, text: str) -> Source:
+        """A mend is to make the code right, so its speed is not timed."""
+        source = self.source
+        code = replace(source.code, files={**source.code.files, file: text.encode()})
+        return Source(source.assignment, replace(source.part, efficient=0), code)
 
     @cached_property
     def _starter(self) -> Source:
