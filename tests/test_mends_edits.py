@@ -56,6 +56,7 @@ def function(body):
         ("if i < j\n    return i", "if i < j:\n    return i"),
         ("if i = j:  # =\n    return i", "if i == j:  # =\n    return i"),
         ("i = min(xs[i], j\nreturn i", "i = min(xs[i], j)\nreturn i"),
+        ("return\u00a0i\u00a0– j", "return i - j"),
         ("return xs[i)", "return xs[i]"),
         ("i += 1\n  return i", "i += 1\nreturn i"),
     ],

@@ -27,6 +27,8 @@ _SLIPS = (
     *((rf"\b{word.title()}\b", word) for word in keyword.kwlist if word.islower()),
     (r":$", ""),
 )
+# What comes with code that is copied from a web page or a slide.
+_PASTED = {"\u00a0": " ", "\u200b": "", "−": "-", "–": "-"}
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+|\S""")
 _LONGEST_LINE = 200  # each of a line's tokens is tried as the place, and each try is parsed
 
@@ -54,6 +56,10 @@ def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
         offset = sum(len(each) + 1 for each in lines[: number - 1])
         for oddness, (start, end, new) in (*_slips(line), *_indents(lines, number)):
             yield Edit(((offset + start, offset + end, new),), oddness, number)
+    if pasted := [
+        (*each.span(), _PASTED[each[0]]) for each in re.finditer("|".join(_PASTED), text)
+    ]:
+        yield Edit(tuple(pasted), COMMON, noticed)
     if isinstance(error, IndentationError) and "\t" in text:
         tabs = list(re.finditer(r"^ *\t[ \t]*", text, re.M))
         for width in (4, 8):
