@@ -83,10 +83,10 @@ EXPECTED = {
     "refilled": ("wrong-answer", None, "leaks-list", 3, TWICE),
     "stale-list": ("wrong-answer", None, "stale-state", 2, [["fusc_seq", 1], ["fusc_seq", 0]]),
     "odd-counts": ("wrong-answer", None, "count-parity", 3, [["fusc_seq", 3]]),
-    "no-empty-list": ("wrong-answer", None, "tiny-counts", 3, [["fusc_seq", 0]]),
-    "one-more": ("wrong-answer", None, "wrong-length", 3, [["fusc_seq", 0]]),
-    "from-one": ("wrong-answer", None, "starts-at-one", 3, [["fusc_seq", 1]]),
-    "zero-is-one": ("wrong-answer", None, "base-case", 3, [["fusc", 0]]),
+    "no-empty-list": ("wrong-answer", None, None, 3, [["fusc_seq", 0]]),
+    "one-more": ("wrong-answer", None, "one-function", 3, [["fusc_seq", 0]]),
+    "from-one": ("wrong-answer", None, "one-function", 3, [["fusc_seq", 1]]),
+    "zero-is-one": ("wrong-answer", None, None, 3, [["fusc", 0]]),
     "half-done": ("crash", None, "one-function", 2, [["fusc_seq", 0]]),
     "seq-missing": ("crash", None, "one-function", 2, [["fusc_seq", 0]]),
     "seq-loops": ("timeout", None, "one-function", 2, [["fusc_seq", 0]]),
@@ -100,14 +100,14 @@ EXPECTED = {
     "fusc-recurs": ("crash", None, "one-function", 2, [["fusc", 0]]),
     "slow-slip": ("wrong-answer", None, None, 3, [["fusc", 3]]),
     "generator": ("correct", "exponential", "exponential-loop", 4, None),
-    "hangs": ("timeout", None, "endless-loop", None, [["fusc_seq", 3]]),
+    "hangs": ("timeout", None, "endless-loop", 3, [["fusc_seq", 3]]),
 }
 
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     home = tmp_path_factory.mktemp("fusc")
-    (home / "config.yaml").write_text("seed: 1")
+    (home / "config.yaml").write_text("seed: 1\nmoves: 1000")
     return mark_class(home, EXAMPLES | MORE | IDLE, "--assignment", "fusc", entry="fusc.py")
 
 
@@ -123,6 +123,13 @@ def test_each_submission_gets_its_result(results, id):
 @pytest.mark.parametrize("id", IDLE)
 def test_code_with_no_method_is_offered_nothing(results, id):
     assert results[id]["parts"]["b"]["suggested"] == 0
+
+
+def test_a_config_may_list_the_slips_that_are_left_to_mends(tmp_path):
+    causes = "{base-case: 50%, starts-at-one: 50%, tiny-counts: 50%, wrong-length: 50%}"
+    (tmp_path / "config.yaml").write_text(f"rubric:\n  fusc:\n    b:\n      causes: {causes}")
+    marked = mark_class(tmp_path, {"ada": CACHED}, "--assignment", "fusc", entry="fusc.py")
+    assert marked["ada"]["total"] == 6
 
 
 @pytest.mark.parametrize("count", [50, 0, 1, 2, 49, 7])

@@ -25,6 +25,9 @@ CAUSES = {
     "crash-on-last-piece": ("last-piece", 3),
     "wrapped-gap-slice": ("gap-wraps", 3),
     "longest-arcs-unsolved": ("first-move", 3),
+    "big-gap-shortcut": ("grabs-thick-end", 3),
+    "table-off-by-one": (None, 3),
+    "parity-trick": (None, None),  # where greedy misleads it does no better than guessing
     "syntax-error": ("syntax-error", None),
     "plain-recursion": ("no-memo", 4),
     "memo-never-read": ("memo-never-hits", 4),
@@ -67,7 +70,8 @@ def test_marks(marked):
             assert (mark, result["diagnosis"]) == (6, None)
             assert result["moves_judged"] >= 4000
         else:
-            assert 0 < mark < 4, id
+            assert (id, result["diagnosis"]) == ("endgame-only", "long-rows")
+            assert 0 <= result["parts"]["b"]["suggested"] <= 1
         assert result["total"] is None
 
 

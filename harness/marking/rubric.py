@@ -100,7 +100,7 @@ def _for_right_code(part: CodePart, findings: Findings) -> tuple[float | None, s
 def _for_faulty(part: CodePart, findings: Findings) -> tuple[float, str]:
     """The best that its cause or its mend gives, or else what its score does."""
     cause, mend, summary = findings.cause, findings.mend, findings.summary
-    by_score, scored = _by_score(part, findings)
+    by_score, scored = _by_score(replace(part, partial=0) if mend else part, findings)
     offers = []
     if cause and (share := part.share_for(cause)) is not None:
         value = _partial(part, share)
@@ -122,9 +122,9 @@ def _by_score(part: CodePart, findings: Findings) -> tuple[float, str]:
         return _partial(part, part.partial), ""
     skill = sum(_skill(score) for score in scores if len(scores) == 1 or score.right < score.tried)
     value = round(part.correct * whole / len(scores), 2)
-    value += _partial(
-        replace(part, correct=part.correct - value), part.partial * skill / (len(scores) - whole)
-    )
+    rest = replace(part, correct=part.correct - value)
+    more = _partial(rest, part.partial * skill / (len(scores) - whole))
+    value = max(value, min(value + more, _partial(part, part.partial)))
     right, tried = _totals(findings)
     if len(scores) > 1:
         return value, f"That earns {value:g}."

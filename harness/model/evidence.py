@@ -82,7 +82,12 @@ class Evidence(Generic[D]):
             if any_turn or decision.decisive:
                 met[among(decision)].append(condition(decision))
         shares = {group: fmean(answers) for group, answers in met.items()}
-        return prod({repr(d.case): shares[among(d)] for d in wrong}.values()) < CHANCE
+        # The faults of one case may not be independent, so only its least likely one counts.
+        chances: dict[str, float] = {}
+        for decision in wrong:
+            case = repr(decision.case)
+            chances[case] = min(chances.get(case, 1), shares[among(decision)])
+        return prod(chances.values()) < CHANCE
 
 
 Diagnoser = Callable[[Evidence[Any]], Cause | None]

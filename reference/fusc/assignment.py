@@ -11,14 +11,10 @@ SHARE_BY_CAUSE = {
     "one-function": 0.5,
     "stale-state": 0.5,
     # The method is sound, with one slip.
-    "base-case": 0.75,
     "count-parity": 0.75,
     "float-division": 0.75,
     "large-n": 0.75,
     "leaks-list": 0.75,
-    "starts-at-one": 0.75,
-    "tiny-counts": 0.75,
-    "wrong-length": 0.75,
 }
 
 TASK = Functions(
@@ -32,6 +28,8 @@ TASK = Functions(
     growth_sizes=(4, 6, 8, 11, 15, 21, 29, 41, 57, 80, 112, 157, 220, 300),
     growth_cases=hardest_call,
     diagnosers=HINTS,
+    # A mend finds these slips, so they are never named. A config may still list them.
+    cause_labels=("base-case", "starts-at-one", "tiny-counts", "wrong-length"),
 )
 
 ASSIGNMENT = Assignment(

@@ -23,7 +23,6 @@ SHARE_BY_CAUSE = {
     # The method is sound, with one slip.
     "no-move-when-lost": 0.75,
     "returns-tokens-left": 0.75,
-    "takes-too-many": 0.75,
 }
 LONGEST_GAME = 4  # the opponent's moves on 12 tokens, unless the student dawdles
 
@@ -61,6 +60,7 @@ GAME = Game(
     valid=lambda pile: pile > 0,
     showcase=PILE,
     diagnosers=HINTS,
+    cause_labels=("takes-too-many",),  # never named, since a mend finds it; a config may list it
     say_position=wording.say_position,
     say_move=wording.say_move,
     say_worth=wording.say_worth,

@@ -20,12 +20,8 @@ def _number(turn: Call) -> int:
     return int(turn.case[turn.turn][1])
 
 
-def _members(answer: object) -> list[object] | None:
-    return answer if isinstance(answer, list) else None
-
-
 def _only(
-    evidence: Evidence[Call], name: str, condition: Callable[[int], bool], least: int = 1
+    evidence: Evidence[Call], name: str, condition: Callable[[int], bool], least: int
 ) -> bool:
     """Whether every fault is in that function, on at least `least` such numbers and no others."""
     calls = {(_name(turn), _number(turn)) for turn in evidence.wrong}
@@ -79,36 +75,10 @@ def inexact(evidence: Evidence[Call]) -> Cause | None:
     )
 
 
-def _only_at_the_start(turn: Call) -> bool:
-    if _name(turn) == "fusc":
-        return _number(turn) <= 1
-    given, due = _members(turn.got.value), _members(turn.expected.value)
-    return given is not None and due is not None and len(given) == len(due) and given[2:] == due[2:]
-
-
-def edges(evidence: Evidence[Call]) -> Cause | None:
-    right = {(_name(turn), _number(turn)) for turn in evidence.decisions if turn.right}
-    longer = {number for name, number in right if name == "fusc_seq" and number > 2}
-    if evidence.stale or len(right) < 4 * ENOUGH:
-        return None
-    if len(longer) >= ENOUGH and _only(evidence, "fusc_seq", lambda count: count <= 2):
-        return Cause(
-            "tiny-counts",
-            "It goes wrong only on the shortest sequences",
-            "Every fault came when fusc_seq() was asked for 2 members or fewer.",
-            "How many members does your list hold before any are added? Follow the code through "
-            "a count that is no more than that.",
-        )
-    early = any(_number(turn) <= 2 for turn in evidence.wrong)
-    if early and all(map(_only_at_the_start, evidence.wrong)):
-        return Cause(
-            "base-case",
-            "It goes wrong only on a base case",
-            "In every wrong answer, all that was wrong was member 0 or member 1.",
-            "The definition gives two values outright. Follow your code through each of them.",
-        )
+def count_parity(evidence: Evidence[Call]) -> Cause | None:
     for word, rest in (("odd", 1), ("even", 0)):
-        if _only(evidence, "fusc_seq", lambda c: c % 2 == rest or c <= 2, ENOUGH):  # noqa: B023
+        fits = _only(evidence, "fusc_seq", lambda c: c % 2 == rest or c <= 2, ENOUGH)  # noqa: B023
+        if fits and not evidence.stale:
             return Cause(
                 "count-parity",
                 f"It goes wrong when the count is {word}",
@@ -116,34 +86,6 @@ def edges(evidence: Evidence[Call]) -> Cause | None:
                 "Members that are added two at a time can step past the count, or stop short of "
                 "it. How long is the list when your loop ends?",
             )
-    return None
-
-
-def misplaced(evidence: Evidence[Call]) -> Cause | None:
-    """The members are the right ones, but the list starts or stops in the wrong place."""
-    if evidence.stale or not _only(evidence, "fusc_seq", lambda count: True, ENOUGH):
-        return None
-    read = [(_members(turn.got.value), _members(turn.expected.value)) for turn in evidence.wrong]
-    pairs = [(given, due) for given, due in read if given is not None and due is not None]
-    if len(pairs) < ENOUGH:
-        return None
-    if len(pairs) < len(read) or any(len(given) < len(due) - 2 for given, due in pairs):
-        return None  # a list that is empty, or only begun, agrees with anything
-    if all(given[: len(due)] == due[: len(given)] for given, due in pairs):
-        return Cause(
-            "wrong-length",
-            "The members are right, but there are too many or too few",
-            "Every wrong list agreed with the right one for as far as both went.",
-            "The first `count` members are numbered from 0. What number has the last? Check the "
-            "length of what you return, on a first call and after a longer one.",
-        )
-    if all(given[: len(due) - 1] == due[1 : len(given) + 1] for given, due in pairs if due):
-        return Cause(
-            "starts-at-one",
-            "The sequence starts one member late",
-            "Every wrong list was the right sequence without its first member.",
-            "Which n does the definition begin with, and which does your list?",
-        )
     return None
 
 
@@ -163,4 +105,4 @@ def one_function(evidence: Evidence[Call]) -> Cause | None:
     return None
 
 
-HINTS = (leaks_list, inexact, edges, misplaced, one_function)
+HINTS = (leaks_list, inexact, count_parity, one_function)

@@ -92,18 +92,6 @@ def only_when_lost(evidence: Evidence[Turn]) -> Cause | None:
     )
 
 
-def takes_too_many(evidence: Evidence[Turn]) -> Cause | None:
-    wrong = evidence.wrong
-    if not wrong or not all(type(t.move) is int and t.position < t.move <= MOST for t in wrong):
-        return None
-    return Cause(
-        "takes-too-many",
-        "It takes more tokens than are left",
-        f"Its only faults came with fewer than {MOST} tokens left, when it asked for too many.",
-        "Check which moves your code considers when the pile is nearly gone.",
-    )
-
-
 def one_token_out(evidence: Evidence[Turn]) -> Cause | None:
     best = _best_by_pile(evidence)
     turns = [turn for turn in evidence.decisions if turn.position - 1 in best]
@@ -157,7 +145,6 @@ HINTS = (
     guesses,
     returns_what_is_left,
     only_when_lost,
-    takes_too_many,
     one_token_out,
     wrong_cycle,
     only_small_piles,
