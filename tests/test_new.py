@@ -150,6 +150,22 @@ def test_the_draft_tells_right_from_wrong_unchanged(drafted):
     assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 5
 
 
+def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_path):
+    solution = """
+        from itertools import permutations
+
+        def orders(items: list[int]) -> set[tuple[int, ...]]:
+            return set(permutations(items))
+
+        def hops(n: int) -> int:
+            return 0 if n == 1 else 1 + hops(3 * n + 1 if n % 2 else n // 2)
+    """
+    write_files(tmp_path, {"work.py": solution, "config.yaml": "moves: 1000\n"})
+    assert grade("new", "own", "--from", "work.py").returncode == 0
+    found = mark_class(tmp_path, {"model": solution}, "--assignment", "own", entry="work.py")
+    assert found["model"]["total"] == 10
+
+
 def test_a_strategy_gives_the_same_cases_whatever_else_is_loaded(tmp_path):
     write_files(tmp_path, {"other.py": f"NUMBERS = {[*range(5000, 5200)]}"})
     script = (

@@ -144,6 +144,8 @@ class Hints:
         name, inner = last_name(hint).lower(), _inside(hint)
         text, most = style.text if style.in_graph else "WORD", 3 if style.depth else 10
         within = replace(style, number=style.item, text=text, ordered=False, depth=style.depth + 1)
+        # For keys, and for pairs such as a weight and a value.
+        natural = replace(within, number="DIGIT") if within.number == "ITEM" else within
 
         def item(place: int, style: _Style = within) -> str:
             return self._strategy(inner[place] if inner else ast.Name("int"), style)
@@ -155,10 +157,10 @@ class Hints:
             )
             return f"st.fixed_dictionaries(dict.fromkeys({nodes}, {edges}))"
         if name in DICTS and len(inner) in (0, 2):
-            key = item(0, replace(within, number="DIGIT"))
+            key = item(0, natural)
             return f"st.dictionaries({key}, {item(1)}, max_size={min(6, most)})"
         if name == "tuple" and inner and ast.unparse(inner[-1]) != "...":
-            return f"st.tuples({', '.join(map(item, range(len(inner))))})"
+            return f"st.tuples({', '.join(item(n, natural) for n in range(len(inner)))})"
         if name in SETS:
             return (
                 f"st.{'frozensets' if name == 'frozenset' else 'sets'}({item(0)}, max_size={most})"

@@ -40,6 +40,8 @@ RUNG_STEPS = 1_000_000  # the ladder ends where the model passes this
 RUNG_SECONDS = 0.1  # and the timed sizes where it passes this
 RUNG_BYTES = 2_500_000  # or where the next cases would be longer than this
 QUICK = 200_000  # steps; with skip_crashes, a case that costs the model more is left out
+LONGEST_ANSWER = 20_000  # characters, likewise
+AT_A_TIME = 10  # cases, so that few are tried beyond the first that is too dear
 MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
@@ -54,6 +56,8 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
         )
     with setter.open_model() as session:
         model = _Model(task, session, rng, setter.folder)
+        if task.skip_crashes:
+            listed, drawn = model.sound(listed), model.sound(drawn)
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
@@ -145,11 +149,11 @@ def _is_idle(example: Example) -> bool:
 class _Model:
     def __init__(self, task: "Compared", session: Session, rng: Random, folder: Path) -> None:
         self.task, self.session, self.rng, self.folder = task, session, rng, folder
-        self.last_error, self.overruns = "", 0
+        self.last_error = ""
         self.terms = Terms(max(task.steps, 5 * MOST_CAP), lifted=True)
 
     def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
-        found = self.attempt(self._sound(drawn) if self.task.skip_crashes else drawn, self.terms)
+        found = self.attempt(drawn, self.terms)
         if isinstance(found, Run):
             raise self._blame(
                 found.case.data, self.session.say(found), found.error.file, found.error.line
@@ -176,29 +180,38 @@ class _Model:
                     break
         return found
 
-    def _sound(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
-        """Without the cases, or the steps of a script, that are beyond the model answer."""
-        sound, todo = [], list(drawn)
-        while todo:
-            blanks = [Example(data, (), size, 0) for size, data in todo]
-            cap = self.task.steps or (QUICK if self.overruns < MOST_OVERRUNS else QUICK // 20)
+    def sound(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
+        """Without the cases, or the steps of a script, that are beyond the model answer.
+
+        The shortest are tried first, and none longer once the model has become too dear.
+        """
+        kept: dict[int, cases.Drawn] = {}
+        todo = sorted(enumerate(drawn), key=lambda each: len(to_text(each[1][1])))
+        spent = overruns = 0
+        while todo and spent < MODEL_BUDGET:
+            cap = self.task.steps or (QUICK if overruns < MOST_OVERRUNS else QUICK // 20)
+            blanks = [Example(data, (), size, 0) for _, (size, data) in todo[:AT_A_TIME]]
             replies = self.session.ask(blanks, Terms(cap))
-            todo = todo[len(replies) :]
-            for blank, reply in zip(blanks, replies, strict=False):
-                case, errors = decode(blank.data), [answers.read(a).error for a in reply.answers]
-                turns = [n for n, error in enumerate(errors) if error and self._is_crash(error)]
-                if turns:
-                    self.last_error = f"{brief(self.task.questions(case)[turns[0]])}: "
-                    self.last_error += str(errors[turns[0]])
+            tried, todo = todo[: len(replies)], todo[len(replies) :]
+            for (place, (size, data)), reply in zip(tried, replies, strict=True):
                 if not reply.loaded:
                     return list(drawn)  # so that the author is told why
-                if reply.fault:
-                    self.overruns += reply.fault is not Fault.ERROR
-                elif not turns:
-                    sound.append((blank.size, blank.data))
-                elif shorter := self.task.without(case, turns):
-                    todo.append((blank.size, encode(shorter)))
-        return sound
+                if reply.fault in (Fault.STEPS, Fault.ERROR):
+                    overruns += reply.fault is Fault.STEPS
+                elif reply.fault or len(to_text(reply.answers)) > LONGEST_ANSWER:
+                    spent = MODEL_BUDGET
+                elif not (turns := self._crashes(data, reply.answers)):
+                    kept[place], spent = (size, data), spent + sum(reply.steps)
+                elif shorter := self.task.without(decode(data), turns):
+                    todo.insert(0, (place, (size, encode(shorter))))
+        return [kept[place] for place in sorted(kept)]
+
+    def _crashes(self, data: Json, sent: Sequence[Json]) -> list[int]:
+        errors = [answers.read(each).error for each in sent]
+        turns = [turn for turn, error in enumerate(errors) if error and self._is_crash(error)]
+        for turn in turns[:1]:
+            self.last_error = f"{brief(self.task.questions(decode(data))[turn])}: {errors[turn]}"
+        return turns
 
     def _is_crash(self, error: Error) -> bool:
         """A bug that no case explains is not one, so that it is still reported."""
