@@ -1,5 +1,6 @@
 """Looks for a mend for one faulty part, and decides whether to believe what the search finds."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from functools import cached_property, partial
 from harness.intake.code.source import as_python
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
-from harness.judge.mends.parsed import LIKELY, RARE
+from harness.judge.mends.parsed import LIKELY, POSSIBLE
 from harness.judge.mends.runner import SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
 from harness.judge.part import judge_part
@@ -27,6 +28,7 @@ SMALL_SIZES, OF_EACH_SIZE = 5, 12  # of the cases that the search itself runs
 KNOWN_FAULTS = 4
 # Fewer cases than this can be passed by chance, so only one ordinary edit is then believed.
 ENOUGH_CASES = 60
+SELDOM = 0.1  # of the cases; see _oddest
 UNCOUNTED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP)  # each try would cost seconds
 
 
@@ -86,6 +88,13 @@ class Mender:
         cases = sorted([*self.suite.cases, *self.suite.fresh()], key=lambda case: case.size)
         return replace(self.suite, cases=cases, variants={}, abilities={})
 
+    @property
+    def _oddest(self) -> float:
+        """Few cases test the mend of a fault that few show, and an odd edit may fit just those."""
+        mostly_right = all(each.right > (1 - SELDOM) * each.tried for each in self.found.scores)
+        is_seldom = mostly_right and len(self.faults) < SELDOM * len(self.suite.cases)
+        return POSSIBLE if is_seldom else math.inf
+
     def _search(
         self, source: Source, file: str, objections: Objections, most: int
     ) -> Version | None:
@@ -96,7 +105,7 @@ class Mender:
             runner.close()  # a launcher serves one session at a time
             return objections(version)
 
-        search = Search(runner, self._cases, in_new_process, RARE + 1 if is_sure else LIKELY)
+        search = Search(runner, self._cases, in_new_process, self._oddest if is_sure else LIKELY)
         text, share = _text(source.code.files[file]), 1 / len(self._files)
         with closing(runner), suppress(Exhausted, RecursionError):  # or it nests too deep to edit
             return search.mend(text, most if is_sure else 1, share)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from harness.judge.mends.parsed import NEEDED, Edit
+from harness.judge.mends.parsed import NEEDED, RARE, Edit
 from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.model.runs import Case
@@ -134,7 +134,11 @@ class Search:
         for edit in edits:
             if self.runner.spent >= limit or self.refusals >= MOST_REFUSALS:
                 return
-            if edit.oddness <= self.oddest and (text := edit.apply(parent.text)) not in self.seen:
+            # Piling edits on a rare one builds an expression to fit the cases.
+            piled = [each.oddness for each in (*parent.edits, edit) if each.line == edit.line]
+            if edit.oddness > self.oddest or (len(piled) > 1 and max(piled) >= RARE):
+                continue
+            if (text := edit.apply(parent.text)) not in self.seen:
                 self.seen.add(text)
                 yield Version(text, (*parent.edits, edit))
 
