@@ -78,17 +78,15 @@ def test_the_bundle_has_the_marking_key_and_no_solver(bundle, tmp_path):
     for word in (str(SEED), "best_totals", "def best_response"):
         assert [name for name in archive.namelist() if word.encode() in archive.read(name)] == []
     assert b"numpy<=" in archive.read("requirements.txt")
-    # Code that fails on a cake of its choosing, in the marking that staff run, names a packed one.
-    code = (
-        "class CakePicker:\n def __init__(self, cake): assert len(cake.pieces) != 32, cake.pieces\n"
+    # The first full cake that staff's own marking sets is the first that is packed.
+    nosy = sample("untouched-greedy").replace(
+        "self.cake = cake", "self.cake = cake; len(cake.pieces) == 32 and print(cake.pieces)"
     )
-    code += " def pick(self): return None\n"
     (tmp_path / "config.yaml").write_text(f"seed: {SEED}\nmoves: 1000\n")
-    failure = mark_class(tmp_path, {"s1": code})["s1"]["failure"]
+    mark_class(tmp_path, {"s1": nosy})
     suites = zipfile.ZipFile(archive.open("library/suites.zip"))
-    assert {"tuple": failure["case"]} in [
-        c[3] for c in json.loads(suites.read("b/main.json"))["cases"]
-    ]
+    first = json.loads(suites.read("b/main.json"))["cases"][0][3]["tuple"]
+    assert str(first) in (tmp_path / "reports/students/s1.html").read_text()
 
 
 @linux

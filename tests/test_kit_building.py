@@ -61,8 +61,8 @@ def test_a_lecturers_kit_has_all_of_public(grade, own, tmp_path):
 @pytest.mark.parametrize(
     ("file", "text", "said"),
     [
-        ("public/starter/nim_player.py", "def pick(n): return n % 4 or 1", "the starter passes"),
-        ("nim_player.py", "def pick(n): return 1", "the model answer does not pass"),
+        ("public/starter/nim_player.py", "def pick(n): return n % 4 or 1", "the starter gets full"),
+        ("nim_player.py", "def pick(n): return 1", "the model answer does not get full marks"),
         ("public/assignment.md", MODEL, "holds the model answer"),
         ("public/starter/nim_game.py", "def pick(n): return n % 4", "it may be an answer"),
         ("public/rules.py", "def later(): from .. import nim_player", "imports nim_player.py"),

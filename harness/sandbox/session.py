@@ -236,7 +236,7 @@ def open_session(
     try:
         fixed = {name: starter[name] for name in assignment.fixed}
         others = {name: data for name, data in {**starter, **code}.items() if name not in fixed}
-        session.lay(others | fixed)  # last, since to macOS and Windows Cake.py is cake.py
+        session.lay(others | fixed)  # last, since to macOS and Windows Board.py is board.py
         yield session
     finally:
         try:
