@@ -7,21 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from reference.cake.public.assignment import ASSIGNMENT
 
 from harness.model.assignment import WrittenPart
 from harness.model.records import Findings, Growth
 from harness.model.submission import Code, Submission
 from harness.written.answers import documents, read_answers
-from reference.cake.example import exact_totals, judge_example
+from reference.cake.assignment import ASSIGNMENT
+from reference.cake.example import exact_totals
 from reference.cake.public.layout import tidy
 from reference.cake.public.lists import find_lists
 
 CAKE = Path(__file__).parent.parent / "reference" / "cake"
 SAMPLES = Path(__file__).parent / "samples" / "answers"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
-PARTS = (replace(ASSIGNMENT.parts[0], judge=judge_example), *ASSIGNMENT.parts[1:])
-STAFF = replace(ASSIGNMENT, parts=PARTS)
+STAFF = replace(ASSIGNMENT, folder=CAKE)
+PARTS = STAFF.parts
 EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
 ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, 1.2, repeats=False))
 ROW = (7, 9, 6, 5, 6)

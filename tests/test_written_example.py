@@ -134,7 +134,9 @@ def test_the_offered_row_is_verified(text):
     assert (answer.status, answer.example, answer.share) == ("valid", ROW, 1)
     assert part_a(f"{text}\n\nSo greedy is sure of 18, and best play of 19.").settled
     assert "greedy guarantees 18 and best play 19" in answer.evidence
-    assert part_a(text, KIT) == answer
+    practice = part_a(text, KIT)
+    assert replace(practice, evidence=answer.evidence) == answer
+    assert "less than best play" in practice.evidence and "18" not in practice.evidence
 
 
 @pytest.mark.parametrize("text", NOT_SETTLED)

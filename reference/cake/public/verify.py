@@ -1,7 +1,7 @@
 """Checks one example: does greedy guarantee less on it than best play does?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from harness import Answer, quoted
@@ -16,7 +16,8 @@ from .stated import Stated, stated_totals
 class Totals:
     greedy: tuple[Fraction, Fraction]  # taking the left end on a tie, and taking the right
     best: Fraction
-    secret: bool = False  # the self-check leaves the totals for the student to work out
+    # The self-check leaves the totals for the student to work out.
+    secret: bool = field(default=False, compare=False)
 
     @property
     def beats_greedy(self) -> bool:
