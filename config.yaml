@@ -18,6 +18,8 @@ rubric:
       correct: 4    # for optimal play
       efficient: 2  # for polynomial growth as well
       partial: 75%  # the most of `correct` that faulty code earns, unless its cause has a share
+      one_edit: 75%   # for code that one small change puts right
+      few_edits: 50%  # or two or three
       causes:       # the full list is in docs/marking.md
         greedy: 0%
         short-lookahead: 25%
@@ -28,7 +30,7 @@ rubric:
 # marks_file: tutor-marks.json  # the tutors' own marks and the secret seed; back it up
 # cohort: 2027-s1               # marks given under another name do not count
 
-# late:                       # only from times that the LMS gives; see docs/export.md
+# late:                       # only from times that the LMS gives; see docs/configuration.md
 #   due: 2027-03-26 17:00     # as your LMS shows it; a date alone means the end of that day
 #   per_day: 5%               # of the available marks, for each day or part of a day
 #   maximum: 50%
