@@ -1,6 +1,6 @@
 from harness import Assignment, Calls, CodePart
 
-MONTHS, DAYS = ["May", "June", "July", "August"], ["1", "2", "10", "12", "14", "21"]
+MONTHS, DAYS = ["May", "June", "July", "August"], ["1", "2", "10", "12", "21", "31"]
 DATES = [(month, day) for month in MONTHS for day in DAYS]
 
 def part(function, asked):
