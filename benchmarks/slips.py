@@ -48,7 +48,7 @@ def is_right(picker: Path) -> bool:
 
 def main(scratch: Path, mutants: Path | None, sample: int | None, jobs: int) -> None:
     made = sorted(mutants.iterdir()) if mutants else make_slips(scratch / "made")
-    (folder := scratch / "faulty").mkdir()
+    (folder := scratch / "faulty").mkdir(parents=True)
     for picker in random.Random(0).sample(made, min(len(made), sample or len(made))):
         if not is_right(picker):
             shutil.copytree(picker, folder / picker.name)
