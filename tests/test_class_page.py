@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
+from harness.model.folder import find_folder, load_assignment
 from harness.model.marks import Mark, MarkChange, Result
 from harness.model.records import Cause, Failure, Findings, Growth, Mend, Record
 from harness.reports.overview import write_overview
 from harness.reports.summary import spread
 
+CAKE = load_assignment(find_folder("cake", Path()))
 CODE = (Path(__file__).parent / "samples/pickers/bottom-up/cake_picker.py").read_text()
 GAME = replace(CAKE, parts=CAKE.parts[:2])
 SIX = replace(CAKE, parts=tuple(replace(CAKE.parts[1], label=label) for label in "abcdef"))

@@ -15,12 +15,12 @@ from harness.lms.columns import Wanted, number
 from harness.lms.plan import plan_export, sheet_times
 from harness.lms.table import MOST_BYTES
 from harness.marking.late import Lateness, read_policy
-from harness.model.assignment import Assignment
+from harness import Assignment, CodePart, Program
 from harness.model.errors import UserError
 from harness.model.marks import Mark, Result
 from harness.model.records import Findings, Record
 
-ASSIGNMENT = Assignment("tarts", "Queen of Tarts", Path(), "tart_thief.py", (), None, ())
+ASSIGNMENT = Assignment("tarts", "Queen of Tarts", [CodePart("a", "Steal", Program("tart_thief.py"), 10)])
 ON_TIME, LATE = "Friday, 23 October 2026, 4:59 PM", "Sunday, 25 October 2026, 9:00 AM"
 POLICY = read_policy({"due": "2026-10-23 17:00", "per_day": "10%"}, "late")
 

@@ -9,12 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from reference.cake.public.assignment import ASSIGNMENT as CAKE
 
+from harness.model.folder import find_folder, load_assignment
 from harness.model.records import Findings, Record
 from harness.reports.similar import find_matches
 
 ROOT = Path(__file__).parent.parent
+CAKE = load_assignment(find_folder("cake", ROOT))
 SAMPLES = {
     folder.name: {file.name: file.read_text() for file in sorted(folder.glob("*.py"))}
     for folder in sorted((ROOT / "tests/samples/pickers").iterdir())

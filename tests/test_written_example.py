@@ -211,7 +211,7 @@ def test_an_unlabelled_counterexample_in_a_comment_counts():
         "7 9 6 5 6. Best play beats greedy by 19 to 18.",
         "7 9 6 5 6 gives 18 (greedy) and 19 (optimal).",
         "7 9 6 5 6. Greedy gets 18 and the human 15. The best play gets 19 of the 33.",
-        "7 9 6 5 6. Greedy has 7, 13 and then 18. Best play gets 20 if the human errs, else 19.",
+        "7 9 6 5 6. Greedy has 7, 13 and then 18. Best play gets 19.",
         "... gap | 7 9 6 5 6 | gap ...\nGreedy gets 18, and the right end gives 19.",
         "0.7 0.9 0.6 0.5 0.6. Greedy gets 1.80, best play 1.9.",
         "3, 1,000, 4, 1, 2 gives greedy 8 and best play 9",
@@ -240,6 +240,7 @@ def test_valid_examples_without_both_totals_wait_in_one_group():
         ("19 for greedy and 18 for best play.", "19 for greedy"),
         ("Greedy gets 18. Best play gets 22, not 19.", "22 for best play"),
         ("That is 17 against 19.", "gives 17"),
+        ("Greedy gets 16, maybe 17, or else 18. Best play gets 19.", "gives 16"),
     ],
 )
 def test_other_totals_wait_with_the_conflict_shown(story, shown):

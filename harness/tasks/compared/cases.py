@@ -113,7 +113,7 @@ def _check_arrives(values: Iterable[Any], cases: object) -> None:
         if isinstance(value, int | str | float):
             continue
         is_special = hasattr(value, "_fields") or hasattr(value, "__missing__")
-        if is_special or getattr(value, "ndim", 0):
+        if is_special or bool(getattr(value, "ndim", False)):
             raise AuthorError(
                 f"a case holds a {type(value).__name__}, which cannot be sent to students' code as "
                 "it is. Give a plain tuple, list or dictionary.",

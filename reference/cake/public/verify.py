@@ -90,9 +90,13 @@ def _with_totals(answer: Answer, stated: Stated, totals: Totals, whole: Fraction
     for name, said, right in ("greedy", stated.greedy, greedy), ("best play", stated.best, best):
         if (said := (said & true) | (said - stated.incidental - of_human)) and not said & right:
             return waits(answer, f"The answer seems to give {_say(*sorted(said))} for {name}.")
+    others = stated.numbers - stated.incidental - true - of_human
     if stated.numbers & greedy and stated.numbers & best:
+        # A running total is a whole piece short, so a number this near is a rival guess.
+        if rivals := {other for other in others if abs(other - totals.best) < totals.best / 5}:
+            return waits(answer, f"The answer also gives {_say(*sorted(rivals))}.")
         return replace(answer, settled=True, group="")
-    if others := stated.numbers - stated.incidental - true - of_human:
+    if others:
         return waits(answer, f"The answer gives {_say(*sorted(others))}, and not both totals.")
     evidence = f"{answer.evidence} The answer does not give both totals, so a tutor confirms it."
     return replace(answer, evidence=evidence)
