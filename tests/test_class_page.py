@@ -86,7 +86,7 @@ def test_the_class_page_says_why_marks_wait_and_offers_commands(tmp_path):
 def test_a_replay_is_offered_only_where_the_assignment_has_one(play, tmp_path):
     if play:
         (tmp_path / "play.py").write_text(play)
-    publish([result(findings=POOR)], tmp_path, replace(GAME, public=tmp_path / "public"))
+    publish([result(findings=POOR)], tmp_path, replace(GAME, folder=tmp_path))
     assert ("--replay" in (tmp_path / "index.html").read_text()) == ("--replay" in (play or ""))
 
 

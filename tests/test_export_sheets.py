@@ -3,11 +3,11 @@
 import csv
 import io
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
 
+from harness import Assignment, CodePart, Program
 from harness.lms import blackboard, brightspace, canvas, moodle
 from harness.lms import plan as headings
 from harness.lms.cells import filled_csv
@@ -15,12 +15,13 @@ from harness.lms.columns import Wanted, number
 from harness.lms.plan import plan_export, sheet_times
 from harness.lms.table import MOST_BYTES
 from harness.marking.late import Lateness, read_policy
-from harness import Assignment, CodePart, Program
 from harness.model.errors import UserError
 from harness.model.marks import Mark, Result
 from harness.model.records import Findings, Record
 
-ASSIGNMENT = Assignment("tarts", "Queen of Tarts", [CodePart("a", "Steal", Program("tart_thief.py"), 10)])
+ASSIGNMENT = Assignment(
+    "tarts", "Queen of Tarts", [CodePart("a", "Steal", Program("tart_thief.py"), 10)]
+)
 ON_TIME, LATE = "Friday, 23 October 2026, 4:59 PM", "Sunday, 25 October 2026, 9:00 AM"
 POLICY = read_policy({"due": "2026-10-23 17:00", "per_day": "10%"}, "late")
 

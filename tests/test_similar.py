@@ -128,7 +128,7 @@ def test_a_short_model_answer_matches_only_word_for_word(tmp_path):
     hand_ins = {"copy": "# Mine\r\n" + model, "own": re.sub("#.*", "", model)}
     found = matches(
         {id: {"cake_picker.py": code} for id, code in hand_ins.items()},
-        replace(CAKE, public=tmp_path / "public"),
+        replace(CAKE, folder=tmp_path),
     )
     assert [match.record.id for match in found.model] == ["copy"]
 

@@ -64,7 +64,7 @@ def wrong_kind_of_number(evidence: Evidence[Turn]) -> Cause | None:
         return {-1 if place else 0 for place in places} | ({-1} if _left(turn) == 1 else set())
 
     def best_once_wrapped(turn: Turn) -> bool:
-        return turn.move % len(turn.case) in turn.node.best_moves
+        return isinstance(turn.move, int) and turn.move % len(turn.case) in turn.node.best_moves
 
     if _always(evidence, lambda turn: turn.move in _best_sizes(turn)):
         return Cause(
