@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from harness.judge.bound import against_bound
 from harness.judge.failure import describe
-from harness.model.assignment import BOUNDS, CodePart
+from harness.judge.shifts import shift_doubt
+from harness.judge.source import Source
+from harness.model.assignment import BOUNDS
 from harness.model.records import Findings
 from harness.model.runs import HEADROOM, LEAST_CAP, Case, Climb, Outcome, Run, Suite, Terms
 from harness.model.task import Session
@@ -18,9 +20,10 @@ CACHE_ADVICE = (
 
 
 def look_further(
-    found: Findings, part: CodePart, session: Session, suite: Suite, climb: Climb, outcome: Outcome
+    found: Findings, source: Source, session: Session, suite: Suite, climb: Climb, outcome: Outcome
 ) -> Findings:
-    task, growth, doubt, advice = part.task, climb.growth, climb.doubt, list(found.advice)
+    part, task = source.part, source.part.task
+    growth, doubt, advice = climb.growth, climb.doubt, list(found.advice)
 
     def first_fault(cases: Sequence[Case], terms: Terms) -> Run | None:
         return next((run for run in task.run(session, cases, terms) if run.fault), None)
@@ -48,6 +51,9 @@ def look_further(
         growth = replace(growth, repeats=outcome.repeats)
         if part.efficient and (degree := BOUNDS[part.within]) is not None:
             growth, doubt = against_bound(task, session, suite, growth, degree)
+            may_shift = degree > 1 or suite.model_shifts
+            if growth.within and not may_shift and (doubt := shift_doubt(source)):
+                growth = replace(growth, kind=None, within=None)
 
     abilities, stale = {}, list[str]()
     if not wrong:  # code tied to one size would fail these for that reason alone

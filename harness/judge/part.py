@@ -134,7 +134,7 @@ class _Attempt:
         source, task = self.source, self.task
         advice = cache_advice(source.syntax) if self.suite.ladder else ()
         found = Findings(task.RIGHT, task.ALL_RIGHT, advice=advice)
-        found = look_further(found, source.part, self.session, self.suite, self.climb(), outcome)
+        found = look_further(found, source, self.session, self.suite, self.climb(), outcome)
         if found.growth_kind != "exponential":
             return found
         # A small case on the ladder shows which functions the measured work is done in.

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from harness.judge.part import judge_part
+from harness.judge.shifts import shift_doubt
 from harness.judge.source import Definition, Source
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart
@@ -41,8 +42,11 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
                 partial(session, idle),
                 {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
             )
-            suites[part.label] = suite = part.task.set_suite(setter)
-            _check_model(Source(assignment, part, Code(model)), suite, launcher)
+            answer, suite = Source(assignment, part, Code(model)), part.task.set_suite(setter)
+            if suite.timed and shift_doubt(answer):
+                suite = replace(suite, model_shifts=True)
+            suites[part.label] = suite
+            _check_model(answer, suite, launcher)
             if part.points:
                 _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
     return Judge(assignment, suites)

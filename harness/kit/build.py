@@ -8,7 +8,8 @@ from pathlib import Path
 
 from harness.judge.submission import Judge
 from harness.judge.validation import model_files
-from harness.kit.handout import TEXT, Handout, packages_used
+from harness.kit.handout import TEXT, Handout
+from harness.kit.imports import packages_used
 from harness.model.errors import UserError
 from harness.system.files import write_whole
 from harness.system.scratch import scratch_folder

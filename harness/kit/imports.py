@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.model.errors import UserError
+from harness.model.imports import files_imported
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,17 @@ def follow(
             outside.add(name)
         for file in set(found) - files:
             files.add(file)
-            for node in _nodes(parsed(folder / file)):
+            for node in _nodes(_parsed(folder / file)):
                 todo += _imported(node, prefix + file.split("/")[:-1])
     return Reached(frozenset(files), frozenset(outside))
 
 
-def parsed(path: Path) -> ast.Module:
+def packages_used(path: Path) -> set[str]:
+    """The top-level names that one file imports."""
+    return {file.partition("/")[0].removesuffix(".py") for file in files_imported(_parsed(path))}
+
+
+def _parsed(path: Path) -> ast.Module:
     try:
         return ast.parse(path.read_bytes(), path)
     except SyntaxError as error:

@@ -80,6 +80,7 @@ def _sections(task: Task, suite: Suite) -> dict[str, Json]:
         "size": suite.size,
         "cap": suite.cap,
         "hidden": suite.hidden,
+        "model_shifts": suite.model_shifts,
         "small_sizes": list(suite.small_sizes),
         "files": encode(dict(suite.files)),
         "cases": rows(suite.cases),
@@ -133,5 +134,6 @@ def _suite(task: Task, read: Callable[[str], Json]) -> Suite:
         abilities=named(main["abilities"]),
         files=decode(main["files"]),
         hidden=main["hidden"],
+        model_shifts=main["model_shifts"],
         packed=True,
     )

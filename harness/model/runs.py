@@ -67,6 +67,7 @@ class Suite:
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases
+    model_shifts: bool = False  # the model answer uses `pop(0)` or the like, so students may too
     packed: bool = False  # read from a kit, so no key can be made for another case
 
 

@@ -54,6 +54,10 @@ class Session(Protocol):
     def hidden(self) -> bool: ...
 
     @property
+    def refused(self) -> str | None:
+        """The first thing that the sandbox refused the code, as in "write the file a.txt"."""
+
+    @property
     def seconds(self) -> float:
         """The limit on an answer's time, beyond what its steps explain."""
 

@@ -1,7 +1,6 @@
 """In the student's process: plays one game, and reports the student's moves."""
 
-import reprlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -60,9 +59,18 @@ def play(
 
 
 def _encoded(move: Any) -> Any:
-    sent = encode(move)
-    if move is None or first_opaque(decode(sent)) or len(to_text(sent)) > LONGEST_MOVE:
-        what = "None" if move is None else f"{reprlib.repr(move)}, a {type(move).__name__}"
-        label = "returns-nothing" if move is None else ""
-        raise Foul(f"Your code returned {what}, not a move.", label)
+    """Raises Foul for a value that could not be shown as it was returned."""
+    if move is None:
+        raise Foul("Your code returned None, not a move.", "returns-nothing")
+    kind = f"a value of type {type(move).__name__}"
+    if isinstance(move, Iterator | range):  # encoding would make it look like a list
+        raise Foul(f"Your code returned {kind}, not a move.")
+    try:
+        sent = encode(move)
+    except RecursionError:  # it holds itself
+        raise Foul(f"Your code returned {kind}, not a move.") from None
+    if first_opaque(decode(sent)):
+        raise Foul(f"Your code returned {kind}, not a move.")
+    if len(to_text(sent)) > LONGEST_MOVE:
+        raise Foul(f"Your code returned {kind}, far too long to be a move.")
     return sent

@@ -42,9 +42,18 @@ def failure(task: "Game", session: Session, game: GameRun) -> Failure:
     *others, final = map(show, due.moves[:8])
     final = final if len(due.moves) <= 8 else f"one of {len(due.moves) - 7:,} others"
     legal = f"{', '.join(others)} or {final}" if others else final
-    returned = brief(show(decode(game.reply.answers[game.turns - 1])), 80)
+    move = decode(game.reply.answers[game.turns - 1])
+    returned = brief(show(move), 80)
     message = f"Your code returned {returned}, but only {legal} is legal."
+    if len(types := {*map(_type_of, due.moves)}) == 1 and _type_of(move) not in types:
+        message += f" Its type is {brief(_type_of(move), 60)}, and a move's is {types.pop()}."
     return replace(found, message=message, returned=returned)
+
+
+def _type_of(move: object) -> str:
+    """Such as "int" or "tuple of int"."""
+    inside = sorted({*map(_type_of, move)}) if isinstance(move, list | tuple) else ()
+    return " of ".join(filter(None, [type(move).__name__, " and ".join(inside)]))
 
 
 def _poor_move(task: "Game", game: GameRun, found: Failure) -> Failure:
@@ -161,14 +170,22 @@ def _picture(
     best: Sequence[Move],
     returned: str,
 ) -> str:
-    """Only whole numbers of the student's reach the author's SVG, which goes in unescaped."""
+    """The author's SVG goes in unescaped, and its code expects a move.
+
+    So it is given what the student returned only if that is whole numbers, in a move's shape.
+    """
     try:
         illegal = ast.literal_eval(returned)
     except (ValueError, SyntaxError):
         illegal = None
-    if task.draw_illegal and all(type(leaf) is int for leaf in leaves(illegal)):
+    is_shaped = any(_shape(illegal) == _shape(each) for each in best)
+    if task.draw_illegal and is_shaped and all(type(leaf) is int for leaf in leaves(illegal)):
         return task.draw_illegal(case, before, illegal, best)
     return task.draw(case, before, move, best) if task.draw else ""
+
+
+def _shape(move: object) -> object:
+    return tuple(map(_shape, move)) if isinstance(move, tuple) else type(move)
 
 
 def _played_on(task: "Game", steps: Sequence[Step], worth: int) -> list[Step]:

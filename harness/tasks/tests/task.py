@@ -101,12 +101,8 @@ class Tests(Task):
                 run for run in self.run(session, tests, terms) if _ending(run) != driver.SKIPPED
             ]
             if bad := next((run for run in runs if run.fault), None):
-                why = str(bad.error).partition("\n")[0] or bad.fault
-                raise AuthorError(
-                    f"the model answer fails {bad.case.data} ({why}). Mend one of them. Tests "
-                    "cannot write files, start processes or use the network.",
-                    (path, bad.error.line if bad.error.file == self.name else 0),
-                )
+                line = bad.error.line if bad.error.file == self.name else 0
+                raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
         hidden = not path.is_relative_to(setter.folder / "public")
         cap = max(self.steps or LEAST_CAP, SLOWER * max(run.steps for run in runs))
         suite = Suite(0, [run.case for run in runs], cap, files=files, hidden=hidden)
@@ -237,6 +233,18 @@ class Tests(Task):
             return Story()
         fact = Fact("The first test that fails", str(failure.case), "bad", bool(failure.paste))
         return Story((fact,), paste=failure.paste)
+
+
+def _why_model_fails(run: Run, refused: str | None) -> str:
+    if refused:
+        return (
+            f"{run.case.data} cannot pass, because it tried to {refused}. Tests run in the sandbox "
+            "with students' code, so they cannot write files (tmp_path, tmpdir and tempfile do not "
+            "work), start processes or use the network. Put a file to be read beside the tests, "
+            "and use io.StringIO or unittest.mock.mock_open for one to be written."
+        )
+    why = str(run.error).partition("\n")[0] or run.fault
+    return f"the model answer fails {run.case.data} ({why}). Mend one of them."
 
 
 def _test(case: Case) -> Test:
