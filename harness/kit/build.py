@@ -70,10 +70,13 @@ def _faults(folder: Path, bare: bool) -> list[str]:
         found = json.loads(done.stdout.splitlines()[-1])
     except (IndexError, ValueError):
         found = None
+    faults = (
+        [each["detail"] for each in found["checks"] if each["passed"] is False] if found else []
+    )
     if found is None or found["verdict"] == "marker-error":
-        complaint = " ".join(done.stderr.decode(errors="replace").splitlines()[-1:])
+        complaint = " ".join(done.stderr.decode(errors="replace").splitlines()[-1:] or faults[:1])
         raise UserError(
             f"The packed check does not run, so nothing was written. It said: {complaint}\n"
             "Code in public/ may use only the standard library, harness and public/ itself."
         )
-    return [check["detail"] for check in found["checks"] if check["passed"] is False]
+    return faults

@@ -224,6 +224,11 @@ def _text(value: object) -> str:
     return _checked(value, str)[:KEPT_BYTES].encode("utf-8", "replace").decode()
 
 
+def _is_inside(name: str, starter: Mapping[str, bytes]) -> bool:
+    """Intake unpacks a student's copy of the starter's data.zip, but the code needs the zip."""
+    return any(name.startswith(f"{file}/") for file in starter)
+
+
 @contextmanager
 def open_session(
     launcher: Launcher, assignment: Assignment, part: str, code: Mapping[str, bytes]
@@ -235,7 +240,11 @@ def open_session(
     starter, session = assignment.starter_files, Session(launcher, part)
     try:
         fixed = {name: starter[name] for name in assignment.fixed}
-        others = {name: data for name, data in {**starter, **code}.items() if name not in fixed}
+        others = {
+            name: data
+            for name, data in {**starter, **code}.items()
+            if name not in fixed and not ("/" in name and _is_inside(name, starter))
+        }
         session.lay(others | fixed)  # last, since to macOS and Windows Board.py is board.py
         yield session
     finally:
