@@ -77,6 +77,16 @@ def test_however_it_was_saved(read, first, encoding, ending):
     assert submission.files[ENTRY] == data
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("gbk", "蛋糕"), ("shift_jis", "表"), ("koi8-r", "торт")]
+)
+def test_a_declared_encoding_is_obeyed(read, encoding, text):
+    data = f"#!/usr/bin/python\r\n# -*- coding: {encoding} -*-\r\n{text} = '{text}'\r\n"
+    module = {}
+    exec(code(read({ENTRY: data.encode(encoding)}))[ENTRY], module)
+    assert module[text] == text
+
+
 @pytest.mark.parametrize("text", ["×", "→", "½", "🎂"])
 def test_a_short_program_in_utf8(read, text):
     source = f"SIGN = '{text}'\n".encode()

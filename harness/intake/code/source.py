@@ -1,6 +1,7 @@
 """Reads students' Python without running it."""
 
 import ast
+import importlib.util
 import re
 import warnings
 from collections.abc import Iterable, Mapping
@@ -18,13 +19,20 @@ def as_python(data: bytes) -> bytes:
     """The same lines as UTF-8 with plain line ends, however an editor saved them."""
     if data.isascii():
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    from charset_normalizer import from_bytes  # slow to import, and most code is ASCII
-
-    # Sampling one character stops it from judging how like prose the text is, which has it take
-    # a short UTF-8 program for Windows-1252. The first encoding that fits is then chosen.
-    text = str(from_bytes(data, 1, 1, threshold=9, cp_isolation=_ENCODINGS).best())
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     return (_DECLARED.sub(r"\1utf-8", text[:500]) + text[500:]).encode(errors="replace")
+
+
+def _decoded(data: bytes) -> str:
+    """As Python reads it, by its coding line or as UTF-8, or else as a Windows editor saves."""
+    try:
+        return importlib.util.decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        from charset_normalizer import from_bytes  # slow to import, and seldom needed
+
+        # Sampling one character stops it from judging how like prose the text is, so the first
+        # encoding that fits is chosen.
+        return str(from_bytes(data, 1, 1, threshold=9, cp_isolation=_ENCODINGS).best())
 
 
 def parse_or_raise(source: str | bytes) -> ast.Module:
