@@ -3,10 +3,15 @@
 import json
 import subprocess
 import urllib.request
+from pathlib import Path
 
 import pytest
 from conftest import GRADE, SAMPLES
 from courses import Course
+
+from harness.marking.rubric import mark_code
+from harness.model.folder import find_folder, load_assignment
+from harness.model.records import Cause, Findings
 
 MARKS = {
     ("ann", "a"): (2, ""),
@@ -61,6 +66,19 @@ def test_the_findings_are_kept_with_no_hand_in_to_run_again(course):
     assert course.results["eve"]["meant"]["verdict"] == "optimal"
     assert "Run `grade export moodle SHEET` again" in said
     assert not course.files("reports/export")
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("nim", "takes-too-many"),
+        *(("fusc", each) for each in ("base-case", "starts-at-one", "tiny-counts", "wrong-length")),
+    ],
+)
+def test_a_stored_cause_that_is_no_longer_named_keeps_its_mark(name, label):
+    [part] = load_assignment(find_folder(name, Path())).code_parts
+    findings = Findings("wrong-answer", "", cause=Cause(label, "A slip", "", ""))
+    assert mark_code(part, findings).mark == 3
 
 
 def test_the_review_shows_every_comment(course):

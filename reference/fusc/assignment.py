@@ -7,6 +7,8 @@ from .public.hints import HINTS
 from .public.rules import use
 from .public.wording import paste
 
+# A mend finds these slips, so only findings stored by version 0.1 name them.
+OLD_SLIPS = ("base-case", "starts-at-one", "tiny-counts", "wrong-length")
 SHARE_BY_CAUSE = {
     "one-function": 0.5,
     "stale-state": 0.5,
@@ -15,6 +17,7 @@ SHARE_BY_CAUSE = {
     "float-division": 0.75,
     "large-n": 0.75,
     "leaks-list": 0.75,
+    **dict.fromkeys(OLD_SLIPS, 0.75),
 }
 
 TASK = Functions(
@@ -28,8 +31,7 @@ TASK = Functions(
     growth_sizes=(4, 6, 8, 11, 15, 21, 29, 41, 57, 80, 112, 157, 220, 300),
     growth_cases=hardest_call,
     diagnosers=HINTS,
-    # A mend finds these slips, so they are never named. A config may still list them.
-    cause_labels=("base-case", "starts-at-one", "tiny-counts", "wrong-length"),
+    cause_labels=OLD_SLIPS,
 )
 
 ASSIGNMENT = Assignment(

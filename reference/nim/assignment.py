@@ -23,6 +23,7 @@ SHARE_BY_CAUSE = {
     # The method is sound, with one slip.
     "no-move-when-lost": 0.75,
     "returns-tokens-left": 0.75,
+    "takes-too-many": 0.75,  # a mend finds it, so only findings stored by version 0.1 name it
 }
 LONGEST_GAME = 4  # the opponent's moves on 12 tokens, unless the student dawdles
 
@@ -60,7 +61,7 @@ GAME = Game(
     valid=lambda pile: pile > 0,
     showcase=PILE,
     diagnosers=HINTS,
-    cause_labels=("takes-too-many",),  # never named, since a mend finds it; a config may list it
+    cause_labels=("takes-too-many",),
     say_position=wording.say_position,
     say_move=wording.say_move,
     say_worth=wording.say_worth,
