@@ -79,6 +79,15 @@ def test_a_mark_counts_only_for_the_work_it_was_given_for(store, before, after, 
     assert values(store(plain(before)), plain(before)) == [2 if outcome == "counts" else 1]
 
 
+@pytest.mark.parametrize(("before", "after"), [("a", "a"), ("a", "b"), ("starter", "starter")])
+def test_a_mark_is_offered_when_the_name_it_was_given_to_becomes_the_id(store, before, after):
+    old = [hand_in("101", before, "N0123"), hand_in("102", before, "N0124")]
+    give(store(old), old[:1], 1)
+    give(store(old), old[1:], 2)
+    marks = store([hand_in("N0123", after, "Ann Lee")])
+    assert (marks.given("N0123"), marks.earlier("N0123")["d"].value) == ({}, 1)
+
+
 def test_a_classmates_mark_is_not_offered_for_the_same_files(store):
     records = plain("a a")
     give(store(records), records[:1])

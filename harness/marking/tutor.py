@@ -241,7 +241,9 @@ def say(given: Given) -> str:
 
 
 def _keys(work: Entry | Record) -> list[tuple[str, str]]:
-    return [("id", work.id), ("name", work.name), ("digest", work.digest)]
+    """One download's name for a student can be another's id, as an institution's number can."""
+    as_name = [("name", work.id)] if isinstance(work, Record) else []
+    return [*as_name, ("id", work.id), ("name", work.name), ("digest", work.digest)]
 
 
 def _as_seen(given: Given | None) -> object:

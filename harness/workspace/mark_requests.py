@@ -85,7 +85,8 @@ def restoring_unchanged(book: Gradebook) -> list[Change]:
         for record in book.records
         for part in book.course.assignment.parts
         if (earlier := book.tutor.earlier(record.id).get(part.label))
-        and (earlier.id, earlier.digest) == (record.id, record.digest)
+        and record.id in (earlier.id, earlier.name)
+        and earlier.digest == record.digest
         and (earlier.name == record.name or not book.marked.is_blank(record))
     ]
 
