@@ -176,9 +176,11 @@ def click(tab, name):
 
 def press(tab, *keys):
     """As a tutor does who has read the page: once it has stopped saving and moving."""
+    ready = "#enter[aria-disabled=false], #alert:visible, #question:visible"
     for key in keys:
-        tab.wait_for_selector("#enter[aria-disabled=false], #alert:visible, #question:visible")
+        tab.wait_for_selector(ready)
         tab.keyboard.press(key)
+    tab.wait_for_selector(ready)
     expect(tab.locator("#saved")).not_to_have_text("Saving…")
 
 
@@ -255,19 +257,41 @@ def test_a_typed_number_is_taken_whole(tab):
     expect(tab.locator("#typed")).to_have_value("")
 
 
-def test_doubled_held_and_stray_keys_mark_no_one_unseen(tab):
+def test_words_typed_outside_the_box_become_the_comment(tab):
     tab.clock.install()
     tab.clock.pause_at(time.time() + 60)
-    tab.keyboard.type("good enough for full marks")
-    expect(tab.locator("#hint")).to_contain_text("Press C")
+    for words in "fine", "hmm", "so far so good", "f(n) is off", "no", "we see", "good", "über":
+        for key in words:
+            if key.isascii():
+                tab.keyboard.press(key)
+            else:
+                tab.dispatch_event("body", "keydown", {"key": key})
+            tab.clock.run_for(300)
+        expect(tab.locator("#comment")).to_have_value(words)
+        tab.fill("#comment", "")
+        tab.keyboard.press("Enter")
+    for key in "Shift+F", *"ine", "Enter":  # a capital starts a comment, however slow the rest
+        tab.keyboard.press(key)
+        tab.clock.run_for(2000)
     assert given(tab, "d") == {}
-    tab.clock.run_for(2000)
+    tab.keyboard.type("2 examples")
+    expect(tab.locator("#typed")).to_have_value("2 examples")
+    tab.clock.resume()
+    press(tab, "Escape", "h")
+    assert given(tab, "d") == trio(0.5, "Fine")
+
+
+def test_doubled_and_held_keys_mark_no_one_unseen(tab):
+    tab.clock.install()
+    tab.clock.pause_at(time.time() + 60)
     tab.keyboard.press("f")
+    tab.locator("#groups button").last.click()  # the letter is for those who were on show
     expect(tab.locator("#last")).to_have_text("(d) Gave 1 of 1 to 3 students")
     tab.keyboard.down("f")
-    expect(tab.locator("#hint")).to_contain_text("Too quick")
     tab.clock.run_for(2000)
+    expect(tab.locator("#hint")).to_contain_text("Too quick")
     tab.keyboard.down("f")  # still held
+    tab.clock.run_for(2000)
     expect(tab.locator("#saved")).to_have_text("Saved")
     assert given(tab, "d") == trio(1)
 

@@ -47,12 +47,16 @@ function nextWaiting() {
   });
 }
 
+function refuse() {
+  if (state.alert) state.hint = "Read the red message first.";
+  else if (state.asking) state.hint = "First say who the comment is for.";
+  else state.hint = "Too quick: that key or click did nothing.";
+}
+
 // Says why, if nothing can be marked just now.
 function ready() {
   marking.noticeChanges();
-  if (state.alert) state.hint = "Read the red message first.";
-  else if (state.asking) state.hint = "First say who the comment is for.";
-  else if (!marking.canMark()) state.hint = "Too quick: that key or click did nothing.";
+  if (!marking.canMark()) refuse();
   return marking.canMark();
 }
 
@@ -110,6 +114,12 @@ export function endComment() {
 function comment() {
   byId("comment").focus();
   byId("comment").setSelectionRange(byId("comment").value.length, byId("comment").value.length);
+}
+
+export function startComment(text) {
+  writeComment([byId("comment").value, text].filter(Boolean).join("\n"));
+  marking.redraw();
+  comment();
 }
 
 function commentOnLast() {
@@ -185,6 +195,7 @@ export const COMMANDS = {
   zero: () => give(0),
   half: () => give(sheet.part.points / 2),
   full: () => give(sheet.part.points),
+  refuse,
   restore,
   remove,
   undo,

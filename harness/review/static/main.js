@@ -1,8 +1,8 @@
 // Starts the page, and turns keys and clicks into commands.
 
-import { COMMANDS, endComment, writeComment } from "./commands.js";
+import { COMMANDS, endComment, startComment, writeComment } from "./commands.js";
 import { byId } from "./dom.js";
-import { changes, noticeChanges, pause, redraw, refresh, state } from "./marking.js";
+import { canMark, changes, noticeChanges, redraw, refresh, state } from "./marking.js";
 import { sheet } from "./marksheet.js";
 import { addressWithMemory, shared, takeMemoryFromAddress } from "./memory.js";
 import { makePanesResizable } from "./panes.js";
@@ -45,15 +45,20 @@ const KEYS = {
   Escape: "escape",
 };
 // While a mark is half typed, any other key is part of it: "1/2" is refused, and never read as 1.
-const KEYS_WHILE_TYPING = ["Enter", "Escape", "ArrowDown", "ArrowUp", "c", "x"];
-const STRAY_PAUSE = 1000; // milliseconds: longer than the gap between letters of a sentence
+const KEYS_WHILE_TYPING = ["Enter", "Escape", "ArrowDown", "ArrowUp"];
+const KEYS_AFTER_A_NUMBER = ["c", "x"];
+// A letter may be the start of a word, so it is a command only if no other character follows.
+const LETTER_WAIT = 500; // milliseconds: longer than the gap between letters of a word
+const LETTERS_AT_ONCE = ["c", "x", "j", "k"]; // they change no mark, and more keys often follow
+const LETTERS_THAT_MARK = ["z", "h", "f", "e"];
 const ADDRESS = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\?token=[\w-]+/;
 
-let strayUntil = 0;
+let letterTimer = null;
 let leaving = false;
 
 function run(name) {
   if (!sheet.student) return;
+  runLetter(); // it was pressed first
   state.hint = "";
   COMMANDS[name]();
   redraw();
@@ -66,12 +71,35 @@ function type(character) {
   drawStatus();
 }
 
-// Words typed outside the comment box hold letters that would give marks, so all are ignored.
-function ignoreStrayTyping() {
-  strayUntil = Date.now() + STRAY_PAUSE;
-  pause(STRAY_PAUSE);
-  state.hint = "Those keys were ignored. Press C to write a comment.";
-  redraw();
+// One pressed before the page was ready gives no mark, even if the page is ready after the wait.
+function waitForMore(text) {
+  const letter = text.toLowerCase();
+  const early = LETTERS_THAT_MARK.includes(letter) && !canMark();
+  state.letter = { text, command: early ? "refuse" : KEYS[letter] };
+  letterTimer = setTimeout(runLetter, LETTER_WAIT);
+  drawMarking();
+}
+
+function takeLetter() {
+  const { letter } = state;
+  clearTimeout(letterTimer);
+  state.letter = null;
+  return letter;
+}
+
+function runLetter() {
+  if (state.letter) run(takeLetter().command);
+}
+
+function cancelLetter() {
+  takeLetter();
+  drawMarking();
+}
+
+// Words typed outside the comment box go into it.
+function typeWord(character) {
+  state.hint = "";
+  startComment((takeLetter()?.text ?? "") + character);
 }
 
 function scrollPane(event) {
@@ -84,17 +112,24 @@ function actionFor(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const character = key.length === 1;
   const inMarkBox = event.target === byId("typed");
+  const afterNumber = KEYS_AFTER_A_NUMBER.includes(key) && /^[\d.,]+$/.test(state.typed);
+  if (state.letter && event.repeat) return () => {};
+  if (state.letter && character) return () => typeWord(event.key);
+  if (state.letter && !state.alert && ["Escape", "Backspace"].includes(key)) return cancelLetter;
   if ((key === "Enter" || key === " ") && event.target.matches("a, button, summary")) return null;
   if (key === "PageDown" || key === "PageUp") return () => scrollPane(event);
-  if (character && Date.now() < strayUntil) return ignoreStrayTyping;
-  if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key))) {
+  if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key) && !afterNumber)) {
     if (inMarkBox) return null;
     if (key === "Backspace") return () => run("clearTyped");
     return character ? () => type(event.key) : null;
   }
   // A key that is held down must not mark answers that no one has seen.
-  if (key in KEYS) return event.repeat && !(key in MOVES) ? () => {} : () => run(KEYS[key]);
-  return /^\p{L}$/u.test(key) ? ignoreStrayTyping : null;
+  if (event.repeat && key in KEYS && !(key in MOVES)) return () => {};
+  if (/^\p{L}$/u.test(key)) {
+    if (event.shiftKey || !(key in KEYS)) return () => typeWord(event.key);
+    if (!LETTERS_AT_ONCE.includes(key)) return () => waitForMore(event.key);
+  }
+  return key in KEYS ? () => run(KEYS[key]) : null;
 }
 
 function onKey(event) {
@@ -165,11 +200,12 @@ listenToFields();
 changes.addEventListener("change", draw);
 changes.addEventListener("ready", drawMarking);
 addEventListener("keydown", onKey);
+addEventListener("pointerdown", runLetter); // before a click can move to other students
 addEventListener("click", onClick);
 addEventListener("focus", refresh);
 addEventListener("visibilitychange", () => document.hidden || refresh());
 addEventListener("storage", ({ key }) => (key === "names hidden" ? refresh() : noticeChanges()));
 addEventListener("beforeunload", (event) => {
-  if (!leaving && (state.saving || sheet.drafts().length)) event.preventDefault();
+  if (!leaving && (state.saving || state.letter || sheet.drafts().length)) event.preventDefault();
 });
 refresh();

@@ -12,6 +12,7 @@ const MOST_STEPS = 200; // kept for undoing, since a browser's storage is small
 
 export const state = {
   typed: "", // the mark that is being typed
+  letter: null, // a command's letter, while it may yet be the start of a word
   saving: false,
   failed: false, // the last save did
   paused: false,
@@ -41,7 +42,7 @@ export function pause(milliseconds = PAUSE) {
 }
 
 export function canMark() {
-  return !(state.saving || state.paused || state.alert || state.asking);
+  return !(state.saving || state.paused || state.letter || state.alert || state.asking);
 }
 
 export function describe(students) {
