@@ -97,6 +97,12 @@ def test_only_what_we_wrote_is_deleted(course):
     assert not left.keys() & {"reports/originals/1/answers.txt", "reports/students/1.html"}
 
 
+def test_a_student_who_is_missing_from_a_new_download_is_named(course):
+    (course.home / RAVI).rename(course.home / "aside")
+    assert "left out of the reports: 1 student (2)" in course.run("class")
+    assert course.totals() == {"1": 10}
+
+
 def test_commands_take_turns(course):
     course.write("tue/t1/cake_picker.py", RIGHT)
     course.write("tue/t2/cake_picker.py", GREEDY)

@@ -41,6 +41,12 @@ def run(args: argparse.Namespace) -> int:
         lines.append(
             f"This replaces the reports of another class ({before}), whose marks are kept."
         )
+    elif done.last and (gone := sorted(set(done.last.ids) - set(done.book.run.ids))):
+        who = ", ".join(gone[:MOST_NAMED]) + ", …" * (len(gone) > MOST_NAMED)
+        lines.append(
+            f"No longer among the hand-ins, so left out of the reports: "
+            f"{counted(len(gone), 'student')} ({who}). Any tutors' marks for them are kept."
+        )
     lines += [*_summary(done.book), *outcome.lines()]
     for lms in done.last.exports if done.last else ():
         if lms not in done.book.run.exports and lms not in outcome.notices:
