@@ -92,8 +92,10 @@ def _is_wrong(fault: Run | None) -> bool:
 
 def _by_time(times: Sequence[tuple[Rung, float]], degree: int) -> tuple[bool | None, float]:
     """Whether the times are within the bound, and their slope."""
-    if len(times) < 2:
-        return True if not times else None, 0
+    if not times:
+        return True, 0
+    if len(times) == 1:
+        return None, 0
     (low, quick), (high, slow) = times[-2:]
     ratio, models = slow / high.seconds, slope(low.size, low.seconds, high.size, high.seconds)
     if ratio <= AS_FAST:
@@ -104,4 +106,6 @@ def _by_time(times: Sequence[tuple[Rung, float]], degree: int) -> tuple[bool | N
     allowed = degree if only_reading else max(degree, models)
     if own <= allowed + CLEARLY_WITHIN:
         return True, own
-    return False if ratio >= FAR_SLOWER and own >= allowed + CLEARLY_BEYOND else None, own
+    if ratio >= FAR_SLOWER and own >= allowed + CLEARLY_BEYOND:
+        return False, own
+    return None, own

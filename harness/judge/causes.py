@@ -121,8 +121,8 @@ def _plain_label(evidence: Evidence[Any], source: Source, trace: Trace) -> str |
         return failure.error
     if failure.fault is not Fault.STEPS or not evidence.has(ast.While):
         return None
-    given = leaves(evidence.shown.case) if evidence.shown else ()
-    may_be_slow = any(isinstance(leaf, int) and abs(leaf) > LONG_COUNT for leaf in given)
+    values = leaves(evidence.shown.case) if evidence.shown else ()
+    may_be_slow = any(isinstance(leaf, int) and abs(leaf) > LONG_COUNT for leaf in values)
     return None if may_be_slow or _recursion(source, trace).cycles else "endless-loop"
 
 

@@ -38,7 +38,7 @@ def climb(task: Task, session: Session, suite: Suite) -> Climb:
     ladder = _Ladder(task, session, suite)
     costs, runs = ladder.costs, ladder.runs
     for index, rung in enumerate(suite.ladder):
-        if ladder.is_dear_but_gentle(rung.size):
+        if ladder.is_costly_but_gentle(rung.size):
             break
         run, cost = ladder.measure(rung.cases[0], ladder.cap(rung.size))
         if run.overran and costs:
@@ -72,7 +72,7 @@ class _Ladder:
         polynomial = max(cost.steps for cost in self.costs) * (size / self.costs[-1].size) ** STEEP
         return int(min(most, max(LEAST_CAP, polynomial, 2 * self.runs[0].reply.loading)))
 
-    def is_dear_but_gentle(self, size: int) -> bool:
+    def is_costly_but_gentle(self, size: int) -> bool:
         """Whether the next size would take seconds, only to confirm a polynomial."""
         if len(self.costs) < 2 or (slope := steps_slope(*self.costs[-2:])) > GENTLE:
             return False
@@ -176,8 +176,8 @@ def _exponential(costs: Sequence[Cost]) -> str | None:
     return "exponential" if is_clear else None
 
 
-def slope(size: float, cost: float, larger: float, dearer: float) -> float:
-    return math.log(max(dearer, 1e-6) / max(cost, 1e-6)) / math.log(larger / size)
+def slope(size: float, cost: float, larger: float, larger_cost: float) -> float:
+    return math.log(max(larger_cost, 1e-6) / max(cost, 1e-6)) / math.log(larger / size)
 
 
 def steps_slope(low: Cost, high: Cost) -> float:

@@ -66,7 +66,7 @@ def _forbidden(source: Source, use: forbid.Use) -> Findings:
     where = say_line(use.file, use.line, source.code.origins)
     message = f"{where[0].upper()}{where[1:]} uses {use.what}, which this part may not use."
     failure = Failure(None, (), False, message, fault=Fault.FORBIDDEN, file=use.file, line=use.line)
-    doubt = "A tutor decides what code that uses it earns."
+    doubt = f"A tutor decides what code that uses {use.what} earns."
     return Findings("forbidden", message, failure=failure, doubts=(doubt,))
 
 
@@ -112,7 +112,7 @@ class _Attempt:
         )
 
     def _only_too_deep(self, runs: Sequence[Run]) -> bool:
-        """Whether a recursion that met Python's limit would have ended, given more room."""
+        """Whether a recursion that met Python's limit would have ended, under a higher one."""
         run = next((run for run in runs if run.error.name == "RecursionError"), None)
         if run is None:
             return False

@@ -61,9 +61,14 @@ class Source:
             return False
         names = [name for part in self.assignment.code_parts for name in part.task.defines]
         claimed = {id(statement) for _, statement in _reached(self.modules, names, False)}
-        given = _shapes([(task.file, statement) for statement in ours[task.file].body])
-        loose = [(f, s) for f, m in self.modules.items() for s in m.body if id(s) not in claimed]
-        return set(_shapes([(f, s) for f, s in loose if isinstance(s, Definition)])) <= set(given)
+        provided = _shapes([(task.file, statement) for statement in ours[task.file].body])
+        unclaimed = [
+            (file, statement)
+            for file, module in self.modules.items()
+            for statement in module.body
+            if isinstance(statement, Definition) and id(statement) not in claimed
+        ]
+        return set(_shapes(unclaimed)) <= set(provided)
 
 
 def _imported_modules(files: Mapping[str, bytes], *first: str) -> dict[str, ast.Module]:
@@ -120,8 +125,7 @@ def _shapes(statements: Sequence[tuple[str, ast.stmt]]) -> list[str]:
     shapes = []
     for _, statement in statements:
         if not isinstance(statement, ast.Import | ast.ImportFrom) and not _is_text(statement):
-            nodes = (node for node in _walk(statement))
-            shapes.append(repr([(type(n).__name__, *_own_fields(n)) for n in nodes]))
+            shapes.append(repr([(type(n).__name__, *_own_fields(n)) for n in _walk(statement)]))
     return shapes
 
 

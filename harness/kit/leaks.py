@@ -99,7 +99,8 @@ def secrets_of(assignment: Assignment) -> Secrets:
     names = {name for task in tasks for name in task.defines}
     for task in tasks:
         if not task.defines and not task.RUNS_AS_MAIN:
-            names |= _public_names(models.get(task.file, ""))
+            names |= _entry_points(models.get(task.file, "").encode())
+            names |= _entry_points(starter.get(task.file, b""))
     starters = [as_python(starter[file]).decode() for file in assignment.files if file in starter]
     return Secrets(
         tuple(models.values()),
@@ -109,10 +110,18 @@ def secrets_of(assignment: Assignment) -> Secrets:
     )
 
 
-def _public_names(source: str) -> set[str]:
-    module = parsed(source.encode())
-    names = {node.name for node in module.body if isinstance(node, Definition)} if module else set()
-    return {name for name in names if name != "main" and not name.startswith("_")}
+def _entry_points(source: bytes) -> set[str]:
+    """Without its helpers, since the rules or the tests may have their own of the same name."""
+    module = parsed(source)
+    definitions = [node for node in module.body if isinstance(node, Definition)] if module else []
+    definitions = [each for each in definitions if each.name != "main"]
+    helpers = {
+        node.id
+        for each in definitions
+        for node in ast.walk(each)
+        if isinstance(node, ast.Name) and node.id != each.name
+    }
+    return {each.name for each in definitions} - helpers
 
 
 def _lines(text: str) -> set[str]:

@@ -97,9 +97,10 @@ def say_fault(fault: Fault, error: Error, cap: int, seconds: float, memory_mb: i
         return "Your code waited for input(), and there was nothing to read."
     if fault is Fault.ERROR and error.name == "SystemExit":
         return "Your code called exit(), which ends the whole program."
+    raised = f"Your code raised {str(error).rstrip('.')}"
     return {
         Fault.FOUL: error.message,
-        Fault.ERROR: f"Your code raised {str(error).rstrip('.')}.",
+        Fault.ERROR: raised if raised.endswith(("?", "!")) else f"{raised}.",
         Fault.STEPS: f"Your code had not finished after {cap:,} steps.",
         Fault.CLOCK: "Your code was still working when its time ran out.",
         Fault.IDLE: f"Your code did nothing for {seconds:g} seconds, waiting for something.",

@@ -13,7 +13,7 @@ SECONDS_PER_STEP = 0.5e-6  # a few times what a counted step takes
 FIRST_CAP = 3_000_000  # steps, for a small case when nothing is known of the code's cost
 LEAST_CAP = 300_000  # no cap that is worked out from the code's own cost is lower
 MOST_CAP = 20_000_000  # about two seconds of counted steps
-HEADROOM = 30  # an answer this many times dearer than the dearest seen is taken never to come
+HEADROOM = 30  # an answer that costs this many times the costliest so far is taken never to come
 ALL = -1  # for Terms.most_answers
 NO_ERROR = Error()
 
@@ -63,7 +63,7 @@ class Suite:
     small_sizes: Sequence[int] = ()
     small: Callable[[int], Sequence[Case]] = _none  # for code too slow for `cases`
     fresh: Callable[[], Sequence[Case]] = _none  # more like `cases`, to confirm a mend
-    variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # faults are only advice
+    variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # see Task.VARIANTS_WAIT
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases

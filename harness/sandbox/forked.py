@@ -36,7 +36,7 @@ LEAVING_SECONDS = 5  # for the zygote to end by itself, which takes milliseconds
 @contextmanager
 def forking(setting: Setting) -> Iterator[Launcher]:
     if sys.platform == "linux":
-        # Otherwise each reply wakes the parent at once, and on one core they trade places for it.
+        # Otherwise each reply wakes the parent at once, which on one core costs a task switch.
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     clock = best_clock()

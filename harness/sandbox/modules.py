@@ -110,7 +110,7 @@ class Modules:
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         if name.partition(".")[0] in self._own:
-            # Our own fixed files keep no state, and Python tunes their code as it goes.
+            # Our own fixed files keep no state, and run faster once Python has warmed up on them.
             if f"{name}.py" not in self._setting.fixed:
                 self._executed.add(name)
             if name in self._specs:

@@ -1,4 +1,4 @@
-"""Makes a student's process quiet and repeatable: printing, time, chance and caches."""
+"""Makes a student's process quiet and repeatable: printing, time, randomness and caches."""
 
 import builtins
 import functools
@@ -98,7 +98,7 @@ class Surroundings:
             self._seed_libraries()
 
     def imported(self, name: str, is_new: bool) -> None:
-        """Seeding costs as much as a small call, so it starts once a library might use chance."""
+        """Seeding costs as much as a small call, so it starts once a library might use `random`."""
         if name not in NO_CHANCE and (is_new or not self._uses_chance):
             self._uses_chance = True
             self._seed_libraries()

@@ -39,7 +39,7 @@ class _Scripted(Compared):
             )
         return [tuple(step) for step in case]
 
-    def given(self, case: Any, turn: int) -> Any:
+    def asked_at(self, case: Any, turn: int) -> Any:
         return case[turn]
 
     def up_to(self, case: Any, steps: int) -> Any:

@@ -91,7 +91,7 @@ class Program(Compared):
             builtins.open, builtins.input = usual_open, usual_input
         child.answers.append(printed.getvalue().decode("utf-8", "replace"))
 
-    def equal(self, got: Any, expected: Any, given: Any) -> bool:
+    def equal(self, got: Any, expected: Any, asked: Any) -> bool:
         return isinstance(got, str) and got.split() == expected.split()
 
     def questions(self, case: Any) -> list[str]:
@@ -104,9 +104,9 @@ class Program(Compared):
         return f"With the input {_on_one_line(question)}"
 
     def mismatch(self, question: str, got: Answer, expected: Answer) -> str:
-        given, due = (_on_one_line(brief(self.text(answer))) for answer in (got, expected))
+        printed, due = (_on_one_line(brief(self.text(answer))) for answer in (got, expected))
         right = f"which is not right. One right output is {due}" if self.check else f"not {due}"
-        return f"{self.place(brief(question))}, your code printed {given}, {right}."
+        return f"{self.place(brief(question))}, your code printed {printed}, {right}."
 
     def asked_label(self, count: int) -> str:
         return "The input"

@@ -57,11 +57,11 @@ def checked(cases: Any) -> Any:
 def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterable[Any]:
     """What a generator function gives for one size: a list, or an iterator."""
     with _blamed(cases, size):
-        given = cases(rng, size)
-    if given is None or isinstance(given, list | range):
-        return given or []
-    if not isinstance(given, Iterable) or isinstance(given, str | tuple):
-        raise AuthorError(f"the cases' function returned {given!r:.80}. Yield each case.", cases)
+        offered = cases(rng, size)
+    if offered is None or isinstance(offered, list | range):
+        return offered or []
+    if not isinstance(offered, Iterable) or isinstance(offered, str | tuple):
+        raise AuthorError(f"the cases' function returned {offered!r:.80}. Yield each case.", cases)
 
     def each(items: Iterator[Any]) -> Iterator[Any]:
         while True:
@@ -70,7 +70,7 @@ def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterab
                     return
             yield taken[0]
 
-    return each(iter(given))
+    return each(iter(offered))
 
 
 @contextmanager

@@ -88,9 +88,9 @@ def for_key(data: Json) -> Json:
     return {RAISED: [data[RAISED][0][:1], None]} if RAISED in _tags(data) else data
 
 
-def slack(given: Any) -> float:
+def slack(asked: Any) -> float:
     """Where a case holds several floats, their rounding errors can be all that is left."""
-    floats = [abs(leaf) for leaf in leaves(given) if isinstance(leaf, float) and leaf - leaf == 0]
+    floats = [abs(leaf) for leaf in leaves(asked) if isinstance(leaf, float) and leaf - leaf == 0]
     return NEAR_ZERO * max(floats) if len(floats) > 1 else 0
 
 

@@ -27,9 +27,9 @@ def draw(
     """
     seen: set[str] = set()
 
-    def new(given: Iterable[Any], patience: float) -> Iterator[Json]:
+    def new(offered: Iterable[Any], patience: float) -> Iterator[Json]:
         repeats = 0
-        for case in given:
+        for case in offered:
             data = _encoded(case, shape, cases)
             _check_arrives(() if isinstance(case, str) else case, cases)
             repeats = repeats + 1 if (text := to_text(data)) in seen else 0
@@ -39,8 +39,8 @@ def draw(
             elif repeats > patience:
                 return
 
-    def by_length(given: Iterable[Any]) -> list[Drawn]:
-        return [(len(to_text(data)).bit_length(), data) for data in new(given, float("inf"))]
+    def by_length(offered: Iterable[Any]) -> list[Drawn]:
+        return [(len(to_text(data)).bit_length(), data) for data in new(offered, float("inf"))]
 
     if is_strategy(cases):
         return [], by_length(examples(cases, rng, count))
@@ -55,11 +55,11 @@ def draw(
     drawn: list[Drawn] = []
     sources = {}
     for each in sorted(sizes):
-        given = asked(cases, Random(rng.random()), each)
-        if isinstance(given, Sequence):
-            listed += [(each, data) for data in new(given, float("inf"))]
+        offered = asked(cases, Random(rng.random()), each)
+        if isinstance(offered, Sequence):
+            listed += [(each, data) for data in new(offered, float("inf"))]
         else:
-            sources[each] = new(given, REPEATS)
+            sources[each] = new(offered, REPEATS)
     while sources and len(drawn) < count:
         for each, source in list(sources.items()):
             taken = [(each, data) for data in islice(source, 1)]

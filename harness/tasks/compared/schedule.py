@@ -15,8 +15,8 @@ GRADUAL = 64  # passing the cap is slowness, not a loop, if a case came within t
 LOW_CAP = 20_000  # once the cap has been met, so that meeting it again costs little
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
-MOST_DEATHS = 5
-CHEAP = 20_000  # steps
+MOST_DEATHS = 5  # processes that the code may end or have stopped, before the rest is given up
+CHEAP = 20_000  # steps; cases that cost less are run without counting
 HURRY = 0.05  # seconds: a hundred times what a cheap case takes
 
 
@@ -41,7 +41,7 @@ class _Schedule:
     def __init__(self, run: Runner, cap: int) -> None:
         self._run, self.cap = run, cap
         self.runs: list[Run] = []
-        self.spent = self.wasted = self.dearest = self.deaths = 0
+        self.spent = self.wasted = self.costliest = self.deaths = 0
         self.is_slow = self.stopped = False
 
     def run_size(self, cases: Sequence[Case], budget: int) -> None:
@@ -51,7 +51,7 @@ class _Schedule:
         each = max(1, (self.spent - before) // len(first))
         count = min(len(rest), max(FEWEST_OF_A_SIZE, budget // each))
         rest = [rest[n * len(rest) // count] for n in range(count)]
-        if self.dearest < CHEAP and not self.wasted and not self.stopped:
+        if self.costliest < CHEAP and not self.wasted and not self.stopped:
             rest = self._run_uncounted(rest, each)
         self._run_all(rest)
 
@@ -77,22 +77,24 @@ class _Schedule:
                     self._after_fatal(run)
                 elif not (self.is_slow and run.fault is Fault.ERROR):
                     # Beyond its reach, slow code may also pass a limit of Python's own.
-                    self.dearest = max(self.dearest, steps)
+                    self.costliest = max(self.costliest, steps)
                     self.runs.append(run)
 
     def _after_fatal(self, run: Run) -> None:
         first_overrun = run.overran and not self.wasted and run.reply.loaded
-        if first_overrun and self.dearest * GRADUAL > self.cap:
+        if first_overrun and self.costliest * GRADUAL > self.cap:
             self.is_slow = True
         if not (self.is_slow and run.overran and run.fault is not Fault.WRONG_ANSWER):
             self.runs.append(run)
         if run.reply.fault is Fault.STEPS:
             self.wasted += self.cap
-            least = LOW_CAP if self.is_slow else max(LOW_CAP, HEADROOM * self.dearest)
+            least = LOW_CAP if self.is_slow else max(LOW_CAP, HEADROOM * self.costliest)
             self.cap = min(self.cap, least)
         else:
             self.deaths += 1
         costly = run.reply.fault in (Fault.CLOCK, Fault.IDLE, Fault.MEMORY)  # seconds each
-        spent = self.deaths >= MOST_DEATHS or (self.wasted > WASTE and not first_overrun)
-        never = self.wasted > self.cap and not self.dearest and len(self.runs) >= FEWEST_OF_A_SIZE
-        self.stopped = costly or spent or never or not run.reply.loaded
+        is_used_up = self.deaths >= MOST_DEATHS or (self.wasted > WASTE and not first_overrun)
+        never_ends = (
+            self.wasted > self.cap and not self.costliest and len(self.runs) >= FEWEST_OF_A_SIZE
+        )
+        self.stopped = costly or is_used_up or never_ends or not run.reply.loaded

@@ -28,20 +28,20 @@ if TYPE_CHECKING:
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
 FRESH = 300  # cases, to confirm a mend
-MODEL_BUDGET = 3_000_000  # steps; a dear model gets fewer cases, so that marking stays quick
-FEWEST = 60  # cases, however dear
-LEAST_CAP = 2_000_000  # steps for one case
+MODEL_BUDGET = 3_000_000  # steps; a costly model gets fewer cases, so that marking stays quick
+FEWEST = 60  # cases, however costly
+USUAL_CAP = 2_000_000  # steps for one case, unless the model answer needs more
 SLOWER = 100  # times the model's steps are allowed for one case
 REPEATED = 8  # cases that are also run after another
-OPINIONS = 3  # cases on each rung
-LADDER_TOP = 100
+CASES_PER_RUNG = 3  # since one may be cheap by luck
+LADDER_TOP = 100  # the size up to which steps are counted
 TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
 RUNG_STEPS = 1_000_000  # the ladder ends where the model passes this
 RUNG_SECONDS = 0.1  # and the timed sizes where it passes this
 RUNG_BYTES = 2_500_000  # or where the next cases would be longer than this
 QUICK = 200_000  # steps; with skip_crashes, a case that costs the model more is left out
 LONGEST_ANSWER = 20_000  # characters, likewise
-AT_A_TIME = 10  # cases, so that few are tried beyond the first that is too dear
+AT_A_TIME = 10  # cases, so that few are tried beyond the first that is too costly
 MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
@@ -57,12 +57,12 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
     with setter.open_model() as session:
         model = _Model(task, session, rng, setter.folder)
         if task.skip_crashes:
-            listed, drawn = model.sound(listed), model.sound(drawn)
+            listed, drawn = model.without_crashes(listed), model.without_crashes(drawn)
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
         _check_functions(task, examples)
-        cap = max(task.steps or LEAST_CAP, SLOWER * max(example.steps for example in examples))
+        cap = max(task.steps or USUAL_CAP, SLOWER * max(example.steps for example in examples))
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
         suite = Suite(task.size, (), cap, fresh=lambda: fresh)
@@ -124,21 +124,21 @@ def _check_functions(task: "Compared", examples: Sequence[Example]) -> None:
             "`check` accepts any answer, even None. Have it return False for a wrong one.",
             task.check,
         )
-    given = [answer for _, answer in answered if answer.value is not None]
-    if given and all(answer.unobserved for answer in given):
+    returned = [answer for _, answer in answered if answer.value is not None]
+    if returned and all(answer.unobserved for answer in returned):
         raise AuthorError(
-            f"`observe` fails on the model's answers, such as {brief(str(given[-1]))}. Mend it, or "
-            "leave it out.",
+            f"`observe` fails on the model's answers, such as {brief(str(returned[-1]))}. Mend it, "
+            "or leave it out.",
             getattr(task, "observe", None),
         )
 
 
 def _is_idle(example: Example) -> bool:
     """Whether code that does nothing at all gets it right."""
-    given = decode(example.data)
-    asked = [given] if isinstance(given, tuple) else [step[1:] for step in given]
+    case = decode(example.data)
+    asked = [case] if isinstance(case, tuple) else [step[1:] for step in case]
     key = [answers.read(sent) for sent in example.key]
-    if isinstance(given, str):
+    if isinstance(case, str):
         return not key[0].value.strip()
     return all(
         not answer.raised and answer.value is None and answer.arguments in (None, arguments)
@@ -170,7 +170,7 @@ class _Model:
     def solve_if_valid(
         self, near: Sequence[cases.Drawn], known: Sequence[Example]
     ) -> list[Example]:
-        """Without those on which the model raises an error, or is dearer than on any known case."""
+        """Without those on which the model raises an error, or costs more than on known cases."""
         terms, found = Terms(2 * max(example.steps for example in known) + 1000), list[Example]()
         for drawn in near[: max(FEWEST, MODEL_BUDGET // terms.cap)]:
             with suppress(Exception):  # the author's `check` may not expect such a case
@@ -180,10 +180,10 @@ class _Model:
                     break
         return found
 
-    def sound(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
+    def without_crashes(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
         """Without the cases, or the steps of a script, that are beyond the model answer.
 
-        The shortest are tried first, and none longer once the model has become too dear.
+        The shortest are tried first, and none longer once the model has become too costly.
         """
         kept: dict[int, cases.Drawn] = {}
         todo = sorted(enumerate(drawn), key=lambda each: len(to_text(each[1][1])))
@@ -253,7 +253,7 @@ class _Model:
                     "strings, lists and the like."
                 )
             elif self.task.check and not self.task.check(
-                self.task.given(decode(data), turn), answers.read(sent[turn]).value, answer.value
+                self.task.asked_at(decode(data), turn), answers.read(sent[turn]).value, answer.value
             ):
                 where = brief(self.task.questions(case)[turn])
                 message = f"`check` rejects the model's own answer to {where}. Mend one of them."
@@ -281,7 +281,7 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
             if len(lengths) > 1 and lengths[-1] ** 2 / lengths[-2] > RUNG_BYTES:
                 return
             model.rng = rng = setter.random(f"growth/{size}", secret)
-            if drawn := cases.of_size(generator, task.shape, rng, size, OPINIONS):
+            if drawn := cases.of_size(generator, task.shape, rng, size, CASES_PER_RUNG):
                 try:
                     found = model.attempt([(size, data) for data in drawn], terms)
                 except AuthorError:  # such as recursion too deep: the model's reach ends here
@@ -331,8 +331,8 @@ def _fixed_answers(examples: Sequence[Example]) -> Iterator[set[Example]]:
     yield set(filter(_is_idle, examples))
     echoes: dict[int, set[Example]] = {}
     for example in examples:
-        given = decode(example.data)
-        for place, argument in enumerate(given) if isinstance(given, tuple) else ():
+        case = decode(example.data)
+        for place, argument in enumerate(case) if isinstance(case, tuple) else ():
             if [encode(argument)] == example.key:
                 echoes.setdefault(place, set()).add(example)
     yield from (echo for echo in echoes.values() if len(echo) < len(examples))

@@ -105,12 +105,12 @@ class Compared(Task):
     def up_to(self, case: Any, steps: int) -> Any:
         return case
 
-    def given(self, case: Any, turn: int) -> Any:
-        """What `check` is told was asked."""
+    def asked_at(self, case: Any, turn: int) -> Any:
+        """The arguments, step or input of that turn, as `check` receives them."""
         return case
 
-    def equal(self, got: Any, expected: Any, given: Any) -> bool:
-        return same(got, expected, answers.slack(given))
+    def equal(self, got: Any, expected: Any, asked: Any) -> bool:
+        return same(got, expected, answers.slack(asked))
 
     def without(self, case: Any, turns: Sequence[int]) -> Any:
         """The case without those steps. None if that leaves no case."""
@@ -174,10 +174,10 @@ class Compared(Task):
         if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
             return False
         if self.check is None:
-            return self.equal(got.value, expected.value, self.given(case, turn))
+            return self.equal(got.value, expected.value, self.asked_at(case, turn))
         try:
             plain = not first_opaque(got.value)
-            return plain and bool(self.check(self.given(case, turn), got.value, expected.value))
+            return plain and bool(self.check(self.asked_at(case, turn), got.value, expected.value))
         except Exception:  # the checker did not expect so odd an answer
             return False
 
@@ -220,17 +220,17 @@ class Compared(Task):
         return f"In {question}"
 
     def mismatch(self, question: str, got: Answer, expected: Answer) -> str:
-        question, given, due = brief(question), brief(str(got)), brief(str(expected))
+        question, returned, due = brief(question), brief(str(got)), brief(str(expected))
         if expected.raised:
-            return f"{question} returned {given}, and should raise {expected.raised[0]}."
+            return f"{question} returned {returned}, and should raise {expected.raised[0]}."
         if not answers.same_arguments(got, expected):
             left, wanted = (brief(a.arguments_text) for a in (got, expected))
             return f"{question} left its arguments as {left}, and should leave them as {wanted}."
         if got.unobserved and not expected.unobserved:
-            return f"{question} returned {given}, which is not the kind of object asked for."
+            return f"{question} returned {returned}, which is not the kind of object asked for."
         if self.check:
-            return f"{question} returned {given}, which is not right. One right answer is {due}."
-        return f"{question} returned {given}, not {due}."
+            return f"{question} returned {returned}, which is not right. One right answer is {due}."
+        return f"{question} returned {returned}, not {due}."
 
     def tell(self, failure: Failure | None) -> Story:
         return story.tell(self, failure) if failure and failure.moves else Story()

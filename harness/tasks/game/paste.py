@@ -47,9 +47,9 @@ def from_seat(
                 position = rules.after(case, position, move)
     except Exception:  # the seat needs more than the student's module, such as a starter file
         return ""
-    given = [arguments for _, arguments, _ in calls]
+    passed = [arguments for _, arguments, _ in calls]
     changed = any(call_text(path, arguments) != text for path, arguments, text in built)
-    plain = not first_opaque(copy := decode(encode(given))) and show(copy) == show(given)
+    plain = not first_opaque(copy := decode(encode(passed))) and show(copy) == show(passed)
     if len(calls) != asked + 1 or len(built) > 1 or changed or not plain:
         return ""
     lines = [*(text for _, _, text in calls[:-1]), f"print({calls[-1][2]})"]
@@ -58,4 +58,4 @@ def from_seat(
             return ""
         lines[0] = f"{PLAYER} = {lines[0]}"
     names = dict.fromkeys(path.partition(".")[0] for path, _, _ in calls)
-    return with_imports(module, [name for name in names if name != PLAYER], given, lines)
+    return with_imports(module, [name for name in names if name != PLAYER], passed, lines)

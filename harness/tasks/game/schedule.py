@@ -22,11 +22,11 @@ from harness.tasks.game.referee import GameRun, Referee
 
 BUDGET = 120_000_000  # steps for the suite's games: about five seconds
 COUNTED_BUDGET = 20_000_000  # for games that must be counted as they go, which is slower
-SMALL_BUDGET = 30_000_000
+SMALL_BUDGET = 30_000_000  # for games that are smaller than the suite's, or part-played
 # Of Limits.seconds, for work that executes no lines. A smaller budget gets its share, or one.
 UNCOUNTED_ALLOWANCES = 6
-SAMPLE = 64
-FRESH_FIRST = 12
+SAMPLE = 64  # games; code that goes wrong in half of them need play no more
+FRESH_FIRST = 12  # games on a fresh import, before a memoised search may keep its cache
 GRADUAL = 1000  # passing the cap is slowness, not a loop, if a later position came this near it
 
 
@@ -53,24 +53,28 @@ def play_suite(referee: Referee, suite: Suite, climb: Climb) -> Played:
     if probe.fatal and (sure or not probe.overran):
         return Played([probe], complete=False)
     if climb.growth.kind == "exponential" or probe.overran:
-        return _sparingly(referee, suite.cases, probe)
+        return _play_up_to_cap(referee, suite.cases, probe)
     if not suite.ladder and probe.steps * len(suite.cases) > COUNTED_BUDGET:
         return _with_full_caches(referee, suite, probe, seconds)
-    return _within(referee, suite.cases, probe, seconds, BUDGET, sample_size(suite))
+    return _play_within_budget(referee, suite.cases, probe, seconds, BUDGET, sample_size(suite))
 
 
 def _with_full_caches(referee: Referee, suite: Suite, probe: GameRun, seconds: float) -> Played:
-    """A memoised search of a game of one size is dear only once, if its modules are kept.
+    """A memoised search of a game of one size is costly only once, if its modules are kept.
 
     The first few games are still played as the real game would be, each on a fresh import.
     """
-    first = _within(referee, suite.cases[:FRESH_FIRST], probe, seconds, SMALL_BUDGET, SAMPLE)
+    first = _play_within_budget(
+        referee, suite.cases[:FRESH_FIRST], probe, seconds, SMALL_BUDGET, SAMPLE
+    )
     if first.complete and not any(game.fault for game in first.games):
         referee.play(probe.case, Terms(probe.terms.cap, kept=True))
         warm = referee.play(probe.case, Terms(probe.terms.cap, kept=True))
-        rest = _within(referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, BUDGET, SAMPLE)
+        rest = _play_within_budget(
+            referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, BUDGET, SAMPLE
+        )
         return replace(rest, games=[*first.games, *rest.games[1:]])
-    return _within(referee, suite.cases, probe, seconds, SMALL_BUDGET, SAMPLE)
+    return _play_within_budget(referee, suite.cases, probe, seconds, SMALL_BUDGET, SAMPLE)
 
 
 def play_small(referee: Referee, suite: Suite, hangs: bool = False) -> Iterator[GameRun]:
@@ -84,7 +88,7 @@ def play_small(referee: Referee, suite: Suite, hangs: bool = False) -> Iterator[
         probe, seconds = _probe(referee, cases[0], cap)
         if probe.overran and size != suite.small_sizes[0] and not hangs:
             return
-        played = _within(referee, cases, probe, seconds, budget // 3, len(cases))
+        played = _play_within_budget(referee, cases, probe, seconds, budget // 3, len(cases))
         yield from played.games
         budget -= probe.steps * len(played.games)
         if len(played.games) < min(8, len(cases)) or played.by_clock:
@@ -95,10 +99,10 @@ def play_small(referee: Referee, suite: Suite, hangs: bool = False) -> Iterator[
 def _too_slow_or_endless(referee: Referee, suite: Suite, probe: GameRun) -> Played:
     """In a game of one size, a plain search costs less and less as the game goes on."""
     small = list(play_small(referee, suite))
-    dearest = max(
+    costliest = max(
         (steps for game in small if not game.fault for steps in game.reply.steps), default=0
     )
-    if dearest * GRADUAL > probe.terms.cap:
+    if costliest * GRADUAL > probe.terms.cap:
         probe = _as_far_as_it_got(probe)
     return Played([probe], complete=False, small=small)
 
@@ -125,11 +129,11 @@ def _probe(referee: Referee, case: Case, cap: int) -> tuple[GameRun, float]:
 
 
 def _cap_after(probe: GameRun) -> int:
-    dearest = max([probe.reply.loading, *probe.reply.steps])
-    return max(LEAST_CAP, min(2 * MOST_CAP, HEADROOM * dearest))
+    costliest = max([probe.reply.loading, *probe.reply.steps])
+    return max(LEAST_CAP, min(2 * MOST_CAP, HEADROOM * costliest))
 
 
-def _within(
+def _play_within_budget(
     referee: Referee,
     cases: Sequence[Case],
     probe: GameRun,
@@ -137,7 +141,7 @@ def _within(
     budget: int,
     sample: int,
 ) -> Played:
-    """As many games as the budget buys at the probe's price, run at full speed.
+    """As many games as fit the budget if each costs what the probe did, run at full speed.
 
     Code that has gone wrong in half of the first `sample` games has nothing more to show.
     """
@@ -159,7 +163,7 @@ def _within(
     return Played(games, complete, terms if complete else None)
 
 
-def _sparingly(referee: Referee, cases: Sequence[Case], probe: GameRun) -> Played:
+def _play_up_to_cap(referee: Referee, cases: Sequence[Case], probe: GameRun) -> Played:
     """For code that may not finish: whatever moves it makes within the cap are still judged."""
     games: list[GameRun] = []
     game, terms, spent, stuck = probe, probe.terms, 0, 0

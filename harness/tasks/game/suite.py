@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 
 OPTIMAL_EVERY = 14  # one in so many of the games with no script faces the optimal opponent
 EVEN = 720_720  # divisible by every number of moves up to 16, so that offsets favour none
-SMALL_GAMES = 120
-FRESH_GAMES = 60
+SCRIPT_LENGTH = 19  # a random opponent's choices, which repeat in a longer game
+SMALL_GAMES = 120  # of each smaller size
+FRESH_GAMES = 60  # to confirm a mend
 DRAWN_GAMES = 200  # from a Hypothesis strategy
-OPINIONS = 3  # cases on each rung
+CASES_PER_RUNG = 3  # since one may be cheap by luck
 SLOWER = 10  # times the model's steps are allowed for one move, if that passes the usual cap
 
 
@@ -65,7 +66,7 @@ def _with_sizes(suite: Suite, game: "Game", maker: "_Maker", ladder: list[Rung])
     usual = sorted({*range(1, 9), *rising(4, game.size)})
     sizes = []
     for size in game.small_sizes or [size for size in usual if size < game.size]:
-        cases = maker.sized("small", game.cases, size, OPINIONS)
+        cases = maker.sized("small", game.cases, size, CASES_PER_RUNG)
         sizes += [size] if cases else []
         for case in cases:
             validation.check_solver(game.rules, game.solve, case)
@@ -88,11 +89,11 @@ class _Maker:
     def games(self, purpose: str, moves: int) -> list[GameCase]:
         """All of a list is played, and again with other opponents if that is too few moves."""
         rng, size, found = self.setter.random(f"{purpose}/{self.game.size}"), self.game.size, []
-        given = self._asked(self.game.cases, rng, size)
-        listed, again = len(given) if isinstance(given, Sequence) else 0, list[Any]()
+        offered = self._asked(self.game.cases, rng, size)
+        listed, again = len(offered) if isinstance(offered, Sequence) else 0, list[Any]()
 
         def remembered() -> Iterator[Any]:
-            for item in given:
+            for item in offered:
                 if not isinstance(item, Setup) or item.script is None:
                     again.append(item)
                 yield item
@@ -105,7 +106,8 @@ class _Maker:
                 break
         if not found:
             raise AuthorError(f"there is no case of size {size}. Give one.", self.game.cases)
-        if listed and not callable(self.game.cases):  # the first prices the code, so it is dear
+        if listed and not callable(self.game.cases):
+            # The code's cost is measured on the first game, and opening the game costs the most.
             found.insert(0, found.pop(max(range(listed), key=lambda n: found[n].student_starts)))
         return found
 
@@ -130,7 +132,7 @@ class _Maker:
         ends = [[*islice(self._asked(hard, Random(0), n), 5)] for n in (sizes[0], sizes[-1])]
         rungs = []
         for size in sizes if ends[0] != ends[1] else ():  # or the cases ignore the size
-            cases = self.sized("growth", hard, size, OPINIONS, secret=False)
+            cases = self.sized("growth", hard, size, CASES_PER_RUNG, secret=False)
             try:
                 for case in cases if game.solve is None else ():
                     case.key[game.rules.start(case.data)]
@@ -162,9 +164,9 @@ class _Maker:
             return examples(cases, rng, DRAWN_GAMES)
         return asked(cases, rng, size) if callable(cases) else list(cases)
 
-    def _cases(self, rng: Random, given: Iterable[Any], size: int) -> Iterator[GameCase]:
+    def _cases(self, rng: Random, offered: Iterable[Any], size: int) -> Iterator[GameCase]:
         unscripted = 0
-        for item in given:
+        for item in offered:
             setup = item if isinstance(item, Setup) else Setup(item)
             data, script = frozen(setup.case), setup.script
             if thing := first_opaque(decode(encode(data))):
@@ -172,9 +174,9 @@ class _Maker:
                 raise AuthorError(message, self.game.cases)
             if script is None:
                 unscripted += 1
-                # The second, since the first prices the code and is best sent in one piece.
+                # Not the first game: cost is measured on it, which is best done with a script.
                 if unscripted % OPTIMAL_EVERY != 2:
-                    script = [rng.randrange(EVEN * 32) for _ in range(19)]
+                    script = [rng.randrange(EVEN * 32) for _ in range(SCRIPT_LENGTH)]
             seed = int.from_bytes(hashlib.sha256(rng.randbytes(16)).digest()[:4])
             script = None if script is None else tuple(script)
             yield GameCase(data, self._key(data), size, seed, script, setup.student_starts)

@@ -18,7 +18,7 @@ from harness.model.words import counted
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
 
-LEAST_CAP = 5_000_000  # steps for one test
+USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
 SLOWER = 100  # times the model's steps are allowed for one test
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
 # A student's file of such a name would take the test runner's place.
@@ -104,7 +104,7 @@ class Tests(Task):
                 line = bad.error.line if bad.error.file == self.name else 0
                 raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
         hidden = not path.is_relative_to(setter.folder / "public")
-        cap = max(self.steps or LEAST_CAP, SLOWER * max(run.steps for run in runs))
+        cap = max(self.steps or USUAL_CAP, SLOWER * max(run.steps for run in runs))
         suite = Suite(0, [run.case for run in runs], cap, files=files, hidden=hidden)
         with setter.open_starter() as session:
             free = {run.case for run in self._run_all(session, suite) if not run.fault}
