@@ -85,7 +85,7 @@ def test_the_bundle_has_the_marking_key_and_no_solver(bundle, tmp_path):
     (tmp_path / "config.yaml").write_text(f"seed: {SEED}\nmoves: 1000\n")
     mark_class(tmp_path, {"s1": nosy})
     suites = zipfile.ZipFile(archive.open("library/suites.zip"))
-    first = json.loads(suites.read("b/main.json"))["cases"][0][3]["tuple"]
+    first = json.loads(suites.read("b/main.json"))["cases"]["games"][0][3]["tuple"]
     assert str(first) in (tmp_path / "reports/students/s1.html").read_text()
 
 

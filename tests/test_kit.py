@@ -110,7 +110,7 @@ def test_the_practice_cakes_are_not_the_marking_cakes(staff):
     def cakes(archive):
         files = contents((staff / archive).read_bytes())
         (main,) = (json.loads(data) for name, data in files if name.endswith("b/main.json"))
-        return [repr(case[3]) for case in main["cases"]]
+        return [repr(case[3]) for case in main["cases"]["games"]]
 
     assert as_staff(staff, "gradescope", "marking.zip").returncode == 0
     practice, marking = cakes("kit.zip"), cakes("marking.zip")

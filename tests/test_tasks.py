@@ -393,6 +393,7 @@ def test_tampering_waits_with_no_suggestion(results, label):
 
 def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(home):
     assert run_grade("kit", "kit.zip", cwd=home).returncode == 0
+    assert (home / "kit.zip").stat().st_size < 8e6  # tic-tac-toe's games share one key
     with zipfile.ZipFile(home / "kit.zip") as archive:
         archive.extractall(home / "kit")
         names = archive.namelist()

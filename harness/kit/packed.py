@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart, Part
 from harness.model.portable import NotPublic, for_kit, rebuild
-from harness.model.runs import ALL, Case, Rung, Suite
+from harness.model.runs import Case, Rung, Suite
 from harness.model.task import Task
 from harness.model.values import Json, decode, encode, to_text
 from harness.sandbox.setting import Limits
@@ -70,8 +70,7 @@ def dump_pack(judge: Judge, written: Json, limits: Limits, more_causes: Sequence
 def _sections(task: Task, suite: Suite) -> dict[str, Json]:
     """What is seldom needed has a section of its own, so that it is seldom read."""
 
-    def rows(cases: Sequence[Case], most_answers: int = ALL) -> list[Json]:
-        return [task.dump_case(case, most_answers) for case in cases]
+    rows = task.dump_cases
 
     def rungs(ladder: Sequence[Rung]) -> list[Json]:
         return [[rung.size, rows(rung.cases, 1), rung.seconds] for rung in ladder]
@@ -110,10 +109,9 @@ def open_packed() -> Packed:
 
 
 def _suite(task: Task, read: Callable[[str], Json]) -> Suite:
-    def cases(rows: Sequence[Json]) -> list[Case]:
-        return [task.load_case(row) for row in rows]
+    cases = task.load_cases
 
-    def named(groups: Mapping[str, Json]) -> dict[str, list[Case]]:
+    def named(groups: Mapping[str, Json]) -> dict[str, Sequence[Case]]:
         return {name: cases(rows) for name, rows in groups.items()}
 
     def rungs(ladder: Sequence[Json]) -> list[Rung]:

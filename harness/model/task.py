@@ -155,11 +155,11 @@ class Task(ABC):
         """Raises AuthorError for a mistake in the assignment."""
 
     @abstractmethod
-    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
-        """For the kit: the case with as much of its key as judging can reach."""
+    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
+        """For the kit: the cases, with as much of their keys as judging can reach."""
 
     @abstractmethod
-    def load_case(self, data: Json) -> Case: ...
+    def load_cases(self, data: Json) -> Sequence[Case]: ...
 
     # In the student's process.
 

@@ -129,12 +129,12 @@ class Compared(Task):
 
         return set_suite(self, setter)
 
-    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
-        assert isinstance(case, Example)
-        return [case.data, case.key, case.size, case.seed, case.steps, case.free, case.earlier]
+    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
+        examples = (case for case in cases if isinstance(case, Example))
+        return [[e.data, e.key, e.size, e.seed, e.steps, e.free, e.earlier] for e in examples]
 
-    def load_case(self, data: Json) -> Case:
-        return Example(*data)
+    def load_cases(self, data: Json) -> Sequence[Case]:
+        return [Example(*row) for row in data]
 
     # Judging.
 

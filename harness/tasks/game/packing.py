@@ -1,6 +1,6 @@
-"""A game's case as JSON, holding the positions that its games can reach and no way to others."""
+"""Games as JSON, with a key that holds the positions which they can reach and no way to others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from harness.model.runs import ALL
 from harness.model.values import Json, decode, encode
@@ -10,24 +10,46 @@ from harness.tasks.game.rules import Position, Rules
 
 WHOLE_TREE = 1500  # positions
 SMALL_TREE = 64  # kept even where the opponent follows a script, to play on past a fault
+# With this many games from one start, as in tic-tac-toe, they reach most of its tree between them.
+MANY_GAMES, SHARED_TREE = 30, 20_000
 
 
-def dump_case(rules: Rules, case: GameCase, most_moves: int) -> Json:
-    positions = dict.fromkeys(_needed(case, rules, most_moves))
-    nodes = [encode([at, *map(list, case.key[at][:3])]) for at in positions]
-    return [nodes, case.size, case.seed, *case.sent()]
+def dump_cases(rules: Rules, cases: Sequence[GameCase], most_moves: int) -> Json:
+    """Games from one start share a key, which is written once."""
+    by_start: dict[str, list[GameCase]] = {}
+    for case in cases:
+        by_start.setdefault(repr(case.data), []).append(case)
+    return {
+        "keys": {start: _dump_key(rules, games, most_moves) for start, games in by_start.items()},
+        "games": [[repr(case.data), case.size, case.seed, *case.sent()] for case in cases],
+    }
 
 
-def load_case(data: Json) -> GameCase:
-    nodes, size, seed, case, student_starts, script, forced = data
+def _dump_key(rules: Rules, games: Sequence[GameCase], most_moves: int) -> Json:
+    is_shared = len(games) >= MANY_GAMES and most_moves == ALL
+    tree = _whole_tree(games[0], rules, SHARED_TREE) if is_shared else []
+    positions = tree or dict.fromkeys(at for g in games for at in _needed(g, rules, most_moves))
+    return [encode([at, *map(list, games[0].key[at][:3])]) for at in positions]
+
+
+def load_cases(data: Json) -> list[GameCase]:
+    keys, cases = {start: _load_key(nodes) for start, nodes in data["keys"].items()}, []
+    for start, size, seed, case, student_starts, script, forced in data["games"]:
+        script = None if script is None else tuple(script)
+        cases.append(
+            GameCase(decode(case), keys[start], size, seed, script, student_starts, decode(forced))
+        )
+    return cases
+
+
+def _load_key(nodes: Json) -> LazyKey:
     stored = {decode(node[0]): node for node in nodes}
 
     def node(position: Position) -> Node:
         moves, worths, nexts = map(tuple, decode(stored[position][1:]))
         return Node(moves, worths, nexts, max(worths, default=0))
 
-    script = None if script is None else tuple(script)
-    return GameCase(decode(case), LazyKey(node), size, seed, script, student_starts, decode(forced))
+    return LazyKey(node)
 
 
 def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]:

@@ -124,12 +124,12 @@ class Game(Task):
 
         return make_key(self.rules, self.solve, case)
 
-    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
-        assert isinstance(case, GameCase)
-        return packing.dump_case(self.rules, case, most_answers)
+    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
+        game_cases = [case for case in cases if isinstance(case, GameCase)]
+        return packing.dump_cases(self.rules, game_cases, most_answers)
 
-    def load_case(self, data: Json) -> Case:
-        return packing.load_case(data)
+    def load_cases(self, data: Json) -> Sequence[Case]:
+        return packing.load_cases(data)
 
     def next_move(
         self, session: Session, case: Any, moves: Sequence[Any], student_starts: bool

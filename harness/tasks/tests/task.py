@@ -131,12 +131,11 @@ class Tests(Task):
             for case in suite.cases
         ]
 
-    def dump_case(self, case: Case, most_answers: int = ALL) -> Json:
-        assert isinstance(case, Test)
-        return [case.data, case.key, case.size, case.seed, case.title, case.free]
+    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
+        return [[t.data, t.key, t.size, t.seed, t.title, t.free] for t in map(_test, cases)]
 
-    def load_case(self, data: Json) -> Case:
-        return Test(*data)
+    def load_cases(self, data: Json) -> Sequence[Case]:
+        return [Test(*row) for row in data]
 
     def drive(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
         driver.run_tests(child, self.name, orders)
