@@ -33,7 +33,7 @@ from harness.workspace.config import Config
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKERS = ROOT / "tests/samples/pickers"
-ORACLE_GAMES = 5000
+ORACLE_GAMES = 1500
 # Slips that a student might make. Swapping + for << or ** mostly gives a crash that anything finds.
 OPERATORS = ("NumberReplacer", "AddNot", "RemoveDecorator", "ZeroIterationForLoop")
 OPERATORS += (

@@ -76,7 +76,7 @@ CASES = {
     "quartic": (costly("[0 for _ in row for _ in row]"), "optimal", "polynomial", 6),
     "slow": (costly("[0 for _ in range(1500)]"), "optimal", "polynomial", 6),
     "greedy-until-affordable": (picker(PLAIN, "len(row) > 23"), "suboptimal", None, 2.5),
-    "exponential-and-wrong": (picker(PLAIN.replace("max", "min")), "suboptimal", None, 2),
+    "exponential-and-wrong": (picker(PLAIN.replace("max", "min")), "suboptimal", None, 3),
     "wrong-on-large-cakes": (picker(CACHED, "len(c.pieces) > 32"), "optimal", None, None),
     "wrong-on-small-cakes": (picker(CACHED, "len(c.pieces) < 12"), "optimal", "polynomial", 6),
     "wrong-on-thick-pieces": (picker(CACHED, "max(row) > 9"), "optimal", "polynomial", 6),
@@ -90,7 +90,7 @@ CASES = {
     # Each of the next three is right, and fast on 32 pieces.
     "small-cache": (picker("@functools.lru_cache(32)" + PLAIN), "optimal", None, None),
     "work-in-a-thread": (picker(IN_A_THREAD), "optimal", None, None),
-    "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", None, None),
+    "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", "polynomial", 6),
     "cubic": (sample("cubic"), "optimal", "polynomial", 6),
     "table-in-init": (sample("table-in-init"), "optimal", "polynomial", 6),
 }

@@ -158,6 +158,8 @@ def test_moodles_times_are_waited_for_and_then_kept(course):
     for part in "acd":
         course.run("mark", "--restore", 2, part)
     assert course.totals() == {"1": 10, "2": None}
+    course.run("export", "moodle", "sheet.csv")  # its time is that of the work that was replaced
+    assert course.totals() == {"1": 10, "2": None}
 
 
 def test_a_brightspace_date_that_cannot_be_read_waits_for_the_tutor(course):

@@ -13,6 +13,7 @@ from harness.model.records import Findings
 from harness.model.runs import HEADROOM, LEAST_CAP, Case, Climb, Outcome, Run, Suite, Terms
 from harness.model.task import Session
 
+LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cannot tip it
 CACHE_ADVICE = (
     "A bare @lru_cache keeps only 128 results, so on large cases it forgets what it needs and "
     "becomes very slow. @functools.cache keeps them all."
@@ -37,7 +38,7 @@ def look_further(
         advise(f"with {wrong[0].case.size} {task.unit}", wrong[0])
     larger = next((run for run in wrong if run.case.size > suite.size), None)
     if growth.kind == "polynomial" and outcome.terms and not larger:
-        seconds = 10 * outcome.terms.seconds
+        seconds = LARGE_SECONDS + 10 * outcome.terms.seconds
         terms = replace(outcome.terms, counted=False, lifted=True, seconds=seconds)
         if (larger := first_fault(suite.large, terms)) and not larger.overran:
             advise(f"with {larger.case.size} {task.unit}", larger)

@@ -24,7 +24,8 @@ UNREADABLE = f"The time cannot be read. Download the worksheet afresh in English
 CONFLICTING = f"The worksheet's times allow more than one penalty. Find the time, and {GIVE_IT}"
 SHARED_NAME = "A name under `late:` in the config fits several students. Give the id instead."
 NO_TIME_YET = {  # for the downloads that should come with a time
-    "moodle": "The late penalty needs the time in Moodle's worksheet: run `grade export moodle`.",
+    "moodle": "The late penalty needs the time in Moodle's worksheet: run `grade export moodle` on "
+    f"one downloaded since this hand-in changed. Or {GIVE_IT}",
     "blackboard": f"The time in the download cannot be read. Find it in the LMS, and {GIVE_IT}",
     "brightspace": f"The time in the download cannot be read. Find it in the LMS, and {GIVE_IT}",
 }

@@ -77,7 +77,8 @@ def with_export(
     sheet = READERS[lms](path, Wanted(course.assignment, export.column, export.out_of))
     times = dict(run.times)
     for id, rows in sheet_times(sheet, records, export.pairs).items():
-        if id not in times or any(row.written for row in rows):
+        is_old = any(row.written in run.old_times.get(id, ()) for row in rows)
+        if not is_old and (id not in times or any(row.written for row in rows)):
             times[id] = rows
     data = path.read_bytes()
     name = hashlib.sha256(data).hexdigest()

@@ -51,6 +51,8 @@ class Run:
     lms: dict[str, str] = field(default_factory=dict)  # whose download each id came from
     times: dict[str, list[SheetTime]] = field(default_factory=dict)  # by id, from a worksheet
     exports: dict[str, Export] = field(default_factory=dict)  # by LMS
+    # By id: the worksheet's times for work that has since been replaced.
+    old_times: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

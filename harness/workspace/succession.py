@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from harness.marking.tutor import Class
@@ -50,5 +50,15 @@ def next_run(
             times={id: rows for id, rows in last.times.items() if id in unchanged},
             exports=last.exports,
         )
+    if same_place or run.key == last.key:
+        run = replace(run, old_times=_old_times(last, changed))
     # Everyone may have handed in again, which is worth telling but does not keep the exports.
     return replace(run, key=last.key) if same_place else run
+
+
+def _old_times(last: Run, changed: Collection[str]) -> dict[str, list[str]]:
+    """So that an old worksheet cannot make a late resubmission look punctual."""
+    times = dict(last.old_times)
+    for id in last.times.keys() & changed:
+        times[id] = [*times.get(id, []), *(row.written for row in last.times[id] if row.written)]
+    return times

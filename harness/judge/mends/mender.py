@@ -121,7 +121,9 @@ class Mender:
         # Code that is too slow for a case is not run on it, which could hide the fault.
         answered = self.faults[0].fault in (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
         slowed = answered and found.moves_judged < self.found.moves_judged / 4
-        if not found.passed or found.doubts or slowed:
+        if found.passed and slowed:  # it had a cut-off for speed, and each such try takes seconds
+            raise Exhausted
+        if not found.passed or found.doubts:
             return [run.case for run in faults if run.reply.loaded]
         # Raising a number can make a fault rarer than the cases show. If a yet higher one would
         # pass as well, that may be all that it does.
