@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 NAMES = {"1": "Zoë Quill", "2": "Ravi Moss"}
-LATE = "Saturday, 24 October 2026, 9:00 AM"
+LATE = "Saturday, 24 October 2026, 9:{minute:02} AM"
 POLICY = "late:\n  due: 2026-10-23 17:00\n  per_day: 10%\n"
 CONFIGS = {  # each with the points for right code and the share lost for lateness
     "": (6, None),
@@ -36,6 +36,7 @@ class Tutor(RuleBasedStateMachine):
         self.handed_in, self.marked = dict.fromkeys(NAMES, 0), dict.fromkeys(NAMES, 0)
         self.marks = {(id, 0, part): (1, "") for id in NAMES for part in "acd"}
         self.timed = set(NAMES)  # the ids whose present hand-in has had its time in a worksheet
+        self.minutes = dict.fromkeys(NAMES, 0)  # Moodle's time moves on with each resubmission
         self.comments = 0
 
     def do(self, kill, *words):
@@ -65,7 +66,9 @@ class Tutor(RuleBasedStateMachine):
         after = self.marked | {id: version} if alone else dict(self.handed_in)
         if self.do(kill, folder if alone else "class") and self.versions() != after:
             after = self.marked  # it is one or the other, never a mixture
-        self.timed -= {id for id in NAMES if after[id] != self.marked[id]}
+        for changed in [id for id in NAMES if after[id] != self.marked[id]]:
+            self.timed.discard(changed)
+            self.minutes[changed] += 1
         self.marked = after
         self.check()
 
@@ -81,6 +84,7 @@ class Tutor(RuleBasedStateMachine):
 
     @rule(kill=st.none() | st.integers(3, 8))  # by then the sheet has been taken in
     def export(self, kill):
+        download_worksheet(self.course, self.minutes)
         self.do(kill, "export", "moodle", "sheet.csv")
         self.timed = set(NAMES)
         assert (self.course.home / "reports/export/moodle.csv").exists()
@@ -119,11 +123,16 @@ def hand_in(course, id, version):
     return folder
 
 
+def download_worksheet(course, minutes):
+    times = {(id, name): LATE.format(minute=minutes[id]) for id, name in NAMES.items()}
+    course.write("sheet.csv", worksheet(times))
+
+
 @needs_posix
 def test_every_output_agrees_after_every_step(tmp_path):
     start = Course(tmp_path / "start")
     start.configure()
-    start.write("sheet.csv", worksheet(dict.fromkeys(NAMES.items(), LATE)))
+    download_worksheet(start, dict.fromkeys(NAMES, 0))
     start.write("tutor-marks.json", '{"format": 2, "seed": 1}')
     for id in NAMES:
         hand_in(start, id, 0)
