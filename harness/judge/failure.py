@@ -7,6 +7,7 @@ from dataclasses import replace
 from harness.model.records import Failure
 from harness.model.runs import Run
 from harness.model.task import Session, Task
+from harness.model.words import led_by
 
 Origins = Mapping[str, Sequence[str]]
 
@@ -16,7 +17,7 @@ def describe(task: Task, session: Session, run: Run, origins: Origins) -> Failur
         failure = task.failure(session, run)
     else:
         said = session.say(run) or "The tests could not be run."  # hidden tests give no words
-        message = f"While it was being imported, {said[0].lower()}{said[1:]}"
+        message = led_by("While it was being imported", said)
         failure = Failure(None, (), False, message, loading=True)
     error = run.error
     return replace(

@@ -35,6 +35,7 @@ class Judged(Protocol):
 
 
 D = TypeVar("D", bound=Judged)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Evidence(Generic[D]):
 Diagnoser = Callable[[Evidence[Any]], Cause | None]
 
 
-def spread(items: Sequence[D], most: int) -> list[D]:
+def spread(items: Sequence[T], most: int) -> list[T]:
     """A sample from first to last, since slow code's early games show only its opening moves."""
     count = min(most, len(items))
     return [items[n * len(items) // count] for n in range(count)]

@@ -23,3 +23,8 @@ def say_line(file: str, line: int, origins: Mapping[str, Sequence[str]]) -> str:
     return (
         f"{cells[line - 1]} of the notebook" if 0 < line <= len(cells) else f"line {line} of {file}"
     )
+
+
+def led_by(opening: str, sentence: str) -> str:
+    """Such as "In f(3)" and "Your code slept.", as one sentence."""
+    return f"{opening}, {sentence[0].lower()}{sentence[1:]}"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
+from harness.model.evidence import spread
 from harness.model.faults import Fault
 from harness.model.runs import HEADROOM, Case, Outcome, Run, Suite, Terms
 from harness.model.words import counted
@@ -49,8 +50,7 @@ class _Schedule:
         before, first, rest = self.spent, cases[:3], cases[3:]
         self._run_all(first)
         each = max(1, (self.spent - before) // len(first))
-        count = min(len(rest), max(FEWEST_OF_A_SIZE, budget // each))
-        rest = [rest[n * len(rest) // count] for n in range(count)]
+        rest = spread(rest, max(FEWEST_OF_A_SIZE, budget // each))
         if self.costliest < CHEAP and not self.wasted and not self.stopped:
             rest = self._run_uncounted(rest, each)
         self._run_all(rest)

@@ -8,7 +8,7 @@ from harness.model.runs import Run
 from harness.model.story import Fact, Step, Story
 from harness.model.task import Session
 from harness.model.values import decode
-from harness.model.words import brief
+from harness.model.words import brief, led_by
 from harness.tasks.compared import answers
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def failure(task: "Compared", session: Session, run: Run) -> Failure:
             right += f", leaving its arguments as {expected.arguments_text}"
     else:
         said = session.say(run)
-        message = f"{task.place(brief(asked[turn]))}, {said[0].lower()}{said[1:]}"
+        message = led_by(task.place(brief(asked[turn])), said)
         if expected.raised and len(got) > turn:
             message += f" It should raise {expected.raised[0]}."
     moves = [text for pair in zip(asked, texts, strict=False) for text in pair]

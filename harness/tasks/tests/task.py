@@ -14,7 +14,7 @@ from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Reply, Run, 
 from harness.model.story import Fact, Story
 from harness.model.task import CHILD, Child, Session, Setter, Task
 from harness.model.values import Json
-from harness.model.words import counted
+from harness.model.words import counted, led_by
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
 
@@ -216,7 +216,7 @@ class Tests(Task):
         title = _test(run.case).title
         if run.fault is not Fault.WRONG_ANSWER:
             said = session.say(run)
-            message = f"In {title}, {said[0].lower()}{said[1:]}"
+            message = led_by(f"In {title}", said)
         else:
             detail = run.error.message.partition("\n")[0].rstrip(".")
             message = f"Your code fails {title}{f': {detail}' if detail else ''}."
