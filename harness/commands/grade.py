@@ -87,6 +87,6 @@ def _why_it_waits(result: "Result", label: str) -> str:
     who = record.id if record.name == record.id else f"{record.id} ({record.name:.60})"
     why = result.parts[label].flag or " ".join(findings.doubts) or findings.summary
     why = textwrap.shorten(why, 200, placeholder=" …")
-    if findings.meant:
-        why += f" As it seems to have been meant: {findings.meant.findings.verdict}."
+    if findings.repaired:
+        why += f" As it seems to have been meant: {findings.repaired.findings.verdict}."
     return f"({label}) waits for {who}: {about_the_code(why)}"

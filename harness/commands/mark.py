@@ -96,7 +96,7 @@ def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], 
     changes, lines = [], []
     for record in with_cause(book.records, args.cause, part):
         change = giving(book, record, part, value, args.comment)
-        if any(findings.meant for findings in findings_for(record, part)):
+        if any(findings.repaired for findings in findings_for(record, part)):
             lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
         elif change.before and change.before != change.after and not args.replace:
             lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")

@@ -52,7 +52,7 @@ def _marked(result: Result, part: CodePart) -> _Test:
     if mark.mark is not None:
         return _Test(part, mark.mark, False, output)
     # Only partial credit stands in, so that a mark which nobody settles is never a full one.
-    partial = not found.passed and found.meant is None
+    partial = not found.passed and found.repaired is None
     return _Test(part, (mark.suggested or 0) if partial else 0, True, output)
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from harness.judge.growth import slope, steps_slope
 from harness.model.records import Cost, Growth
-from harness.model.runs import MOST_CAP, Run, Rung, Suite, Terms, timing_terms
+from harness.model.runs import MOST_CAP, Run, Rung, RunOptions, Suite, timing_options
 from harness.model.task import Session, Task
 
 # By how much a log-log slope may pass the bound's. A logarithm adds about 0.15, and caches 0.2.
@@ -68,7 +68,7 @@ def _with_larger_counts(
     for rung in (rung for rung in suite.timed if rung.size <= COUNTED_UP_TO):
         if costs and costs[-1].steps > ENOUGH_STEPS:
             break
-        runs = task.run(session, rung.cases, Terms(MOST_CAP, lifted=True))
+        runs = task.run(session, rung.cases, RunOptions(MOST_CAP, raise_limits=True))
         if fault := next((run for run in runs if run.fault), None):
             break
         costs.append(Cost(rung.size, max(1, sum(sum(r.reply.steps) for r in runs) // len(runs)), 0))
@@ -81,7 +81,7 @@ def _with_larger_counts(
 
 def _time(task: Task, session: Session, rung: Rung, degree: int) -> tuple[float, Run | None]:
     before = session.spent()
-    runs = task.run(session, rung.cases, replace(timing_terms(degree), seconds=10 * rung.seconds))
+    runs = task.run(session, rung.cases, replace(timing_options(degree), seconds=10 * rung.seconds))
     return session.spent() - before, next((run for run in runs if run.fault), None)
 
 

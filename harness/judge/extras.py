@@ -10,7 +10,16 @@ from harness.judge.shifts import shift_doubt
 from harness.judge.source import Source
 from harness.model.assignment import BOUNDS
 from harness.model.records import Findings
-from harness.model.runs import HEADROOM, LEAST_CAP, Case, Climb, Outcome, Run, Suite, Terms
+from harness.model.runs import (
+    HEADROOM,
+    LEAST_CAP,
+    Case,
+    GrowthMeasurement,
+    Run,
+    RunOptions,
+    Suite,
+    SuiteResult,
+)
 from harness.model.task import Session
 
 LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cannot tip it
@@ -21,13 +30,18 @@ CACHE_ADVICE = (
 
 
 def look_further(
-    found: Findings, source: Source, session: Session, suite: Suite, climb: Climb, outcome: Outcome
+    found: Findings,
+    source: Source,
+    session: Session,
+    suite: Suite,
+    climb: GrowthMeasurement,
+    outcome: SuiteResult,
 ) -> Findings:
     part, task = source.part, source.part.task
     growth, doubt, advice = climb.growth, climb.doubt, list(found.advice)
 
-    def first_fault(cases: Sequence[Case], terms: Terms) -> Run | None:
-        return next((run for run in task.run(session, cases, terms) if run.fault), None)
+    def first_fault(cases: Sequence[Case], options: RunOptions) -> Run | None:
+        return next((run for run in task.run(session, cases, options) if run.fault), None)
 
     def advise(where: str, run: Run) -> None:
         what = describe(task, session, run, {}).message
@@ -37,10 +51,10 @@ def look_further(
     if wrong:
         advise(f"with {wrong[0].case.size} {task.unit}", wrong[0])
     larger = next((run for run in wrong if run.case.size > suite.size), None)
-    if growth.kind == "polynomial" and outcome.terms and not larger:
-        seconds = LARGE_SECONDS + 10 * outcome.terms.seconds
-        terms = replace(outcome.terms, counted=False, lifted=True, seconds=seconds)
-        if (larger := first_fault(suite.large, terms)) and not larger.overran:
+    if growth.kind == "polynomial" and outcome.options and not larger:
+        seconds = LARGE_SECONDS + 10 * outcome.options.seconds
+        options = replace(outcome.options, counted=False, raise_limits=True, seconds=seconds)
+        if (larger := first_fault(suite.large, options)) and not larger.overran:
             advise(f"with {larger.case.size} {task.unit}", larger)
     if larger:
         growth = replace(growth, kind=None, degree=None, timed_degree=None)
@@ -63,14 +77,14 @@ def look_further(
         ]
         cap = max(LEAST_CAP, 2 * outcome.runs[0].reply.loading, HEADROOM * max(costs, default=0))
         for where, cases in suite.variants.items():
-            if (run := first_fault(cases, Terms(cap))) and not run.overran:
+            if (run := first_fault(cases, RunOptions(cap))) and not run.overran:
                 if task.VARIANTS_WAIT:
                     what = describe(task, session, run, {}).message
                     stale.append(f"It goes wrong {where}, so it keeps what it should not. {what}")
                 else:
                     advise(where, run)
         for name, cases in suite.abilities.items():
-            abilities[name] = first_fault(cases, Terms(cap, most_answers=1)) is None
+            abilities[name] = first_fault(cases, RunOptions(cap, most_answers=1)) is None
     return replace(
         found,
         growth=growth if suite.ladder else None,

@@ -17,11 +17,11 @@ from harness.model.runs import (
     MOST_CAP,
     SECONDS_PER_STEP,
     Case,
-    Climb,
+    GrowthMeasurement,
     Run,
     Rung,
+    RunOptions,
     Suite,
-    Terms,
 )
 from harness.model.task import Session, Task
 
@@ -32,7 +32,7 @@ RISING = 3.7  # exponential code has reached this before it meets a cap, and an 
 NOISE = 0.03  # seconds
 
 
-def climb(task: Task, session: Session, suite: Suite) -> Climb:
+def climb(task: Task, session: Session, suite: Suite) -> GrowthMeasurement:
     """Each size is capped by what a polynomial could cost after the one before, so exponential
     code is stopped within a fraction of a second."""
     ladder = _Ladder(task, session, suite)
@@ -47,7 +47,7 @@ def climb(task: Task, session: Session, suite: Suite) -> Climb:
         if run.overran and costs:
             return ladder.stopped(rung.size)
         if run.fatal or not run.reply.loaded:
-            return Climb(Growth(None, tuple(costs)), runs, cliff=True)
+            return GrowthMeasurement(Growth(None, tuple(costs)), runs, cliff=True)
         if not run.cut_short:
             costs.append(cost)
     return ladder.conclude(runs)
@@ -62,7 +62,9 @@ class _Ladder:
 
     def measure(self, case: Case, cap: int) -> tuple[Run, Cost]:
         before = self.session.spent()
-        (run,) = self.task.run(self.session, [case], Terms(cap, most_answers=1, lifted=True))
+        (run,) = self.task.run(
+            self.session, [case], RunOptions(cap, most_answers=1, raise_limits=True)
+        )
         return run, Cost(case.size, max(1, sum(run.reply.steps)), self.session.spent() - before)
 
     def cap(self, size: int) -> int:
@@ -81,9 +83,9 @@ class _Ladder:
 
     def look_again(self, below: Rung, rung: Rung, run: Run, cost: Cost) -> tuple[Run, Cost]:
         """Some cases are cheap by luck, so the size before gets a second look, as this one does."""
-        if run.fault is not Fault.STEPS or run.terms.cap >= MOST_CAP:
+        if run.fault is not Fault.STEPS or run.options.cap >= MOST_CAP:
             return run, cost
-        others = [self.measure(case, self.runs[-1].terms.cap) for case in below.cases[1:]]
+        others = [self.measure(case, self.runs[-1].options.cap) for case in below.cases[1:]]
         measured = [self.costs[-1], *(cost for run, cost in others if not run.cut_short)]
         self.costs[-1] = max(measured, key=lambda cost: cost.steps)
         self.varies = self.costs[-1].steps > 1.1 * min(cost.steps for cost in measured)
@@ -94,7 +96,7 @@ class _Ladder:
                 break
         return run, cost
 
-    def stopped(self, size: int) -> Climb:
+    def stopped(self, size: int) -> GrowthMeasurement:
         """The code could not finish `size`."""
         costs, (*runs, run), unit = self.costs, self.runs, self.task.unit
         if run.reply.fault is not Fault.STEPS:
@@ -109,36 +111,36 @@ class _Ladder:
             )
             steep = len(costs) > 1 and max(_steepness(costs), timed_slope(*costs[-2:])) > RISING
             cliff = not steep and costs[-1].seconds < NOISE
-            return Climb(Growth(None, tuple(costs)), runs, cliff, doubt)
-        shown = (*costs, Cost(size, run.terms.cap, 0.0, finished=False))
+            return GrowthMeasurement(Growth(None, tuple(costs)), runs, cliff, doubt)
+        shown = (*costs, Cost(size, run.options.cap, 0.0, finished=False))
         if steps_slope(*shown[-2:]) < STEEP - 0.1:  # stopped for its cost, not for its growth
             return (
                 self.conclude(runs)
                 if steps_slope(*shown[-2:]) <= GENTLE
-                else Climb(Growth(_exponential(costs), shown), runs)
+                else GrowthMeasurement(Growth(_exponential(costs), shown), runs)
             )
         if _steepness(costs) < RISING:
-            return Climb(Growth(None, shown), self.runs, cliff=True)
-        top, _ = self.measure(self.suite.ladder[-1].cases[0], max(LEAST_CAP, run.terms.cap))
+            return GrowthMeasurement(Growth(None, shown), self.runs, cliff=True)
+        top, _ = self.measure(self.suite.ladder[-1].cases[0], max(LEAST_CAP, run.options.cap))
         if not top.cut_short:
             doubt = (
                 f"Its cost explodes by {size} {unit}, yet it answers quickly with "
                 f"{top.case.size}, so it seems to change method with the size."
             )
-            return Climb(Growth(None, shown), [*runs, top], doubt=doubt)
+            return GrowthMeasurement(Growth(None, shown), [*runs, top], doubt=doubt)
         if self.varies:  # a pruned search with a memo starts as steeply, and then levels off
             double = [rung for rung in self.suite.ladder if rung.size <= 2 * size][-1]
             if not self.measure(double.cases[0], MOST_CAP)[0].overran:
-                return Climb(Growth(None, shown), runs)
-        return Climb(Growth("exponential", shown), runs)
+                return GrowthMeasurement(Growth(None, shown), runs)
+        return GrowthMeasurement(Growth("exponential", shown), runs)
 
-    def conclude(self, runs: Sequence[Run]) -> Climb:
+    def conclude(self, runs: Sequence[Run]) -> GrowthMeasurement:
         costs = self.costs
         if not _is_gentle(costs, self.suite.size):
-            return Climb(Growth(_exponential(costs), tuple(costs)), runs)
+            return GrowthMeasurement(Growth(_exponential(costs), tuple(costs)), runs)
         if not self._time_agrees():
             doubt = "Its time grows far faster than its count of steps, so work is being missed."
-            return Climb(Growth(None, tuple(costs)), runs, doubt=doubt)
+            return GrowthMeasurement(Growth(None, tuple(costs)), runs, doubt=doubt)
         low, high = costs[-3], costs[-1]
         # A large fixed cost, such as a table of a set size, would flatten the slope.
         fixed = (
@@ -146,7 +148,9 @@ class _Ladder:
         )
         degree = slope(low.size, low.steps - fixed, high.size, max(1, high.steps - fixed))
         timed = round(max(0, timed_slope(low, high)), 1)
-        return Climb(Growth("polynomial", tuple(costs), round(max(0, degree), 1), timed), runs)
+        return GrowthMeasurement(
+            Growth("polynomial", tuple(costs), round(max(0, degree), 1), timed), runs
+        )
 
     def _time_agrees(self) -> bool:
         """The last size's time is explained by its steps, or rose as a polynomial's does."""

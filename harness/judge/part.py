@@ -13,7 +13,7 @@ from harness.judge.source import Source
 from harness.model.evidence import Evidence
 from harness.model.faults import TOO_COSTLY, Fault
 from harness.model.records import NOT_CHECKED, Failure, Findings
-from harness.model.runs import Climb, Outcome, Run, Suite
+from harness.model.runs import GrowthMeasurement, Run, Suite, SuiteResult
 from harness.model.words import say_line
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted, Session, open_session
@@ -56,7 +56,7 @@ def judge_part(
     if session.refused and not found.passed:
         doubts.append(f"It tried to {session.refused}. That is refused, and may be why it failed.")
         unjudged = True
-    advice = (*found.advice, *[DEPTH_ADVICE] * session.lifted)
+    advice = (*found.advice, *[DEPTH_ADVICE] * session.raise_limits)
     return replace(
         found, doubts=tuple(doubts), unjudged=unjudged, advice=advice, output=session.output
     )
@@ -89,8 +89,8 @@ class _Attempt:
         if not outcome.every:
             summary = "It loads. Its tests are hidden, and are run only when it is marked."
             return Findings(NOT_CHECKED, summary, doubts=(summary,), unjudged=True)
-        if not session.lifted and self._only_too_deep(outcome.every):
-            session.lifted = True
+        if not session.raise_limits and self._only_too_deep(outcome.every):
+            session.raise_limits = True
             return None
         if not (faults := self.task.faults(outcome)):
             found = self._passed(outcome)
@@ -116,13 +116,13 @@ class _Attempt:
         run = next((run for run in runs if run.error.name == "RecursionError"), None)
         if run is None:
             return False
-        terms = replace(run.terms, counted=True, lifted=True)
-        return self.task.run(self.session, [run.case], terms)[0].error.name != "RecursionError"
+        options = replace(run.options, counted=True, raise_limits=True)
+        return self.task.run(self.session, [run.case], options)[0].error.name != "RecursionError"
 
     def _confirmed(self, faults: Sequence[Run]) -> Run | None:
         """The first fault that shows again in a new process."""
         first = faults[0]
-        if first.fault in (Fault.CLOCK, Fault.IDLE) and first.terms.counted:
+        if first.fault in (Fault.CLOCK, Fault.IDLE) and first.options.counted:
             return first  # it waits for a tutor anyway, and each further look costs seconds
         for verdict in dict.fromkeys(run.verdict for run in faults):
             for run in [run for run in faults if run.verdict == verdict][:REPLAYS]:
@@ -130,7 +130,7 @@ class _Attempt:
                     return again
         return None
 
-    def _passed(self, outcome: Outcome) -> Findings:
+    def _passed(self, outcome: SuiteResult) -> Findings:
         source, task = self.source, self.task
         advice = cache_advice(source.syntax) if self.suite.ladder else ()
         found = Findings(task.RIGHT, task.ALL_RIGHT, advice=advice)
@@ -143,10 +143,10 @@ class _Attempt:
         return replace(found, cause=causes.of_slowness(source, trace))
 
     def _trace(self, run: Run) -> Sequence[tuple[str, int]]:
-        terms = replace(run.terms, counted=True, traced=True)
-        return self.task.run(self.session, [run.case], terms)[0].reply.lines
+        options = replace(run.options, counted=True, traced=True)
+        return self.task.run(self.session, [run.case], options)[0].reply.lines
 
-    def _failed(self, outcome: Outcome, worst: Run, doubts: list[str]) -> Findings:
+    def _failed(self, outcome: SuiteResult, worst: Run, doubts: list[str]) -> Findings:
         task, session, suite, source = self.task, self.session, self.suite, self.source
         if worst.reply.loaded and not doubts:
             worst = task.shrink(session, suite, worst, self.climb, outcome)
@@ -163,7 +163,9 @@ class _Attempt:
         evidence = Evidence([*made, *last], failure, source.syntax, stale, shown)
         self.keep(evidence)
         cause = causes.diagnose(evidence, source, worst.error, partial(self._trace, worst))
-        measured: Climb | None = self.climb() if self.climb.cache_info().currsize else None
+        measured: GrowthMeasurement | None = (
+            self.climb() if self.climb.cache_info().currsize else None
+        )
         if worst.fault in (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP) or (
             worst.overran and measured and measured.cliff
         ):

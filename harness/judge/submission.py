@@ -12,7 +12,7 @@ from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
 from harness.model.evidence import Evidence
-from harness.model.records import Findings, Meant, Record
+from harness.model.records import Findings, Record, Repaired
 from harness.model.runs import Run, Suite
 from harness.model.submission import Submission
 from harness.sandbox.process import Launcher
@@ -31,7 +31,7 @@ class Judge:
         findings = {part.label: self._guarded(launcher, submission, part) for part in parts}
         first = findings[parts[0].label]
         answers = read_answers(
-            submission, self.assignment, first.meant.findings if first.meant else first
+            submission, self.assignment, first.repaired.findings if first.repaired else first
         )
         return Record(
             submission.id,
@@ -71,11 +71,11 @@ class Judge:
         if code.files and (not found.passed or found.growth_kind == "exponential"):
             for repair in repairs(code.files, self.assignment, part.task):
                 source = Source(self.assignment, part, replace(code, files=repair.code))
-                repaired = judge_part(source, suite, launcher)
-                if repair.in_use or _standing(repaired) > _standing(found):
-                    found = replace(found, meant=Meant(repair.change, repaired))
+                again = judge_part(source, suite, launcher)
+                if repair.in_use or _standing(again) > _standing(found):
+                    found = replace(found, repaired=Repaired(repair.change, again))
                     break
-        if faults and not (found.meant and found.meant.findings.passed):
+        if faults and not (found.repaired and found.repaired.findings.passed):
             mender = Mender(handed_in, suite, launcher, found, faults)
             if mend := mender.mend(submission.files):
                 found = with_mend(found, mend, evidence[-1], part)

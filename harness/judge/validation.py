@@ -16,7 +16,7 @@ from harness.model.imports import parsed, with_needs
 from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
-from harness.model.task import Setter
+from harness.model.task import SuiteContext
 from harness.model.values import decode, show
 from harness.model.words import about_the_code, brief
 from harness.sandbox.process import Launcher
@@ -33,7 +33,7 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
             model, starter = model_files(assignment, part), assignment.starter_files
             idle = {part.task.file: _doing_nothing(model[part.task.file]), **starter}
             session = partial(open_session, launcher, assignment, part.label)
-            setter = Setter(
+            context = SuiteContext(
                 assignment.folder,
                 f"{seed}/{part.label}",
                 moves,
@@ -42,7 +42,7 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
                 partial(session, idle),
                 {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
             )
-            answer, suite = Source(assignment, part, Code(model)), part.task.set_suite(setter)
+            answer, suite = Source(assignment, part, Code(model)), part.task.set_suite(context)
             if suite.timed and shift_doubt(answer):
                 suite = replace(suite, model_shifts=True)
             suites[part.label] = suite

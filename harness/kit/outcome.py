@@ -100,9 +100,9 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
             yield f"Hint: {found.cause.hint}"
     elif found.pattern:
         yield found.pattern
-    if meant := found.meant:
-        yield f"You seem to have meant something else, so this was tried too: {meant.change}"
-        yield f"  {meant.findings.summary}"
+    if repaired := found.repaired:
+        yield f"You seem to have meant something else, so this was tried too: {repaired.change}"
+        yield f"  {repaired.findings.summary}"
     yield from (f"Advice, which costs no marks: {advice}" for advice in found.advice)
 
 

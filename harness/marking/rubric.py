@@ -29,14 +29,14 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
     """A mark that waits gives its findings and its doubts, and promises the student no number."""
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
-    meant, said = findings.meant, findings.summary
-    judged = meant.findings if meant and not findings.mend else findings
+    repaired, said = findings.repaired, findings.summary
+    judged = repaired.findings if repaired and not findings.mend else findings
     value, reason = _for_right_code(part, judged) if judged.passed else _for_faulty(part, judged)
     doubts = [*findings.doubts] or _own_doubts(part, findings, value)
     if not doubts:
         return Mark(value, value, part.points, reason)
-    if meant:
-        said = f"As handed in: {said} {meant.change} Then: {meant.findings.summary}"
+    if repaired:
+        said = f"As handed in: {said} {repaired.change} Then: {repaired.findings.summary}"
     # A suggestion must be safe to accept unread.
     unsafe = judged.unjudged and not (value and is_explained(part, judged))
     said = " ".join([said, *(doubt for doubt in doubts if doubt not in said)])
@@ -56,7 +56,7 @@ def _is_final(part: CodePart, findings: Findings) -> bool:
 
 def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list[str]:
     """One slip can stop good code from showing what it can do, and that must not be silent."""
-    if findings.meant:
+    if findings.repaired:
         return ["Whether the change is allowed is for a tutor to say."]
     if value is None:
         return ["Its growth was not established."]

@@ -17,7 +17,9 @@ from harness.model.task import STAFF, Task
 BOUNDS = {"1": 0, "log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3, "polynomial": None}
 NOT_WRITTEN = "not-written"  # the cause for an untouched starter, which earns nothing
 
-Judge = Callable[[Any, Findings], Answer]  # is given a Writing, and the first code part's findings
+WrittenJudge = Callable[
+    [Any, Findings], Answer
+]  # is given a Writing, and the first code part's findings
 
 
 def _line() -> int:
@@ -80,8 +82,12 @@ class WrittenPart:
     label: str
     title: str
     points: float
-    judge: Judge | None = None  # without one, the text is shown to the tutor with no suggestion
-    kit_judge: Judge | None = None  # from public/, for the kit, where `judge` is for staff only
+    judge: WrittenJudge | None = (
+        None  # without one, the text is shown to the tutor with no suggestion
+    )
+    kit_judge: WrittenJudge | None = (
+        None  # from public/, for the kit, where `judge` is for staff only
+    )
 
     def __post_init__(self) -> None:
         _check_part(self.label, self.title, points=self.points)

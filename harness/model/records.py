@@ -137,7 +137,7 @@ class Findings:
     unjudged: bool = False  # the work could not be opened or fairly run, so no mark is suggested
     advice: tuple[str, ...] = ()  # costs no marks
     output: str = ""  # the start of what it printed
-    meant: "Meant | None" = None
+    repaired: "Repaired | None" = None
     mend: Mend | None = None
 
     @property
@@ -165,7 +165,7 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Meant:
+class Repaired:
     """The findings for what the student evidently meant, where the code as handed in fails."""
 
     change: str

@@ -14,7 +14,7 @@ FIRST_CAP = 3_000_000  # steps, for a small case when nothing is known of the co
 LEAST_CAP = 300_000  # no cap that is worked out from the code's own cost is lower
 MOST_CAP = 20_000_000  # about two seconds of counted steps
 HEADROOM = 30  # an answer that costs this many times the costliest so far is taken never to come
-ALL = -1  # for Terms.most_answers
+ALL = -1  # for RunOptions.most_answers
 NO_ERROR = Error()
 
 
@@ -72,23 +72,23 @@ class Suite:
 
 
 @dataclass(frozen=True)
-class Terms:
+class RunOptions:
     """How cases are run."""
 
     cap: int  # on the steps of one answer; applied when `counted`, as every replay is
     counted: bool = True
     most_answers: int = ALL
-    lifted: bool = False  # without Python's limits on recursion and on a cache's default size
+    raise_limits: bool = False  # without Python's limits on recursion and on a cache's default size
     seconds: float = 0  # further time that is expected
     repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
-    hurried: bool = False  # allow only `seconds`, since a case that is stopped is run again
-    kept: bool = False  # the modules are not executed afresh, so their caches stay full
+    short_timeout: bool = False  # allow only `seconds`, since a case that is stopped is run again
+    reuse_modules: bool = False  # the modules are not executed afresh, so their caches stay full
     traced: bool = False  # report which lines ran; needs `counted`
 
 
-def timing_terms(degree: int) -> Terms:
+def timing_options(degree: int) -> RunOptions:
     """For a bound of that degree. Below linear, reading the arguments would hide one call."""
-    return Terms(MOST_CAP, counted=False, lifted=True, repeats=1 if degree else 300)
+    return RunOptions(MOST_CAP, counted=False, raise_limits=True, repeats=1 if degree else 300)
 
 
 @dataclass(slots=True)
@@ -109,7 +109,7 @@ class Run:
     """One case, run and judged."""
 
     case: Case
-    terms: Terms
+    options: RunOptions
     reply: Reply
     judged: int  # how many answers
     fault: Fault | None
@@ -147,7 +147,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Climb:
+class GrowthMeasurement:
     """What the runs on a suite's ladder showed."""
 
     growth: Growth
@@ -158,14 +158,14 @@ class Climb:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SuiteResult:
     """What the runs on a suite's cases showed."""
 
     runs: Sequence[Run]
     judged: int = 0  # answers, on cases of the assignment's own size
     tried: str = ""  # that count in a sentence
     small: Sequence[Run] = ()  # on smaller cases, where the code is too slow for the suite's own
-    terms: Terms | None = None  # on which further runs are safe, if the code is fast enough
+    options: RunOptions | None = None  # on which further runs are safe, if the code is fast enough
     doubts: tuple[str, ...] = ()
     adversary: BestResponse | None = None
     repeats: bool | None = None  # whether later answers do the first one's work again

@@ -16,7 +16,16 @@ from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
 from harness.model.faults import Error
 from harness.model.records import BestResponse, Failure, Score
-from harness.model.runs import ALL, Case, Climb, Outcome, Reply, Run, Suite, Terms
+from harness.model.runs import (
+    ALL,
+    Case,
+    GrowthMeasurement,
+    Reply,
+    Run,
+    RunOptions,
+    Suite,
+    SuiteResult,
+)
 from harness.model.story import Story
 from harness.model.values import Json
 
@@ -29,7 +38,10 @@ class Session(Protocol):
     """The parent's end of one submission's process."""
 
     def ask(
-        self, cases: Sequence[Case], terms: Terms, respond: Callable[[Reply], Json] | None = None
+        self,
+        cases: Sequence[Case],
+        options: RunOptions,
+        respond: Callable[[Reply], Json] | None = None,
     ) -> list[Reply]:
         """A reply for each case, stopping after a fatal one. `respond` serves `Child.hear`."""
 
@@ -66,7 +78,7 @@ class Child(Protocol):
     """The student's process."""
 
     stage: str  # the folder that holds the code
-    terms: Terms
+    options: RunOptions
     answers: list[Json]  # sent at the next `report`, or when the case ends
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
@@ -89,7 +101,7 @@ class Child(Protocol):
 
 
 @dataclass(frozen=True)
-class Setter:
+class SuiteContext:
     """What a task is given in order to set its suite."""
 
     folder: Path
@@ -151,7 +163,7 @@ class Task(ABC):
     # Staff side.
 
     @abstractmethod
-    def set_suite(self, setter: Setter) -> Suite:
+    def set_suite(self, context: SuiteContext) -> Suite:
         """Raises AuthorError for a mistake in the assignment."""
 
     @abstractmethod
@@ -175,11 +187,13 @@ class Task(ABC):
     # In the parent.
 
     @abstractmethod
-    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
+    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
         """Run and judge the cases in order, stopping after a fatal fault."""
 
     @abstractmethod
-    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+    def run_suite(
+        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
+    ) -> SuiteResult:
         """Run as much of the suite as the code's cost allows. `climb` measures that, once."""
 
     def model_steps(self, case: Case) -> int:
@@ -189,7 +203,7 @@ class Task(ABC):
     def replay(self, session: Session, run: Run) -> Run:
         """The same case in a new process."""
         session.restart()
-        return self.run(session, [run.case], replace(run.terms, counted=True))[0]
+        return self.run(session, [run.case], replace(run.options, counted=True))[0]
 
     def doubts(
         self, suite: Suite, files: Collection[str], syntax: Callable[[], Sequence[ast.stmt]]
@@ -197,12 +211,17 @@ class Task(ABC):
         """Reasons to wait that show in the student's files and source."""
         return []
 
-    def faults(self, outcome: Outcome) -> list[Run]:
+    def faults(self, outcome: SuiteResult) -> list[Run]:
         """The runs that went wrong, with the best to show first."""
         return [run for run in outcome.every if run.fault]
 
     def shrink(
-        self, session: Session, suite: Suite, run: Run, climb: Callable[[], Climb], outcome: Outcome
+        self,
+        session: Session,
+        suite: Suite,
+        run: Run,
+        climb: Callable[[], GrowthMeasurement],
+        outcome: SuiteResult,
     ) -> Run:
         """A simpler run with the same fault. Where cases are run smallest first, there is none."""
         return run
@@ -211,7 +230,7 @@ class Task(ABC):
     def decisions(self, runs: Sequence[Run]) -> Sequence[Judged]: ...
 
     @abstractmethod
-    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]: ...
+    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]: ...
 
     def is_stale(self, session: Session, runs: Sequence[Run]) -> bool:
         """Whether the faults come from something that the code kept from an earlier answer."""

@@ -83,11 +83,11 @@ def _for_student(findings: Findings, practice: bool) -> Findings:
     if findings.verdict == "marker-error":
         summary = "The marker could not check this code. That is no fault of yours."
         return Findings(findings.verdict, summary)
-    meant, mend = findings.meant, findings.mend
+    repaired, mend = findings.repaired, findings.mend
     return replace(
         findings,
         doubts=(),
-        meant=meant and replace(meant, findings=_for_student(meant.findings, practice)),
+        repaired=repaired and replace(repaired, findings=_for_student(repaired.findings, practice)),
         mend=replace(mend, diff="") if mend and practice else mend,
     )
 

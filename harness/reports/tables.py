@@ -61,7 +61,7 @@ def _number(value: float | None) -> float | None:
 
 
 def _submission(result: Result) -> dict[str, object]:
-    record, penalty, meant = result.record, result.penalty, result.record.headline.meant
+    record, penalty, repaired = result.record, result.penalty, result.record.headline.repaired
     return {
         "id": record.id,
         "name": record.name,
@@ -71,7 +71,7 @@ def _submission(result: Result) -> dict[str, object]:
         "untimed": result.untimed or None,
         "total": _number(result.total),
         "out_of": _number(result.out_of),
-        "meant": meant and {"change": meant.change, **_findings(meant.findings)},
+        "meant": repaired and {"change": repaired.change, **_findings(repaired.findings)},
         "notes": record.notes,
         "submitted": record.submitted,
     }

@@ -83,7 +83,7 @@ def _written(answer: Answer | None, mark: Mark) -> Work:
 
 def _code(record: Record, findings: Findings, mark: Mark) -> Work:
     cause, likeness = findings.cause, None
-    in_doubt = findings.doubts or findings.meant or findings.unjudged
+    in_doubt = findings.doubts or findings.repaired or findings.unjudged
     if not in_doubt and (cause or findings.passed):
         likeness = fingerprint(findings.verdict, cause and cause.label, findings.growth_kind)
     elif record.code and not findings.unjudged:  # it must be read, so only a copy is like it

@@ -16,7 +16,7 @@ from types import FrameType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
 from harness.model.faults import Error, Fault, Foul, StepLimit
-from harness.model.runs import Terms
+from harness.model.runs import RunOptions
 from harness.model.task import Task
 from harness.model.values import Json, to_text, untag
 from harness.sandbox import refusals, tracebacks
@@ -31,7 +31,7 @@ class Child:
         self, tasks: Mapping[str, Task], setting: Setting, inbox: BinaryIO, outbox: BinaryIO
     ) -> None:
         self.tasks, self.setting, self.inbox, self.outbox = tasks, setting, inbox, outbox
-        self.stage, self.terms = setting.stage, Terms(0)
+        self.stage, self.options = setting.stage, RunOptions(0)
         self.answers: list[Json] = []
         self.news: dict[str, Json] = {}  # what else goes with the next line
         self.has_refused = self.has_loaded = self.is_quiet = self.is_running = self.overran = False
@@ -71,24 +71,24 @@ class Child:
         self.has_loaded = False
 
     def only_load(self, cap: int) -> None:
-        self.terms = Terms(cap)
+        self.options = RunOptions(cap)
         self.attempt(0, self.load)
 
     def only_import(self, name: str) -> None:
-        self.terms = Terms(0, counted=False)
+        self.options = RunOptions(0, counted=False)
         self.attempt(0, __import__, name)
 
-    def run(self, terms: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
-        self.terms = Terms(*terms)
+    def run(self, options: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
+        self.options = RunOptions(*options)
         self.task.drive(self, cases)
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
-        terms, meter, fault = self.terms, self.meter, None
-        self.surroundings.reset(seed, terms.lifted)
+        options, meter, fault = self.options, self.meter, None
+        self.surroundings.reset(seed, options.raise_limits)
         self.overran, self.is_running = False, True
         try:
-            if terms.counted:
-                meter.start(terms.cap, terms.traced)
+            if options.counted:
+                meter.start(options.cap, options.traced)
             try:
                 body(*arguments)
             finally:
@@ -111,7 +111,7 @@ class Child:
             run = self.modules.compile_main(self.task.file)
             self.loaded()
             return run()
-        if not (self.terms.kept and self.has_loaded):
+        if not (self.options.reuse_modules and self.has_loaded):
             self.module = self.modules.load(self.task.file)
         self.loaded()
         return self.module
@@ -124,7 +124,7 @@ class Child:
 
     def report(self) -> None:
         self.surroundings.slept = 0.0
-        if self.terms.counted:
+        if self.options.counted:
             self.send(steps=self.meter.lap())
 
     def hear(self) -> Any:
@@ -175,9 +175,9 @@ class Child:
             self.exit(OUT_OF_MEMORY if fault is Fault.MEMORY else 0)
 
     def end(self, fault: Fault | None) -> None:
-        if (steps := self.meter.lap()) and self.terms.counted:
+        if (steps := self.meter.lap()) and self.options.counted:
             self.news["steps"] = steps
-        if self.terms.traced:
+        if self.options.traced:
             lines, self.meter.lines = self.meter.lines, set()
             inside = len(self.stage) + 1
             self.news["lines"] = [

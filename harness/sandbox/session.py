@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from harness.model.assignment import Assignment
 from harness.model.faults import FATAL, Error, Fault, read_error, say_fault
-from harness.model.runs import SECONDS_PER_STEP, Case, Reply, Run, Terms
+from harness.model.runs import SECONDS_PER_STEP, Case, Reply, Run, RunOptions
 from harness.model.values import Json, encode, to_text
 from harness.sandbox.imports import prove_imports
 from harness.sandbox.process import SETUP_SECONDS, Launcher, Process, Stopped
@@ -40,7 +40,7 @@ class Session:
         self.output = ""
         self.refused: str | None = None  # the first thing that the sandbox refused
         self.isolated = False  # every case has its own process, and not just its own modules
-        self.lifted = False  # every case is run as if its terms were
+        self.raise_limits = False  # every case is run as if its terms were
         self.unfinished_imports: set[str] = set()  # of allowed packages
         self._launcher, self._part = launcher, part
         self._process: Process | None = None
@@ -49,11 +49,16 @@ class Session:
         self._keeps_output, self.hidden, self._loaded = True, False, False
 
     def ask(
-        self, cases: Sequence[Case], terms: Terms, respond: Callable[[Reply], Json] | None = None
+        self,
+        cases: Sequence[Case],
+        options: RunOptions,
+        respond: Callable[[Reply], Json] | None = None,
     ) -> list[Reply]:
-        sent = to_text([*vars(replace(terms, lifted=True) if self.lifted else terms).values()])
-        seconds = terms.seconds + (terms.cap * SECONDS_PER_STEP if terms.counted else 0)
-        seconds += 0 if terms.hurried else self.seconds
+        sent = to_text(
+            [*vars(replace(options, raise_limits=True) if self.raise_limits else options).values()]
+        )
+        seconds = options.seconds + (options.cap * SECONDS_PER_STEP if options.counted else 0)
+        seconds += 0 if options.short_timeout else self.seconds
         replies: list[Reply] = []
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
             if self.isolated:
@@ -102,7 +107,7 @@ class Session:
     def say(self, run: Run) -> str:
         fault = Fault.ERROR if run.fault is Fault.ERROR else run.reply.fault or Fault.GARBLED
         limits = self.setting
-        return say_fault(fault, run.error, run.terms.cap, limits.seconds, limits.memory_mb)
+        return say_fault(fault, run.error, run.options.cap, limits.seconds, limits.memory_mb)
 
     def spent(self) -> float:
         return self._spent + (self._process.spent() if self._process else 0)

@@ -67,7 +67,7 @@ class Surroundings:
         self.slept = 0.0  # for this answer
         self._answers, self._answered = answers, 0  # those not yet sent; how many at the last sleep
         self._skipped = 0.0  # in all
-        self.lifted = False
+        self.raise_limits = False
         self._sleep_limit, self._overslept = sleep_limit, overslept
         self._open_stream()
         self._real_print, self._real_cache = builtins.print, functools.lru_cache
@@ -88,10 +88,10 @@ class Surroundings:
         random.seed = functools.partial(seed, vars(random)["_inst"])
         vars(random)["_urandom"] = lambda size: random.Random().randbytes(size)
 
-    def reset(self, seed: int, lifted: bool) -> None:
-        """`lifted` raises Python's own limits, which on large cases say nothing of the method."""
-        self.slept, self.lifted, self._seed = 0.0, lifted, seed
-        sys.setrecursionlimit(LIFTED_DEPTH if lifted else USUAL_DEPTH)
+    def reset(self, seed: int, raise_limits: bool) -> None:
+        """`raise_limits` is for Python's own, which on large cases say nothing of the method."""
+        self.slept, self.raise_limits, self._seed = 0.0, raise_limits, seed
+        sys.setrecursionlimit(LIFTED_DEPTH if raise_limits else USUAL_DEPTH)
         if sys.stdout is not self._stream or sys.stderr is not self._stream:
             self._open_stream()
         if self._uses_chance:
@@ -143,8 +143,8 @@ class Surroundings:
         return self._seed
 
     def _lru_cache(self, maxsize: Any = LRU_DEFAULT, typed: bool = False) -> Any:
-        if self.lifted and callable(maxsize):
+        if self.raise_limits and callable(maxsize):
             return self._real_cache(None, typed)(maxsize)
-        if self.lifted and isinstance(maxsize, int) and maxsize >= LRU_DEFAULT:
+        if self.raise_limits and isinstance(maxsize, int) and maxsize >= LRU_DEFAULT:
             maxsize = None
         return self._real_cache(maxsize, typed)

@@ -16,23 +16,27 @@ from harness.model.errors import UserError
 
 Item = TypeVar("Item")
 Done = TypeVar("Done")
-Bench = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
+WorkerContext = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
 
 _work: Callable[[int], Any]  # set in each worker: the executor has no other place for its state
 
 
-def each(bench: Bench[Item, Done], items: Sequence[Item], jobs: int) -> Generator[Done, None, None]:
-    """Apply the function that `bench()` provides to each item, in any order.
+def each(
+    worker_context: WorkerContext[Item, Done], items: Sequence[Item], jobs: int
+) -> Generator[Done, None, None]:
+    """Apply the function that `worker_context()` provides to each item, in any order.
 
-    Workers are forked, so they share `bench` and `items`, and only results are pickled.
+    Workers are forked, so they share `worker_context` and `items`, and only results are pickled.
     """
     jobs = min(jobs, len(items))
     if jobs < 2 or "fork" not in multiprocessing.get_all_start_methods():
-        with bench() as work:
+        with worker_context() as work:
             yield from map(work, items)
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start, (bench, items))
+    pool = ProcessPoolExecutor(
+        jobs, multiprocessing.get_context("fork"), _start, (worker_context, items)
+    )
     todo = iter(range(len(items)))
     running: set[Future[Done]] = set()
     try:
@@ -50,7 +54,7 @@ def each(bench: Bench[Item, Done], items: Sequence[Item], jobs: int) -> Generato
         pool.shutdown(cancel_futures=True)
 
 
-def _start(bench: Bench[Item, Done], items: Sequence[Item]) -> None:
+def _start(worker_context: WorkerContext[Item, Done], items: Sequence[Item]) -> None:
     global _work
     stack = ExitStack()
 
@@ -72,7 +76,7 @@ def _start(bench: Bench[Item, Done], items: Sequence[Item]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, leave)
     threading.Thread(target=follow_parent, daemon=True).start()
-    work = stack.enter_context(bench())
+    work = stack.enter_context(worker_context())
     _work = lambda number: work(items[number])  # noqa: E731
 
 

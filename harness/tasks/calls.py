@@ -10,7 +10,7 @@ from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import same
-from harness.tasks.compared.answers import Answer, answer
+from harness.tasks.compared.answers import Returned, answer
 from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import call_text, printed, with_imports
 
@@ -51,7 +51,7 @@ class Calls(Compared):
             )
         return case
 
-    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+    def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
 
     def drive_case(self, child: Child, *sent: Any) -> None:
@@ -60,7 +60,7 @@ class Calls(Compared):
             with suppress(Exception):
                 function(*earlier)
         child.answers.append(answer(child, function, sent[0], self.observe, bool(self.arguments)))
-        for _ in range(child.terms.repeats - 1):
+        for _ in range(child.options.repeats - 1):
             with suppress(Exception):
                 function(*sent[0])
 
@@ -93,7 +93,7 @@ def check_options(arguments: object, observe: object) -> None:
         check_function("observe", observe, "answer")
 
 
-def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Answer) -> None:
+def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Returned) -> None:
     if option == "unchanged" and not model.raised and not same(model.arguments, tuple(before)):
         raise AuthorError(
             f'`arguments` is "unchanged", but the model answer changes them in {call:.80}. Mend '

@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.records import Score
-from harness.model.runs import Climb, Outcome, Run, Suite, Terms
+from harness.model.runs import GrowthMeasurement, Run, RunOptions, Suite, SuiteResult
 from harness.model.task import CHILD, STAFF, Child, Session
 from harness.model.values import decode, encode, to_text
 from harness.model.words import counted
 from harness.tasks.calls import check_name, check_options, check_unchanged, find
-from harness.tasks.compared.answers import Answer, answer, raised
+from harness.tasks.compared.answers import Returned, answer, raised
 from harness.tasks.compared.task import Compared, Example
 from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
 
@@ -50,7 +50,7 @@ class _Scripted(Compared):
             return None
         return [step for turn, step in enumerate(case) if turn not in turns] or None
 
-    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+    def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         for (name, *arguments), model in zip(case, key, strict=False):
             if name != INIT and self.arguments:
                 check_unchanged(self.arguments, call_text(name, arguments), arguments, model)
@@ -171,7 +171,9 @@ class Functions(_Scripted):
     def drive_case(self, child: Child, *sent: Any) -> None:
         self.follow(child, child.load(), self.file, sent[0])
 
-    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+    def run_suite(
+        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
+    ) -> SuiteResult:
         """A function that never ends uses up the budget, so the others are run again without it."""
         outcome = super().run_suite(session, suite, climb)
         stuck = next((_last_name(r) for r in outcome.runs if r.fatal and r.reply.loaded), None)
@@ -183,9 +185,9 @@ class Functions(_Scripted):
         order = {case: place for place, case in enumerate(suite.cases)}
         runs.sort(key=lambda run: order[run.case])
         tried = f"{counted(len(runs), self.NOUN)} judged."
-        return Outcome(runs, sum(run.judged for run in runs), tried, doubts=rest.doubts)
+        return SuiteResult(runs, sum(run.judged for run in runs), tried, doubts=rest.doubts)
 
-    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
         """A call counts once however often it is made, since the easiest are repeated the most."""
         made: dict[str, dict[tuple[str, str], bool]] = {name: {} for name in self.functions}
         for call in self.decisions(outcome.runs):
@@ -204,7 +206,9 @@ class Functions(_Scripted):
         if len(faults) < RETRIALS or any(run.judged < 2 or run.fatal for run in faults):
             return False
         alone = [_last_step(run) for run in faults[:RETRIALS]]
-        return not any(run.fault for run in self.run(session, alone, Terms(faults[0].terms.cap)))
+        return not any(
+            run.fault for run in self.run(session, alone, RunOptions(faults[0].options.cap))
+        )
 
     def questions(self, case: Any) -> list[str]:
         return [call_text(name, arguments) for name, *arguments in case]

@@ -14,7 +14,7 @@ from harness.model.faults import Foul
 from harness.model.task import STAFF, Child
 from harness.model.values import show
 from harness.model.words import brief
-from harness.tasks.compared.answers import Answer
+from harness.tasks.compared.answers import Returned
 from harness.tasks.compared.task import Compared
 
 MOST_PRINTED = 2_000_000  # bytes
@@ -97,13 +97,13 @@ class Program(Compared):
     def questions(self, case: Any) -> list[str]:
         return [case.strip("\n") or "(nothing)"]
 
-    def text(self, answer: Answer) -> str:
+    def text(self, answer: Returned) -> str:
         return str(answer.value).strip("\n") or "(nothing)"
 
     def place(self, question: str) -> str:
         return f"With the input {_on_one_line(question)}"
 
-    def mismatch(self, question: str, got: Answer, expected: Answer) -> str:
+    def mismatch(self, question: str, got: Returned, expected: Returned) -> str:
         printed, due = (_on_one_line(brief(self.text(answer))) for answer in (got, expected))
         right = f"which is not right. One right output is {due}" if self.check else f"not {due}"
         return f"{self.place(brief(question))}, your code printed {printed}, {right}."

@@ -105,14 +105,14 @@ def _examine_all(
         parent = os.getpid()
 
         @contextmanager
-        def bench() -> Iterator[Callable[[HandIn], _Examined]]:
+        def worker_context() -> Iterator[Callable[[HandIn], _Examined]]:
             with nullcontext(first) if os.getpid() == parent else new_launcher() as launcher:
                 yield lambda hand_in: _examine(hand_in, judge, launcher, marker, reports)
 
         found = []
         tqdm.monitor_interval = 0  # its thread must not exist when workers are forked
         bar = tqdm(total=len(hand_ins), unit=" hand-ins", leave=False, disable=None)
-        with bar, closing(each(bench, hand_ins, jobs)) as examined:
+        with bar, closing(each(worker_context, hand_ins, jobs)) as examined:
             for one in examined:
                 if one.originals is not None:
                     store.stage(reports, one.stamp, one.record, one.originals)

@@ -13,7 +13,7 @@ from harness.marking.changes import Baseline, PartStanding, Standing
 from harness.model.errors import UserError
 from harness.system.files import write_whole
 from harness.system.scratch import scratch_folder
-from harness.workspace import store
+from harness.workspace import records_2, store
 from harness.workspace.course import Course
 from harness.workspace.exports import READERS
 from harness.workspace.publish import Published, write_published
@@ -64,7 +64,7 @@ def _upgrade_record(path: Path, label: str) -> str:
         meant = record.pop("meant")
         meant = meant and meant | {"findings": _findings(meant["findings"])}
         record["findings"] = {label: _findings(record["findings"]) | {"meant": meant}}
-        write_whole(path, json.dumps(stored))
+        write_whole(path, json.dumps(stored | {"record": records_2.upgraded(record)}))
     return str(record["digest"])
 
 

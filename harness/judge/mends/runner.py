@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from harness.judge.mends.search import Result, Results
+from harness.judge.mends.search import Trial, Trials
 from harness.judge.source import Source
 from harness.model.faults import Fault
-from harness.model.runs import Case, Run, Suite, Terms
+from harness.model.runs import Case, Run, RunOptions, Suite
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Session, open_session
 
@@ -45,7 +45,7 @@ class SandboxRunner:
 
     def run(
         self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
-    ) -> Results:
+    ) -> Trials:
         if self.session is None:
             assignment, label = self.source.assignment, self.source.part.label
             opened = open_session(self.launcher, assignment, label, self.source.code.files)
@@ -55,12 +55,12 @@ class SandboxRunner:
             self.text = text
             self.session.replace_source(self.file, text.encode())
             self.spent += STEPS_PER_CHARACTER * len(text)
-        results: Results = {}
+        results: Trials = {}
         # A batch runs to its end, so batches start small where the first fault settles it.
         count = 1 if stop and not self.task.START_STEPS else len(cases)
         while batch := cases[len(results) : len(results) + count]:
             cap = self._cap(batch, patient=stop and bool(results))
-            runs = self.task.run(self.session, batch, Terms(cap, traced=trace))
+            runs = self.task.run(self.session, batch, RunOptions(cap, traced=trace))
             self.spent += STEPS_PER_BATCH + self.task.START_STEPS + sum(map(_cost, runs))
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
             for run in runs:
@@ -84,12 +84,12 @@ class SandboxRunner:
             laps = [self.needed.get(run.case.size, 0), run.reply.loading, *run.reply.steps]
             self.needed[run.case.size] = max(laps)
 
-    def _result(self, run: Run) -> Result:
+    def _result(self, run: Run) -> Trial:
         stopped = run.fault not in (None, Fault.POOR_MOVE, Fault.WRONG_ANSWER)
         how = (run.error.name, run.error.message) if stopped else repr(run.reply.answers)
         lines = frozenset(line for file, line in run.reply.lines if file == self.file)
         outcome = run.fault and (run.fault, run.error.line, hash(how))
-        return Result(not run.fault, run.steps, stopped, outcome, lines)
+        return Trial(not run.fault, run.steps, stopped, outcome, lines)
 
 
 def _cost(run: Run) -> int:

@@ -27,7 +27,7 @@ STEPS_TO_PARSE, STEPS_TO_RANK = 4, 150  # for each character, as the steps that 
 
 
 @dataclass(frozen=True)
-class Result:
+class Trial:
     """What one version of the file did on one case."""
 
     passed: bool
@@ -37,7 +37,7 @@ class Result:
     lines: frozenset[int] = frozenset()  # those of the file that ran, if they were asked for
 
 
-Results = dict[Case, Result]
+Trials = dict[Case, Trial]
 
 
 class Runner(Protocol):
@@ -45,7 +45,7 @@ class Runner(Protocol):
 
     def run(
         self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
-    ) -> Results:
+    ) -> Trials:
         """Run the cases in order. It ends early at a limit, or with `stop` soon after any fault."""
 
 
@@ -53,7 +53,7 @@ class Runner(Protocol):
 class Version:
     text: str
     edits: tuple[Edit, ...] = ()
-    results: Results = field(default_factory=dict)
+    results: Trials = field(default_factory=dict)
 
     @property
     def has_failed(self) -> bool:
@@ -96,7 +96,7 @@ class Search:
 
     def _tried(
         self, parent: Version, limit: float, is_last: bool
-    ) -> Iterator[tuple[Version, Results]]:
+    ) -> Iterator[tuple[Version, Trials]]:
         """Each edit of `parent` that passes or may lead on, with what `parent` itself did."""
         run = self.runner.run
         if error := syntax_error(parent.text):
@@ -142,11 +142,11 @@ class Search:
                 self.seen.add(text)
                 yield Version(text, (*parent.edits, edit))
 
-    def _survey(self, text: str) -> Results:
+    def _survey(self, text: str) -> Trials:
         """Which lines each case runs. The first survey also chooses the sample."""
         if self.sample:
             return self.runner.run(text, self.sample, trace=True)
-        results: Results = {}
+        results: Trials = {}
         for start in range(0, len(self.cases), 2 * SAMPLE):  # dear cases only if they are needed
             results |= self.runner.run(text, self.cases[start : start + 2 * SAMPLE], trace=True)
             if len(failing := _varied(results, passed=False)) >= WITNESSES:
@@ -165,13 +165,13 @@ class Search:
             self.refusals += 1
             caught = list(objections[:1])
         for case in caught:
-            version.results[case] = results.get(case, Result(False, 0))
+            version.results[case] = results.get(case, Trial(False, 0))
             self.cases = [case, *(each for each in self.cases if each is not case)]
             if self.sample and case not in self.sample:
                 self.sample.append(case)
         return False
 
-    def _merit(self, version: Version, before: Results) -> float:
+    def _merit(self, version: Version, before: Trials) -> float:
         """Breaking a case that passed counts double, since a step towards a mend seldom does."""
         after = version.results
         worth = sum(map(_worth, after.values()))
@@ -180,22 +180,22 @@ class Search:
         return (worth - broken) / max(len(after), len(self.sample), 1) - 0.03 * oddness
 
 
-def _worth(result: Result) -> float:
+def _worth(result: Trial) -> float:
     """A wrong answer is nearer to a right one than a crash is."""
     return 1 if result.passed else 0 if result.stopped else 0.3
 
 
-def _is_better(after: Result, before: Result) -> bool:
+def _is_better(after: Trial, before: Trial) -> bool:
     further = before.stopped and after.outcome != before.outcome and after.steps >= before.steps
     return _worth(after) > _worth(before) or further
 
 
-def _is_different(after: Result, before: Result) -> bool:
+def _is_different(after: Trial, before: Trial) -> bool:
     """Two slips can hide each other, so that mending one only changes the wrong answer."""
     return not after.stopped and after.outcome != before.outcome
 
 
-def _varied(results: Results, *, passed: bool) -> list[Case]:
+def _varied(results: Trials, *, passed: bool) -> list[Case]:
     """The cases that passed, or that failed, led by the first to take each path."""
     paths: Counter[Hashable] = Counter()
     turn = {}

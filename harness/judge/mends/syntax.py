@@ -74,9 +74,9 @@ def _code(line: str) -> str:
 
 
 def _slips(line: str) -> Iterator[tuple[int, Splice]]:
-    for pattern, meant in _SLIPS:
+    for pattern, repaired in _SLIPS:
         for found in re.finditer(pattern, line):
-            yield COMMON, (*found.span(), found.expand(meant))
+            yield COMMON, (*found.span(), found.expand(repaired))
     for token in reversed(list(_TOKEN.finditer(line))):
         start, end = token.span()
         for mark in ")]}":

@@ -17,7 +17,7 @@ CHANGED = "changed"  # [an answer, the arguments after the call]
 
 
 @dataclass(frozen=True)
-class Answer:
+class Returned:
     value: Any = None
     raised: tuple[str, ...] = ()
     error: Error | None = None
@@ -63,20 +63,20 @@ def _observed(child: Child, observe: Callable[[Any], Any], value: Any) -> Json:
         return {UNOBSERVED: encode(value)}
 
 
-def read(data: Json) -> Answer:
+def read(data: Json) -> Returned:
     match data:
         case {"raised": [[str(), *_] as names, fields]} if all(type(n) is str for n in names):
             try:
                 error = read_error(fields) if fields else None
             except ValueError:
                 error = None
-            return Answer(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
+            return Returned(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
         case {"unobserved": value}:
-            return Answer(decode(value), unobserved=True)
+            return Returned(decode(value), unobserved=True)
         case {"changed": [sent, {"tuple": list()} as arguments]} if CHANGED not in _tags(sent):
             after = decode(arguments)
             return replace(read(sent), arguments=after if isinstance(after, tuple) else ())
-    return Answer(decode(data))
+    return Returned(decode(data))
 
 
 def _tags(data: Json) -> Sequence[str]:
@@ -94,5 +94,5 @@ def slack(asked: Any) -> float:
     return NEAR_ZERO * max(floats) if len(floats) > 1 else 0
 
 
-def same_arguments(got: Answer, expected: Answer) -> bool:
+def same_arguments(got: Returned, expected: Returned) -> bool:
     return expected.arguments is None or same(got.arguments, expected.arguments)

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from harness.model.evidence import spread
 from harness.model.faults import Fault
-from harness.model.runs import HEADROOM, Case, Outcome, Run, Suite, Terms
+from harness.model.runs import HEADROOM, Case, Run, RunOptions, Suite, SuiteResult
 from harness.model.words import counted
 
-Runner = Callable[[Sequence[Case], Terms], list[Run]]
+Runner = Callable[[Sequence[Case], RunOptions], list[Run]]
 
 BUDGET = 20_000_000  # steps, shared among the sizes: about two seconds
 FEWEST_OF_A_SIZE = 10  # are run whatever they cost
@@ -21,7 +21,7 @@ CHEAP = 20_000  # steps; cases that cost less are run without counting
 HURRY = 0.05  # seconds: a hundred times what a cheap case takes
 
 
-def run_by_size(run: Runner, suite: Suite, noun: str) -> Outcome:
+def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
     schedule = _Schedule(run, suite.cap)
     groups = [list(cases) for _, cases in groupby(suite.cases, lambda case: case.size)]
     for number, cases in enumerate(groups):
@@ -34,8 +34,10 @@ def run_by_size(run: Runner, suite: Suite, noun: str) -> Outcome:
         tried += " That is fewer than usual, because the code is slow."
     if len(runs) < min(ENOUGH, len(suite.cases) / 2) and any(not run.fault for run in runs):
         doubts.append("Too little of it could be checked.")
-    terms = None if schedule.is_slow else Terms(suite.cap)
-    return Outcome(runs, sum(run.judged for run in runs), tried, terms=terms, doubts=tuple(doubts))
+    options = None if schedule.is_slow else RunOptions(suite.cap)
+    return SuiteResult(
+        runs, sum(run.judged for run in runs), tried, options=options, doubts=tuple(doubts)
+    )
 
 
 class _Schedule:
@@ -57,18 +59,20 @@ class _Schedule:
 
     def _run_uncounted(self, cases: Sequence[Case], each: int) -> Sequence[Case]:
         """Counting takes longer than cheap cases do. Returns those that must still be counted."""
-        runs = self._run(cases, Terms(self.cap, counted=False, seconds=HURRY, hurried=True))
-        usual = Terms(self.cap)
+        runs = self._run(
+            cases, RunOptions(self.cap, counted=False, seconds=HURRY, short_timeout=True)
+        )
+        usual = RunOptions(self.cap)
         done = runs[:-1] if runs and runs[-1].fatal else runs
         for run in done:
-            run.terms = usual  # for its replay
+            run.options = usual  # for its replay
         self.runs += done
         self.spent += each * len(done)
         return cases[len(done) :]
 
     def _run_all(self, cases: Sequence[Case]) -> None:
         while cases and not self.stopped:
-            runs = self._run(cases, Terms(self.cap))
+            runs = self._run(cases, RunOptions(self.cap))
             cases = cases[len(runs) :]
             for run in runs:
                 steps = run.steps

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING
 from harness.model.assignment import BOUNDS
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, MissingName
-from harness.model.runs import MOST_CAP, Run, Rung, Suite, Terms, timing_terms
-from harness.model.task import Session, Setter
+from harness.model.runs import MOST_CAP, Run, Rung, RunOptions, Suite, timing_options
+from harness.model.task import Session, SuiteContext
 from harness.model.values import Json, decode, encode, first_opaque, to_text
 from harness.model.words import brief
 from harness.tasks.compared import answers, cases
@@ -47,15 +47,15 @@ MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
 
 
-def set_suite(task: "Compared", setter: Setter) -> Suite:
-    rng, count = setter.random("cases"), setter.moves // MOVES_PER_CASE
+def set_suite(task: "Compared", context: SuiteContext) -> Suite:
+    rng, count = context.random("cases"), context.moves // MOVES_PER_CASE
     listed, drawn = cases.draw(task.source, task.shape, rng, task.size, count + FRESH)
     if not listed and not drawn:
         raise AuthorError(
             "there are no cases. Give a list, a generator or a strategy.", task.source
         )
-    with setter.open_model() as session:
-        model = _Model(task, session, rng, setter.folder)
+    with context.open_model() as session:
+        model = _Model(task, session, rng, context.folder)
         if task.skip_crashes:
             listed, drawn = model.without_crashes(listed), model.without_crashes(drawn)
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
@@ -69,9 +69,9 @@ def set_suite(task: "Compared", setter: Setter) -> Suite:
         examples.sort(key=lambda each: (each.size, len(text := to_text(each.data)), text))
         if task.AGAIN:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
-        if setter.within:
-            suite = _with_growth(suite, task, setter, model)
-    with setter.open_starter() as session:
+        if context.within:
+            suite = _with_growth(suite, task, context, model)
+    with context.open_starter() as session:
         free = max([*_fixed_answers(examples), _starter(task, session, examples, cap)], key=len)
     examples = [replace(example, free=example in free) for example in examples]
     return replace(suite, cases=examples)
@@ -87,7 +87,7 @@ def _repeats(
     chosen = [examples[n * len(examples) // (2 * REPEATED)] for n in range(1, REPEATED + 1)]
     pairs = zip(chosen, reversed(chosen), strict=True)
     repeats = [replace(case, earlier=first.data) for case, first in pairs]
-    return [] if any(run.fault for run in task.run(session, repeats, Terms(cap))) else repeats
+    return [] if any(run.fault for run in task.run(session, repeats, RunOptions(cap))) else repeats
 
 
 def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
@@ -150,10 +150,10 @@ class _Model:
     def __init__(self, task: "Compared", session: Session, rng: Random, folder: Path) -> None:
         self.task, self.session, self.rng, self.folder = task, session, rng, folder
         self.last_error = ""
-        self.terms = Terms(max(task.steps, 5 * MOST_CAP), lifted=True)
+        self.options = RunOptions(max(task.steps, 5 * MOST_CAP), raise_limits=True)
 
     def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
-        found = self.attempt(drawn, self.terms)
+        found = self.attempt(drawn, self.options)
         if isinstance(found, Run):
             raise self._blame(
                 found.case.data, self.session.say(found), found.error.file, found.error.line
@@ -171,10 +171,13 @@ class _Model:
         self, near: Sequence[cases.Drawn], known: Sequence[Example]
     ) -> list[Example]:
         """Without those on which the model raises an error, or costs more than on known cases."""
-        terms, found = Terms(2 * max(example.steps for example in known) + 1000), list[Example]()
-        for drawn in near[: max(FEWEST, MODEL_BUDGET // terms.cap)]:
+        options, found = (
+            RunOptions(2 * max(example.steps for example in known) + 1000),
+            list[Example](),
+        )
+        for drawn in near[: max(FEWEST, MODEL_BUDGET // options.cap)]:
             with suppress(Exception):  # the author's `check` may not expect such a case
-                if isinstance(solved := self.attempt([drawn], terms), list):
+                if isinstance(solved := self.attempt([drawn], options), list):
                     found += [e for e in solved if not any(answers.read(k).raised for k in e.key)]
                 elif solved.fault is not Fault.STEPS:
                     break
@@ -191,7 +194,7 @@ class _Model:
         while todo and spent < MODEL_BUDGET:
             cap = self.task.steps or (QUICK if overruns < MOST_OVERRUNS else QUICK // 20)
             blanks = [Example(data, (), size, 0) for _, (size, data) in todo[:AT_A_TIME]]
-            replies = self.session.ask(blanks, Terms(cap))
+            replies = self.session.ask(blanks, RunOptions(cap))
             tried, todo = todo[: len(replies)], todo[len(replies) :]
             for (place, (size, data)), reply in zip(tried, replies, strict=True):
                 if not reply.loaded:
@@ -219,13 +222,13 @@ class _Model:
         is_bug = error.name in (MissingName.__name__, *BUGS) and error.name != "RecursionError"
         return bool(error.file) and not is_bug and not re.search(r"(^|:)\s*raise\b", line)
 
-    def attempt(self, drawn: Sequence[cases.Drawn], terms: Terms) -> list[Example] | Run:
+    def attempt(self, drawn: Sequence[cases.Drawn], options: RunOptions) -> list[Example] | Run:
         """The cases with their keys, or the run that the model could not finish."""
         blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in drawn]
         found = []
-        for blank, reply in zip(blanks, self.session.ask(blanks, terms), strict=False):
+        for blank, reply in zip(blanks, self.session.ask(blanks, options), strict=False):
             if reply.fault:
-                return Run(blank, terms, reply, 0, reply.fault, reply.error)
+                return Run(blank, options, reply, 0, reply.fault, reply.error)
             self._check(blank.data, reply.answers)
             key = [answers.for_key(sent) for sent in reply.answers]
             found.append(replace(blank, key=key, steps=sum(reply.steps)))
@@ -267,7 +270,7 @@ class _Model:
         return AuthorError(message, (file or self.task.file, line))
 
 
-def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) -> Suite:
+def _with_growth(suite: Suite, task: "Compared", context: SuiteContext, model: _Model) -> Suite:
     generator = task.growth_cases or task.source
     if not is_generator(generator):
         raise AuthorError(
@@ -275,15 +278,15 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
             "the cases or as growth_cases=, or set efficient=0."
         )
 
-    def rungs(sizes: Sequence[int], terms: Terms, secret: bool) -> Iterator[Rung]:
+    def rungs(sizes: Sequence[int], options: RunOptions, secret: bool) -> Iterator[Rung]:
         lengths: list[int] = []
         for size in sizes:
             if len(lengths) > 1 and lengths[-1] ** 2 / lengths[-2] > RUNG_BYTES:
                 return
-            model.rng = rng = setter.random(f"growth/{size}", secret)
+            model.rng = rng = context.random(f"growth/{size}", secret)
             if drawn := cases.of_size(generator, task.shape, rng, size, CASES_PER_RUNG):
                 try:
-                    found = model.attempt([(size, data) for data in drawn], terms)
+                    found = model.attempt([(size, data) for data in drawn], options)
                 except AuthorError:  # such as recursion too deep: the model's reach ends here
                     return
                 if isinstance(found, Run):
@@ -291,7 +294,7 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
                 lengths.append(len(to_text([[each.data, each.key] for each in found])))
                 yield Rung(size, found)
 
-    counting = Terms(RUNG_STEPS, lifted=True)
+    counting = RunOptions(RUNG_STEPS, raise_limits=True)
     sizes = task.growth_sizes or rising(min(4, max(1, task.size)), max(LADDER_TOP, 2.5 * task.size))
     ladder = list(rungs(sizes, counting, secret=False))
     if len(ladder) < 4:
@@ -300,14 +303,14 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
             f"manages only {len(ladder)}. Give growth_sizes=, or set efficient=0.",
             generator,
         )
-    degree = BOUNDS[str(setter.within)]
+    degree = BOUNDS[str(context.within)]
     if degree is None:
         above = [rung.size for rung in ladder if rung.size <= 4 * task.size][-1:]
         large = [case for rung in rungs(above, counting, secret=True) for case in rung.cases[:1]]
         return replace(suite, ladder=ladder, large=large)
     timed: list[Rung] = []
     sizes = TIMED_SIZES if degree < 3 else (TIMED_SIZES[0] // 4, *TIMED_SIZES)
-    for rung in rungs(sizes, Terms(0, counted=False, lifted=True), secret=True):
+    for rung in rungs(sizes, RunOptions(0, counted=False, raise_limits=True), secret=True):
         seconds = min(_time(model.session, rung, degree) for _ in range(2))
         timed.append(replace(rung, seconds=seconds))
         # Four times the size must stay affordable, and a cubic is then 64 times the work.
@@ -318,7 +321,7 @@ def _with_growth(suite: Suite, task: "Compared", setter: Setter, model: _Model) 
 
 def _time(session: Session, rung: Rung, degree: int) -> float:
     before = session.spent()
-    session.ask(rung.cases, timing_terms(degree))
+    session.ask(rung.cases, timing_options(degree))
     return session.spent() - before
 
 
@@ -342,7 +345,7 @@ def _starter(
     task: "Compared", session: Session, examples: Sequence[Example], cap: int
 ) -> set[Example]:
     """The cases that the starter gets right, unless it is right and only slow."""
-    runs = task.run(session, examples, Terms(cap // SLOWER))
+    runs = task.run(session, examples, RunOptions(cap // SLOWER))
     if not any(run.fault and not run.overran for run in runs):
         return set()
     return {example for example, run in zip(examples, runs, strict=False) if not run.fault}

@@ -11,13 +11,22 @@ from typing import Any, ClassVar
 from harness.model.errors import check_function
 from harness.model.faults import Error, Fault
 from harness.model.records import Failure, Score
-from harness.model.runs import ALL, Case, Climb, Outcome, Reply, Run, Suite, Terms
+from harness.model.runs import (
+    ALL,
+    Case,
+    GrowthMeasurement,
+    Reply,
+    Run,
+    RunOptions,
+    Suite,
+    SuiteResult,
+)
 from harness.model.story import Story
-from harness.model.task import STAFF, Session, Setter, Task
+from harness.model.task import STAFF, Session, SuiteContext, Task
 from harness.model.values import Json, decode, first_opaque, same
 from harness.model.words import brief
 from harness.tasks.compared import answers, story
-from harness.tasks.compared.answers import Answer
+from harness.tasks.compared.answers import Returned
 from harness.tasks.compared.schedule import run_by_size
 from harness.tasks.sizes import check_sizes
 from harness.tasks.sources import checked
@@ -52,11 +61,11 @@ class Call:
         return decode(self.example.data)
 
     @cached_property
-    def got(self) -> Answer:
+    def got(self) -> Returned:
         return answers.read(self.sent)
 
     @cached_property
-    def expected(self) -> Answer:
+    def expected(self) -> Returned:
         return answers.read(self.example.key[self.turn])
 
 
@@ -116,18 +125,18 @@ class Compared(Task):
         """The case without those steps. None if that leaves no case."""
         return None
 
-    def check_key(self, case: Any, key: Sequence[Answer]) -> None:
+    def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         """Raises AuthorError if the model's answers break the task's own options."""
 
-    def text(self, answer: Answer) -> str:
+    def text(self, answer: Returned) -> str:
         return str(answer)
 
     # Staff side.
 
-    def set_suite(self, setter: Setter) -> Suite:
+    def set_suite(self, context: SuiteContext) -> Suite:
         from harness.tasks.compared.suite import set_suite
 
-        return set_suite(self, setter)
+        return set_suite(self, context)
 
     def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
         examples = (case for case in cases if isinstance(case, Example))
@@ -138,22 +147,26 @@ class Compared(Task):
 
     # Judging.
 
-    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
+    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
         return [
-            Run(case, terms, reply, len(case.key), None, reply.error)
+            Run(case, options, reply, len(case.key), None, reply.error)
             if reply.answers == case.key and reply.fault is None
-            else self._judge(case, terms, reply)
-            for case, reply in zip(cases, session.ask(cases, terms), strict=False)
+            else self._judge(case, options, reply)
+            for case, reply in zip(cases, session.ask(cases, options), strict=False)
         ]
 
-    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
-        return run_by_size(lambda cases, terms: self.run(session, cases, terms), suite, self.NOUN)
+    def run_suite(
+        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
+    ) -> SuiteResult:
+        return run_by_size(
+            lambda cases, options: self.run(session, cases, options), suite, self.NOUN
+        )
 
     def model_steps(self, case: Case) -> int:
         assert isinstance(case, Example)
         return case.steps
 
-    def _judge(self, case: Case, terms: Terms, reply: Reply) -> Run:
+    def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
         data = decode(case.data)
         for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
             if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
@@ -161,13 +174,13 @@ class Compared(Task):
                 error = got.error or Error(got.raised[0] if got.raised else "")
                 if sent is None and due is not None and not answers.read(due).raised:
                     error = Error("returns-nothing")
-                return Run(case, terms, reply, turn + 1, fault, error)
+                return Run(case, options, reply, turn + 1, fault, error)
         count, due = len(reply.answers), len(case.key)
         ended = reply.fault or (None if count == due else Fault.GARBLED)
         ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
-        return Run(case, terms, reply, min(due, count + bool(ended)), ended, reply.error)
+        return Run(case, options, reply, min(due, count + bool(ended)), ended, reply.error)
 
-    def agrees(self, got: Answer, due: Json, case: Any, turn: int) -> bool:
+    def agrees(self, got: Returned, due: Json, case: Any, turn: int) -> bool:
         expected = answers.read(due)
         if got.raised or expected.raised:
             return bool(expected.raised) and expected.raised[0] in got.raised
@@ -184,7 +197,7 @@ class Compared(Task):
     def decisions(self, runs: Sequence[Run]) -> list[Call]:
         return [call for run in runs for call in _calls(run)]
 
-    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
         runs = outcome.runs
         free = sum(run.case.free for run in runs if isinstance(run.case, Example))
         return (Score(sum(not run.fault for run in runs), len(runs), free / len(runs)),)
@@ -219,7 +232,7 @@ class Compared(Task):
     def place(self, question: str) -> str:
         return f"In {question}"
 
-    def mismatch(self, question: str, got: Answer, expected: Answer) -> str:
+    def mismatch(self, question: str, got: Returned, expected: Returned) -> str:
         question, returned, due = brief(question), brief(str(got)), brief(str(expected))
         if expected.raised:
             return f"{question} returned {returned}, and should raise {expected.raised[0]}."

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from harness.model.records import BestResponse
-from harness.model.runs import ALL, Terms
+from harness.model.runs import ALL, RunOptions
 from harness.model.values import encode
 from harness.tasks.game.key import Node
 from harness.tasks.game.referee import GameRun, Referee, Strategy, optimal, walk
@@ -30,16 +30,16 @@ def best_response(
     target = _target(showcase, referee, played)
     if target is None:
         return None, []
-    response, games = _search(referee, target, played.terms or target.terms)
+    response, games = _search(referee, target, played.options or target.options)
     # Slow code is not faulted for running out of steps here, any more than in the suite.
-    return response, [game for game in games if played.terms or not game.overran]
+    return response, [game for game in games if played.options or not game.overran]
 
 
 def _target(showcase: Any, referee: Referee, played: Played) -> GameRun | None:
     """A game that the student had something to lose in: a short one with many slips, if any."""
     games = played.games
-    if played.terms is None:
-        whole = (g for g in games if g.terms.counted and g.terms.most_answers == ALL)
+    if played.options is None:
+        whole = (g for g in games if g.options.counted and g.options.most_answers == ALL)
         games = [game for game in whole if game.steps < CHEAP and game.slips]
 
     def order(game: GameRun) -> tuple[bool, int, int]:
@@ -53,7 +53,7 @@ def _target(showcase: Any, referee: Referee, played: Played) -> GameRun | None:
 
 
 def _search(
-    referee: Referee, target: GameRun, terms: Terms
+    referee: Referee, target: GameRun, options: RunOptions
 ) -> tuple[BestResponse | None, list[GameRun]]:
     case, rules = target.case, referee.rules
     seen: dict[Position, Move] = {}
@@ -83,14 +83,14 @@ def _search(
                 range(len(node.moves)), key=lambda n: (node.nexts[n] not in seen, node.worths[n])
             )
 
-        return referee.converse(case, terms, strategy)
+        return referee.converse(case, options, strategy)
 
     def after_opening(strategy: Strategy) -> GameRun:
         def keeping(position: Position, node: Node) -> int:
             opening = position == rules.start(case.data)
             return node.moves.index(target.moves[0]) if opening else strategy(position, node)
 
-        return referee.converse(case, terms, keeping)
+        return referee.converse(case, options, keeping)
 
     learn(target)
     games.append(after_opening(optimal))  # so the total found is never above the guarantee
@@ -138,7 +138,7 @@ def _search(
         return None, games
     # Code that keeps state can answer differently on another path, so only real games count.
     lowest = min([target, *games], key=earned)
-    games.append(again := referee.play(lowest.case, terms))
+    games.append(again := referee.play(lowest.case, options))
     if again.cut_short or earned(again) != earned(lowest):
         return None, games
     guaranteed = next(walk(referee.rules, again))[1].best

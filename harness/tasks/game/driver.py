@@ -23,7 +23,7 @@ def play(
     forced: Sequence[Move],
 ) -> None:
     student, legal_moves, after = child.load(), rules.moves, rules.after
-    keep, most = child.answers.append, child.terms.most_answers
+    keep, most = child.answers.append, child.options.most_answers
     position, choice, asked, offsets = rules.start(case), 0, 0, cycle(script or ())
     try:
         assert rules.seat is not None

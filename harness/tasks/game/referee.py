@@ -7,7 +7,7 @@ from itertools import cycle, takewhile
 from typing import Any
 
 from harness.model.faults import Fault, MissingName
-from harness.model.runs import Case, Reply, Run, Terms
+from harness.model.runs import Case, Reply, Run, RunOptions
 from harness.model.task import Session
 from harness.model.values import decode
 from harness.tasks.game.key import GameCase, Node, place_of
@@ -43,22 +43,22 @@ class Referee:
     session: Session
     rules: Rules
 
-    def play(self, case: Case, terms: Terms) -> GameRun:
-        return self.play_all([case], terms)[0]
+    def play(self, case: Case, options: RunOptions) -> GameRun:
+        return self.play_all([case], options)[0]
 
-    def play_all(self, cases: Sequence[Any], terms: Terms) -> list[GameRun]:
+    def play_all(self, cases: Sequence[Any], options: RunOptions) -> list[GameRun]:
         """Scripted games go to the process in one batch. Stops after a fatal fault."""
         played: list[GameRun] = []
         while len(played) < len(cases) and not (played and played[-1].fatal):
             rest = cases[len(played) :]
             if batch := list(takewhile(lambda case: case.script is not None, rest)):
-                replies = self.session.ask(batch, terms)
-                played += [self._judge(c, terms, r) for c, r in zip(batch, replies, strict=False)]
+                replies = self.session.ask(batch, options)
+                played += [self._judge(c, options, r) for c, r in zip(batch, replies, strict=False)]
             else:
-                played.append(self.converse(rest[0], terms, optimal))
+                played.append(self.converse(rest[0], options, optimal))
         return played
 
-    def converse(self, case: GameCase, terms: Terms, strategy: Strategy) -> GameRun:
+    def converse(self, case: GameCase, options: RunOptions, strategy: Strategy) -> GameRun:
         """One game in which the parent chooses each of the opponent's moves as it comes."""
         position, heard, script = self.rules.start(case.data), 0, list[int]()
 
@@ -80,25 +80,25 @@ class Referee:
             return place
 
         unscripted = case if case.script is None else replace(case, script=None)
-        (reply,) = self.session.ask([unscripted], terms, respond)
-        return self._judge(replace(case, script=tuple(script) or (0,)), terms, reply)
+        (reply,) = self.session.ask([unscripted], options, respond)
+        return self._judge(replace(case, script=tuple(script) or (0,)), options, reply)
 
     def replay(self, game: GameRun) -> GameRun:
         """The same game in a new process, as the real game would run it."""
         self.session.restart()
-        return self.play(game.case, replace(game.terms, counted=True))
+        return self.play(game.case, replace(game.options, counted=True))
 
-    def _judge(self, case: GameCase, terms: Terms, reply: Reply) -> GameRun:
+    def _judge(self, case: GameCase, options: RunOptions, reply: Reply) -> GameRun:
         made, start = tuple(reply.answers), self.rules.start(case.data)
         if {*map(type, made)} <= {int, str}:
-            moves, turns, slips, ending = _follow_again(case, start, made, terms.most_answers)
+            moves, turns, slips, ending = _follow_again(case, start, made, options.most_answers)
         else:
             made = tuple(map(decode, made))
-            moves, turns, slips, ending = _follow(case, start, made, terms.most_answers)
+            moves, turns, slips, ending = _follow(case, start, made, options.most_answers)
         fault = ending if ending is Fault.ILLEGAL_MOVE else reply.fault or ending
         fault = fault or (Fault.POOR_MOVE if slips else None)
         judged = turns - len(case.forced)
-        return GameRun(case, terms, reply, judged, fault, reply.error, moves, slips)
+        return GameRun(case, options, reply, judged, fault, reply.error, moves, slips)
 
 
 def walk(rules: Rules, game: GameRun) -> Iterator[tuple[Position, Node, int | None]]:

@@ -13,9 +13,9 @@ from harness.model.runs import (
     MOST_CAP,
     SECONDS_PER_STEP,
     Case,
-    Climb,
+    GrowthMeasurement,
+    RunOptions,
     Suite,
-    Terms,
 )
 from harness.tasks.game.key import extent
 from harness.tasks.game.referee import GameRun, Referee
@@ -34,7 +34,7 @@ GRADUAL = 1000  # passing the cap is slowness, not a loop, if a later position c
 class Played:
     games: Sequence[GameRun]
     complete: bool  # cost cut no game short, and left none out
-    terms: Terms | None = None  # on which further games are safe, if the code is fast enough
+    options: RunOptions | None = None  # on which further games are safe, if the code is fast enough
     by_clock: bool = False  # cut short by processor time, since steps did not show the cost
     small: Sequence[GameRun] = ()  # if they had to be played first
 
@@ -45,7 +45,7 @@ def sample_size(suite: Suite) -> int:
     return SAMPLE if alike else len(suite.cases)
 
 
-def play_suite(referee: Referee, suite: Suite, climb: Climb) -> Played:
+def play_suite(referee: Referee, suite: Suite, climb: GrowthMeasurement) -> Played:
     probe, seconds = _probe(referee, suite.cases[0], _first_cap(suite, climb))
     if probe.fault is Fault.STEPS and probe.reply.loaded and not suite.ladder:
         return _too_slow_or_endless(referee, suite, probe)
@@ -68,8 +68,8 @@ def _with_full_caches(referee: Referee, suite: Suite, probe: GameRun, seconds: f
         referee, suite.cases[:FRESH_FIRST], probe, seconds, SMALL_BUDGET, SAMPLE
     )
     if first.complete and not any(game.fault for game in first.games):
-        referee.play(probe.case, Terms(probe.terms.cap, kept=True))
-        warm = referee.play(probe.case, Terms(probe.terms.cap, kept=True))
+        referee.play(probe.case, RunOptions(probe.options.cap, reuse_modules=True))
+        warm = referee.play(probe.case, RunOptions(probe.options.cap, reuse_modules=True))
         rest = _play_within_budget(
             referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, BUDGET, SAMPLE
         )
@@ -102,12 +102,12 @@ def _too_slow_or_endless(referee: Referee, suite: Suite, probe: GameRun) -> Play
     costliest = max(
         (steps for game in small if not game.fault for steps in game.reply.steps), default=0
     )
-    if costliest * GRADUAL > probe.terms.cap:
+    if costliest * GRADUAL > probe.options.cap:
         probe = _as_far_as_it_got(probe)
     return Played([probe], complete=False, small=small)
 
 
-def _first_cap(suite: Suite, climb: Climb) -> int:
+def _first_cap(suite: Suite, climb: GrowthMeasurement) -> int:
     costs = [cost for cost in climb.growth.costs if cost.finished]
     if not suite.ladder:
         return suite.cap
@@ -125,7 +125,7 @@ def _first_cap(suite: Suite, climb: Climb) -> int:
 
 def _probe(referee: Referee, case: Case, cap: int) -> tuple[GameRun, float]:
     before = referee.session.spent()
-    return referee.play(case, Terms(cap)), referee.session.spent() - before
+    return referee.play(case, RunOptions(cap)), referee.session.spent() - before
 
 
 def _cap_after(probe: GameRun) -> int:
@@ -146,8 +146,10 @@ def _play_within_budget(
     Code that has gone wrong in half of the first `sample` games has nothing more to show.
     """
     count = min(len(cases), max(2, budget // max(1, probe.steps)))
-    cap = max(probe.terms.cap, _cap_after(probe))
-    terms = Terms(cap, counted=False, seconds=5 * seconds, kept=probe.terms.kept)
+    cap = max(probe.options.cap, _cap_after(probe))
+    options = RunOptions(
+        cap, counted=False, seconds=5 * seconds, reuse_modules=probe.options.reuse_modules
+    )
     session, games = referee.session, [probe]
     expected = count * probe.steps * SECONDS_PER_STEP
     allowances = max(1, UNCOUNTED_ALLOWANCES * budget / BUDGET)
@@ -155,32 +157,32 @@ def _play_within_budget(
     # The clock is read only as the number of games doubles, so that noise seldom changes it.
     while len(games) < count and not games[-1].fatal:
         if len(games) >= sample and sum(bool(game.fault) for game in games) >= sample / 2:
-            return Played(games, complete=True, terms=terms)
+            return Played(games, complete=True, options=options)
         if session.spent() > deadline:
             return Played(games, complete=False, by_clock=True)
-        games += referee.play_all(cases[len(games) : min(count, max(4, 2 * len(games)))], terms)
+        games += referee.play_all(cases[len(games) : min(count, max(4, 2 * len(games)))], options)
     complete = len(games) == len(cases)
-    return Played(games, complete, terms if complete else None)
+    return Played(games, complete, options if complete else None)
 
 
 def _play_up_to_cap(referee: Referee, cases: Sequence[Case], probe: GameRun) -> Played:
     """For code that may not finish: whatever moves it makes within the cap are still judged."""
     games: list[GameRun] = []
-    game, terms, spent, stuck = probe, probe.terms, 0, 0
+    game, options, spent, stuck = probe, probe.options, 0, 0
     while True:
-        spent += max(game.steps, terms.cap if game.overran else 0)
+        spent += max(game.steps, options.cap if game.overran else 0)
         if game.overran:
             stuck += not game.turns
-            terms = replace(terms, most_answers=game.turns or terms.most_answers)
+            options = replace(options, most_answers=game.turns or options.most_answers)
             game = _as_far_as_it_got(game)
         games.append(game)
         ended = game.cut_short and game.fatal
         if ended or stuck == 2 or spent > COUNTED_BUDGET or len(games) == len(cases):
-            whole = sum(game.terms.most_answers == ALL for game in games)
+            whole = sum(game.options.most_answers == ALL for game in games)
             return Played(games, complete=whole == len(cases))
-        game = referee.play(cases[len(games)], terms)
+        game = referee.play(cases[len(games)], options)
 
 
 def _as_far_as_it_got(game: GameRun) -> GameRun:
     fault = Fault.POOR_MOVE if game.slips else None
-    return replace(game, fault=fault, terms=replace(game.terms, most_answers=game.turns))
+    return replace(game, fault=fault, options=replace(game.options, most_answers=game.turns))

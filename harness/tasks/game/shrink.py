@@ -36,7 +36,7 @@ def by_edits(
             if valid(data):
                 tried.add(repr(data))
                 case: GameCase = replace(game.case, data=data, key=key(data))
-                again = referee.play(case, replace(game.terms, counted=True))
+                again = referee.play(case, replace(game.options, counted=True))
                 spent += again.steps + (MOST_STEPS // 3 if again.fatal else 0)
                 return again if again.like(game) else None
         return None

@@ -9,8 +9,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from harness.model.errors import AuthorError
-from harness.model.runs import MOST_CAP, Rung, Suite, Terms
-from harness.model.task import Setter
+from harness.model.runs import MOST_CAP, Rung, RunOptions, Suite
+from harness.model.task import SuiteContext
 from harness.model.values import decode, encode, first_opaque
 from harness.tasks.game import validation
 from harness.tasks.game.key import GameCase
@@ -32,16 +32,16 @@ CASES_PER_RUNG = 3  # since one may be cheap by luck
 SLOWER = 10  # times the model's steps are allowed for one move, if that passes the usual cap
 
 
-def set_suite(game: "Game", setter: Setter) -> Suite:
-    """It has games enough for `setter.moves` of the student's."""
-    maker = _Maker(game, setter)
-    cases = maker.games("games", setter.moves)
+def set_suite(game: "Game", context: SuiteContext) -> Suite:
+    """It has games enough for `context.moves` of the student's."""
+    maker = _Maker(game, context)
+    cases = maker.games("games", context.moves)
     suite = Suite(game.size, cases, fresh=cache(maker.fresh))
     validation.check_solver(game.rules, game.solve, cases[0])
     _try_wording(game, cases[0])
-    with setter.open_model() as session:
-        terms = Terms(max(game.steps, 10 * MOST_CAP), most_answers=1)
-        model = max(run.steps for run in game.run(session, suite.cases[:2], terms))
+    with context.open_model() as session:
+        options = RunOptions(max(game.steps, 10 * MOST_CAP), most_answers=1)
+        model = max(run.steps for run in game.run(session, suite.cases[:2], options))
     suite = replace(
         suite,
         cap=max(game.steps or MOST_CAP, SLOWER * model),
@@ -50,7 +50,7 @@ def set_suite(game: "Game", setter: Setter) -> Suite:
     )
     if len(ladder := maker.ladder()) >= 4:
         return _with_sizes(suite, game, maker, ladder)
-    if setter.within:
+    if context.within:
         raise AuthorError(
             "`efficient` needs games of growing size. Give a generator function (rng, size) as "
             "the cases, and solve= if they are too large to search. Or set efficient=0."
@@ -82,13 +82,13 @@ def _with_sizes(suite: Suite, game: "Game", maker: "_Maker", ladder: list[Rung])
 
 
 class _Maker:
-    def __init__(self, game: "Game", setter: Setter) -> None:
-        self.game, self.setter = game, setter
+    def __init__(self, game: "Game", context: SuiteContext) -> None:
+        self.game, self.context = game, context
         self._keys: dict[str, Any] = {}  # a searched game is solved once, however often it is set
 
     def games(self, purpose: str, moves: int) -> list[GameCase]:
         """All of a list is played, and again with other opponents if that is too few moves."""
-        rng, size, found = self.setter.random(f"{purpose}/{self.game.size}"), self.game.size, []
+        rng, size, found = self.context.random(f"{purpose}/{self.game.size}"), self.game.size, []
         offered = self._asked(self.game.cases, rng, size)
         listed, again = len(offered) if isinstance(offered, Sequence) else 0, list[Any]()
 
@@ -112,16 +112,16 @@ class _Maker:
         return found
 
     def fresh(self) -> list[GameCase]:
-        return self.games("fresh", self.setter.moves // 4)[-FRESH_GAMES:]
+        return self.games("fresh", self.context.moves // 4)[-FRESH_GAMES:]
 
     def sized(
         self, purpose: str, cases: Any, size: int, count: int, secret: bool = True
     ) -> list[GameCase]:
-        rng = self.setter.random(f"{purpose}/{size}", secret)
+        rng = self.context.random(f"{purpose}/{size}", secret)
         return list(islice(self._cases(rng, self._asked(cases, rng, size), size), count))
 
     def extras(self, makers: Mapping[str, Callable[[Random], Any]]) -> dict[str, list[GameCase]]:
-        rngs = {name: self.setter.random(name) for name in makers}
+        rngs = {name: self.context.random(name) for name in makers}
         return {name: list(self._cases(rng, makers[name](rng), 0)) for name, rng in rngs.items()}
 
     def ladder(self) -> list[Rung]:
@@ -143,7 +143,7 @@ class _Maker:
 
     def part_played(self, cases: Sequence[Any], plies: int) -> list[GameCase]:
         """With best moves made for the student, among the first `plies`."""
-        found, rng = [], self.setter.random(f"forced/{plies}")
+        found, rng = [], self.context.random(f"forced/{plies}")
         for case in islice((case for case in cases if case.script), SMALL_GAMES):
             position, offsets, choice = self.game.rules.start(case.data), cycle(case.script), 0
             forced = []

@@ -9,9 +9,18 @@ from typing import Any, ClassVar
 from harness.model.errors import AuthorError, check_function
 from harness.model.faults import Fault
 from harness.model.records import BestResponse, Failure, Score, Shown
-from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Run, Suite, Terms
+from harness.model.runs import (
+    ALL,
+    MOST_CAP,
+    Case,
+    GrowthMeasurement,
+    Run,
+    RunOptions,
+    Suite,
+    SuiteResult,
+)
 from harness.model.story import Story
-from harness.model.task import CHILD, STAFF, Child, Session, Setter, Task
+from harness.model.task import CHILD, STAFF, Child, Session, SuiteContext, Task
 from harness.model.values import Json, show
 from harness.model.words import counted
 from harness.tasks.game import driver, packing, shrink, story, turns, withholding
@@ -114,10 +123,10 @@ class Game(Task):
 
     # Staff side. What could solve a game is imported only here, and is not in the kit.
 
-    def set_suite(self, setter: Setter) -> Suite:
+    def set_suite(self, context: SuiteContext) -> Suite:
         from harness.tasks.game.suite import set_suite
 
-        return set_suite(self, setter)
+        return set_suite(self, context)
 
     def key(self, case: Any) -> Mapping[Position, Node]:
         from harness.tasks.game.search import make_key
@@ -140,9 +149,9 @@ class Game(Task):
             move = next(theirs, None)
             return node.moves.index(move) if move in node.moves else 0
 
-        terms = Terms(MOST_CAP, most_answers=len(moves[not student_starts :: 2]) + 1)
+        options = RunOptions(MOST_CAP, most_answers=len(moves[not student_starts :: 2]) + 1)
         setup = GameCase(case, self.key(case), 0, 0, None, student_starts)
-        game = Referee(session, self.rules).converse(setup, terms, follow)
+        game = Referee(session, self.rules).converse(setup, options, follow)
         if game.cut_short:
             return None, story.failure(self, session, game).message
         if list(game.moves[:-1]) != list(moves):
@@ -154,14 +163,16 @@ class Game(Task):
     def drive_case(self, child: Child, *sent: Any) -> None:
         driver.play(child, self.rules, self.file, *sent)
 
-    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
-        return [*Referee(session, self.rules).play_all(cases, terms)]
+    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
+        return [*Referee(session, self.rules).play_all(cases, options)]
 
-    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+    def run_suite(
+        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
+    ) -> SuiteResult:
         referee, first = Referee(session, self.rules), games(climb().runs[:1])
         # Being stopped by the clock on the smallest case costs seconds, and waits anyway.
         if first and (not first[0].reply.loaded or first[0].fault in (Fault.CLOCK, Fault.IDLE)):
-            return Outcome(first)
+            return SuiteResult(first)
         played = play_suite(referee, suite, climb())
         runs, response, last = list(played.games), None, played.games[-1]
         if not suite.packed:
@@ -169,7 +180,7 @@ class Game(Task):
 
             response, searched = best_response(self.showcase, referee, played)
             runs += searched
-        whole = [game for game in runs if game.terms.most_answers == ALL]
+        whole = [game for game in runs if game.options.most_answers == ALL]
         judged, small = sum(game.judged for game in whole), played.small
         stopped = last.cut_short and (last.fatal or not last.reply.loaded)
         if not played.complete and judged < ENOUGH_MOVES and not stopped and not small:
@@ -178,7 +189,7 @@ class Game(Task):
         doubts = self._doubts(played, [*runs, *small])
         steps = played.games[0].reply.steps
         repeats = sum(steps) > 2.5 * steps[0] if len(steps) > 1 else None
-        return Outcome(runs, judged, tried, small, played.terms, doubts, response, repeats)
+        return SuiteResult(runs, judged, tried, small, played.options, doubts, response, repeats)
 
     def _tried(
         self, suite: Suite, played: Played, count: int, moves: int, small: Sequence[GameRun]
@@ -210,7 +221,7 @@ class Game(Task):
                 return ("It stopped the marking so early that little of it could be checked.",)
         return ()
 
-    def faults(self, outcome: Outcome) -> list[Run]:
+    def faults(self, outcome: SuiteResult) -> list[Run]:
         def order(game: GameRun) -> tuple[int, int, int]:
             until = len(game.moves) if game.cut_short else game.slips[0]
             return GRAVEST_FIRST.index(str(game.verdict)), extent(game.case.data), until
@@ -219,7 +230,12 @@ class Game(Task):
         return [*sorted(own or small, key=order)]
 
     def shrink(
-        self, session: Session, suite: Suite, run: Run, climb: Callable[[], Climb], outcome: Outcome
+        self,
+        session: Session,
+        suite: Suite,
+        run: Run,
+        climb: Callable[[], GrowthMeasurement],
+        outcome: SuiteResult,
     ) -> Run:
         referee, (game,) = Referee(session, self.rules), games([run])
         if game.fault in (Fault.CLOCK, Fault.IDLE):
@@ -236,7 +252,7 @@ class Game(Task):
     def decisions(self, runs: Sequence[Run]) -> list[turns.Turn]:
         return turns.turns_of(self.rules, games(runs))
 
-    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
         sample = [*outcome.runs[: sample_size(suite)], *outcome.small]
         return (turns.score(self.rules, self.decisions(sample)),)
 

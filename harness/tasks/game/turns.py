@@ -90,13 +90,13 @@ def is_stale(referee: Referee, games: Sequence[GameRun]) -> bool:
         return False
     for game, turn in faults[:RETRIALS]:
         own = game.moves[not game.case.student_starts :: 2]
-        terms = replace(game.terms, counted=True, most_answers=turn + 1)
-        if referee.play(replace(game.case, forced=tuple(own[:turn])), terms).fault:
+        options = replace(game.options, counted=True, most_answers=turn + 1)
+        if referee.play(replace(game.case, forced=tuple(own[:turn])), options).fault:
             return False
     # Skipping turns also skips random numbers, which would cure faults that come by chance.
     repeated = 0
     for game, _ in faults[:RETRIALS]:
-        again = referee.play(replace(game.case, seed=game.case.seed ^ 1), game.terms)
+        again = referee.play(replace(game.case, seed=game.case.seed ^ 1), game.options)
         repeated += again.verdict == game.verdict and again.slips[:1] == game.slips[:1]
     return repeated >= RETRIALS / 3
 

@@ -10,9 +10,19 @@ from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, read_error
 from harness.model.imports import with_needs
 from harness.model.records import Failure, Score
-from harness.model.runs import ALL, MOST_CAP, Case, Climb, Outcome, Reply, Run, Suite, Terms
+from harness.model.runs import (
+    ALL,
+    MOST_CAP,
+    Case,
+    GrowthMeasurement,
+    Reply,
+    Run,
+    RunOptions,
+    Suite,
+    SuiteResult,
+)
 from harness.model.story import Fact, Story
-from harness.model.task import CHILD, Child, Session, Setter, Task
+from harness.model.task import CHILD, Child, Session, SuiteContext, Task
 from harness.model.values import Json
 from harness.model.words import counted, led_by
 from harness.tasks.tests import driver, tampering
@@ -71,25 +81,25 @@ class Tests(Task):
     def name(self) -> str:
         return PurePosixPath(self.tests).name
 
-    def set_suite(self, setter: Setter) -> Suite:
-        if setter.within:
+    def set_suite(self, context: SuiteContext) -> Suite:
+        if context.within:
             raise AuthorError("tests have no sizes, so growth cannot be measured. Set efficient=0.")
-        path, rng = self._find(setter.folder), setter.random("tests")
+        path, rng = self._find(context.folder), context.random("tests")
         secret = f"{rng.getrandbits(40):010x}"
         first = [name for name in (self.name, FIXTURES) if path.with_name(name).is_file()]
-        files = with_needs(path.parent, first, skip=setter.handed_in)
+        files = with_needs(path.parent, first, skip=context.handed_in)
         files[self.name] += tampering.planted(secret)
-        terms = Terms(max(self.steps, 5 * MOST_CAP))
-        with setter.open_model() as session:
+        options = RunOptions(max(self.steps, 5 * MOST_CAP))
+        with context.open_model() as session:
             session.lay(files, False)
-            (listing,) = session.ask([Test(driver.LIST, None, 0, 0)], terms)
+            (listing,) = session.ask([Test(driver.LIST, None, 0, 0)], options)
             if listing.fault:
                 said = session.say(
-                    Run(Test("", None, 0, 0), terms, listing, 0, None, listing.error)
+                    Run(Test("", None, 0, 0), options, listing, 0, None, listing.error)
                 )
                 message = f"the tests do not load with the model answer. {said} Mend one of them."
                 place = path.with_name(Path(listing.error.file or self.name).name)
-                place = place if place.is_file() else setter.folder / listing.error.file
+                place = place if place.is_file() else context.folder / listing.error.file
                 raise AuthorError(message.replace("Your code", "It"), (place, listing.error.line))
             tests = [
                 Test(
@@ -98,15 +108,15 @@ class Tests(Task):
                 for name in listing.answers[0]
             ]
             runs = [
-                run for run in self.run(session, tests, terms) if _ending(run) != driver.SKIPPED
+                run for run in self.run(session, tests, options) if _ending(run) != driver.SKIPPED
             ]
             if bad := next((run for run in runs if run.fault), None):
                 line = bad.error.line if bad.error.file == self.name else 0
                 raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
-        hidden = not path.is_relative_to(setter.folder / "public")
+        hidden = not path.is_relative_to(context.folder / "public")
         cap = max(self.steps or USUAL_CAP, SLOWER * max(run.steps for run in runs))
         suite = Suite(0, [run.case for run in runs], cap, files=files, hidden=hidden)
-        with setter.open_starter() as session:
+        with context.open_starter() as session:
             free = {run.case for run in self._run_all(session, suite) if not run.fault}
         return replace(suite, cases=self._titled(suite, free, path))
 
@@ -143,18 +153,29 @@ class Tests(Task):
     def drive_case(self, child: Child, *sent: Any) -> None:
         self.drive(child, [(0, *sent)])
 
-    def run(self, session: Session, cases: Sequence[Case], terms: Terms) -> list[Run]:
-        replies = session.ask(cases, terms)
-        return [_judge(c, terms, r, session.hidden) for c, r in zip(cases, replies, strict=False)]
+    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
+        replies = session.ask(cases, options)
+        return [_judge(c, options, r, session.hidden) for c, r in zip(cases, replies, strict=False)]
 
-    def run_suite(self, session: Session, suite: Suite, climb: Callable[[], Climb]) -> Outcome:
+    def run_suite(
+        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
+    ) -> SuiteResult:
         # Before the tests are laid out, so that all that it says may be shown.
         if (reply := session.load(suite.cap)).fault:
-            return Outcome(
-                [Run(Test("", None, 0, 0), Terms(suite.cap), reply, 0, reply.fault, reply.error)]
+            return SuiteResult(
+                [
+                    Run(
+                        Test("", None, 0, 0),
+                        RunOptions(suite.cap),
+                        reply,
+                        0,
+                        reply.fault,
+                        reply.error,
+                    )
+                ]
             )
         if not suite.cases:
-            return Outcome([])
+            return SuiteResult([])
         runs = self._run_all(session, suite)
         real = [run for run in runs if run.case.key == driver.PASSED]
         signs = [
@@ -170,15 +191,17 @@ class Tests(Task):
         if len(runs) < len(suite.cases):
             doubts.append("It was stopped so often that not every test was run.")
         tried = f"It passed {passed:,} of {counted(count, 'test')}." if passed < count else ""
-        return Outcome(real, len(real), tried, terms=Terms(suite.cap), doubts=tuple(doubts))
+        return SuiteResult(
+            real, len(real), tried, options=RunOptions(suite.cap), doubts=tuple(doubts)
+        )
 
     def _run_all(self, session: Session, suite: Suite) -> list[Run]:
         session.remove([name for name in RUNNERS if name not in suite.files])
         session.lay(suite.files, suite.hidden)
         runs: list[Run] = []
-        terms = Terms(suite.cap)
+        options = RunOptions(suite.cap)
         while len(runs) < len(suite.cases):
-            runs += self.run(session, suite.cases[len(runs) :], terms)
+            runs += self.run(session, suite.cases[len(runs) :], options)
             if sum(run.fatal and run.fault is not Fault.STEPS for run in runs) >= MOST_STOPS:
                 break
         return runs
@@ -200,7 +223,7 @@ class Tests(Task):
     def decisions(self, runs: Sequence[Run]) -> list[Tested]:
         return [Tested(_test(run.case).title, not run.fault) for run in runs]
 
-    def scores(self, suite: Suite, outcome: Outcome) -> tuple[Score, ...]:
+    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
         """Equal shares, but none for code that passes only what the starter does."""
         passed = {run.case for run in outcome.runs if not run.fault}
         earned = any(not _test(case).free for case in passed)
@@ -258,8 +281,8 @@ def _ending(run: Run) -> object:
     return None
 
 
-def _judge(case: Case, terms: Terms, reply: Reply, hidden: bool) -> Run:
-    run = Run(case, terms, reply, 1, reply.fault, reply.error)
+def _judge(case: Case, options: RunOptions, reply: Reply, hidden: bool) -> Run:
+    run = Run(case, options, reply, 1, reply.fault, reply.error)
     if reply.fault is Fault.FOUL:
         run.fault = Fault.WRONG_ANSWER
     if reply.fault or _ending(run) == case.key:
