@@ -8,7 +8,7 @@ import pytest
 
 from reference.cake.lecture.starter import cake_io
 
-CAKE = Path(__file__).parent.parent / "reference" / "cake"
+CAKE = Path(__file__).parents[3] / "reference" / "cake"
 
 
 @pytest.fixture(autouse=True)

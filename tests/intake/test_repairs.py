@@ -185,7 +185,7 @@ def test_nothing_applies(files):
 
 
 def test_no_sample_needs_a_repair():
-    folders = sorted((Path(__file__).parent / "samples/pickers").glob("*/"))
+    folders = sorted((Path(__file__).parents[1] / "samples/pickers").glob("*/"))
     assert len(folders) > 30
     for folder in folders:
         assert offered({path.name: path.read_text() for path in folder.glob("*.py")}) == []

@@ -139,7 +139,7 @@ def test_online_text(html):
 
 
 def test_the_self_check_page_is_not_an_answer():
-    template = Path(__file__).parent.parent / "harness" / "reports" / "templates" / "page.html"
+    template = Path(__file__).parents[2] / "harness" / "reports" / "templates" / "page.html"
     report = template.read_text(encoding="utf-8") + "<p>(a) 7 9 6 5 6</p>"
     assert read({"report.html": report})["a"].status == "absent"
 

@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from harness.intake import limits
 from harness.intake.unpack import read_folder
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 RIGHT = (SAMPLES / "pickers/bottom-up/cake_picker.py").read_text()
 OTHER = (SAMPLES / "pickers/top-down/cake_picker.py").read_text()
 OLDER_STARTER = (SAMPLES / "pickers/untouched-greedy/cake_picker.py").read_text()

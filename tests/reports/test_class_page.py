@@ -18,7 +18,7 @@ from harness.reports.overview import write_overview
 from harness.reports.summary import spread
 
 CAKE = load_assignment(find_folder("cake", Path()))
-CODE = (Path(__file__).parent / "samples/pickers/bottom-up/cake_picker.py").read_text()
+CODE = (Path(__file__).parents[1] / "samples/pickers/bottom-up/cake_picker.py").read_text()
 GAME = replace(CAKE, parts=CAKE.parts[:2])
 SIX = replace(CAKE, parts=tuple(replace(CAKE.parts[1], label=label) for label in "abcdef"))
 RIGHT = Findings("optimal", "", growth=Growth("polynomial", (), 2))

@@ -17,8 +17,8 @@ from reference.cake.example import exact_totals
 from reference.cake.public.layout import tidy
 from reference.cake.public.lists import find_lists
 
-CAKE = Path(__file__).parent.parent / "reference" / "cake"
-SAMPLES = Path(__file__).parent / "samples" / "answers"
+CAKE = Path(__file__).parents[2] / "reference" / "cake"
+SAMPLES = Path(__file__).parents[1] / "samples" / "answers"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
 STAFF = replace(ASSIGNMENT, folder=CAKE)
 PARTS = STAFF.parts

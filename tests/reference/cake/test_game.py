@@ -19,7 +19,7 @@ from reference.cake.lecture.window import Window
 
 pygame = cake_io.pygame
 SIZE = (800, 450)
-PICKERS = Path(__file__).parent / "samples" / "pickers"
+PICKERS = Path(__file__).parents[2] / "samples" / "pickers"
 
 
 class Lecturer:

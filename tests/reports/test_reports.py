@@ -22,9 +22,9 @@ from harness.model.records import (
     Failure,
     Findings,
     Growth,
-    Meant,
     Mend,
     Record,
+    Repaired,
 )
 from harness.model.values import encode
 from harness.reports.highlight import highlighted
@@ -34,7 +34,7 @@ from reference.cake.assignment import ASSIGNMENT as CAKE
 from reference.cake.public.picture import LOOKS, draw, draw_illegal
 from reference.fusc.assignment import ASSIGNMENT as CALLS
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CODE = (ROOT / "tests/samples/pickers/bottom-up/cake_picker.py").read_text()
 GAME = replace(CAKE, parts=CAKE.parts[:2])
 COSTS = tuple(Cost(n, 3 * n * n, n / 1000) for n in (9, 13, 19, 27, 39, 55, 77, 109))
@@ -76,7 +76,7 @@ def hostile_result():
             findings,
             cause=Cause(HOSTILE, HOSTILE, HOSTILE, HOSTILE),
             mend=Mend(HOSTILE, (1,), 1, f"---\n+++\n@@\n-{HOSTILE}\n"),
-            meant=Meant(HOSTILE, findings),
+            repaired=Repaired(HOSTILE, findings),
         ),
         Mark(None, None, 2, HOSTILE, comment=HOSTILE, flag=HOSTILE),
         name=HOSTILE + "W" * 500,

@@ -32,7 +32,7 @@ from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_hand_in
 from harness.model.errors import UserError
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 RIGHT = (SAMPLES / "pickers/bottom-up/cake_picker.py").read_text()
 OTHER = (SAMPLES / "pickers/top-down/cake_picker.py").read_text()
 ENTRY = "cake_picker.py"

@@ -14,7 +14,7 @@ from harness.model.folder import find_folder, load_assignment
 from harness.model.records import Findings, Record
 from harness.reports.similar import find_matches
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CAKE = load_assignment(find_folder("cake", ROOT))
 SAMPLES = {
     folder.name: {file.name: file.read_text() for file in sorted(folder.glob("*.py"))}
