@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.intake.kit_files import PAGE
 from harness.model.errors import UserError
-from harness.workspace import store
+from harness.workspace import store, store_2
 
 # A folder with only these is as good as empty. `grade check` writes the page.
 HARMLESS = {".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini", PAGE}
@@ -54,6 +54,7 @@ def locked(reports: Path, wait: float | None = None) -> Iterator[None]:
         lock.acquire()
     try:
         store.finish_commit(reports)
+        store_2.upgrade(reports)
         yield
     finally:
         lock.release()

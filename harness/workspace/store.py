@@ -19,7 +19,7 @@ from harness.model.errors import UserError
 from harness.model.records import Record
 from harness.system.files import write_whole
 
-FORMAT = 2
+FORMAT = 3
 PRIVATE = ".grade"  # the subfolder that is wholly ours, and that shows the folder to be ours
 STAGED = f"{PRIVATE}/staged"  # laid out as the reports folder is
 
