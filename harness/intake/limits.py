@@ -11,9 +11,6 @@ FOLDER_DEPTH = 30
 CODE_BYTES = 20 * MB  # the folder that is run
 DATA_BYTES = 2 * MB  # one data file in that folder
 
-PARSED_BYTES = MB // 4  # more code than this is run, but not studied
-DOTS = 10_000  # full stops in code that is studied
-STATEMENTS = 1_000  # at the top level of a module or notebook that is studied
 CANDIDATES = 10
 NOTEBOOKS = 20
 

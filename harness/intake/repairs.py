@@ -7,9 +7,9 @@ from harness.intake.code.cells import without_magics
 from harness.intake.code.demos import without_demos
 from harness.intake.code.renames import Reading, renames
 from harness.intake.code.required import required_files
-from harness.intake.code.source import as_python, parse
 from harness.model.assignment import Assignment
 from harness.model.task import Task
+from harness.source.parsing import as_python, parse
 
 _MOST = 3  # each costs a whole run of the part
 

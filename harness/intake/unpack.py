@@ -10,13 +10,13 @@ from harness.intake.archives.tree import named_by_user
 from harness.intake.code.candidates import Choice, choose
 from harness.intake.code.required import RequiredFile, required_files, starter_files
 from harness.intake.code.runnable import is_mentioned
-from harness.intake.code.source import files_wanted
 from harness.intake.code.starter import changes
 from harness.intake.kit_files import without_kit
 from harness.intake.roster import receipts
 from harness.intake.roster.hand_in import Attempt, HandIn
 from harness.model.assignment import Assignment
 from harness.model.submission import Code, Submission
+from harness.source.imports import files_wanted, modules_run
 
 _MOST_LISTED = 5  # in one message, so that it stays readable
 
@@ -98,7 +98,7 @@ def _choose(
         doubt = f"The marker could not make sense of the files ({type(error).__name__})."
         return Choice(doubts=(doubt,))
     doubts = [*_not_read(found, choice, required), *choice.doubts, *changed]
-    wanted = files_wanted(choice.code, required.name, required.fixed) if left_behind else set()
+    wanted = _files_wanted(choice, required) if left_behind else set()
     imported = {names.leaf(path) for path in wanted} | {required.name}
     for name in left_behind:
         is_lacking = choice.code.get(name) in (None, required.starter.get(name))
@@ -132,7 +132,7 @@ def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choi
     choice = choices[required.name]
     waiting = [other.name for other in required.others]
     while choice.code and any(is_mentioned(names.stem(name), choice.code) for name in waiting):
-        wanted = files_wanted(choice.code, required.name, required.fixed)
+        wanted = _files_wanted(choice, required)
         name = next((name for name in waiting if name in wanted), None)
         if name is None:
             break
@@ -143,6 +143,10 @@ def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choi
         origins |= {p: lines for p, lines in other.origins.items() if p in taken}
         choice = Choice(choice.code | taken, origins, choice.notes, choice.doubts + other.doubts)
     return choice
+
+
+def _files_wanted(choice: Choice, required: RequiredFile) -> set[str]:
+    return files_wanted(modules_run(choice.code, required.name, without=required.fixed))
 
 
 def _listed(paths: list[str]) -> str:

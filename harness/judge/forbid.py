@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from harness.judge.source import Definition, Source, is_demo
+from harness.judge.source import Source
+from harness.source.main_guard import on_import
+from harness.source.nodes import Definition
 
 Scope = (
     ast.Module
@@ -153,7 +155,11 @@ def _bindings(scope: ast.AST, with_demos: bool = False) -> dict[str, str]:
     """
     found: dict[str, str] = {}
     aliases: dict[str, ast.expr] = {}
-    todo = [node for node in ast.iter_child_nodes(scope) if with_demos or not is_demo(node)]
+    todo = [
+        node
+        for node in ast.iter_child_nodes(scope)
+        if with_demos or not isinstance(node, ast.If) or on_import([node])
+    ]
     while todo:
         node = todo.pop()
         if isinstance(node, ast.Import):

@@ -7,12 +7,11 @@ from functools import partial
 
 from harness.judge.part import judge_part
 from harness.judge.shifts import shift_doubt
-from harness.judge.source import Definition, Source
+from harness.judge.source import Source
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import AuthorError
 from harness.model.folder import MAIN, blaming_author
-from harness.model.imports import parsed, with_needs
 from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
@@ -21,6 +20,9 @@ from harness.model.values import decode, show
 from harness.model.words import about_the_code, brief
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import open_session
+from harness.source.imports import with_needs
+from harness.source.nodes import Definition
+from harness.source.parsing import ANY_SIZE, parse
 
 FIRST_FEW = 4  # cases, in which a starter's fault usually shows
 
@@ -80,7 +82,7 @@ def _doing_nothing(model: bytes) -> bytes:
             if isinstance(node, Definition)
         ]
 
-    module = parsed(model)
+    module = parse(model, ANY_SIZE)
     return "\n".join([*lines(module.body if module else [], ""), ""]).encode()
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from harness.judge.submission import Judge
 from harness.judge.validation import model_files
 from harness.kit.handout import TEXT, Handout
-from harness.kit.imports import packages_used
 from harness.model.errors import UserError
+from harness.source.imports import packages_imported
+from harness.source.parsing import ANY_SIZE, parse
 from harness.system.files import write_whole
 from harness.system.scratch import scratch_folder
 from harness.workspace.course import Course
@@ -47,12 +48,8 @@ def verify(course: Course, kit: Mapping[str, bytes]) -> None:
         n: d for part in assignment.code_parts for n, d in model_files(assignment, part).items()
     }
     # Installed packages are hidden, as a student has none, unless the model needs some.
-    used = {
-        name
-        for file in model
-        if file.endswith(".py")
-        for name in packages_used(course.folder / file)
-    }
+    trees = (parse(data, ANY_SIZE) for file, data in model.items() if file.endswith(".py"))
+    used = {name for tree in trees for name in packages_imported(tree)}
     with scratch_folder() as folder:
         for name, data in {**kit, **model}.items():
             write_whole(folder / "kit" / name, data)

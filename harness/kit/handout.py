@@ -1,11 +1,14 @@
 """Reads public/, all of which students get, and refuses it if it gives an answer away."""
 
+import ast
 from dataclasses import dataclass
 
-from harness.kit.imports import follow
 from harness.kit.leaks import secrets_of
 from harness.model.assignment import Assignment, WrittenPart, files_in
 from harness.model.errors import UserError
+from harness.model.folder import blaming_author
+from harness.source.imports import files_for, imported, modules_run
+from harness.source.parsing import ANY_SIZE
 
 TEXT, FORM = "assignment.md", "answers.md"
 _PACKAGE = "<assignment>"  # no absolute import can spell it
@@ -15,7 +18,7 @@ _PACKAGE = "<assignment>"  # no absolute import can spell it
 class Handout:
     public: dict[str, bytes]  # by path from public/, starter/ aside
     starter: dict[str, bytes]
-    imports: frozenset[str]  # what the public modules import from elsewhere
+    imports: frozenset[str]  # what the public modules import
 
 
 def read_handout(assignment: Assignment) -> Handout:
@@ -24,10 +27,11 @@ def read_handout(assignment: Assignment) -> Handout:
         raise UserError(f"{public / TEXT} is missing. Write what students are asked to do in it.")
     _check_files(assignment, files)
     own = {name: data for name, data in files.items() if not name.startswith("starter/")}
-    modules = (name.removesuffix(".py").replace("/", ".") for name in own if name.endswith(".py"))
-    code = follow(assignment.folder, _PACKAGE, (f"{_PACKAGE}.public.{name}" for name in modules))
-    private = {file for file in code.files if not file.startswith("public/")} - {"__init__.py"}
-    if private := private | {name for name in code.outside if name.split(".")[0] == "reference"}:
+    imports = _imports(assignment, files, [name for name in own if name.endswith(".py")])
+    paths = (file.partition("/") for file in files_for(imports))
+    beside = {file for top, _, file in paths if top == _PACKAGE and not file.startswith("public/")}
+    private = {file for file in beside - {"__init__.py"} if (assignment.folder / file).is_file()}
+    if private := private | {name for name in imports if name.split(".")[0] == "reference"}:
         raise UserError(
             f"{public} imports {min(private)}, which students must not have. "
             "Move the code that needs it out of public/."
@@ -36,7 +40,18 @@ def read_handout(assignment: Assignment) -> Handout:
     written = [part for part in assignment.parts if isinstance(part, WrittenPart)]
     if written and FORM not in starter:
         starter[FORM] = "\n\n\n".join(f"## ({part.label})\n" for part in written).encode()
-    return Handout(own, starter, code.outside)
+    return Handout(own, starter, frozenset(imports))
+
+
+def _imports(assignment: Assignment, files: dict[str, bytes], modules: list[str]) -> set[str]:
+    """All that those modules of public/ import, by themselves or through the starter."""
+    top = f"{_PACKAGE}/public/"
+    code = {top + name: data for name, data in files.items()}
+    run = modules_run(code, *(top + name for name in modules), most=ANY_SIZE)
+    for path in (path for path in run if run[path] is None):
+        with blaming_author(assignment.folder):  # to say which line is wrong
+            ast.parse(code[path], assignment.public / path.removeprefix(top))
+    return {name for path, module in run.items() for name in imported(module, path)}
 
 
 def _check_files(assignment: Assignment, files: dict[str, bytes]) -> None:

@@ -12,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.intake.archives.listing import decompressed, is_tar
-from harness.intake.code.source import as_python
 from harness.intake.limits import FILE_BYTES
-from harness.judge.source import Definition
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
-from harness.model.imports import parsed, with_needs
+from harness.source.imports import with_needs
+from harness.source.nodes import Definition, find
+from harness.source.parsing import ANY_SIZE, as_python, parse
 from harness.written.document import CannotRead
 from harness.written.formats import read_document
 
@@ -112,15 +112,10 @@ def secrets_of(assignment: Assignment) -> Secrets:
 
 def _entry_points(source: bytes) -> set[str]:
     """Without its helpers, since the rules or the tests may have their own of the same name."""
-    module = parsed(source)
+    module = parse(source, ANY_SIZE)
     definitions = [node for node in module.body if isinstance(node, Definition)] if module else []
     definitions = [each for each in definitions if each.name != "main"]
-    helpers = {
-        node.id
-        for each in definitions
-        for node in ast.walk(each)
-        if isinstance(node, ast.Name) and node.id != each.name
-    }
+    helpers = {n.id for each in definitions for n in find(ast.Name, each) if n.id != each.name}
     return {each.name for each in definitions} - helpers
 
 
@@ -138,11 +133,8 @@ def _definitions(text: str, name: str) -> Iterator[str]:
 
 
 def _is_test_or_prose(text: str) -> bool:
-    module = parsed(text.encode(errors="replace"))
-    return module is None or any(
-        isinstance(node, ast.FunctionDef) and node.name.startswith("test")
-        for node in ast.walk(module)
-    )
+    module = parse(text.encode(errors="replace"), ANY_SIZE)
+    return not module or any(node.name.startswith("test") for node in find(ast.FunctionDef, module))
 
 
 def _texts(name: str, data: bytes, depth: int) -> Iterator[tuple[str, str]]:

@@ -9,23 +9,30 @@ from harness import HOMES
 from harness.judge.submission import Judge
 from harness.kit import packed
 from harness.kit.handout import Handout
-from harness.kit.imports import follow
 from harness.model.errors import UserError
 from harness.model.folder import blaming_author
 from harness.model.portable import for_kit, modules_named
 from harness.sandbox.setting import Limits
+from harness.source.imports import files_for, imported, modules_run
+from harness.source.nodes import is_remark
+from harness.source.parsing import ANY_SIZE, parse
 
 HARNESS = Path(__file__).parents[1]
-# All of the harness that may ever be packed. Of this, only what is imported is.
-ALLOWED = (
-    *("model/", "system/", "sandbox/", "intake/", "written/", "tasks/", "judge/"),
+# The folders and files of the harness that students may have. Only what is imported is packed.
+MAY_GO = (
+    *("__init__.py", "model/", "source/", "system/", "sandbox/", "intake/", "written/", "judge/"),
     *("marking/rubric.py", "reports/", "kit/", "gradescope/"),
 )
-# These set suites or could solve a game. A task imports them only on the staff's side.
-STAFF_ONLY = (
-    *("harness.tasks.game.search", "harness.tasks.game.adversary", "harness.tasks.game.suite"),
-    "harness.tasks.compared.suite",
-)
+# In tasks/ each file is named, since some set suites or could solve a game. A task imports those
+# inside the functions that only staff call. The file of a part's own task class need not be here.
+TASK_FILES = """
+    calls.py methods.py pasting.py program.py sizes.py sources.py
+    compared/answers.py compared/cases.py compared/schedule.py compared/story.py compared/task.py
+    game/driver.py game/key.py game/packing.py game/paste.py game/referee.py game/rules.py
+    game/schedule.py game/shrink.py game/story.py game/task.py game/turns.py game/validation.py
+    game/withholding.py
+    tests/driver.py tests/tampering.py tests/task.py
+"""
 # The self-check, and the modules that it starts as programs.
 ROOTS = (
     *("harness.kit.selfcheck", "harness.sandbox.boot"),
@@ -55,7 +62,11 @@ def pack_library(
         files = {packed.PACK: packed.dump_pack(judge, written, limits, more)}
 
     named = {module for kind, module in modules_named(written) if kind == "import"}
-    files |= _harness(assignment.public, {*named, *handout.imports}, more_roots)
+    tasks = {type(part.task).__module__ for part in assignment.code_parts}
+    wanted = {*ROOTS, *more_roots, *named, *handout.imports}
+    files |= harness_files(HARNESS, wanted, tasks, assignment.public) | _templates()
+    for name in WHOLE_PACKAGES:
+        files |= _whole_package(name)
     for part in assignment.code_parts:
         for name in part.task.PACKAGES if judge.suites[part.label].cases else ():
             files |= _whole_package(name)
@@ -64,30 +75,49 @@ def pack_library(
     return files | {f"{public}/starter/{name}": data for name, data in handout.starter.items()}
 
 
-def _harness(public: Path, imports: set[str], more_roots: Iterable[str]) -> dict[str, bytes]:
-    """The harness's modules that are reached from `imports` and the roots, with their packages."""
+def harness_files(
+    harness: Path, imports: Iterable[str], tasks: Iterable[str], public: Path
+) -> dict[str, bytes]:
+    """The modules in `harness` that those imports lead to. Raises UserError if one may not go.
+
+    `tasks` are the modules that define the parts' task classes.
+    """
+    code = _copied(harness, (p.relative_to(harness).as_posix() for p in harness.rglob("*.py")))
+    listed = [*MAY_GO, *(f"tasks/{file}" for file in TASK_FILES.split())]
+    starts = (*(f"harness/{p}" for p in listed), *(f"{m.replace('.', '/')}.py" for m in tasks))
+    private = {path for path in code if not path.startswith(starts) and _has_code(path, code[path])}
     homes = {f"harness.{name}": home for home, names in HOMES.items() for name in names.split()}
-    wanted = {homes.get(name, name) for name in imports if name.startswith("harness.")}
-    reached = follow(HARNESS, "harness", [*ROOTS, *more_roots, *wanted], STAFF_ONLY)
-    code = {file for file in reached.files if not file.endswith("__init__.py")}
-    private = {f"harness.{f[:-3].replace('/', '.')}" for f in code if not f.startswith(ALLOWED)}
-    if private := private | {name for name in wanted if name.startswith(STAFF_ONLY)}:
-        first = min(
-            [name for name in private if any(w.startswith(name) for w in wanted)] or private
-        )
+    entries = list(files_for(homes.get(name, name) for name in imports))
+    if needed := private.intersection(entries):
         raise UserError(
-            f"{public} needs {first}, which students must not have. "
+            f"{public} needs {_module(min(needed))}, which students must not have. "
             "Move the code that imports it out of public/."
         )
-    templates = [
-        path.relative_to(HARNESS).as_posix()
-        for path in (HARNESS / "reports" / "templates").iterdir()
-        if path.stem in TEMPLATES and path.suffix in (".html", ".css", ".js")
-    ]
-    files = _copied(HARNESS, ["__init__.py", *reached.files, *templates])
-    for name in WHOLE_PACKAGES:
-        files |= _whole_package(name)
-    return files
+    run = modules_run(code, *entries, without=private, most=ANY_SIZE)
+    for path, module in run.items():
+        if needed := private.intersection(files_for(imported(module, path, in_functions=False))):
+            raise UserError(
+                f"{path} goes to students, and imports {_module(min(needed))}, which is not listed "
+                "as one that may. If it gives no answer away, list it in harness/kit/library.py. "
+                "Otherwise import it inside the function that only staff call."
+            )
+    return {path: code[path] for path in run}
+
+
+def _has_code(path: str, source: bytes) -> bool:
+    """False for an __init__.py that only says what its package is for."""
+    module = parse(source) if path.endswith("/__init__.py") else None
+    return module is None or not all(map(is_remark, module.body))
+
+
+def _module(path: str) -> str:
+    return path.removesuffix(".py").replace("/", ".")
+
+
+def _templates() -> dict[str, bytes]:
+    paths = (HARNESS / "reports" / "templates").iterdir()
+    names = (p.name for p in paths if p.stem in TEMPLATES and p.suffix in (".html", ".css", ".js"))
+    return _copied(HARNESS, (f"reports/templates/{name}" for name in names))
 
 
 def _whole_package(name: str) -> dict[str, bytes]:

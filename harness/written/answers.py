@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from harness.intake.code.source import modules_run
 from harness.model.assignment import Assignment, WrittenPart
 from harness.model.records import Answer, Findings
 from harness.model.submission import Code, Submission
+from harness.source.imports import modules_run
 from harness.written.course_text import course_text, own_words
 from harness.written.document import CannotRead, Document
 from harness.written.formats import is_code, may_hold_writing, read_document

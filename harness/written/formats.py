@@ -6,8 +6,8 @@ import unicodedata
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from harness.intake.code.source import as_python
 from harness.intake.webpage import read_webpage
+from harness.source.parsing import as_python
 from harness.written.comments import comment_blocks
 from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Document
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 
-from harness.intake.code.source import Function, called, parse
+from harness.source.nodes import Function, name_of
+from harness.source.parsing import parse
 
 MOST_CALL_DEPTH = 20  # deeper calls are taken for recursion, which keeps the search linear
 
@@ -107,7 +108,7 @@ def _loops_around_functions(places: list[_Place]) -> dict[str, float]:
     for place in places:
         node, loops = place.node, place.loops
         if isinstance(node, ast.Call):
-            uses[called(node)].append((place.function, loops))
+            uses[name_of(node.func)].append((place.function, loops))
             # A function that is passed on, as to map() or key=, is called in a loop.
             for passed in (*node.args, *(keyword.value for keyword in node.keywords)):
                 uses[_name(passed)].append((place.function, loops + 1))
@@ -152,12 +153,12 @@ def _assigned(node: ast.Assign | ast.AnnAssign, value: ast.expr) -> Iterator[tup
 
 def _is_hashed(node: ast.AST) -> bool:
     literal = isinstance(node, ast.Dict | ast.Set | ast.DictComp | ast.SetComp)
-    return literal or (isinstance(node, ast.Call) and called(node) in _HASHED)
+    return literal or (isinstance(node, ast.Call) and name_of(node.func) in _HASHED)
 
 
 def _is_sequence(node: ast.AST, names: _Names) -> bool:
     if isinstance(node, ast.Call):
-        return called(node) in _SEQUENCES
+        return name_of(node.func) in _SEQUENCES
     if isinstance(node, ast.Subscript):
         return isinstance(node.slice, ast.Slice)
     return isinstance(node, ast.List | ast.ListComp) or _name(node) in names.sequences
@@ -175,7 +176,7 @@ def _loops_in(node: ast.AST, names: _Names) -> float:
             words = ast.unparse(node).replace(".", " ").replace(",", " ").split()
             return inf if _ARRAY_PACKAGES.intersection(words) else 0
         case ast.Call():
-            return 2 if called(node) == "deepcopy" else not _is_constant_call(node, names)
+            return 2 if name_of(node.func) == "deepcopy" else not _is_constant_call(node, names)
         case ast.Subscript(slice=key):
             return isinstance(key, ast.Slice) or _holds_sequence(key, names)
         case ast.Starred():
@@ -201,7 +202,7 @@ def _loops_in(node: ast.AST, names: _Names) -> float:
 
 def _is_constant_call(call: ast.Call, names: _Names) -> bool:
     """Apart from the lines of the student's own that it runs, which are counted."""
-    name, arguments = called(call), call.args
+    name, arguments = name_of(call.func), call.args
     if name in ("get", "setdefault", "add"):
         return not any(_holds_sequence(key, names) for key in arguments[:1])
     if name in names.cached or name in ("print", "str"):

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
-from harness.intake.code.source import as_python
 from harness.judge.mends.diff import changed_lines, unified_diff
 from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
+from harness.source.parsing import as_python
 
 
 def edited(text):

@@ -9,10 +9,12 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from harness.commands.scaffold.hints import NAMED, Hints, NoStrategy
-from harness.commands.scaffold.starter import Function, assigned, last_name, public, starter
-from harness.kit.imports import follow
+from harness.commands.scaffold.starter import assigned, last_name, public, starter
 from harness.model.errors import UserError
 from harness.model.folder import MAIN
+from harness.source.imports import modules_run, with_needs
+from harness.source.nodes import Function
+from harness.source.parsing import ANY_SIZE
 
 POINTS = 5  # for each part, until the author says otherwise
 # Special methods whose answers do not depend on how the class is written.
@@ -85,10 +87,10 @@ def draft_from(name: str, path: Path) -> Draft:
         for number, line in enumerate(source.splitlines(), 1)
         if "# Fill in: " in line
     ]
-    helpers = sorted(follow(path.parent, "", [path.stem]).files - {file})
+    beside = with_needs(path.parent, [file])
     files: dict[str, str | bytes] = {
         MAIN: source,
-        **{each: (path.parent / each).read_bytes() for each in (file, *helpers)},
+        **{each: beside[each] for each in modules_run(beside, file, most=ANY_SIZE)},
         "public/assignment.md": _text(name, file, labelled),
         f"public/starter/{file}": starter(module).strip() + "\n",
     }

@@ -8,7 +8,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from harness.commands.scaffold.starter import Function, last_name
+from harness.commands.scaffold.starter import last_name
+from harness.source.nodes import Function
 
 # Defined at the top of assignment.py, where they are used.
 NAMED = {

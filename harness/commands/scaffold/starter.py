@@ -9,7 +9,7 @@ import copy
 import re
 from collections.abc import Iterator, Sequence
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
+from harness.source.nodes import Function
 
 # These say how a thing is used. Others, such as @cache, say how it is solved.
 DECORATORS = ("property", "setter", "staticmethod", "classmethod", "dataclass")

@@ -1,21 +1,22 @@
 """Chooses, among the files of a hand-in, the one to mark as a required file."""
 
-import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
 from harness.intake import limits, names
 from harness.intake.code.modules import read_modules
-from harness.intake.code.needs import needs
 from harness.intake.code.notebook import Module
 from harness.intake.code.pasted import pasted_code
 from harness.intake.code.renames import renames
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.runnable import Runnable, runnable
-from harness.intake.code.source import defined_in_text, files_imported, modules_run, parse, shape
 from harness.intake.code.stand_ins import stand_ins
-from harness.intake.code.starter import is_like_starter, is_untouched
+from harness.intake.code.starter import is_like_starter, is_starter_file
+from harness.source.imports import files_imported, modules_run
+from harness.source.needs import needs
+from harness.source.nodes import Import, shape
+from harness.source.parsing import defined_in_text, parse
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def _unclaimed(modules: Mapping[str, Module], required: RequiredFile) -> list[st
     helpers = {
         names.leaf(name)
         for path in claimed[: limits.CANDIDATES]
-        for name in files_imported(parse(code[path]), "")
+        for name in files_imported(parse(code[path]))
     }
     spare = [
         path
@@ -149,7 +150,7 @@ def _unclaimed(modules: Mapping[str, Module], required: RequiredFile) -> list[st
         return spare
     # With no names to go by, a file that imports the required one is at least known not to be it.
     first, rest = spare[: limits.CANDIDATES], spare[limits.CANDIDATES :]
-    return [p for p in first if required.name not in files_imported(parse(code[p]), "")] + rest
+    return [p for p in first if required.name not in files_imported(parse(code[p]))] + rest
 
 
 def _others_are_there(modules: Mapping[str, Module], required: RequiredFile) -> bool:
@@ -165,7 +166,7 @@ def _different(folders: Mapping[str, Runnable], required: RequiredFile) -> list[
     # A folder that is over the limit has no code, and is a rival to any other.
     paths = [path for path, folder in folders.items() if folder.code]
     too_large = [path for path in folders if path not in paths]
-    runs = {p: modules_run(folders[p].code, entry, required.fixed) for p in paths}
+    runs = {p: modules_run(folders[p].code, entry, without=required.fixed) for p in paths}
     uses = {p: {folders[p].paths[name] for name in runs[p]} - {p} for p in paths}
     # What another candidate imports is its helper, unless it is the very file that was asked for.
     for path in reversed(list(paths)):
@@ -175,7 +176,7 @@ def _different(folders: Mapping[str, Runnable], required: RequiredFile) -> list[
     paths = [
         p for p in paths if (tree := entries[p]) is None or shape(tree.body) != shape([])
     ] or paths
-    paths = [p for p in paths if not is_untouched(entries[p], required)] or paths
+    paths = [p for p in paths if not is_starter_file(entries[p], required)] or paths
     distinct: dict[object, str] = {}
     for path in paths:
         key = []
@@ -184,7 +185,7 @@ def _different(folders: Mapping[str, Runnable], required: RequiredFile) -> list[
             if name == entry and not required.runs_whole:
                 # A notebook and its export differ only in experiments.
                 body = needs([body], required.defines)[0] or body
-                body = [node for node in body if not isinstance(node, ast.Import | ast.ImportFrom)]
+                body = [node for node in body if not isinstance(node, Import)]
             key.append(shape(body) if module else folders[path].code[name])
         distinct.setdefault(tuple(key), path)
     paths = list(distinct.values())

@@ -6,10 +6,9 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from harness.intake import limits
 from harness.intake.archives.tree import Unreadable
-from harness.intake.code.source import parse_or_raise
 from harness.intake.names import leaf, usable
+from harness.source.parsing import PARSED_BYTES, parse_or_raise
 
 _PYTHON_INSIDE = ("time", "timeit", "capture", "prun", "python", "python3")
 _TIMED = re.compile(r"(\s*)%time +(.*)")
@@ -43,8 +42,8 @@ def read_cells(data: bytes) -> list[Cell]:
         ]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Unreadable("is damaged, or is not a notebook") from error
-    if sum(len(text) for _, text, _ in found) > limits.PARSED_BYTES:
-        raise Unreadable(f"has more than {limits.PARSED_BYTES // 1000} kB of code")
+    if sum(len(text) for _, text, _ in found) > PARSED_BYTES:
+        raise Unreadable(f"has more than {PARSED_BYTES // 1000} kB of code")
     return [_cell(n, text, count if isinstance(count, int) else 0) for n, text, count in found]
 
 
@@ -67,7 +66,7 @@ def _cell(number: int, text: str, count: int) -> Cell:
 def without_magics(lines: list[str]) -> tuple[list[str], list[ast.stmt] | None]:
     """Blank IPython's own lines. Only the parser can tell `%n` from the rest of `a\\n%n`."""
     lines = list(lines)
-    for _ in range(min(_MOST_MAGICS, 2 + limits.PARSED_BYTES // (1 + sum(map(len, lines))))):
+    for _ in range(min(_MOST_MAGICS, 2 + PARSED_BYTES // (1 + sum(map(len, lines))))):
         try:
             return lines, parse_or_raise("\n".join(lines)).body
         except SyntaxError as error:

@@ -1,16 +1,18 @@
 """Takes demonstrations out of modules, leaving every other line where it was."""
 
 import ast
-import copy
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import TypeGuard
 
-from harness.intake.code.effects import bound_name, effects, root, runs_now
-from harness.intake.code.needs import Import, is_main_guard, needs
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Definition, files_imported, modules_run
 from harness.model.task import Task
+from harness.source.effects import effects
+from harness.source.imports import files_imported, modules_run
+from harness.source.main_guard import on_import
+from harness.source.needs import needs
+from harness.source.nodes import Definition, Import, bound_name, find, importing_only, root_name
+from harness.source.scopes import runs_now
 
 _ACTIVE = (ast.Call, ast.While, ast.For, ast.Raise, ast.Assert)
 _MOST_ROUNDS = 500
@@ -20,7 +22,7 @@ def without_demos(
     code: Mapping[str, bytes], required: RequiredFile, task: Task
 ) -> tuple[list[str], dict[str, bytes]]:
     """What was changed, in words, and the code after it."""
-    modules = modules_run(code, required.name, required.fixed)
+    modules = modules_run(code, required.name, without=required.fixed)
     kept = _kept(modules, task)
     # The starter's other files are the game, whose import can start it or open a window.
     game = required.starter.keys() - {*required.fixed, *(each.file for each in required.every_task)}
@@ -29,7 +31,7 @@ def without_demos(
     for path, (needed, used) in kept.items():
         module = modules[path]
         assert module
-        spare = [node for node in module.body if node not in needed and not is_main_guard(node)]
+        spare = [node for node in module.body if node not in needed and on_import([node])]
         demos = [node for node in spare if _is_active(node)]
         imports = [
             node
@@ -67,11 +69,10 @@ def _kept(
             continue
         needed, used = needs([module.body], wanted[path])
         kept[path] = set(needed), used
-        nodes = [each for node in needed for each in ast.walk(node)]
-        aliases = [each for each in nodes if isinstance(each, ast.alias)]
+        aliases = find(ast.alias, *needed)
         bound = set(map(bound_name, aliases))
         taken = {alias.name for alias in aliases} | (used if "*" in bound else set())
-        taken |= {n.attr for n in nodes if isinstance(n, ast.Attribute) and root(n) in bound}
+        taken |= {n.attr for n in find(ast.Attribute, *needed) if root_name(n) in bound}
         for other in sorted({name for node in needed for name in files_imported(node, path)}):
             if other in modules and (other not in wanted or not taken <= wanted[other]):
                 wanted[other] = wanted.get(other, set()) | taken
@@ -80,9 +81,7 @@ def _kept(
 
 
 def _is_active(node: ast.stmt) -> bool:
-    if isinstance(node, Definition) or is_main_guard(node):
-        return False
-    return any(isinstance(each, _ACTIVE) for each in runs_now(node))
+    return not isinstance(node, Definition) and any(isinstance(n, _ACTIVE) for n in runs_now(node))
 
 
 def _is_noisy(module: ast.Module) -> bool:
@@ -99,11 +98,9 @@ def _unused_imports(
     edits: list[tuple[ast.stmt, str]] = []
     for node in module.body:
         if isinstance(node, Import) and not (node in needed and node.names[0].name == "*"):
-            aliases = [alias for alias in node.names if bound_name(alias) in used]
-            if len(aliases) < len(node.names):
-                trimmed = copy.copy(node)
-                trimmed.names = aliases
-                edits.append((node, ast.unparse(trimmed) if aliases else "pass"))
+            kept = importing_only(node, used)
+            if kept is None or kept.names != node.names:
+                edits.append((node, ast.unparse(kept) if kept else "pass"))
     return edits
 
 

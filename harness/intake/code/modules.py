@@ -6,7 +6,7 @@ from harness.intake import limits, names
 from harness.intake.archives.tree import Unreadable
 from harness.intake.code.notebook import Module, read_notebook
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import as_python
+from harness.source.parsing import as_python
 
 
 def read_modules(

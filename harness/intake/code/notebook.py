@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from harness.intake.code.cells import Cell, read_cells
-from harness.intake.code.effects import bound_name
-from harness.intake.code.needs import Import, needs
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Definition, defined_in_text
 from harness.intake.code.starter import is_starters, methods_asked
 from harness.intake.names import stem
+from harness.source.needs import needs
+from harness.source.nodes import Definition, Import, importing_only
+from harness.source.parsing import defined_in_text
 
 Line = tuple[Cell, int, str]  # its cell, its number there, its text
 
@@ -116,8 +116,7 @@ def _lines(cell: Cell, statements: list[ast.stmt], used: set[str]) -> list[Line]
     lines = []
     for node in statements:
         if isinstance(node, Import):  # `import numpy, matplotlib` may be half needed
-            node.names = [alias for alias in node.names if bound_name(alias) in used]
-            lines.append((cell, node.lineno, ast.unparse(node)))
+            lines.append((cell, node.lineno, ast.unparse(importing_only(node, used) or node)))
             continue
         first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
         texts = list(cell.lines[first - 1 : node.end_lineno])

@@ -2,11 +2,10 @@
 
 import re
 
-from harness.intake import limits
 from harness.intake.code.notebook import Module
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import as_python, defined_in_text, parse, parse_or_raise
 from harness.intake.webpage import read_webpage
+from harness.source.parsing import PARSED_BYTES, as_python, defined_in_text, parse, parse_or_raise
 
 _CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\w)", re.M)
 
@@ -14,7 +13,7 @@ _CODE_STARTS = re.compile(r"^(?:import \w|from [\w.]+ import |class \w|def \w|@\
 def pasted_code(name: str, data: bytes, required: RequiredFile) -> Module | None:
     is_page = name.lower().endswith((".html", ".htm"))
     is_text = name.lower().endswith((".txt", ".md")) or "." not in name
-    if len(data) > limits.PARSED_BYTES or not (is_page or is_text):
+    if len(data) > PARSED_BYTES or not (is_page or is_text):
         return None
     text = as_python(data).decode(errors="replace")
     if not any(wanted in text for wanted in required.defines):

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from harness.intake.code.effects import effects
-from harness.intake.code.methods import (
+from harness.intake.code.required import RequiredFile
+from harness.intake.code.stand_ins import StandIn, stand_ins
+from harness.intake.code.starter import is_starters, starter_functions
+from harness.model.task import Task
+from harness.source.effects import effects
+from harness.source.functions import (
     least_arguments,
     likeness,
     methods_of,
     returns_something,
     takes_as,
 )
-from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Function, called, modules_run, parse
-from harness.intake.code.stand_ins import StandIn, stand_ins
-from harness.intake.code.starter import is_starters, starter_functions
-from harness.model.task import Task
+from harness.source.imports import modules_run
+from harness.source.nodes import Function, find, name_of
+from harness.source.parsing import parse
 
 _MOST = 3
 _MOST_MODULES = 20
@@ -45,7 +47,7 @@ class _Program:
 
 def renames(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> list[Reading]:
     """Each way to read the code, likeliest first."""
-    run = modules_run(code, required.name, required.fixed)
+    run = modules_run(code, required.name, without=required.fixed)
     if (entry := run[required.name]) is None:
         return []
     rest = [path for path in sorted(code) if path.endswith(".py") and path not in run]
@@ -119,15 +121,16 @@ def _classes(program: _Program) -> Iterator[Reading]:
     required, task, entry = program.required, program.task, program.required.name
     taken = {name for each in required.every_task for name in each.defines} - set(task.defines)
     proper = task.defines[0]
-    classes = {
-        node.name: (path, node)
+    homes = {
+        node: path
         for path, module in reversed(program.modules.items())
         for node in module.body
         if isinstance(node, ast.ClassDef)
     }
+    classes = {node.name: node for node in homes}
     built = {each.name: each.script for each in program.stand_ins if each.proper == proper}
     present = proper in program.provided
-    is_starter = present and proper in classes and is_starters(classes[proper][1], required)
+    is_starter = present and proper in classes and is_starters(classes[proper], required)
     ranked = []
     for name in [name for name in classes if name not in taken][-_MOST_CLASSES:]:
         methods = methods_of(name, classes)
@@ -143,7 +146,7 @@ def _classes(program: _Program) -> Iterator[Reading]:
     for _, name, is_proper, swap, in_use in sorted(ranked, key=lambda each: each[0])[:_MOST]:
         said, lines, code = [], [], dict(program.code)
         if not is_proper:
-            path = classes[name][0]
+            path = homes[classes[name]]
             said.append(f"used {name} from {path} as {proper}{_because(built.get(name))}")
             lines.append(_binding(path, name, proper, entry))
         if swap:
@@ -178,7 +181,7 @@ def _swaps(methods: Mapping[str, Function], program: _Program) -> list[_Swap | N
             takes_more = model is not None and least_arguments(model) > 1
             call = f"{each.name}()" if takes_more else _as_own_call(each.call, methods)
             swaps.setdefault((each.proper, call), _Swap(each.proper, call, each.script))
-    inner = {n.attr for m in methods.values() for n in ast.walk(m) if isinstance(n, ast.Attribute)}
+    inner = {node.attr for node in find(ast.Attribute, *methods.values())}
     for proper in [name for name in program.task.methods if name not in methods]:
         model = ours.get(proper)
         fits = [
@@ -195,9 +198,9 @@ def _swaps(methods: Mapping[str, Function], program: _Program) -> list[_Swap | N
 def _as_own_call(call: ast.Call, methods: Mapping[str, Function]) -> str:
     """A script's call as the object could make it: a variable can only be what it was built on."""
     kept = "None"
-    for node in ast.walk(methods["__init__"]) if "__init__" in methods else ():
-        if kept == "None" and isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
+    for node in find(ast.Assign, methods.get("__init__")):
+        if kept == "None" and isinstance(node.value, ast.Name):
             kept = f"self.{getattr(node.targets[0], 'attr', '')}"
     passed = [("", value) for value in call.args] + [(f"{k.arg}=", k.value) for k in call.keywords]
     texts = [key + (repr(v.value) if isinstance(v, ast.Constant) else kept) for key, v in passed]
-    return f"{called(call)}({', '.join(texts)})"
+    return f"{name_of(call.func)}({', '.join(texts)})"

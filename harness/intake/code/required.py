@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.intake import names
-from harness.intake.code.source import as_python, defined_in_text
 from harness.model.assignment import Assignment, files_in
 from harness.model.task import Task
+from harness.source.parsing import as_python, defined_in_text
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from harness.intake import limits, names
 from harness.intake.code.notebook import Module
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import files_imported, modules_run
+from harness.source.imports import files_wanted, modules_run
 
 _NOT_DATA = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".html", ".htm", ".pages", ".pptx", ".tex"),
@@ -52,8 +52,7 @@ def runnable(
         run = modules_run(
             {n: modules[p].source for n, p in elsewhere.items()} | code, required.name
         )
-        wanted = {name for path, module in run.items() for name in files_imported(module, path)}
-        for name in elsewhere.keys() & (wanted | starter.keys()) - paths.keys():
+        for name in elsewhere.keys() & (files_wanted(run) | starter.keys()) - paths.keys():
             paths[name], code[name] = elsewhere[name], modules[elsewhere[name]].source
         doubts += [why for name, why in clashes.items() if name in run and name not in starter]
     room = limits.CODE_BYTES - sum(map(len, code.values()))

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from harness.intake import names
-from harness.intake.code.methods import likeness, methods_of, returns_something, takes_as
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import Definition, Function, called, modules_run, parse, shape
 from harness.intake.code.starter import methods_asked, starter_functions
 from harness.model.task import Task
+from harness.source.functions import likeness, methods_of, returns_something, takes_as
+from harness.source.imports import modules_run
+from harness.source.nodes import Definition, Function, find, name_of, names_in, shape
+from harness.source.parsing import parse
 
 _MOST_SCRIPTS = 20
 _MOST_CLASSES = 50
@@ -52,7 +54,7 @@ def stand_ins(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> 
     scripts = list(islice(_scripts(code, required, task), _MOST_SCRIPTS))
     if not scripts:
         return []
-    run = modules_run(code, required.name, required.fixed)
+    run = modules_run(code, required.name, without=required.fixed)
     work = _work(reversed([module for module in run.values() if module]), required, task)
     found: list[StandIn] = []
     for path in scripts:
@@ -64,7 +66,7 @@ def stand_ins(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> 
             module = parse(code[path])
             usual = _calls(parse(ours))
             found += _in_script(path, _calls(module), usual, work, required, task) if module else []
-            mentioned = _mentions([module]) if module else _words(code[path])
+            mentioned = _mentions(module) if module else _words(code[path])
             for name in work.marked.keys() & usual.keys() - mentioned:
                 if not any(each.script == path for each in found):
                     found.append(StandIn(path, name))
@@ -96,7 +98,7 @@ def _starters_copy(path: str, required: RequiredFile) -> bytes:
 def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> _Work:
     body = [node for module in modules for node in module.body]
     functions = {node.name: node for node in body if isinstance(node, Function)}
-    classes = {node.name: ("", node) for node in body if isinstance(node, ast.ClassDef)}
+    classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
     asked = {name for each in required.every_task for name in (*each.defines, *each.methods)}
     methods = methods_asked(required, task)
     asked.update(methods)
@@ -112,10 +114,10 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
             if isinstance(member, Function):  # a special method runs without being named
                 is_special = isinstance(node, ast.ClassDef) and member.name.startswith("__")
                 owner = getattr(node if is_special else member, "name", "")
-                uses.setdefault(owner, set()).update(_mentions([member]))
+                uses.setdefault(owner, set()).update(_mentions(member))
             elif isinstance(member, ast.Assign):
-                for target in _mentions(member.targets):
-                    uses.setdefault(target, set()).update(_mentions([member.value]))
+                for target in _mentions(*member.targets):
+                    uses.setdefault(target, set()).update(_mentions(member.value))
     used = set(asked)
     queue = list(asked)
     for name in queue:
@@ -168,12 +170,10 @@ def _in_script(
 
 def _calls(module: ast.AST | None) -> dict[str, list[ast.Call]]:
     """By the name of what is called, as its own module has it."""
-    nodes = list(ast.walk(module)) if module else []
-    real = {node.asname: node.name for node in nodes if isinstance(node, ast.alias)}
+    real = {alias.asname: alias.name for alias in find(ast.alias, module)}
     found: dict[str, list[ast.Call]] = {}
-    for node in nodes:
-        if isinstance(node, ast.Call):
-            found.setdefault(real.get(called(node), called(node)), []).append(node)
+    for call in find(ast.Call, module):
+        found.setdefault(real.get(name_of(call.func), name_of(call.func)), []).append(call)
     return found
 
 
@@ -195,12 +195,10 @@ def _arguments(call: ast.Call) -> int:
     return len(call.args) + len(call.keywords)
 
 
-def _mentions(nodes: Iterable[ast.AST]) -> set[str]:
-    every = [each for node in nodes for each in ast.walk(node)]
-    renamed = {node.asname for node in every if isinstance(node, ast.alias)}
-    found = {node.id for node in every if isinstance(node, ast.Name)} - renamed
-    found |= {node.name for node in every if isinstance(node, ast.alias) and node.asname}
-    return found | {node.attr for node in every if isinstance(node, ast.Attribute)}
+def _mentions(*trees: ast.AST) -> set[str]:
+    """With what is imported under another name going by its own."""
+    renamed = {alias.asname: alias.name for alias in find(ast.alias, *trees) if alias.asname}
+    return {*renamed.values(), *(names_in(*trees) - renamed.keys())}
 
 
 def _words(source: bytes) -> set[str]:

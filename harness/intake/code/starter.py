@@ -2,97 +2,73 @@
 
 import ast
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from harness.intake.code.needs import Import, needs
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.source import (
-    Definition,
-    Function,
-    called,
-    modules_run,
-    parse,
-    shape,
-)
 from harness.model.task import Task
+from harness.source.imports import modules_run
+from harness.source.needs import needs
+from harness.source.nodes import Definition, Function, find, name_of, shape
+from harness.source.parsing import parse
+from harness.source.reach import is_untouched
+
+
+@functools.cache
+def _starter(source: bytes) -> ast.Module:
+    return parse(source) or ast.Module([], [])
+
+
+def _ours(required: RequiredFile) -> ast.Module:
+    """The starter's version of the file, which is empty if it has none."""
+    return _starter(required.starter.get(required.name, b""))
 
 
 def is_starters(node: ast.stmt, required: RequiredFile) -> bool:
     """Whether this class or function is the one in the starter, unchanged."""
-    return shape([node]) in _shapes(required.starter.get(required.name, b""))
-
-
-@functools.cache
-def _shapes(source: bytes) -> frozenset[object]:
-    module = parse(source)
-    return frozenset(shape([node]) for node in module.body) if module else frozenset()
+    return shape([node]) in (shape([ours]) for ours in _ours(required).body)
 
 
 def starter_functions(required: RequiredFile) -> Mapping[str, Function]:
     """The functions and methods in the starter's version of the file, by name."""
-    return _functions(required.starter.get(required.name, b""))
+    return {node.name: node for node in ast.walk(_ours(required)) if isinstance(node, Function)}
 
 
-@functools.cache
-def _functions(source: bytes) -> Mapping[str, Function]:
-    module = parse(source) or ast.Module([], [])
-    return {node.name: node for node in ast.walk(module) if isinstance(node, Function)}
-
-
-def methods_asked(required: RequiredFile, task: Task) -> tuple[str, ...]:
+def methods_asked(required: RequiredFile, task: Task) -> Sequence[str]:
     """The task's methods or, if it does not list them, those of the starter's class."""
-    classes = _public_methods(required.starter.get(required.name, b""))
-    return task.methods or (classes.get(task.defines[0], ()) if task.defines else ())
+    ours = [node for node in _ours(required).body if isinstance(node, ast.ClassDef)]
+    members = [member for node in ours if node.name in task.defines[:1] for member in node.body]
+    return task.methods or [m.name for m in members if isinstance(m, Function) and m.name[0] != "_"]
 
 
-@functools.cache
-def _public_methods(source: bytes) -> Mapping[str, tuple[str, ...]]:
-    module = parse(source) or ast.Module([], [])
-    return {
-        node.name: tuple(m.name for m in node.body if isinstance(m, Function) and m.name[0] != "_")
-        for node in module.body
-        if isinstance(node, ast.ClassDef)
-    }
-
-
-def is_untouched(module: ast.Module | None, required: RequiredFile) -> bool:
-    """Whether it is the starter's version, but for comments, imports and demonstrations."""
-    if module is None:
+def is_starter_file(module: ast.Module | None, required: RequiredFile) -> bool:
+    name, names = required.name, () if required.runs_whole else required.defines
+    if module is None or (names and name not in required.starter):
         return False
-    if required.runs_whole:
-        ours = parse(required.starter.get(required.name, b""))
-        return ours is not None and shape(module.body) == shape(ours.body)
-    own = [node for node in module.body if isinstance(node, Definition)]
-    own_needs = [n for n in needs([module.body], required.defines)[0] if not isinstance(n, Import)]
-    return bool(own_needs) and all(is_starters(node, required) for node in own + own_needs)
+    return is_untouched({name: module}, {name: _ours(required)}, names, "" if names else name)
 
 
 def is_like_starter(module: ast.Module | None, required: RequiredFile) -> bool:
     """Whether it does nothing that the starter does not, as with another edition of the starter."""
-    if required.runs_whole:
-        return is_untouched(module, required)
-    ours = parse(required.starter.get(required.name, b""))
-    if module is None or ours is None:
-        return False
-    theirs, allowed = (_doings(each, required) for each in (module, ours))
+    if required.runs_whole or module is None:
+        return is_starter_file(module, required)
+    theirs, allowed = (_features(each, required) for each in (module, _ours(required)))
     return {each for each in allowed if each.isidentifier()} <= theirs <= allowed
 
 
-def _doings(module: ast.Module, required: RequiredFile) -> set[str]:
+def _features(module: ast.Module, required: RequiredFile) -> set[str]:
     """What it defines and calls, its numbers, and its kinds of loop and arithmetic."""
     found = {node.name for node in module.body if isinstance(node, Definition)}
-    for statement in needs([module.body], required.defines)[0]:
-        for node in ast.walk(statement):
-            if isinstance(node, Definition):
-                found.add(node.name)
-            elif isinstance(node, ast.Call):
-                found.add(f"{called(node)}()")
-            elif isinstance(node, ast.For | ast.While | ast.comprehension):
-                found.add("a loop")
-            elif isinstance(node, ast.Constant) and isinstance(node.value, int):
-                found.add(f"number {node.value:x}")
-            elif isinstance(node, ast.BinOp | ast.AugAssign) and not isinstance(node.op, ast.BitOr):
-                found.add(f"operator {type(node.op).__name__}")
+    for node in find(ast.AST, *needs([module.body], required.defines)[0]):
+        if isinstance(node, Definition):
+            found.add(node.name)
+        elif isinstance(node, ast.Call):
+            found.add(f"{name_of(node.func)}()")
+        elif isinstance(node, ast.For | ast.While | ast.comprehension):
+            found.add("a loop")
+        elif isinstance(node, ast.Constant) and isinstance(node.value, int):
+            found.add(f"number {node.value:x}")
+        elif isinstance(node, ast.BinOp | ast.AugAssign) and not isinstance(node.op, ast.BitOr):
+            found.add(f"operator {type(node.op).__name__}")
     return found
 
 
@@ -157,13 +133,8 @@ def _offered(module: ast.Module) -> set[str]:
 
 def _borrowed(code: Mapping[str, bytes], required: RequiredFile) -> set[str]:
     """The names that the code which is run may take from another module or its objects."""
-    found = set()
-    for module in filter(None, modules_run(code, required.name, required.fixed).values()):
-        for node in ast.walk(module):
-            if isinstance(node, ast.ImportFrom):
-                found |= {alias.name for alias in node.names}
-                if node.names[0].name == "*":
-                    found |= {n.id for n in ast.walk(module) if isinstance(n, ast.Name)}
-            elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "self":
-                found.add(node.attr)
-    return found
+    modules = modules_run(code, required.name, without=required.fixed).values()
+    found = {alias.name for node in find(ast.ImportFrom, *modules) for alias in node.names}
+    if "*" in found:
+        found |= {node.id for node in find(ast.Name, *modules)}
+    return found | {n.attr for n in find(ast.Attribute, *modules) if name_of(n.value) != "self"}

@@ -11,12 +11,13 @@ from harness.intake.archives import tree
 from harness.intake.archives.listing import open_archive, seekable
 from harness.intake.archives.tree import Entry, Unreadable
 from harness.intake.code.required import starter_files
-from harness.intake.code.source import imported, parse
 from harness.intake.roster import layout
 from harness.intake.roster.downloads import from_download
 from harness.intake.roster.hand_in import HandIn
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
+from harness.source.imports import packages_imported
+from harness.source.parsing import PARSED_BYTES, parse
 
 _ACCEPTED = "Give a class folder, an LMS download, or one student's folder, .zip, .py or .ipynb."
 
@@ -180,8 +181,8 @@ def _lone_file(file: Entry, assignment: Assignment) -> HandIn:
     beside = {e.name: e for e in tree.children(folder) if e.name != file.name}
     own = [file]
     for entry in own:
-        module = parse(tree.read(entry, limits.PARSED_BYTES)) if entry.kind == "file" else None
-        for top in sorted({name.partition(".")[0] for name in imported(module)}):
+        module = parse(tree.read(entry, PARSED_BYTES)) if entry.kind == "file" else None
+        for top in sorted(packages_imported(module)):
             own += [beside.pop(name) for name in (f"{top}.py", top) if name in beside]
     return replace(hand_in, items=tuple((entry.name, entry) for entry in own))
 

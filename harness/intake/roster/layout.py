@@ -7,8 +7,9 @@ from harness.intake import limits, names
 from harness.intake.archives.gather import gather
 from harness.intake.archives.tree import Entry
 from harness.intake.code.required import required_files, starter_files
-from harness.intake.code.source import imported, parse
 from harness.model.assignment import Assignment
+from harness.source.imports import packages_imported
+from harness.source.parsing import parse
 
 _TUTORS = re.compile(
     r"(?:readme|licen[cs]e|makefile|notes?|todo|instructions|requirements|rubric|roster|index"
@@ -88,8 +89,5 @@ def _is_code(entry: Entry) -> bool:
 
 def _helpers(loose: Sequence[Entry]) -> set[str]:
     """The names of the files that the first few of `loose` import."""
-    found = set()
-    for entry in loose[: limits.CANDIDATES]:
-        for data in gather([("", entry)]).files.values():
-            found |= {f"{name.partition('.')[0]}.py" for name in imported(parse(data))}
-    return found
+    files = gather(("", entry) for entry in loose[: limits.CANDIDATES]).files.values()
+    return {f"{name}.py" for data in files for name in packages_imported(parse(data))}

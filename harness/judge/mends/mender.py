@@ -6,7 +6,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from harness.intake.code.source import as_python
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
@@ -21,6 +20,7 @@ from harness.model.runs import Case, Run, Suite
 from harness.model.submission import Code
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted
+from harness.source.parsing import as_python
 
 LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer one
 MOST_FILES = 3  # the part's own, and helpers

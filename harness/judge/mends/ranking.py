@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 
-from harness.intake.code.source import parse
 from harness.judge.mends.borrowed import borrowed_edits
 from harness.judge.mends.expressions import expression_edits
 from harness.judge.mends.names import name_edits
 from harness.judge.mends.parsed import Edit, Function, Parsed, is_remark, last_line
 from harness.judge.mends.scope import scopes
 from harness.judge.mends.statements import statement_edits
+from harness.source.parsing import parse
 
 MOST_LISTED = 20_000  # several times what the budget can try
 UNKNOWN = 0.4  # the suspicion on a line that the cases say nothing about

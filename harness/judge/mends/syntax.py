@@ -4,8 +4,8 @@ import keyword
 import re
 from collections.abc import Iterator
 
-from harness.intake.code.source import parse_or_raise
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Splice
+from harness.source.parsing import parse_or_raise
 
 # What is typed, as a pattern for one line without its comment, and what was meant.
 _SLIPS = (

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 
-from harness.model.imports import files_imported
+from harness.source.imports import files_imported
 
 # Ways to reach the test runner, its frames or the marker's channel.
 REACHES = frozenset(
@@ -19,6 +19,7 @@ def planted(name: str) -> bytes:
     return f"""
 
 import unittest as _unittest
+from harness.source.imports import files_imported
 
 def test_{name}():
     assert [len("{name}")] == [0]

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, read_error
-from harness.model.imports import with_needs
 from harness.model.records import Failure, Score
 from harness.model.runs import (
     ALL,
@@ -25,6 +24,7 @@ from harness.model.story import Fact, Story
 from harness.model.task import CHILD, Child, Session, SuiteContext, Task
 from harness.model.values import Json
 from harness.model.words import counted, led_by
+from harness.source.imports import with_needs
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
 

@@ -1,11 +1,11 @@
-"""Compares the functions and methods that a student wrote with those that are asked for."""
+"""Describes functions and classes: their methods, their arguments and whether they answer."""
 
 import ast
 import difflib
 from collections.abc import Mapping
 from itertools import islice
 
-from harness.intake.code.source import Function
+from harness.source.nodes import Function, name_of
 
 _MOST_BASES = 20
 
@@ -18,16 +18,14 @@ def least_arguments(function: Function) -> int:
     return len(function.args.posonlyargs + function.args.args) - len(function.args.defaults)
 
 
-def methods_of(name: str, classes: Mapping[str, tuple[str, ast.ClassDef]]) -> dict[str, Function]:
-    """With those inherited from the student's other classes."""
+def methods_of(name: str, classes: Mapping[str, ast.ClassDef]) -> dict[str, Function]:
+    """With those inherited from the others in `classes`."""
     family = [name]
     found: dict[str, Function] = {}
     for member in islice(family, _MOST_BASES):
-        node = classes[member][1]
+        node = classes[member]
         found = {each.name: each for each in node.body if isinstance(each, Function)} | found
-        bases = [
-            getattr(base, "attr", getattr(base, "id", "")) for base in node.bases[:_MOST_BASES]
-        ]
+        bases = map(name_of, node.bases[:_MOST_BASES])
         family += [base for base in bases if base in classes and base not in family]
     return found
 

@@ -4,20 +4,20 @@ import ast
 import builtins
 from collections.abc import Collection, Sequence
 
-from harness.intake import limits
-from harness.intake.code.effects import Effects, effects
-from harness.intake.code.source import Definition, called
+from harness.source.effects import Effects, effects
+from harness.source.main_guard import on_import
+from harness.source.nodes import Definition, Import, name_of
 
-Import = ast.Import | ast.ImportFrom
+MOST_STATEMENTS = 1_000  # a module or notebook with more at its top level is kept whole
 
 
 def needs(
     cells: Sequence[Sequence[ast.stmt]], wanted: Collection[str]
 ) -> tuple[list[ast.stmt], set[str]]:
     """The statements needed for `wanted` to work, in order, and the global names that they use."""
-    nodes = [node for cell in cells for node in cell if not is_main_guard(node)]
+    nodes = [node for cell in cells for node in cell if on_import([node])]
     facts = [effects(node) for node in nodes]
-    if len(nodes) > limits.STATEMENTS:
+    if len(nodes) > MOST_STATEMENTS:
         return nodes, {name for fact in facts for name in fact.sets}
     trials = _trials(nodes, facts, wanted)
     doubtful = set()  # what follows the last definition in a cell that tries the code out
@@ -85,25 +85,16 @@ def needs(
     return [nodes[at] for at in sorted(kept)], used
 
 
-def is_main_guard(node: ast.stmt) -> bool:
-    if not isinstance(node, ast.If) or node.orelse or not isinstance(node.test, ast.Compare):
-        return False
-    sides = (node.test.left, node.test.comparators[0])
-    words = {getattr(side, "id", None) or getattr(side, "value", None) for side in sides}
-    return isinstance(node.test.ops[0], ast.Eq) and words == {"__name__", "__main__"}
-
-
 def _defines(node: ast.stmt) -> bool:
     is_alias = isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Lambda)
     return is_alias or isinstance(node, Definition | Import)
 
 
 def _is_setting(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.module == "__future__"
-    if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
-        return False
-    return called(node.value) == "setrecursionlimit"
+    match node:
+        case ast.Expr(ast.Call(function)):
+            return name_of(function) == "setrecursionlimit"
+    return isinstance(node, ast.ImportFrom) and node.module == "__future__"
 
 
 def _trials(nodes: list[ast.stmt], facts: list[Effects], wanted: Collection[str]) -> set[ast.stmt]:
