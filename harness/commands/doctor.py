@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     from harness.kit.packed import PRACTICE_SEED
     from harness.sandbox.imports import prove_imports
     from harness.sandbox.launch import open_launcher
-    from harness.sandbox.setting import Confinement
+    from harness.sandbox.setting import confinement_for
     from harness.system.scratch import scratch_folder
     from harness.workspace.course import open_course
 
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     assignment, limits = course.assignment, course.config.limits
     _say(f"      {assignment.name}, with {limits.memory_mb} MB and {limits.seconds:g} seconds")
-    confinement: Confinement = "trusted" if args.trusted else "kernel"
+    confinement = confinement_for(args.trusted)
     with ExitStack() as stack:
         with check("Code runs, with no sandbox" if args.trusted else "The sandbox holds"):
             scratch = stack.enter_context(scratch_folder())

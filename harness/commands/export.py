@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 
 from harness.lms.columns import number
+from harness.lms.upload import READERS
 from harness.marking.changes import say_changes
 from harness.system.terminal import plain
-from harness.workspace.exports import READERS, fill, with_export
+from harness.workspace.exports import fill, with_export
 from harness.workspace.gradebook import locked_gradebook
 from harness.workspace.store import Export
 
@@ -48,12 +49,14 @@ def _pair(text: str) -> tuple[str, str]:
 def run(args: argparse.Namespace) -> int:
     with locked_gradebook(args) as book:
         course, export = book.course, Export("", args.column, args.out_of, args.pair)
-        book.save_run(with_export(course, book.run, book.records, args.lms, args.sheet, export))
-        outcome = book.publish(args.jobs)
-        filled = fill(course, book.run, book.results(), args.lms)
-    lines = filled.notes(course.reports / "export", SHOWN)
-    others = [notice for lms, notice in outcome.notices.items() if lms != args.lms]
-    if news := [*say_changes(outcome.changes), *others]:
+        book.save_manifest(
+            with_export(course, book.manifest, book.records, args.lms, args.sheet, export)
+        )
+        update = book.publish(args.jobs)
+        upload = fill(course, book.manifest, book.results(), args.lms)
+    lines = upload.notes(course.reports / "export", SHOWN)
+    others = [notice for lms, notice in update.notices.items() if lms != args.lms]
+    if news := [*say_changes(update.changes), *others]:
         lines += ["", *news]
     for line in lines:
         print(plain(line))

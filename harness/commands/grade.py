@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
 
     began = time.monotonic()
     with marking(args) as done:
-        outcome = done.book.publish(args.jobs, remarked=True)
+        update = done.book.publish(args.jobs, remarked=True)
     heading = f"Marked {counted(done.marked, 'submission')} in {time.monotonic() - began:.1f} s"
     if done.reused:
         heading += f", {done.reused:,} of them unchanged"
@@ -36,20 +36,20 @@ def run(args: argparse.Namespace) -> int:
     lines = [f"{heading}."]
     if others := len(done.book.records) - done.marked:
         lines.append(f"Kept the rest of the class ({counted(others, 'student')}) as it was.")
-    if done.last and done.last.key != done.book.run.key:
+    if done.last and done.last.key != done.book.manifest.key:
         before = f"{counted(len(done.last.ids), 'student')} from {Path(done.last.source).name}"
         lines.append(
             f"This replaces the reports of another class ({before}), whose marks are kept."
         )
-    elif done.last and (gone := sorted(set(done.last.ids) - set(done.book.run.ids))):
+    elif done.last and (gone := sorted(set(done.last.ids) - set(done.book.manifest.ids))):
         who = ", ".join(gone[:MOST_NAMED]) + ", …" * (len(gone) > MOST_NAMED)
         lines.append(
             f"No longer among the hand-ins, so left out of the reports: "
             f"{counted(len(gone), 'student')} ({who}). Any tutors' marks for them are kept."
         )
-    lines += [*_summary(done.book), *outcome.lines()]
+    lines += [*_summary(done.book), *update.lines()]
     for lms in done.last.exports if done.last else ():
-        if lms not in done.book.run.exports and lms not in outcome.notices:
+        if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")
     for line in (*lines, f"Reports: {args.reports / 'index.html'}"):
         print(plain(line))

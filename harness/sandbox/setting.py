@@ -13,6 +13,11 @@ LONGEST_LINE = 8 << 20  # that a process may send
 OUT_OF_MEMORY = 77  # the exit status of a process with too little memory left to say so
 
 
+def confinement_for(trusted: bool) -> Confinement:
+    """For a staff command, by whether it was given --trusted."""
+    return "trusted" if trusted else "kernel"
+
+
 @dataclass(frozen=True)
 class Limits:
     memory_mb: int = 512

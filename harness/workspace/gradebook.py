@@ -21,9 +21,9 @@ from harness.system.scratch import clear_abandoned
 from harness.system.terminal import plain
 from harness.workspace import store, store_1
 from harness.workspace.course import Course, open_course
-from harness.workspace.publish import Outcome, publish
+from harness.workspace.publish import Update, publish
 from harness.workspace.reports_folder import locked
-from harness.workspace.store import Run
+from harness.workspace.store import Manifest
 
 
 class MarksMissing(UserError):
@@ -31,10 +31,12 @@ class MarksMissing(UserError):
 
 
 class Gradebook:
-    def __init__(self, course: Course, run: Run, records: tuple[Record, ...]) -> None:
+    def __init__(self, course: Course, manifest: Manifest, records: tuple[Record, ...]) -> None:
         config, assignment = course.config, course.assignment
-        self.course, self.run, self.records = course, run, records
-        self.marked = Class(assignment.name, config.cohort, run.key, records, assignment.starter)
+        self.course, self.manifest, self.records = course, manifest, records
+        self.marked = Class(
+            assignment.name, config.cohort, manifest.key, records, assignment.starter
+        )
         self.tutor = TutorMarks(config.marks_file.resolve(), self.marked)
         self._lateness = Lateness(config.late, records)
         self._sources = self._source_states()
@@ -42,7 +44,7 @@ class Gradebook:
 
     def result(self, record: Record) -> Result:
         result = self.tutor.apply(mark_record(record, self.course.assignment))
-        lms, rows = self.run.lms.get(record.id, ""), self.run.times.get(record.id, [])
+        lms, rows = self.manifest.lms.get(record.id, ""), self.manifest.times.get(record.id, [])
         return self._lateness.apply(result, lms, rows)
 
     def results(self) -> list[Result]:
@@ -56,20 +58,22 @@ class Gradebook:
     def is_published(self) -> bool:
         return self._published is self.tutor.entries
 
-    def publish(self, jobs: int = 1, remarked: bool = False) -> Outcome:
+    def publish(self, jobs: int = 1, remarked: bool = False) -> Update:
         """Bring every page, table and export up to date. The caller holds the lock."""
         reports, marks_file = self.course.reports, self.course.config.marks_file
         place = store.relative(marks_file, reports)
-        self.save_run(replace(self.run, marks_file=place, marks_file_seen=marks_file.exists()))
+        self.save_manifest(
+            replace(self.manifest, marks_file=place, marks_file_seen=marks_file.exists())
+        )
         self._published = self.tutor.entries
-        outcome = publish(self.course, self.run, self.results(), self.options, jobs, remarked)
-        self.run = outcome.run
-        return outcome
+        update = publish(self.course, self.manifest, self.results(), self.options, jobs, remarked)
+        self.manifest = update.manifest
+        return update
 
-    def save_run(self, run: Run) -> None:
-        if run != self.run:
-            store.write_run(self.course.reports, run)
-            self.run, self._sources = run, (self._source_states()[0], self._sources[1])
+    def save_manifest(self, manifest: Manifest) -> None:
+        if manifest != self.manifest:
+            store.write_manifest(self.course.reports, manifest)
+            self.manifest, self._sources = manifest, (self._source_states()[0], self._sources[1])
 
     @property
     def options(self) -> str:
@@ -109,9 +113,9 @@ def locked_gradebook(args: argparse.Namespace, wait: float | None = None) -> Ite
         raise missing
     clear_abandoned()
     with locked(args.reports, wait):
-        if (run := store.find_run(args.reports)) is None:
+        if (manifest := store.read_manifest(args.reports)) is None:
             raise missing
-        book = read_gradebook(args, run)
+        book = read_gradebook(args, manifest)
         try:
             yield book
         except UserError:
@@ -120,33 +124,33 @@ def locked_gradebook(args: argparse.Namespace, wait: float | None = None) -> Ite
                     book.publish()
             raise
         if not book.is_published:
-            exports, outcome = book.run.exports, book.publish()
-            for lms in exports.keys() - book.run.exports.keys():
-                print(plain(outcome.notices[lms]), file=sys.stderr)
+            exports, update = book.manifest.exports, book.publish()
+            for lms in exports.keys() - book.manifest.exports.keys():
+                print(plain(update.notices[lms]), file=sys.stderr)
 
 
-def read_gradebook(args: argparse.Namespace, run: Run) -> Gradebook:
+def read_gradebook(args: argparse.Namespace, manifest: Manifest) -> Gradebook:
     """With the assignment and config that it was marked by. The caller holds the lock."""
-    reports, folder = args.reports, find_folder(run.assignment, args.reports.resolve())
+    reports, folder = args.reports, find_folder(manifest.assignment, args.reports.resolve())
     if args.assignment and find_folder(args.assignment, Path.cwd()) != folder:
         raise UserError(
-            f"{reports} holds a class marked for {run.assignment}, not {args.assignment}. "
+            f"{reports} holds a class marked for {manifest.assignment}, not {args.assignment}. "
             "Name the right folder with --reports."
         )
-    config = args.config or (store.absolute(run.config, reports) if run.config else None)
+    config = args.config or (store.absolute(manifest.config, reports) if manifest.config else None)
     settings = argparse.Namespace(assignment=str(folder), config=config, reports=reports)
-    course = open_course(settings, store.absolute(run.home, reports))
-    upgraded = store_1.upgrade(course, run) if run.format == 1 else run
+    course = open_course(settings, store.absolute(manifest.home, reports))
+    upgraded = store_1.upgrade(course, manifest) if manifest.format == 1 else manifest
     course = with_marks_file(course, upgraded)
-    book = Gradebook(course, upgraded, read_records(course, run.ids))
-    if upgraded is not run:
+    book = Gradebook(course, upgraded, read_records(course, manifest.ids))
+    if upgraded is not manifest:
         with suppress(UserError):  # a marks file that cannot be written still serves for reading
             book.tutor.note_verdicts()
         marks_file = store.relative(course.config.marks_file, reports)
-        book.save_run(replace(upgraded, marks_file=marks_file))
+        book.save_manifest(replace(upgraded, marks_file=marks_file))
     if args.config:  # or the next command would put every page back as it was
         config, home = (store.relative(p, reports) for p in (args.config, course.config.home))
-        book.save_run(replace(book.run, config=config, home=home))
+        book.save_manifest(replace(book.manifest, config=config, home=home))
     return book
 
 
@@ -163,13 +167,13 @@ def read_records(course: Course, ids: list[str]) -> tuple[Record, ...]:
     return tuple(records)
 
 
-def with_marks_file(course: Course, run: Run) -> Course:
+def with_marks_file(course: Course, manifest: Manifest) -> Course:
     """The course with the marks file that its reports were made from, wherever it is run."""
     config, reports = course.config, course.reports
     named = config.marks_file.resolve()
-    known = store.absolute(run.marks_file, reports) if run.marks_file else named
+    known = store.absolute(manifest.marks_file, reports) if manifest.marks_file else named
     if not known.exists():
-        if run.marks_file_seen and not named.exists():
+        if manifest.marks_file_seen and not named.exists():
             raise MarksMissing(
                 f"The tutors' marks for {reports} were in {known}, which is missing. Put it back, "
                 "or give its new place as `marks_file` in the config. To start again without it, "

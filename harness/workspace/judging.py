@@ -8,6 +8,7 @@ from harness.judge.submission import Judge
 from harness.judge.validation import make_judge
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import Launcher
+from harness.sandbox.setting import confinement_for
 from harness.system.scratch import scratch_folder
 from harness.workspace.course import Course
 
@@ -20,8 +21,6 @@ def open_judge(
     assignment, config = course.assignment, course.config
     with (
         scratch_folder() as scratch,
-        open_launcher(
-            assignment, config.limits, "trusted" if trusted else "kernel", scratch
-        ) as launcher,
+        open_launcher(assignment, config.limits, confinement_for(trusted), scratch) as launcher,
     ):
         yield make_judge(assignment, launcher, seed, config.moves), launcher, scratch

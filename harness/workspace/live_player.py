@@ -14,7 +14,7 @@ from harness.model.task import Task
 from harness.model.words import about_the_code
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.session import Exhausted, Session, open_session
-from harness.sandbox.setting import Confinement
+from harness.sandbox.setting import confinement_for
 from harness.system.scratch import scratch_folder
 from harness.workspace.course import Course
 
@@ -60,9 +60,8 @@ def open_live_player(
         submission = read_hand_in(chosen[0], assignment)
         if not (code := submission.code[part.task.file].files):
             raise UserError(f"The hand-in of {submission.id} has no {part.task.file}.")
-        confinement: Confinement = "trusted" if trusted else "kernel"
         with (
-            open_launcher(assignment, limits, confinement, scratch) as launcher,
+            open_launcher(assignment, limits, confinement_for(trusted), scratch) as launcher,
             open_session(launcher, assignment, part.label, code) as session,
         ):
             yield LivePlayer(submission.name, part.task, session)

@@ -23,7 +23,7 @@ from harness.model.submission import Submission
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.packages import locate
 from harness.sandbox.process import Launcher
-from harness.sandbox.setting import Confinement
+from harness.sandbox.setting import Confinement, confinement_for
 from harness.system.scratch import scratch_folder
 from harness.system.workers import each
 from harness.workspace import store
@@ -36,8 +36,8 @@ from harness.workspace.gradebook import (
 )
 from harness.workspace.reports_folder import check_ours, locked
 from harness.workspace.selection import Selection, check_overlap, select
-from harness.workspace.store import Run
-from harness.workspace.succession import next_run
+from harness.workspace.store import Manifest
+from harness.workspace.succession import next_manifest
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Marking:
     book: Gradebook
     marked: int  # hand-ins; the rest of the class was kept as it was
     reused: int  # those of them whose findings were already there
-    last: Run | None  # the class that the reports folder held before
+    last: Manifest | None  # the class that the reports folder held before
 
 
 @dataclass(frozen=True)
@@ -60,37 +60,38 @@ class _Examined:
 def marking(args: argparse.Namespace) -> Iterator[Marking]:
     """Examine what `args.path` holds. The reports folder stays locked in the block."""
     reports = args.reports
-    confinement: Confinement = "trusted" if args.trusted else "kernel"
     check_overlap(args.path, reports)
     check_ours(reports)
     with scratch_folder() as scratch:
-        seen = store.find_run(reports)
+        seen = store.read_manifest(reports)
         selection = select(args, seen, scratch)  # before the lock, so a mistake creates nothing
         with locked(reports):
-            if (last := _last_run(args)) != seen:
+            if (last := _last_manifest(args)) != seen:
                 selection = select(args, last, scratch)
             course = selection.course
             read_marks(course.config.marks_file)  # a damaged one stops the run before it starts
             kept = read_records(course, selection.others)
-            found = _examine_all(selection, confinement, args.jobs, scratch)
+            found = _examine_all(selection, confinement_for(args.trusted), args.jobs, scratch)
             records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
-            run = next_run(selection, records, last, [e.record for e in found if e.staged])
-            store.commit(reports, run, {e.record.id for e in found if e.staged})
+            manifest = next_manifest(
+                selection, records, last, [e.record for e in found if e.staged]
+            )
+            store.commit(reports, manifest, {e.record.id for e in found if e.staged})
             reused = sum(e.originals is None for e in found)
-            yield Marking(Gradebook(course, run, records), len(found), reused, last)
+            yield Marking(Gradebook(course, manifest, records), len(found), reused, last)
 
 
-def _last_run(args: argparse.Namespace) -> Run | None:
+def _last_manifest(args: argparse.Namespace) -> Manifest | None:
     """The class that the folder holds, upgraded if it is of an older format."""
-    run = store.find_run(args.reports)
-    if run and run.format < store.FORMAT:
+    manifest = store.read_manifest(args.reports)
+    if manifest and manifest.format < store.FORMAT:
         try:
-            read_gradebook(argparse.Namespace(**vars(args) | {"assignment": None}), run)
+            read_gradebook(argparse.Namespace(**vars(args) | {"assignment": None}), manifest)
         except MarksMissing:
             raise
         except UserError:
             pass  # it is about to be replaced, so it need not open
-    return store.find_run(args.reports)
+    return store.read_manifest(args.reports)
 
 
 def _examine_all(

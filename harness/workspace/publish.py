@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 
+from harness.lms.upload import Upload
 from harness.marking import changes
 from harness.marking.changes import Baseline
 from harness.model.errors import UserError
@@ -21,7 +22,7 @@ from harness.system.files import clear_drafts, file_state, write_whole
 from harness.system.workers import each
 from harness.workspace import exports, store
 from harness.workspace.course import Course
-from harness.workspace.store import Run
+from harness.workspace.store import Manifest
 
 PAGES_PER_JOB = 25  # fewer are quicker to render than to share out
 OVERVIEW = ("results.json", "marks.csv", "index.html")
@@ -34,7 +35,7 @@ Note = tuple[str, tuple[int, int, int] | None]  # what a file was made from, and
 class Published:
     """What the reports folder last showed."""
 
-    key: str = ""  # the run's
+    key: str = ""  # the manifest's
     baseline: Baseline | None = None
     exported: set[str] = field(default_factory=set)  # ids whose total has been in an export
     changes: list[MarkChange] = field(default_factory=list)  # those on the class page
@@ -42,8 +43,8 @@ class Published:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    run: Run  # without any export that could not be made again
+class Update:
+    manifest: Manifest  # without any export that could not be made again
     changes: list[MarkChange]  # since the reports were last written, the most urgent first
     notices: dict[str, str]  # by LMS: what became of its export
 
@@ -80,12 +81,17 @@ class _Files:
 
 
 def publish(
-    course: Course, run: Run, results: Sequence[Result], options: str, jobs: int, remarked: bool
-) -> Outcome:
+    course: Course,
+    manifest: Manifest,
+    results: Sequence[Result],
+    options: str,
+    jobs: int,
+    remarked: bool,
+) -> Update:
     """The caller holds the lock. A re-mark starts the class page's list of changes afresh."""
     reports, assignment = course.reports, course.assignment
     last = _read_published(reports)
-    if last.key != run.key:
+    if last.key != manifest.key:
         last = Published(files=last.files)
     now = changes.baseline(results, assignment, course.config.cohort)
     moved = changes.compare(last.baseline, now, last.exported) if last.baseline else []
@@ -104,26 +110,28 @@ def publish(
         with files.writing(OVERVIEW, source):
             write_overview(results, assignment, reports, options, shown)
     exported, notices = set(last.exported), {}
-    for lms, export in run.exports.items():
+    for lms, export in manifest.exports.items():
         source = _hash(sources, export, course.config.late)
         if files.keep(store.export_names(lms), source):
             continue
         table = reports / store.export_names(lms)[0]
         try:
-            filled = exports.fill(course, run, results, lms)
+            upload = exports.fill(course, manifest, results, lms)
         except UserError:
             store.remove_export(reports, lms)
-            run = replace(run, exports={k: v for k, v in run.exports.items() if k != lms})
-            store.write_run(reports, run)
+            manifest = replace(
+                manifest, exports={k: v for k, v in manifest.exports.items() if k != lms}
+            )
+            store.write_manifest(reports, manifest)
             notices[lms] = (
                 f"{table} could not be kept up to date, so it was removed. "
                 f"Run `grade export {lms} SHEET` again."
             )
             continue
-        exported |= {result.record.id for result in filled.plan.filled.values()}
-        if _write_export(course, filled, source, files):
+        exported |= {result.record.id for result in upload.plan.filled.values()}
+        if _write_export(course, upload, source, files):
             notices[lms] = f"{table} has changed. If you have uploaded it, export a fresh sheet."
-    exports.forget_unused_sheets(reports, run)
+    exports.forget_unused_sheets(reports, manifest)
 
     if files.errors:  # the old baseline stays, so that the changes are still told
         write_published(reports, replace(last, files=files.notes))
@@ -133,9 +141,9 @@ def publish(
             f"({error.strerror}), so it is out of date. No mark is lost: once that is put right, "
             "the next grade command repairs the reports."
         )
-    if (published := Published(run.key, now, exported, shown, files.notes)) != last:
+    if (published := Published(manifest.key, now, exported, shown, files.notes)) != last:
         write_published(reports, published)
-    return Outcome(run, changes.by_urgency(moved), notices)
+    return Update(manifest, changes.by_urgency(moved), notices)
 
 
 def write_published(reports: Path, published: Published) -> None:
@@ -172,20 +180,20 @@ def _write_pages(
             write_whole(course.reports / store.page_name(id), page)
 
 
-def _write_export(course: Course, filled: exports.Filled, source: str, files: _Files) -> bool:
+def _write_export(course: Course, upload: Upload, source: str, files: _Files) -> bool:
     """Whether a sheet that was there has changed."""
-    results = {result.record.id: result for result in filled.plan.filled.values()}
+    results = {result.record.id: result for result in upload.plan.filled.values()}
 
     def page_of(id: str) -> bytes:
         if store.page_name(id) in files.notes:
             return (course.reports / store.page_name(id)).read_bytes()
         return _page(results[id], course)
 
-    names, changed = store.export_names(filled.lms), False
+    names, changed = store.export_names(upload.lms), False
     with files.writing(names, source):
-        contents, table = filled.files(page_of), course.reports / names[0]
-        changed = table.exists() and table.read_bytes() != contents[names[0]]
-        for name, data in contents.items():
+        contents, table = upload.files(page_of), course.reports / names[0]
+        changed = table.exists() and table.read_bytes() != contents[0]
+        for name, data in zip(names, contents, strict=True):
             write_whole(course.reports / name, data)
     return changed
 

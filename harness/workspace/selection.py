@@ -15,7 +15,7 @@ from harness.workspace import store
 from harness.workspace.course import Course, open_course
 from harness.workspace.gradebook import with_marks_file
 from harness.workspace.reports_folder import is_within
-from harness.workspace.store import Run
+from harness.workspace.store import Manifest
 
 MOST_VERSIONS = 3  # of their work that one student keeps side by side
 
@@ -28,43 +28,46 @@ class Selection:
     others: list[str]  # the ids of the students who are kept as they are
 
 
-def select(args: argparse.Namespace, run: Run | None, scratch: Path) -> Selection:
-    """`run` is the class that the reports folder holds."""
+def select(args: argparse.Namespace, manifest: Manifest | None, scratch: Path) -> Selection:
+    """`manifest` is the class that the reports folder holds."""
 
     @cache
     def find(place: Path, folder: Path) -> list[HandIn]:
         return find_hand_ins(place, load_assignment(folder), Path(tempfile.mkdtemp(dir=scratch)))
 
-    course = _course(args, run, args.assignment)
-    selection = _one_of_the_class(args, run, course, find) if run else None
+    course = _course(args, manifest, args.assignment)
+    selection = _one_of_the_class(args, manifest, course, find) if manifest else None
     selection = selection or Selection(course, find(args.path, course.folder), args.path, [])
     _check_apart(selection.course, args.path, selection.hand_ins)
     return selection
 
 
 def _one_of_the_class(
-    args: argparse.Namespace, run: Run, course: Course, find: Callable[[Path, Path], list[HandIn]]
+    args: argparse.Namespace,
+    manifest: Manifest,
+    course: Course,
+    find: Callable[[Path, Path], list[HandIn]],
 ) -> Selection | None:
     """A student is known by lying in the class's folder, or elsewhere by their id."""
-    path, source = args.path, store.absolute(run.source, args.reports)
+    path, source = args.path, store.absolute(manifest.source, args.reports)
     if is_within(source, path):
         return None
-    inside, folder = is_within(path, source), _folder(run, args.reports)
+    inside, folder = is_within(path, source), _folder(manifest, args.reports)
     if folder is None or (folder != course.folder and (args.assignment or not inside)):
         return None
     if inside:  # the class's listing gives the id, and any other files that are the student's
         chosen = [hand_in for hand_in in find(source, folder) if hand_in.is_at(path)]
         # Several classes side by side may have been marked as one, a student to each.
         with suppress(UserError):
-            if len(find(path, folder)) > max(len(run.ids), MOST_VERSIONS):
+            if len(find(path, folder)) > max(len(manifest.ids), MOST_VERSIONS):
                 return None
     elif len(found := find(path, folder)) != 1:
         return None
     else:
-        chosen = [hand_in for hand_in in found if hand_in.id in run.ids and hand_in.is_at(path)]
-    if len(chosen) != 1 or not (others := [id for id in run.ids if id != chosen[0].id]):
+        chosen = [one for one in found if one.id in manifest.ids and one.is_at(path)]
+    if len(chosen) != 1 or not (others := [id for id in manifest.ids if id != chosen[0].id]):
         return None
-    return Selection(_course(args, run, str(folder)), chosen, source, others)
+    return Selection(_course(args, manifest, str(folder)), chosen, source, others)
 
 
 def check_overlap(path: Path, reports: Path) -> None:
@@ -74,21 +77,21 @@ def check_overlap(path: Path, reports: Path) -> None:
         raise _overlap(path, reports)
 
 
-def _course(args: argparse.Namespace, run: Run | None, assignment: str | None) -> Course:
+def _course(args: argparse.Namespace, manifest: Manifest | None, assignment: str | None) -> Course:
     """In a folder with no config of its own, the one that the reports were made with holds."""
     settings = argparse.Namespace(assignment=assignment, config=args.config, reports=args.reports)
-    if run is None:
+    if manifest is None:
         return open_course(settings)
-    home = store.absolute(run.home, args.reports)
+    home = store.absolute(manifest.home, args.reports)
     if args.config or Path("config.yaml").exists() or home == Path.cwd() or not home.is_dir():
-        return with_marks_file(open_course(settings), run)
-    settings.config = store.absolute(run.config, args.reports) if run.config else None
-    return with_marks_file(open_course(settings, home), run)
+        return with_marks_file(open_course(settings), manifest)
+    settings.config = store.absolute(manifest.config, args.reports) if manifest.config else None
+    return with_marks_file(open_course(settings, home), manifest)
 
 
-def _folder(run: Run, reports: Path) -> Path | None:
+def _folder(manifest: Manifest, reports: Path) -> Path | None:
     try:
-        return find_folder(run.assignment, reports.resolve())
+        return find_folder(manifest.assignment, reports.resolve())
     except UserError:
         return None
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import msgspec
 
+from harness.lms.upload import file_names
 from harness.marking.late import SheetTime
 from harness.model.errors import UserError
 from harness.model.records import Record
@@ -35,7 +36,7 @@ class Export:
 
 
 @dataclass(frozen=True)
-class Run:
+class Manifest:
     """The class in a reports folder. Paths are relative to it, so that a course can be moved."""
 
     format: int
@@ -92,30 +93,29 @@ def page_name(id: str) -> str:
 
 
 def export_names(lms: str) -> list[str]:
-    """The sheet, the notes and, for Moodle, the feedback pages."""
-    names = [f"export/{lms}.csv", f"export/{lms}-notes.txt"]
-    return [*names, "export/moodle-feedback.zip"] if lms == "moodle" else names
+    """The filled sheet comes first."""
+    return [f"export/{name}" for name in file_names(lms)]
 
 
 def is_reports_folder(folder: Path) -> bool:
-    """A folder of format 1 is known by its run, or by a record if that run was stopped."""
-    if (folder / PRIVATE).is_dir() or find_run(folder):
+    """A folder of format 1 is known by its manifest, or by a record if its run was stopped."""
+    if (folder / PRIVATE).is_dir() or read_manifest(folder):
         return True
     return any(map(_outline, (folder / "records").glob("*.json")))
 
 
-def find_run(reports: Path) -> Run | None:
+def read_manifest(reports: Path) -> Manifest | None:
     try:
-        run = msgspec.json.decode((reports / "run.json").read_bytes(), type=Run)
+        manifest = msgspec.json.decode((reports / "run.json").read_bytes(), type=Manifest)
     except (OSError, msgspec.DecodeError):
         return None
-    if run.format > FORMAT:
+    if manifest.format > FORMAT:
         raise UserError(f"{reports} was written by a newer version of grade. Upgrade grade.")
-    return run
+    return manifest
 
 
-def write_run(reports: Path, run: Run) -> None:
-    write_whole(reports / "run.json", msgspec.json.encode(run))
+def write_manifest(reports: Path, manifest: Manifest) -> None:
+    write_whole(reports / "run.json", msgspec.json.encode(manifest))
 
 
 def read_stored(folder: Path, id: str) -> Stored | None:
@@ -150,28 +150,28 @@ def stage(reports: Path, stamp: str, record: Record, originals: Mapping[str, byt
     write_whole(record_path(staged, record.id), msgspec.json.encode(Stored(stamp, record, copies)))
 
 
-def commit(reports: Path, run: Run, staged_ids: Collection[str]) -> None:
-    """Make `run` the folder's class, with the staged findings of these ids."""
+def commit(reports: Path, manifest: Manifest, staged_ids: Collection[str]) -> None:
+    """Make `manifest` the folder's class, with the staged findings of these ids."""
     for path in (reports / STAGED / "records").glob("*.json"):
         if path.stem not in staged_ids:  # from a run that was stopped
             path.unlink()
-    write_run(reports / STAGED, run)
+    write_manifest(reports / STAGED, manifest)
     finish_commit(reports)
 
 
 def finish_commit(reports: Path) -> None:
     """Move a finished run's findings into place. Each step can be repeated after a kill."""
     staged = reports / STAGED
-    if (run := find_run(staged)) is None:
+    if (manifest := read_manifest(staged)) is None:
         return
-    ids, old = set(run.ids), find_run(reports)
+    ids, old = set(manifest.ids), read_manifest(reports)
     # Another class's pages must not be sent out with this one's.
     for path in (reports / "records").glob("*.json"):
         if path.stem not in ids and (outline := _outline(path)):
             (reports / page_name(path.stem)).unlink(missing_ok=True)
             _remove_originals(reports / "originals" / path.stem, outline, {})
             path.unlink()
-    for lms in old.exports.keys() - run.exports.keys() if old else ():
+    for lms in old.exports.keys() - manifest.exports.keys() if old else ():
         remove_export(reports, lms)
     (reports / "records").mkdir(exist_ok=True)
     for path in (staged / "records").glob("*.json"):

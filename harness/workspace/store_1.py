@@ -9,25 +9,25 @@ from pathlib import Path
 from typing import Any
 
 from harness.intake.roster import find_hand_ins
+from harness.lms.upload import READERS
 from harness.marking.changes import Baseline, PartStanding, Standing
 from harness.model.errors import UserError
 from harness.system.files import write_whole
 from harness.system.scratch import scratch_folder
 from harness.workspace import records_2, store
 from harness.workspace.course import Course
-from harness.workspace.exports import READERS
 from harness.workspace.publish import Published, write_published
-from harness.workspace.store import Run
+from harness.workspace.store import Manifest
 
 # What a damaged or missing file raises. Its part of the upgrade is then left out.
 DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 
-def upgrade(course: Course, run: Run) -> Run:
-    """All but the last step, which is to write the run that this returns."""
+def upgrade(course: Course, manifest: Manifest) -> Manifest:
+    """All but the last step, which is to write the manifest that this returns."""
     reports, marks_file = course.reports, course.config.marks_file
     label, digests = course.assignment.code_parts[0].label, {}
-    for id in run.ids:
+    for id in manifest.ids:
         with suppress(*DAMAGED):
             digests[id] = _upgrade_record(store.record_path(reports, id), label)
     standings, lms = {}, {}
@@ -36,8 +36,8 @@ def upgrade(course: Course, run: Run) -> Run:
         standings = {row["id"]: _standing(row, digests[row["id"]], label) for row in rows}
     by_tutor = any(part.by_tutor for each in standings.values() for part in each.parts.values())
     if by_tutor and not marks_file.exists():
-        return replace(run, marks_file_seen=True)  # for the caller to refuse, with nothing lost
-    source = store.absolute(run.source, reports)
+        return replace(manifest, marks_file_seen=True)  # the caller refuses it: nothing is lost
+    source = store.absolute(manifest.source, reports)
     with suppress(UserError), scratch_folder() as scratch:
         lms = {h.id: h.lms for h in find_hand_ins(source, course.assignment, scratch) if h.lms}
     exports = [name for name in READERS if (reports / store.export_names(name)[0]).exists()]
@@ -46,7 +46,7 @@ def upgrade(course: Course, run: Run) -> Run:
     baseline = Baseline(standings, {}, course.config.cohort)
     write_published(reports, Published(key, baseline, exported))
     return replace(
-        run,
+        manifest,
         format=store.FORMAT,
         folder_key=secrets.token_hex(8),
         key=key,

@@ -11,13 +11,13 @@ from harness.workspace import records_2, store
 
 def upgrade(reports: Path) -> None:
     """Leaves a folder of any other format alone. The caller holds the lock."""
-    run = store.find_run(reports)
-    if run is None or run.format != 2:
+    manifest = store.read_manifest(reports)
+    if manifest is None or manifest.format != 2:
         return
-    for id in run.ids:
+    for id in manifest.ids:
         path = store.record_path(reports, id)
         # A damaged or missing record is reported when the class is read.
         with suppress(FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
             stored = json.loads(path.read_bytes())
             write_whole(path, json.dumps(stored | {"record": records_2.upgraded(stored["record"])}))
-    store.write_run(reports, replace(run, format=store.FORMAT))
+    store.write_manifest(reports, replace(manifest, format=store.FORMAT))
