@@ -28,7 +28,7 @@ def test_the_demonstration_class_is_marked_the_same_at_any_jobs(grade, tmp_path)
 
 def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade, tmp_path):
     mark_class(tmp_path, {"s1": RIGHT, "s2": RIGHT})
-    (tmp_path / "config.yaml").write_text("rubric: {cake: {b: {correct: 8}}}")
+    (tmp_path / "config.yaml").write_text("seed: 1\nrubric: {cake: {b: {correct: 8}}}")
     assert "2 of them unchanged" in grade("class").stdout
     assert results_in(tmp_path / "reports")["s1"]["parts"]["b"]["mark"] == 10
     (tmp_path / "class/s2/cake_picker.py").write_text(sample("untouched-greedy"))
@@ -45,7 +45,7 @@ def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade,
 def test_an_assignments_data_counts_as_a_change_and_the_tutors_files_do_not(grade, tmp_path):
     own = shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
     mark_class(own, {"s1": RIGHT, "s2": RIGHT}, "--assignment", ".")
-    (own / "config.yaml").write_text("rubric: {cake: {a: 3}}")
+    (own / "config.yaml").write_text("seed: 1\nrubric: {cake: {a: 3}}")
     assert grade("mark", "s1", "d", "1", cwd=own).returncode == 0
     (own / "class/s2/answers.txt").write_text("(c) O(n^2)")
     assert "1 of them unchanged" in grade("class", "--assignment", ".", cwd=own).stdout
