@@ -107,7 +107,7 @@ def marked(mutants: list[Path], seed: int, jobs: int) -> dict[str, str]:
 
             def mark(mutant: Path) -> tuple[str, str]:
                 code = Code({path.name: path.read_bytes() for path in mutant.glob("*.py")})
-                found = judge_part(Source(assignment, part, code), suite, launcher)
+                found = judge_part(Source(assignment, part, code), suite, launcher).findings
                 if not found.passed:
                     return mutant.name, "faulty"
                 kind = "right" if found.growth_kind == "polynomial" else found.growth_kind

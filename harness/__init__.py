@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from harness.system.files import write_whole
     from harness.system.terminal import plain
     from harness.tasks.calls import Calls
-    from harness.tasks.compared.task import Call
+    from harness.tasks.compared.comparison import Call
+    from harness.tasks.game.details import FailedGame
     from harness.tasks.game.rules import Move, Rules, Seat, Setup
     from harness.tasks.game.task import Game
     from harness.tasks.game.turns import Turn
@@ -46,12 +47,13 @@ HOMES = {
     # To name causes, and to judge written answers.
     "harness.model.evidence": "Evidence spread",
     "harness.model.records": "Answer Cause Failure Findings",
-    "harness.tasks.compared.task": "Call",
+    "harness.tasks.compared.comparison": "Call",
     "harness.tasks.game.turns": "Turn",
     "harness.written.complexity": "judge_complexity",
     "harness.written.writing": "Passage Writing missing quoted same_words unread_note",
     # For a play.py.
     "harness.model.errors": "UserError",
+    "harness.tasks.game.details": "FailedGame",
     "harness.model.values": "decode",
     "harness.model.words": "about_the_code counted",
     "harness.sandbox.meter": "Meter",

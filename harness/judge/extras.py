@@ -13,14 +13,12 @@ from harness.model.records import Findings
 from harness.model.runs import (
     HEADROOM,
     LEAST_CAP,
-    Case,
-    GrowthMeasurement,
     Run,
     RunOptions,
-    Suite,
     SuiteResult,
+    faulty,
 )
-from harness.model.task import Session
+from harness.model.task import Attempt, Task
 
 LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cannot tip it
 CACHE_ADVICE = (
@@ -29,33 +27,20 @@ CACHE_ADVICE = (
 )
 
 
-def look_further(
-    found: Findings,
-    source: Source,
-    session: Session,
-    suite: Suite,
-    climb: GrowthMeasurement,
-    outcome: SuiteResult,
+def check_growth(
+    found: Findings, source: Source, attempt: Attempt, result: SuiteResult
 ) -> Findings:
-    part, task = source.part, source.part.task
-    growth, doubt, advice = climb.growth, climb.doubt, list(found.advice)
-
-    def first_fault(cases: Sequence[Case], options: RunOptions) -> Run | None:
-        return next((run for run in task.run(session, cases, options) if run.fault), None)
-
-    def advise(where: str, run: Run) -> None:
-        what = describe(task, session, run, {}).message
-        advice.append(f"It goes wrong {where}, which the marks do not rest on. {what}")
-
-    wrong = [run for run in climb.runs if run.fault]
-    if wrong:
-        advise(f"with {wrong[0].case.size} {task.unit}", wrong[0])
+    part, task, session, suite = source.part, source.part.task, attempt.session, attempt.suite
+    measured = attempt.growth()
+    growth, doubt, wrong = measured.growth, measured.doubt, faulty(measured.runs)
+    advice = [_advice(task, attempt, f"with {r.case.size} {task.unit}", r) for r in wrong[:1]]
     larger = next((run for run in wrong if run.case.size > suite.size), None)
-    if growth.kind == "polynomial" and outcome.options and not larger:
-        seconds = LARGE_SECONDS + 10 * outcome.options.seconds
-        options = replace(outcome.options, counted=False, raise_limits=True, seconds=seconds)
-        if (larger := first_fault(suite.large, options)) and not larger.overran:
-            advise(f"with {larger.case.size} {task.unit}", larger)
+    if growth.kind == "polynomial" and result.options and not larger:
+        seconds = LARGE_SECONDS + 10 * result.options.seconds
+        options = replace(result.options, counted=False, raise_limits=True, seconds=seconds)
+        larger = next(iter(faulty(task.run(session, suite.large, options))), None)
+        if larger and not larger.overran:
+            advice.append(_advice(task, attempt, f"with {larger.case.size} {task.unit}", larger))
     if larger:
         growth = replace(growth, kind=None, degree=None, timed_degree=None)
         what = "is too costly" if larger.overran else "goes wrong"
@@ -63,36 +48,47 @@ def look_further(
     elif growth.kind is None:
         doubt = doubt or "Its growth could not be established as polynomial or as exponential."
     elif growth.kind == "polynomial":
-        growth = replace(growth, repeats=outcome.repeats)
+        growth = replace(growth, repeats=result.repeats)
         if part.efficient and (degree := BOUNDS[part.within]) is not None:
             growth, doubt = against_bound(task, session, suite, growth, degree)
             may_shift = degree > 1 or suite.model_shifts
             if growth.within and not may_shift and (doubt := shift_doubt(source)):
                 growth = replace(growth, kind=None, within=None)
-
-    abilities, stale = {}, list[str]()
-    if not wrong:  # code tied to one size would fail these for that reason alone
-        costs = [
-            cost.steps for cost in climb.growth.costs if cost.finished and cost.size <= suite.size
-        ]
-        cap = max(LEAST_CAP, 2 * outcome.runs[0].reply.loading, HEADROOM * max(costs, default=0))
-        for where, cases in suite.variants.items():
-            if (run := first_fault(cases, RunOptions(cap))) and not run.overran:
-                if task.VARIANTS_WAIT:
-                    what = describe(task, session, run, {}).message
-                    stale.append(f"It goes wrong {where}, so it keeps what it should not. {what}")
-                else:
-                    advise(where, run)
-        for name, cases in suite.abilities.items():
-            abilities[name] = first_fault(cases, RunOptions(cap, most_answers=1)) is None
     return replace(
         found,
         growth=growth if suite.ladder else None,
-        unjudged=found.unjudged or bool(stale),
-        doubts=(*found.doubts, *stale, *([doubt] if doubt and part.efficient else [])),
-        advice=tuple(advice),
-        abilities=abilities,
+        doubts=(*found.doubts, *([doubt] if doubt and part.efficient else [])),
+        advice=(*found.advice, *advice),
     )
+
+
+def try_variants(found: Findings, task: Task, attempt: Attempt, result: SuiteResult) -> Findings:
+    """Runs the cases that lie outside the task, and reports the unmarked abilities."""
+    measured, suite = attempt.growth(), attempt.suite
+    if faulty(measured.runs):  # code that is tied to one size would fail these for that alone
+        return found
+    costs = [c.steps for c in measured.growth.costs if c.finished and c.size <= suite.size]
+    cap = max(LEAST_CAP, 2 * result.runs[0].reply.loading, HEADROOM * max(costs, default=0))
+    for where, cases in suite.variants.items():
+        faults = faulty(task.run(attempt.session, cases, RunOptions(cap)))
+        if not faults or faults[0].overran:
+            continue
+        if suite.variants_wait:
+            what = describe(task, attempt, faults[0], {}).message
+            doubt = f"It goes wrong {where}, so it keeps what it should not. {what}"
+            found = replace(found, doubts=(doubt, *found.doubts), unjudged=True)
+        else:
+            found = replace(found, advice=(*found.advice, _advice(task, attempt, where, faults[0])))
+    abilities = {
+        name: not faulty(task.run(attempt.session, cases, RunOptions(cap, most_answers=1)))
+        for name, cases in suite.abilities.items()
+    }
+    return replace(found, abilities=abilities)
+
+
+def _advice(task: Task, attempt: Attempt, where: str, run: Run) -> str:
+    what = describe(task, attempt, run, {}).message
+    return f"It goes wrong {where}, which the marks do not rest on. {what}"
 
 
 def cache_advice(syntax: Sequence[ast.stmt]) -> tuple[str, ...]:

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 from harness.model.records import Failure
 from harness.model.runs import Run
-from harness.model.task import Session, Task
+from harness.model.task import Attempt, Task
 from harness.model.words import led_by
 
 Origins = Mapping[str, Sequence[str]]
 
 
-def describe(task: Task, session: Session, run: Run, origins: Origins) -> Failure:
+def describe(task: Task, attempt: Attempt, run: Run, origins: Origins) -> Failure:
     if run.reply.loaded:
-        failure = task.failure(session, run)
+        failure = task.failure(attempt, run)
     else:
-        said = session.say(run) or "The tests could not be run."  # hidden tests give no words
+        said = attempt.session.say(run) or "The tests could not be run."  # if they are hidden
         message = led_by("While it was being imported", said)
-        failure = Failure(None, (), False, message, loading=True)
+        failure = Failure(message, loading=True)
     error = run.error
     return replace(
         failure,

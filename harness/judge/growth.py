@@ -32,7 +32,7 @@ RISING = 3.7  # exponential code has reached this before it meets a cap, and an 
 NOISE = 0.03  # seconds
 
 
-def climb(task: Task, session: Session, suite: Suite) -> GrowthMeasurement:
+def measure_growth(task: Task, session: Session, suite: Suite) -> GrowthMeasurement:
     """Each size is capped by what a polynomial could cost after the one before, so exponential
     code is stopped within a fraction of a second."""
     ladder = _Ladder(task, session, suite)

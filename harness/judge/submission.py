@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from harness.intake.repairs import repairs
 from harness.judge.causes import with_mend
 from harness.judge.mends.mender import Mender
-from harness.judge.part import judge_part
+from harness.judge.part import Judgement, judge_part
 from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
-from harness.model.evidence import Evidence
 from harness.model.records import Findings, Record, Repaired
-from harness.model.runs import Run, Suite
+from harness.model.runs import Suite
 from harness.model.submission import Submission
 from harness.sandbox.process import Launcher
 from harness.written.answers import documents, read_answers
@@ -29,10 +27,7 @@ class Judge:
     def record(self, launcher: Launcher, submission: Submission) -> Record:
         parts = self.assignment.code_parts
         findings = {part.label: self._guarded(launcher, submission, part) for part in parts}
-        first = findings[parts[0].label]
-        answers = read_answers(
-            submission, self.assignment, first.repaired.findings if first.repaired else first
-        )
+        answers = read_answers(submission, self.assignment, findings)
         return Record(
             submission.id,
             submission.name,
@@ -62,23 +57,21 @@ class Judge:
 
     def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
         code, suite = submission.code[part.task.file], self.suites[part.label]
-        handed_in, faults = Source(self.assignment, part, code), list[Run]()
-        evidence: list[Evidence[Any]] = []
-        if not code.files:
-            found = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
-        else:
-            found = judge_part(handed_in, suite, launcher, faults, evidence.append)
+        handed_in = Source(self.assignment, part, code)
+        missing = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
+        judged = judge_part(handed_in, suite, launcher) if code.files else Judgement(missing)
+        found = judged.findings
         if code.files and (not found.passed or found.growth_kind == "exponential"):
             for repair in repairs(code.files, self.assignment, part.task):
                 source = Source(self.assignment, part, replace(code, files=repair.code))
-                again = judge_part(source, suite, launcher)
+                again = judge_part(source, suite, launcher).findings
                 if repair.in_use or _standing(again) > _standing(found):
                     found = replace(found, repaired=Repaired(repair.change, again))
                     break
-        if faults and not (found.repaired and found.repaired.findings.passed):
-            mender = Mender(handed_in, suite, launcher, found, faults)
+        if judged.evidence and not (found.repaired and found.repaired.findings.passed):
+            mender = Mender(handed_in, suite, launcher, found, judged.faults)
             if mend := mender.mend(submission.files):
-                found = with_mend(found, mend, evidence[-1], part)
+                found = with_mend(found, mend, judged.evidence, part)
         if not code.doubts:
             return found
         # Code may be inside an archive that was not opened, or pasted into a document.

@@ -9,26 +9,27 @@ from harness.judge.part import judge_part
 from harness.judge.shifts import shift_doubt
 from harness.judge.source import Source
 from harness.judge.submission import Judge
-from harness.model.assignment import Assignment, CodePart
+from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.errors import AuthorError
 from harness.model.folder import MAIN, blaming_author
 from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
 from harness.model.task import SuiteContext
-from harness.model.values import decode, show
 from harness.model.words import about_the_code, brief
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import open_session
 from harness.source.imports import with_needs
 from harness.source.nodes import Definition
 from harness.source.parsing import ANY_SIZE, parse
+from harness.written.complexity import judge_complexity
 
 FIRST_FEW = 4  # cases, in which a starter's fault usually shows
 
 
 def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, moves: int) -> Judge:
     """Raises UserError unless the model answer gets full marks and the starter does not."""
+    _check_subjects(assignment)
     suites = {}
     for part in assignment.code_parts:
         with blaming_author(assignment.folder, part.line):
@@ -52,6 +53,17 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
             if part.points:
                 _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
     return Judge(assignment, suites)
+
+
+def _check_subjects(assignment: Assignment) -> None:
+    """A claimed running time must be held against the right code."""
+    for part in assignment.parts if len(assignment.code_parts) > 1 else ():
+        if isinstance(part, WrittenPart) and part.judge is judge_complexity and not part.about:
+            with blaming_author(assignment.folder, part.line):
+                raise AuthorError(
+                    f"there are several code parts, so say whose running time ({part.label}) is "
+                    f'about, as in about="{assignment.code_parts[0].label}".'
+                )
 
 
 def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
@@ -93,18 +105,16 @@ def _has_full_marks(part: CodePart, found: Findings) -> bool:
 
 def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
     part = source.part
-    if _has_full_marks(part, found := judge_part(source, replace(suite, packed=True), launcher)):
+    if _has_full_marks(
+        part, found := judge_part(source, replace(suite, packed=True), launcher).findings
+    ):
         if not found.moves_judged:
             raise AuthorError("no case asks anything of the student's code. Give one that does.")
         return
     place = (part.task.file, 0)
     if failure := found.failure:
-        why = failure.message
-        if not failure.is_before_any_case and failure.message.startswith("Your code"):
-            moves = brief(show(decode([*failure.moves])), 200)
-            why += (
-                f" (The case is {brief(show(decode(failure.case)), 200)}, and the moves {moves}.)"
-            )
+        facts = [f"{fact.label}: {brief(fact.text, 200)}." for fact in part.task.tell(found).facts]
+        why = " ".join([failure.message, *facts[:1]])
         place = (failure.file, failure.line) if failure.file else place
     elif found.doubts:
         why = " ".join([*found.doubts, *found.advice])
@@ -120,9 +130,9 @@ def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
 def _check_starter(source: Source, suite: Suite, launcher: Launcher) -> None:
     part, suite = source.part, replace(suite, packed=True)
     quick = replace(suite, cases=suite.cases[:FIRST_FEW], ladder=(), small_sizes=())
-    if judge_part(source, quick, launcher).scores:  # only faulty code has any
+    if judge_part(source, quick, launcher).findings.scores:  # only faulty code has any
         return
-    if not _has_full_marks(part, judge_part(source, suite, launcher)):
+    if not _has_full_marks(part, judge_part(source, suite, launcher).findings):
         return
     if part.task.file not in source.assignment.starter_files:
         raise AuthorError(

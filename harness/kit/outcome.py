@@ -44,7 +44,7 @@ def code_checks(result: Result, part: CodePart) -> list[Check]:
         **({"It uses nothing that is forbidden": ("forbidden",)} if part.forbid else {}),
         f"{task.file} loads": ("no-submission", "load-error", "marker-error"),
         "It runs with no error, within the limits": ("crash", "timeout", "memory"),
-        **task.CHECKS,
+        **{check: (verdict,) for check, verdict in task.WORDING.checks},
     }
     checks, sound = list[Check](), True
     for name, verdicts in stages.items():
@@ -77,7 +77,7 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
     A mend's change is told only `with_change`, once the work can no longer be handed in.
     """
     found = record.findings[part.label]
-    story = part.task.tell(found.failure)
+    story = part.task.tell(found)
     if story.facts:
         yield "Where it goes wrong:"
         earlier = [step for step in story.steps[:-1] if not step.who][-MOST_STEPS:]

@@ -130,8 +130,9 @@ def _by_score(part: CodePart, findings: Findings) -> tuple[float, str]:
         return value, f"That earns {value:g}."
     if not right:
         return 0, ""
+    used = counted(tried, part.task.WORDING.scored)
     return value, (
-        f"It was right on {right:,} of the {counted(tried, part.task.SCORED)} used for partial "
+        f"It was right on {right:,} of the {used} used for partial "
         f"credit; doing nothing or guessing gets about {round(scores[0].baseline * tried):,}. "
         f"That earns {value:g} of at most {_partial(part, part.partial):g} for faulty code."
     )

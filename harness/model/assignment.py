@@ -17,9 +17,8 @@ from harness.model.task import STAFF, Task
 BOUNDS = {"1": 0, "log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3, "polynomial": None}
 NOT_WRITTEN = "not-written"  # the cause for an untouched starter, which earns nothing
 
-WrittenJudge = Callable[
-    [Any, Findings], Answer
-]  # is given a Writing, and the first code part's findings
+# Is given a Writing, and the findings of the code part that the answer is about.
+WrittenJudge = Callable[[Any, Findings], Answer]
 
 
 def _line() -> int:
@@ -82,12 +81,10 @@ class WrittenPart:
     label: str
     title: str
     points: float
-    judge: WrittenJudge | None = (
-        None  # without one, the text is shown to the tutor with no suggestion
-    )
-    kit_judge: WrittenJudge | None = (
-        None  # from public/, for the kit, where `judge` is for staff only
-    )
+    judge: WrittenJudge | None = None  # without one, a tutor reads the text with no suggestion
+    kit_judge: WrittenJudge | None = None  # from public/, where `judge` is for staff only
+    about: str | None = None  # the label of the code part that the answer is about
+    line: int = field(default_factory=_line, compare=False, metadata=STAFF)
 
     def __post_init__(self) -> None:
         _check_part(self.label, self.title, points=self.points)
@@ -116,6 +113,14 @@ class Assignment:
         labels = [part.label.casefold() for part in self.parts]
         if twice := [label for label in labels if labels.count(label) > 1]:
             raise AuthorError(f"two parts are labelled {twice[0]!r}. Give each its own label.")
+        code = [part.label for part in self.code_parts]
+        for part in self.parts:
+            if isinstance(part, WrittenPart) and part.about not in (None, *code):
+                raise AuthorError(
+                    f"`about` is {part.about!r:.60}. Give the label of a code part: "
+                    f"{', '.join(map(repr, code))}.",
+                    ("assignment.py", part.line),
+                )
         _check_names("fixed", self.fixed, r".+", '["board.py"]')
 
     @property
@@ -130,6 +135,10 @@ class Assignment:
     @property
     def code_parts(self) -> list[CodePart]:
         return [part for part in self.parts if isinstance(part, CodePart)]
+
+    def subject_of(self, written: WrittenPart) -> CodePart:
+        """The code part that a written answer is about: the first, unless it names another."""
+        return next(part for part in self.code_parts if written.about in (None, part.label))
 
     @property
     def files(self) -> list[str]:

@@ -1,7 +1,6 @@
 """What running a submission showed. Findings hold no marks, so a new rubric re-runs nothing."""
 
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 from harness.model.faults import Error, Fault
 from harness.model.values import Json
@@ -10,42 +9,21 @@ PASSING = ("optimal", "correct")
 NOT_CHECKED = "not-checked"  # the verdict in a self-check, for a part whose tests are hidden
 
 
-class Shown(IntEnum):
-    """How much of a failing game a self-check may tell without answering another part."""
-
-    NOTHING = 0
-    POSITION = 1  # where it went wrong, but not the game that led there
-    ALL = 2
-
-
 @dataclass(frozen=True)
 class Failure:
-    """The smallest case found on which the code goes wrong, confirmed by replay.
+    """The smallest case found on which the code goes wrong."""
 
-    The case and the moves are held as tagged JSON (see values.py). Its task retells them.
-    """
-
-    case: Json  # None if the code fails before any case
-    # From the first on, with the faulty one last. For calls: each call's text, then its answer's.
-    moves: tuple[Json, ...]
-    student_starts: bool
     message: str  # what went wrong, in a sentence
-    traceback: str = ""  # the student's own frames only
-    best: tuple[Json, ...] = ()  # the best moves, or the right answer, where it went wrong
-    worth: int | None = None  # what a poor move guarantees from there on; None for other faults
-    best_worth: int | None = None
+    case: Json = None  # as tagged JSON (see values.py)
+    details: dict[str, Json] = field(default_factory=dict)  # what its task needs to retell it
+    paste: str = ""  # lines of Python that rebuild the case and call the student's code
     fault: Fault | None = None
+    loading: bool = False  # it went wrong while the file was being imported
     error: str = ""  # the exception's class, or a Foul's label
+    traceback: str = ""  # the student's own frames only
     file: str = ""  # with the next two, where the error was raised or the forbidden name is used
     line: int = 0
     column: int = 0
-    loading: bool = False  # it went wrong while the file was being imported
-    returned: str = ""  # an illegal move, as Python writes it
-    forced: int = 0  # how many of the student's first moves were made for it
-    # How the game ends with best play: the moves after a poor move, and those after best[0].
-    endings: tuple[tuple[Json, ...], ...] = ()
-    paste: str = ""  # lines of Python that rebuild the case and call the student's code
-    shown: Shown = Shown.ALL
 
     @property
     def raised(self) -> str:
@@ -54,7 +32,7 @@ class Failure:
 
     @property
     def is_before_any_case(self) -> bool:
-        return self.loading or (self.case is None and not self.moves and not self.best)
+        return self.case is None and not self.details
 
 
 @dataclass(frozen=True)
@@ -85,19 +63,7 @@ class Cause:
     title: str
     evidence: str
     hint: str
-
-
-@dataclass(frozen=True)
-class BestResponse:
-    """The game in which the adversary held the code to its lowest total."""
-
-    case: Json
-    moves: tuple[Json, ...]
-    student_starts: bool
-    total: int
-    guaranteed: int  # what best play gets after the same opening
-    games: int  # how many the search took
-    slips: tuple[int, ...] = ()  # the places in `moves` of the student's poor ones
+    no_attempt: bool = False  # the code only guesses, or plays as the starter does
 
 
 @dataclass(frozen=True)
@@ -131,7 +97,7 @@ class Findings:
     growth: Growth | None = None
     cause: Cause | None = None
     pattern: str = ""  # what the faults have in common, where no cause is named
-    adversary: BestResponse | None = None
+    details: dict[str, Json] = field(default_factory=dict)  # whatever else its task tells
     abilities: dict[str, bool] = field(default_factory=dict)  # unmarked extras
     doubts: tuple[str, ...] = ()  # each a reason why a person must decide the mark
     unjudged: bool = False  # the work could not be opened or fairly run, so no mark is suggested

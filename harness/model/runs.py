@@ -1,12 +1,12 @@
 """The cases that a part is judged on, and what comes of running code on them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from harness.model.faults import FATAL, TOO_COSTLY, VERDICTS, Error, Fault
-from harness.model.records import BestResponse, Growth
+from harness.model.records import Growth
 from harness.model.values import Json, encode, to_text
 
 SECONDS_PER_STEP = 0.5e-6  # a few times what a counted step takes
@@ -26,6 +26,8 @@ class Case:
     key: Any  # the task's own record of what is right
     size: int
     seed: int  # for the student's `random`
+    model_steps: int = 0  # that the model answer took, if they were counted
+    free: bool = False  # the starter, or a fixed answer, gets it right
 
     @cached_property
     def order(self) -> bytes:
@@ -63,7 +65,10 @@ class Suite:
     small_sizes: Sequence[int] = ()
     small: Callable[[int], Sequence[Case]] = _none  # for code too slow for `cases`
     fresh: Callable[[], Sequence[Case]] = _none  # more like `cases`, to confirm a mend
-    variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # see Task.VARIANTS_WAIT
+    variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # outside the task
+    variants_wait: bool = False  # a fault in one makes the mark wait, and is not just advice
+    in_order: bool = False  # a case may rely on those before it, so none is replayed alone
+    batch_steps: int = 0  # the cost of starting a batch of cases, in steps
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases
@@ -146,6 +151,10 @@ class Run:
         return self.verdict == other.verdict and same_error
 
 
+def faulty(runs: Iterable[Run]) -> list[Run]:
+    return [run for run in runs if run.fault]
+
+
 @dataclass(frozen=True)
 class GrowthMeasurement:
     """What the runs on a suite's ladder showed."""
@@ -162,12 +171,14 @@ class SuiteResult:
     """What the runs on a suite's cases showed."""
 
     runs: Sequence[Run]
+    faults: Sequence[Run] = ()  # the runs that went wrong, with the best to show first
     judged: int = 0  # answers, on cases of the assignment's own size
     tried: str = ""  # that count in a sentence
     small: Sequence[Run] = ()  # on smaller cases, where the code is too slow for the suite's own
     options: RunOptions | None = None  # on which further runs are safe, if the code is fast enough
     doubts: tuple[str, ...] = ()
-    adversary: BestResponse | None = None
+    unjudged: bool = False  # the doubts are such that no mark may be suggested
+    details: dict[str, Json] = field(default_factory=dict)  # for the findings
     repeats: bool | None = None  # whether later answers do the first one's work again
 
     @property

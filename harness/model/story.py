@@ -35,5 +35,15 @@ class Story:
     picture: str = ""  # SVG
     steps: tuple[Step, ...] = ()
     steps_title: str = ""
-    better_steps: tuple[Step, ...] = ()  # a game's better move, and how it then ends
-    paste: str = ""  # lines of Python that rebuild the case and call the student's code
+    other_steps: tuple[Step, ...] = ()  # what could have happened instead
+    other_title: str = ""
+    aside: "Aside | None" = None
+
+
+@dataclass(frozen=True)
+class Aside:
+    """Something else that was tried on the code, under a heading of its own."""
+
+    title: str
+    text: str
+    story: Story

@@ -1,4 +1,8 @@
-"""What every kind of task offers, and what it is given in the parent and in the child."""
+"""What a kind of task must offer, and what it is given to work with.
+
+A new kind is one subclass of Task, with five methods: `set_suite`, `drive`, `run`, `failure` and
+`tell`. The rest have defaults.
+"""
 
 import ast
 import hashlib
@@ -6,7 +10,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, fields
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -15,7 +19,7 @@ from typing import Any, ClassVar, Protocol
 from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
 from harness.model.faults import Error
-from harness.model.records import BestResponse, Failure, Score
+from harness.model.records import Failure, Findings, Score
 from harness.model.runs import (
     ALL,
     Case,
@@ -25,6 +29,7 @@ from harness.model.runs import (
     RunOptions,
     Suite,
     SuiteResult,
+    faulty,
 )
 from harness.model.story import Story
 from harness.model.values import Json
@@ -118,23 +123,52 @@ class SuiteContext:
 
 
 @dataclass(frozen=True)
+class Attempt:
+    """One student's code for one part, in its sandbox."""
+
+    session: Session
+    suite: Suite
+    files: Collection[str]  # the names of the student's own
+    syntax: Callable[[], Sequence[ast.stmt]]  # the statements in them that the part uses
+    growth: Callable[[], GrowthMeasurement]  # measured once, when it is first asked for
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What a task makes of faulty code."""
+
+    run: Run  # the fault to show
+    scores: tuple[Score, ...]  # for partial credit
+    decisions: Sequence[Judged] = ()  # every answer, for the diagnosers
+    shown: Sequence[Judged] = ()  # those of `run`
+    stale: bool = False  # the faults come from something kept from an earlier answer
+    pattern: str = ""  # what the faults have in common, for when no cause is certain
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A kind of task's own words, for pages and the self-check."""
+
+    verdict: str = "correct"  # for code that passes
+    all_right: str = "Every answer was right."
+    # What the self-check lists, each with the verdict that fails it.
+    checks: tuple[tuple[str, str], ...] = (("Every answer is right", "wrong-answer"),)
+    measured: str = "for one call"  # what a count of steps is for
+    scored: str = "call"  # what partial credit counts
+
+
+@dataclass(frozen=True)
 class Task(ABC):
     file: str = field(metadata=CHILD)  # the one that students hand in
-    unit: str = field(default="items", kw_only=True)  # what a case's size counts
-    steps: int = field(default=0, kw_only=True)  # allowed for one answer, if the usual is too few
-    diagnosers: Sequence[Diagnoser] = field(default=(), kw_only=True)
-    cause_labels: Sequence[str] = field(default=(), kw_only=True)  # a config may give them shares
-    practice: bool = field(default=False, kw_only=True, metadata=STAFF)  # set by the self-check
+    _: KW_ONLY
+    unit: str = "items"  # what a case's size counts
+    steps: int = 0  # allowed for one answer, if the usual is too few
+    diagnosers: Sequence[Diagnoser] = ()
+    cause_labels: Sequence[str] = ()  # a config may give them shares
+    practice: bool = field(default=False, metadata=STAFF)  # set by the self-check
 
-    RIGHT: ClassVar[str] = "correct"  # the verdict for code that passes
-    ALL_RIGHT: ClassVar[str] = "Every answer was right."
-    # What the self-check lists, each with the verdicts that fail it.
-    CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every answer is right": ("wrong-answer",)}
-    MEASURED: ClassVar[str] = "for one call"  # what a count of steps is for
-    SCORED: ClassVar[str] = "call"  # what partial credit counts
-    VARIANTS_WAIT: ClassVar[bool] = False  # a fault in a variant is a doubt, and not just advice
+    WORDING: ClassVar[Wording] = Wording()
     RUNS_AS_MAIN: ClassVar[bool] = False
-    START_STEPS: ClassVar[int] = 0  # as many as take the time that starting a batch of cases does
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
 
     def __post_init__(self) -> None:
@@ -147,10 +181,6 @@ class Task(ABC):
             raise AuthorError(f"`steps` is {self.steps!r:.60}. Give a whole number.")
 
     @property
-    def module(self) -> str:
-        return self.file.removesuffix(".py").replace("/", ".")
-
-    @property
     def defines(self) -> tuple[str, ...]:
         """The names that the file must define; none for a program or for tests."""
         return ()
@@ -160,102 +190,53 @@ class Task(ABC):
         """What is called on the class in `defines`, where it is one and they are known."""
         return ()
 
-    # Staff side.
+    # Setting the cases.
 
     @abstractmethod
     def set_suite(self, context: SuiteContext) -> Suite:
-        """Raises AuthorError for a mistake in the assignment."""
+        """For staff only. Raises AuthorError for a mistake in the assignment."""
 
-    @abstractmethod
     def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
         """For the kit: the cases, with as much of their keys as judging can reach."""
+        return [[getattr(case, each.name) for each in fields(case)] for case in cases]
 
-    @abstractmethod
-    def load_cases(self, data: Json) -> Sequence[Case]: ...
+    def load_cases(self, data: Json) -> Sequence[Case]:
+        return [Case(*row) for row in data]
 
     # In the student's process.
 
-    def drive(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
-        """Each order is a case's seed, followed by what `Case.sent` gave."""
+    @abstractmethod
+    def drive(self, child: Child, *sent: Any) -> None:
+        """Put one case to the code, and add to `child.answers`. `sent` is from `Case.sent`."""
+
+    def drive_batch(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
         for seed, *sent in orders:
-            if not child.attempt(seed, self.drive_case, child, *sent):
+            if not child.attempt(seed, self.drive, child, *sent):
                 return
 
-    @abstractmethod
-    def drive_case(self, child: Child, *sent: Any) -> None: ...
-
-    # In the parent.
+    # Judging, in the parent.
 
     @abstractmethod
     def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
         """Run and judge the cases in order, stopping after a fatal fault."""
 
-    @abstractmethod
-    def run_suite(
-        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
-    ) -> SuiteResult:
-        """Run as much of the suite as the code's cost allows. `climb` measures that, once."""
+    def run_suite(self, attempt: Attempt) -> SuiteResult:
+        """Run as much of the suite as the code's cost allows."""
+        runs = self.run(attempt.session, attempt.suite.cases, RunOptions(attempt.suite.cap))
+        return SuiteResult(runs, faulty(runs), sum(run.judged for run in runs))
 
-    def model_steps(self, case: Case) -> int:
-        """That the model answer took on the case, or 0 if they were not counted."""
-        return 0
+    def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
+        """`repeats` is whether `fault` showed again in a replay. If so, a simpler one may do."""
+        runs = result.runs
+        free = sum(run.case.free for run in runs) / len(runs)
+        return Analysis(fault, (Score(len(runs) - len(faulty(runs)), len(runs), free),))
 
-    def replay(self, session: Session, run: Run) -> Run:
-        """The same case in a new process."""
-        session.restart()
-        return self.run(session, [run.case], replace(run.options, counted=True))[0]
-
-    def doubts(
-        self, suite: Suite, files: Collection[str], syntax: Callable[[], Sequence[ast.stmt]]
-    ) -> list[str]:
-        """Reasons to wait that show in the student's files and source."""
-        return []
-
-    def faults(self, outcome: SuiteResult) -> list[Run]:
-        """The runs that went wrong, with the best to show first."""
-        return [run for run in outcome.every if run.fault]
-
-    def shrink(
-        self,
-        session: Session,
-        suite: Suite,
-        run: Run,
-        climb: Callable[[], GrowthMeasurement],
-        outcome: SuiteResult,
-    ) -> Run:
-        """A simpler run with the same fault. Where cases are run smallest first, there is none."""
-        return run
+    # Retelling.
 
     @abstractmethod
-    def decisions(self, runs: Sequence[Run]) -> Sequence[Judged]: ...
+    def failure(self, attempt: Attempt, run: Run) -> Failure:
+        """What is kept of a run that went wrong after the file was loaded."""
 
     @abstractmethod
-    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]: ...
-
-    def is_stale(self, session: Session, runs: Sequence[Run]) -> bool:
-        """Whether the faults come from something that the code kept from an earlier answer."""
-        return False
-
-    def pattern(self, decisions: Sequence[Any]) -> str:
-        """What the faults have in common, for when no cause is certain."""
-        return ""
-
-    @abstractmethod
-    def failure(self, session: Session, run: Run) -> Failure:
-        """For a run that went wrong after the file was loaded."""
-
-    @abstractmethod
-    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
-        """Python that rebuilds the failing case and calls the student's code. It may be empty."""
-
-    @abstractmethod
-    def tell(self, failure: Failure | None) -> Story: ...
-
-    def next_move(
-        self, session: Session, case: Any, moves: Sequence[Any], student_starts: bool
-    ) -> tuple[Any, str]:
-        """For live play: the code's move after `moves`, or else a sentence on why it made none."""
-        return None, "This part is not a game."
-
-    def tell_adversary(self, found: BestResponse) -> Story:
-        return Story()
+    def tell(self, findings: Findings) -> Story:
+        """For a page. The findings may have no failure, or one from before any case."""

@@ -12,6 +12,16 @@ from harness.model.records import Findings, Record
 from harness.model.values import untagged
 from harness.reports.words import legible, number
 
+# What results.json gives of a task's own details. Every failure has all of these keys.
+DETAILS: dict[str, object] = {
+    "moves": [],
+    "student_starts": False,
+    "best": [],
+    "worth": None,
+    "best_worth": None,
+}
+ADVERSARY = ("case", "moves", "student_starts", "total", "guaranteed")
+
 
 def results_json(results: Sequence[Result], assignment: Assignment) -> str:
     """One submission a line, with no timings, so that two runs can be compared line by line."""
@@ -78,7 +88,11 @@ def _submission(result: Result) -> dict[str, object]:
 
 
 def _findings(findings: Findings) -> dict[str, object]:
-    growth, failure, adversary = findings.growth, findings.failure, findings.adversary
+    growth, failure, adversary = (
+        findings.growth,
+        findings.failure,
+        findings.details.get("adversary"),
+    )
     return {
         "verdict": findings.verdict,
         "growth": findings.growth_kind,
@@ -90,24 +104,13 @@ def _findings(findings: Findings) -> dict[str, object]:
         "failure": failure
         and {
             "case": untagged(failure.case),
-            "moves": untagged(failure.moves),
-            "student_starts": failure.student_starts,
-            "best": untagged(failure.best),
-            "worth": failure.worth,
-            "best_worth": failure.best_worth,
+            **{key: untagged(failure.details.get(key, usual)) for key, usual in DETAILS.items()},
             "message": failure.message,
             "file": failure.file or None,
             "line": failure.line or None,
         },
         "mend": findings.mend and asdict(findings.mend),
-        "adversary": adversary
-        and {
-            "case": untagged(adversary.case),
-            "moves": untagged(adversary.moves),
-            "student_starts": adversary.student_starts,
-            "total": adversary.total,
-            "guaranteed": adversary.guaranteed,
-        },
+        "adversary": adversary and {key: untagged(adversary[key]) for key in ADVERSARY},
         "abilities": findings.abilities,
         "doubt": " ".join(findings.doubts) or None,
         "advice": findings.advice,

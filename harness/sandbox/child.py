@@ -80,7 +80,7 @@ class Child:
 
     def run(self, options: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
         self.options = RunOptions(*options)
-        self.task.drive(self, cases)
+        self.task.drive_batch(self, cases)
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
         options, meter, fault = self.options, self.meter, None

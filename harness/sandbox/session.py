@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,15 +34,24 @@ class Exhausted(Exception):
     """The part has used all the time that any one may have."""
 
 
+@dataclass(frozen=True)
+class Precautions:
+    """Costly ways to run every case, for code whose faults may be of the marker's own making."""
+
+    raise_limits: bool = False  # as in RunOptions
+    isolate: bool = False  # each case has its own process, and not just its own modules
+
+
+NO_PRECAUTIONS = Precautions()
+
+
 class Session:
-    def __init__(self, launcher: Launcher, part: str) -> None:
+    def __init__(self, launcher: Launcher, part: str, precautions: Precautions) -> None:
         self.setting, self.seconds = launcher.setting, launcher.setting.seconds
         self.output = ""
         self.refused: str | None = None  # the first thing that the sandbox refused
-        self.isolated = False  # every case has its own process, and not just its own modules
-        self.raise_limits = False  # every case is run as if its terms were
         self.unfinished_imports: set[str] = set()  # of allowed packages
-        self._launcher, self._part = launcher, part
+        self._launcher, self._part, self._precautions = launcher, part, precautions
         self._process: Process | None = None
         self._sources: dict[str, bytes] = {}
         self._born, self._spent, self._heard = time.monotonic(), 0.0, 0
@@ -54,16 +63,17 @@ class Session:
         options: RunOptions,
         respond: Callable[[Reply], Json] | None = None,
     ) -> list[Reply]:
-        sent = to_text(
-            [*vars(replace(options, raise_limits=True) if self.raise_limits else options).values()]
-        )
+        isolate = self._precautions.isolate
+        if self._precautions.raise_limits:
+            options = replace(options, raise_limits=True)
+        sent = to_text([*vars(options).values()])
         seconds = options.seconds + (options.cap * SECONDS_PER_STEP if options.counted else 0)
         seconds += 0 if options.short_timeout else self.seconds
         replies: list[Reply] = []
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
-            if self.isolated:
+            if isolate:
                 self.restart()
-            batch = cases[len(replies) : len(replies) + 1] if self.isolated else cases
+            batch = cases[len(replies) : len(replies) + 1] if isolate else cases
             orders = b",".join([case.order for case in batch])
             process = self._running()
             process.send(b'["run",%b,[%b]]\n' % (sent.encode(), orders))
@@ -236,13 +246,17 @@ def _is_inside(name: str, starter: Mapping[str, bytes]) -> bool:
 
 @contextmanager
 def open_session(
-    launcher: Launcher, assignment: Assignment, part: str, code: Mapping[str, bytes]
+    launcher: Launcher,
+    assignment: Assignment,
+    part: str,
+    code: Mapping[str, bytes],
+    precautions: Precautions = NO_PRECAUTIONS,
 ) -> Iterator[Session]:
     """Lay the code over the starter's files, where only this part's process will see it.
 
     Raises SetupError at the end if the code's import of a package failed, and so would anyone's.
     """
-    starter, session = assignment.starter_files, Session(launcher, part)
+    starter, session = assignment.starter_files, Session(launcher, part, precautions)
     try:
         fixed = {name: starter[name] for name in assignment.fixed}
         others = {

@@ -54,7 +54,7 @@ class Calls(Compared):
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
 
-    def drive_case(self, child: Child, *sent: Any) -> None:
+    def drive(self, child: Child, *sent: Any) -> None:
         function = find(child.load(), self.function, self.file)
         for earlier in sent[1:]:
             with suppress(Exception):
@@ -69,7 +69,7 @@ class Calls(Compared):
 
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         lines = printed(self.function, case, bool(self.arguments), syntax)
-        return with_imports(self.module, [self.function], case, lines)
+        return with_imports(self.file, [self.function], case, lines)
 
 
 def find(owner: object, name: str, where: str) -> Any:

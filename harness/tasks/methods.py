@@ -9,13 +9,14 @@ from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.records import Score
-from harness.model.runs import GrowthMeasurement, Run, RunOptions, Suite, SuiteResult
-from harness.model.task import CHILD, STAFF, Child, Session
+from harness.model.runs import Run, RunOptions, SuiteResult, faulty
+from harness.model.task import CHILD, STAFF, Analysis, Attempt, Child, Session, Wording
 from harness.model.values import decode, encode, to_text
 from harness.model.words import counted
 from harness.tasks.calls import check_name, check_options, check_unchanged, find
 from harness.tasks.compared.answers import Returned, answer, raised
-from harness.tasks.compared.task import Compared, Example
+from harness.tasks.compared.comparison import Example
+from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
 
 INIT = "__init__"
@@ -28,8 +29,6 @@ class _Scripted(Compared):
 
     observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
     arguments: str | None = field(default=None, metadata=CHILD)
-
-    MEASURED: ClassVar[str] = "for one whole list of calls"
 
     def shape(self, case: Any) -> Any:
         if not isinstance(case, list | tuple) or not all(map(_is_step, case)):
@@ -75,7 +74,7 @@ class Methods(_Scripted):
 
     NOUN: ClassVar[str] = "sequence"
     AGAIN: ClassVar[str] = "when another object has been used before"
-    SCORED: ClassVar[str] = "sequence"
+    WORDING: ClassVar[Wording] = Wording(measured="for one whole list of calls", scored="sequence")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -94,7 +93,7 @@ class Methods(_Scripted):
         steps = super().shape(case)
         return steps if steps and steps[0][0] == INIT else [(INIT,), *steps]
 
-    def drive_case(self, child: Child, *sent: Any) -> None:
+    def drive(self, child: Child, *sent: Any) -> None:
         kind = find(child.load(), self.cls, self.file)
         for earlier in sent[1:]:
             self._drive_script(child, kind, earlier)
@@ -133,7 +132,7 @@ class Methods(_Scripted):
             lines.append(f"print({self._variable}.{name})")
         else:
             lines += printed(f"{self._variable}.{name}", arguments, bool(self.arguments), syntax)
-        return with_imports(self.module, [self.cls], case, lines)
+        return with_imports(self.file, [self.cls], case, lines)
 
 
 @dataclass(frozen=True)
@@ -147,7 +146,6 @@ class Functions(_Scripted):
     cases: Any = field(default=(), metadata=STAFF)
 
     NOUN: ClassVar[str] = "sequence"
-    MEASURED: ClassVar[str] = "for one call"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -168,29 +166,36 @@ class Functions(_Scripted):
             raise AuthorError(f"the case {case!r:.60} must call {' or '.join(self.functions)}.")
         return steps
 
-    def drive_case(self, child: Child, *sent: Any) -> None:
+    def drive(self, child: Child, *sent: Any) -> None:
         self.follow(child, child.load(), self.file, sent[0])
 
-    def run_suite(
-        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
-    ) -> SuiteResult:
+    def run_suite(self, attempt: Attempt) -> SuiteResult:
         """A function that never ends uses up the budget, so the others are run again without it."""
-        outcome = super().run_suite(session, suite, climb)
-        stuck = next((_last_name(r) for r in outcome.runs if r.fatal and r.reply.loaded), None)
+        suite, result = attempt.suite, super().run_suite(attempt)
+        stuck = next((_last_name(r) for r in result.runs if r.fatal and r.reply.loaded), None)
         others = [c for c in suite.cases if stuck and all(s[0] != stuck for s in decode(c.data))]
         if not others:
-            return outcome
-        rest = self.run_suite(session, replace(suite, cases=others), climb)
-        runs = [*rest.runs, *(run for run in outcome.runs if _last_name(run) == stuck)]
+            return result
+        rest = self.run_suite(replace(attempt, suite=replace(suite, cases=others)))
+        runs = [*rest.runs, *(run for run in result.runs if _last_name(run) == stuck)]
         order = {case: place for place, case in enumerate(suite.cases)}
         runs.sort(key=lambda run: order[run.case])
         tried = f"{counted(len(runs), self.NOUN)} judged."
-        return SuiteResult(runs, sum(run.judged for run in runs), tried, doubts=rest.doubts)
+        return SuiteResult(
+            runs, faulty(runs), sum(run.judged for run in runs), tried, doubts=rest.doubts
+        )
 
-    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
+    def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
+        return replace(
+            super().analyse(attempt, result, fault, repeats),
+            scores=self._scores(result),
+            stale=self._is_stale(attempt.session, result.faults),
+        )
+
+    def _scores(self, result: SuiteResult) -> tuple[Score, ...]:
         """A call counts once however often it is made, since the easiest are repeated the most."""
         made: dict[str, dict[tuple[str, str], bool]] = {name: {} for name in self.functions}
-        for call in self.decisions(outcome.runs):
+        for call in self.decisions(result.runs):
             name, *arguments = call.case[call.turn]
             asked = to_text(encode(arguments)), to_text([call.example.key[call.turn]])
             made[name][asked] = made[name].get(asked, True) and call.right
@@ -201,8 +206,7 @@ class Functions(_Scripted):
             scores.append(Score(sum(own.values()), len(own), free / max(1, len(own))))
         return tuple(scores)
 
-    def is_stale(self, session: Session, runs: Sequence[Run]) -> bool:
-        faults = [run for run in runs if run.fault]
+    def _is_stale(self, session: Session, faults: Sequence[Run]) -> bool:
         if len(faults) < RETRIALS or any(run.judged < 2 or run.fatal for run in faults):
             return False
         alone = [_last_step(run) for run in faults[:RETRIALS]]
@@ -217,7 +221,7 @@ class Functions(_Scripted):
         earlier = zip(self.questions(case), raised, strict=False)
         lines = [without_stopping(call) if raises else call for call, raises in earlier]
         lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax)
-        return with_imports(self.module, dict.fromkeys(step[0] for step in case), case, lines)
+        return with_imports(self.file, dict.fromkeys(step[0] for step in case), case, lines)
 
 
 def _is_step(step: object) -> bool:

@@ -15,8 +15,9 @@ def call_text(name: str, arguments: Sequence[Any]) -> str:
     return f"{name}({', '.join(map(show, arguments))})"
 
 
-def with_imports(module: str, names: Iterable[str], values: Any, lines: Iterable[str]) -> str:
+def with_imports(file: str, names: Iterable[str], values: Any, lines: Iterable[str]) -> str:
     """`values` holds all the data that the lines spell out."""
+    module = file.removesuffix(".py").replace("/", ".")
     used = {type(leaf) for leaf in leaves(values)}
     kinds = [kind for kind in (Decimal, Fraction) if kind in used]
     imports = [f"from {kind.__module__} import {kind.__name__}" for kind in kinds]

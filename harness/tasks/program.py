@@ -5,13 +5,13 @@ import builtins
 import io
 import sys
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Foul
-from harness.model.task import STAFF, Child
+from harness.model.task import STAFF, Child, Wording
 from harness.model.values import show
 from harness.model.words import brief
 from harness.tasks.compared.answers import Returned
@@ -44,12 +44,14 @@ class Program(Compared):
     cases: Any = field(default=(), metadata=STAFF)
 
     NOUN: ClassVar[str] = "input"
-    SCORED: ClassVar[str] = "input"
     RUNS_AS_MAIN: ClassVar[bool] = True
     GAVE: ClassVar[str] = "printed"
-    ALL_RIGHT: ClassVar[str] = "Every output was right."
-    CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every output is right": ("wrong-answer",)}
-    MEASURED: ClassVar[str] = "for one run of the program"
+    WORDING: ClassVar[Wording] = Wording(
+        all_right="Every output was right.",
+        checks=(("Every output is right", "wrong-answer"),),
+        measured="for one run of the program",
+        scored="input",
+    )
 
     @property
     def source(self) -> Any:
@@ -60,7 +62,7 @@ class Program(Compared):
             raise AuthorError(f"a case is {case!r:.60}. Give the text of the input, as a string.")
         return case
 
-    def drive_case(self, child: Child, *sent: Any) -> None:
+    def drive(self, child: Child, *sent: Any) -> None:
         typed, printed, usual_open = io.BytesIO(sent[0].encode()), _Printed(), builtins.open
         streams = {
             0: io.TextIOWrapper(typed, "utf-8"),

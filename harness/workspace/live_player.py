@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from harness.intake.roster import find_hand_ins
 from harness.intake.unpack import read_hand_in
 from harness.model.errors import UserError
-from harness.model.task import Task
 from harness.model.words import about_the_code
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.session import Exhausted, Session, open_session
@@ -23,10 +22,19 @@ class NoMove(Exception):
     """The student's code made no legal move. The message says why."""
 
 
+@runtime_checkable
+class Playable(Protocol):
+    """A task that can be asked for one move at a time."""
+
+    def next_move(
+        self, session: Session, case: Any, moves: Sequence[Any], student_starts: bool
+    ) -> tuple[Any, str]: ...
+
+
 @dataclass(frozen=True)
 class LivePlayer:
     name: str
-    task: Task
+    task: Playable
     session: Session
 
     def move(self, case: Any, moves: Sequence[Any], student_starts: bool) -> Any:
@@ -50,6 +58,8 @@ def open_live_player(
         course.config.limits,
         course.assignment.code_parts[0],
     )
+    if not isinstance(part.task, Playable):
+        raise UserError(f"Part ({part.label}) of {assignment.name} is not a game.")
     with scratch_folder() as scratch:
         hand_ins = find_hand_ins(source, assignment, Path(tempfile.mkdtemp(dir=scratch)))
         wanted = student_id and student_id.casefold()

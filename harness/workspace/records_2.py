@@ -2,6 +2,12 @@
 
 from typing import Any
 
+# Every failure had these fields. They are now among the details that only its task reads.
+DETAILS = (
+    *("moves", "student_starts", "best", "worth", "best_worth"),
+    *("returned", "forced", "endings", "shown"),
+)
+
 
 def upgraded(record: dict[str, Any]) -> dict[str, Any]:
     """A record that is already in today's form is returned as it is."""
@@ -14,5 +20,13 @@ def _findings(old: dict[str, Any]) -> dict[str, Any]:
         return old
     new = dict(old)
     meant = new.pop("meant")
+    new["failure"] = (failure := old.get("failure")) and _failure(failure)
+    new["details"] = {"adversary": found} if (found := new.pop("adversary", None)) else {}
     new["repaired"] = meant and meant | {"findings": _findings({"meant": None} | meant["findings"])}
     return new
+
+
+def _failure(old: dict[str, Any]) -> dict[str, Any]:
+    new = {key: value for key, value in old.items() if key not in DETAILS}
+    has_case = old["case"] is not None or old["moves"] or old.get("best")
+    return new | {"details": {key: old[key] for key in DETAILS if key in old and has_case}}

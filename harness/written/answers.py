@@ -1,6 +1,6 @@
 """Reads a submission's writing and hands each written part to its judge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
@@ -83,8 +83,7 @@ def _sort_into(found: _Sorted, path: str, document: Document, assignment: Assign
                     found.numbered.append((section.labels, Passage(path, own, in_code)))
 
 
-def _code(submission: Submission, assignment: Assignment) -> dict[str, bytes]:
-    file = assignment.files[0]
+def _code(submission: Submission, assignment: Assignment, file: str) -> dict[str, bytes]:
     own = submission.code.get(file, Code()).files
     run = modules_run(own, file, without=assignment.fixed)
     fixed = (name for name in assignment.fixed if name.endswith(".py"))
@@ -112,9 +111,9 @@ def _no_zero_if_unread(answer: Answer, writing: Writing) -> Answer:
 
 
 def read_answers(
-    submission: Submission, assignment: Assignment, findings: Findings
+    submission: Submission, assignment: Assignment, findings: Mapping[str, Findings]
 ) -> dict[str, Answer]:
-    """`findings` are those of the first code part."""
+    """`findings` are by code part."""
     parts = [part for part in assignment.parts if isinstance(part, WrittenPart)]
     if not parts:
         return {}
@@ -124,8 +123,11 @@ def read_answers(
             unread.append(item)
         else:
             _sort_into(found, *item, assignment)
-    answers, code = {}, _code(submission, assignment)
+    answers = {}
     for part in parts:
+        subject = assignment.subject_of(part)
+        measured = findings[subject.label]
+        measured = measured.repaired.findings if measured.repaired else measured
         writing = Writing(
             passages=tuple(p for labels, p in found.labelled if part.label in labels),
             unlabelled=tuple(p for labels, p in found.labelled if not labels),
@@ -134,7 +136,7 @@ def read_answers(
                 p for labels, p in found.labelled if labels and part.label not in labels
             ),
             unread=tuple(unread),
-            code=code,
+            code=_code(submission, assignment, subject.task.file),
         )
-        answers[part.label] = _no_zero_if_unread(_judged(part, writing, findings), writing)
+        answers[part.label] = _no_zero_if_unread(_judged(part, writing, measured), writing)
     return answers

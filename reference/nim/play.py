@@ -50,7 +50,7 @@ def run(args: argparse.Namespace, course: Course) -> int:
 
 def _replay(args: argparse.Namespace) -> int:
     """Print the game, then set its failing position out for two humans to try."""
-    from harness import open_gradebook
+    from harness import FailedGame, open_gradebook
 
     found = {record.id: record.headline.failure for record in open_gradebook(args).records}
     failure = found.get(args.replay)
@@ -59,12 +59,13 @@ def _replay(args: argparse.Namespace) -> int:
             f"--replay: {args.reports} has no failing game for {args.replay!r}. "
             "The class page gives the command for each one."
         )
-    sides = ("student", "opponent") if failure.student_starts else ("opponent", "student")
+    failed = FailedGame(**failure.details)
+    sides = ("student", "opponent") if failed.student_starts else ("opponent", "student")
     game = Game(failure.case, sides)
-    for count in failure.moves:
+    for count in failed.moves:
         game = game.after(int(count))
         print(game.last_move(args.multiples))
-    tokens = game.tokens + (0 if failure.worth is None else game.taken[-1])
+    tokens = game.tokens + (0 if failed.worth is None else game.taken[-1])
     print(plain(f"With {tokens} left: {failure.message.replace('Your code', 'the code')}"))
     if args.screenshot and tokens > LARGEST_PILE:
         raise UserError(f"--screenshot: the picture has room for only {LARGEST_PILE} tokens.")

@@ -16,7 +16,6 @@ from harness.model.faults import Fault
 from harness.model.marks import Mark, Penalty, Result
 from harness.model.records import (
     Answer,
-    BestResponse,
     Cause,
     Cost,
     Failure,
@@ -30,6 +29,7 @@ from harness.model.values import encode
 from harness.reports.highlight import highlighted
 from harness.reports.overview import write_overview
 from harness.reports.student import student_page
+from harness.tasks.game.details import BestResponse, FailedGame
 from reference.cake.assignment import ASSIGNMENT as CAKE
 from reference.cake.public.picture import LOOKS, draw, draw_illegal
 from reference.fusc.assignment import ASSIGNMENT as CALLS
@@ -45,18 +45,16 @@ POOR = Findings(
     "suboptimal",
     "It does not always play a best move.",
     failure=Failure(
-        encode((5, 5, 5, 7, 9, 6, 5, 6)),
-        (0, 1, 2, 3),
-        False,
         "Poor.",
-        "",
-        (7,),
-        18,
-        19,
-        endings=((4, 7, 5, 6), (3, 4, 5, 6)),
+        encode((5, 5, 5, 7, 9, 6, 5, 6)),
+        vars(FailedGame((0, 1, 2, 3), False, (7,), 18, 19, endings=((4, 7, 5, 6), (3, 4, 5, 6)))),
     ),
     cause=Cause("greedy", "Still greedy", "It always took the thicker end.", "Look further."),
-    adversary=BestResponse(encode((5, 7, 9, 6, 5, 6)), (0, 1, 2, 3, 5, 4), False, 18, 19, 40),
+    details={
+        "adversary": vars(
+            BestResponse(encode((5, 7, 9, 6, 5, 6)), (0, 1, 2, 3, 5, 4), False, 18, 19, 40)
+        )
+    },
 )
 HOSTILE = '<img src=x onerror="window.hit=1"></pre></script>{{7*7}}\'\x1b[2J\u202e\udc80'
 WAITS = Mark(None, 1.75, 2, "Your tutor will read it.")
@@ -115,7 +113,7 @@ def test_a_poor_move_is_told_with_the_better_one_and_then_the_hint():
 
 
 def test_a_crash_is_shown_at_the_turn_after_the_moves():
-    failure = Failure(encode((5, 7)), (0,), False, "It raised.", "IndexError: oops")
+    failure = Failure("It raised.", encode((5, 7)), {"moves": (0,)}, traceback="IndexError: oops")
     findings = Findings("crash", "It crashed.", failure=failure, pattern="One piece was left.")
     text = words(student_page(result(findings=findings), GAME))
     assert "At move 2, your code facesthe row 7" in text
@@ -124,7 +122,7 @@ def test_a_crash_is_shown_at_the_turn_after_the_moves():
 
 
 def test_code_that_fails_before_any_game_has_no_game():
-    findings = Findings("load-error", "", failure=Failure(None, (), False, "No.", "SyntaxError"))
+    findings = Findings("load-error", "", failure=Failure("No.", traceback="SyntaxError"))
     text = words(student_page(result(findings=findings), GAME))
     assert "SyntaxError" in text and "The game" not in text
 
@@ -137,7 +135,7 @@ def test_code_that_fails_before_any_game_has_no_game():
     ],
 )
 def test_a_function_reads_as_calls_and_answers(verdict, moves, last):
-    findings = Findings(verdict, "", failure=Failure((5, 6), moves, False, "", best=("2",)))
+    findings = Findings(verdict, "", failure=Failure("", (5, 6), {"moves": moves, "best": ("2",)}))
     alone = result(findings=findings, code={})
     del alone.parts["a"]
     text = words(student_page(alone, CALLS))
@@ -157,7 +155,7 @@ def test_a_waiting_mark_shows_as_waiting_and_what_is_the_tutors_is_kept_back():
 
 
 def test_the_markers_own_error_is_not_shown_to_the_student():
-    failure = Failure(None, (), False, "/home/tutor", "/home/tutor")
+    failure = Failure("/home/tutor", traceback="/home/tutor")
     broken = result(findings=Findings("marker-error", "/home/tutor", failure=failure))
     broken.parts["b"] = Mark(None, None, 6, "/home/tutor")
     html = student_page(broken, GAME)
@@ -229,7 +227,7 @@ def test_a_mend_is_shown_once_marked_and_only_placed_in_a_self_check():
 
 def test_an_error_in_the_courses_file_marks_the_line_that_called_it():
     traceback = '  File "cake_picker.py", line 9, in pick\n  File "cake.py", line 50, in take_piece'
-    failure = Failure(None, (), False, "", traceback, fault=Fault.ERROR, file="cake.py", line=50)
+    failure = Failure("", traceback=traceback, fault=Fault.ERROR, file="cake.py", line=50)
     html = student_page(result(findings=Findings("crash", "", failure=failure)), GAME)
     assert re.findall('class="marked" id="(.*?)"', html) == ["line-0-9"]
 
@@ -355,7 +353,9 @@ def test_the_picture_says_why_a_move_is_illegal(returned, why):
 
 
 def test_a_returned_text_never_reaches_a_picture():
-    failure = Failure(encode((5, 7)), (0,), False, "", best=(1,), returned="'<img src=x>'")
+    failure = Failure(
+        "", encode((5, 7)), vars(FailedGame((0,), best=(1,), returned="'<img src=x>'"))
+    )
     html = student_page(result(findings=Findings("illegal-move", "", failure=failure)), GAME)
     assert "<img" not in html and "&lt;img src=x&gt;" in html and "<svg" in html
 
@@ -400,7 +400,7 @@ def test_the_slider_and_the_picture_agree_after_going_back(page, tmp_path):
 
 def test_a_table_of_long_calls_fits_a_small_phone(page):
     moves = (f"fusc({3**120})", str(7**40), "fusc_seq(40)", str(list(range(40))))
-    failure = Failure(None, moves, False, "", best=(str(list(range(41))),))
+    failure = Failure("", None, {"moves": moves, "best": (str(list(range(41))),)})
     alone = result(findings=Findings("wrong-answer", "", failure=failure))
     del alone.parts["a"]
     page.set_viewport_size({"width": 320, "height": 700})

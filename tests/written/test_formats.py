@@ -263,7 +263,9 @@ def test_a_document_that_was_partly_read_never_leads_to_a_zero(name):
 def test_only_a_hand_in_that_was_read_in_full_leads_to_a_zero():
     whole = hand_in({"a.pdf": pdf(page(WRONG))})
     for submission, share in (whole, 0), (replace(whole, unread=True), None):
-        assert {a.share for a in read_answers(submission, STAFF, EACH_MOVE).values()} == {share}
+        assert {a.share for a in read_answers(submission, STAFF, {"b": EACH_MOVE}).values()} == {
+            share
+        }
 
 
 def test_a_formula_used_over_and_over_counts_against_the_limit():

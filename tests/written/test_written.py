@@ -36,7 +36,7 @@ def hand_in(files):
 
 
 def read(files, findings=EACH_MOVE, assignment=STAFF):
-    return read_answers(hand_in(files), assignment, findings)
+    return read_answers(hand_in(files), assignment, {assignment.code_parts[0].label: findings})
 
 
 def folder(path):

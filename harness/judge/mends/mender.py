@@ -41,10 +41,9 @@ class Mender:
     faults: Sequence[Run]  # led by the one that the student is shown
 
     def mend(self, handed_in: Mapping[str, bytes]) -> Mend | None:
-        source, part = self.source, self.source.part
+        source, cause = self.source, self.found.cause
         # One slip can make a sound search play as the starter does, so a search is looked into.
-        earns_nothing = part.share_for(self.found.cause) == 0
-        not_begun = source.is_untouched or (earns_nothing and not repeats(source.used))
+        not_begun = source.is_untouched or (cause and cause.no_attempt and not repeats(source.used))
         if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
             return None
         for file in self._files:
@@ -112,23 +111,24 @@ class Mender:
         return None
 
     def _objections(self, file: str, version: Version) -> Sequence[Case] | None:
-        source, mended, faults = self.source, self._with(file, version.text), list[Run]()
+        source, mended = self.source, self._with(file, version.text)
         # Code that does not parse has no syntax to weigh, and gains only punctuation.
         own = source.syntax if file in source.modules else mended.syntax
         if own_work.is_mostly_ours(self._starter.syntax, own, mended.syntax):
             return ()
-        found = judge_part(mended, self._with_fresh, self.launcher, faults)
+        judged = judge_part(mended, self._with_fresh, self.launcher)
+        found = judged.findings
         # Code that is too slow for a case is not run on it, which could hide the fault.
         answered = self.faults[0].fault in (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
         slowed = answered and found.moves_judged < self.found.moves_judged / 4
         if found.passed and slowed:  # it had a cut-off for speed, and each such try takes seconds
             raise Exhausted
         if not found.passed or found.doubts:
-            return [run.case for run in faults if run.reply.loaded]
+            return [run.case for run in judged.faults if run.reply.loaded]
         # Raising a number can make a fault rarer than the cases show. If a yet higher one would
         # pass as well, that may be all that it does.
         for text in raised_further(_text(source.code.files[file]), version.text):
-            if judge_part(self._with(file, text), self._with_fresh, self.launcher).passed:
+            if judge_part(self._with(file, text), self._with_fresh, self.launcher).findings.passed:
                 return ()
         return None
 

@@ -57,11 +57,11 @@ class SandboxRunner:
             self.spent += STEPS_PER_CHARACTER * len(text)
         results: Trials = {}
         # A batch runs to its end, so batches start small where the first fault settles it.
-        count = 1 if stop and not self.task.START_STEPS else len(cases)
+        count = 1 if stop and not self.suite.batch_steps else len(cases)
         while batch := cases[len(results) : len(results) + count]:
             cap = self._cap(batch, patient=stop and bool(results))
             runs = self.task.run(self.session, batch, RunOptions(cap, traced=trace))
-            self.spent += STEPS_PER_BATCH + self.task.START_STEPS + sum(map(_cost, runs))
+            self.spent += STEPS_PER_BATCH + self.suite.batch_steps + sum(map(_cost, runs))
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
             for run in runs:
                 if trace or not run.fault:
@@ -74,10 +74,10 @@ class SandboxRunner:
     def _cap(self, cases: Sequence[Case], patient: bool) -> int:
         size = max(case.size for case in cases)
         seen = [steps for each, steps in self.needed.items() if each <= size]
-        needed = max([*seen, *map(self.task.model_steps, cases)])
+        needed = max([*seen, *(case.model_steps for case in cases)])
         cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
         cap *= PATIENCE if patient else 1
-        return min(self.suite.cap, max(cap, self.task.START_STEPS))  # the start may be counted
+        return min(self.suite.cap, max(cap, self.suite.batch_steps))  # the start may be counted
 
     def _learn(self, run: Run) -> None:
         if not run.overran and run.error.name != "RecursionError":

@@ -5,14 +5,15 @@ from itertools import groupby
 
 from harness.model.evidence import spread
 from harness.model.faults import Fault
-from harness.model.runs import HEADROOM, Case, Run, RunOptions, Suite, SuiteResult
+from harness.model.runs import HEADROOM, Case, Run, RunOptions, Suite, SuiteResult, faulty
 from harness.model.words import counted
+from harness.tasks.budget import COUNTED_BUDGET
 
 Runner = Callable[[Sequence[Case], RunOptions], list[Run]]
 
-BUDGET = 20_000_000  # steps, shared among the sizes: about two seconds
 FEWEST_OF_A_SIZE = 10  # are run whatever they cost
-GRADUAL = 64  # passing the cap is slowness, not a loop, if a case came within this factor of it
+# Passing the cap is slowness, not an endless loop, if a smaller case came within this factor of it.
+NEXT_SIZE_COSTS = 64
 LOW_CAP = 20_000  # once the cap has been met, so that meeting it again costs little
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
@@ -25,7 +26,7 @@ def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
     schedule = _Schedule(run, suite.cap)
     groups = [list(cases) for _, cases in groupby(suite.cases, lambda case: case.size)]
     for number, cases in enumerate(groups):
-        schedule.run_size(cases, max(0, BUDGET - schedule.spent) // (len(groups) - number))
+        schedule.run_size(cases, max(0, COUNTED_BUDGET - schedule.spent) // (len(groups) - number))
     runs, doubts = schedule.runs, []
     tried = f"{counted(len(runs), noun)} judged."
     if schedule.is_slow:
@@ -36,7 +37,12 @@ def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
         doubts.append("Too little of it could be checked.")
     options = None if schedule.is_slow else RunOptions(suite.cap)
     return SuiteResult(
-        runs, sum(run.judged for run in runs), tried, options=options, doubts=tuple(doubts)
+        runs,
+        faulty(runs),
+        sum(run.judged for run in runs),
+        tried,
+        options=options,
+        doubts=tuple(doubts),
     )
 
 
@@ -86,7 +92,7 @@ class _Schedule:
 
     def _after_fatal(self, run: Run) -> None:
         first_overrun = run.overran and not self.wasted and run.reply.loaded
-        if first_overrun and self.costliest * GRADUAL > self.cap:
+        if first_overrun and self.costliest * NEXT_SIZE_COSTS > self.cap:
             self.is_slow = True
         if not (self.is_slow and run.overran and run.fault is not Fault.WRONG_ANSWER):
             self.runs.append(run)

@@ -9,31 +9,26 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from harness.model.assignment import BOUNDS
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, MissingName
-from harness.model.runs import MOST_CAP, Run, Rung, RunOptions, Suite, timing_options
+from harness.model.runs import Run, Rung, RunOptions, Suite, timing_options
 from harness.model.task import Session, SuiteContext
 from harness.model.values import Json, decode, encode, first_opaque, to_text
-from harness.model.words import brief
+from harness.model.words import about_the_code, brief
+from harness.tasks.budget import SLOWER, model_cap, step_cap
 from harness.tasks.compared import answers, cases
-from harness.tasks.compared.task import Example
-from harness.tasks.sizes import rising
+from harness.tasks.compared.comparison import Comparison, Example
+from harness.tasks.sizes import CASES_PER_RUNG, FEWEST_RUNGS
 from harness.tasks.sources import is_generator
-
-if TYPE_CHECKING:
-    from harness.tasks.compared.task import Compared
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
 FRESH = 300  # cases, to confirm a mend
 MODEL_BUDGET = 3_000_000  # steps; a costly model gets fewer cases, so that marking stays quick
 FEWEST = 60  # cases, however costly
 USUAL_CAP = 2_000_000  # steps for one case, unless the model answer needs more
-SLOWER = 100  # times the model's steps are allowed for one case
 REPEATED = 8  # cases that are also run after another
-CASES_PER_RUNG = 3  # since one may be cheap by luck
 LADDER_TOP = 100  # the size up to which steps are counted
 TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
 RUNG_STEPS = 1_000_000  # the ladder ends where the model passes this
@@ -47,7 +42,7 @@ MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
 
 
-def set_suite(task: "Compared", context: SuiteContext) -> Suite:
+def set_suite(task: Comparison, context: SuiteContext) -> Suite:
     rng, count = context.random("cases"), context.moves // MOVES_PER_CASE
     listed, drawn = cases.draw(task.source, task.shape, rng, task.size, count + FRESH)
     if not listed and not drawn:
@@ -62,10 +57,10 @@ def set_suite(task: "Compared", context: SuiteContext) -> Suite:
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
         _check_functions(task, examples)
-        cap = max(task.steps or USUAL_CAP, SLOWER * max(example.steps for example in examples))
+        cap = step_cap(task, USUAL_CAP, max(example.model_steps for example in examples))
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
-        suite = Suite(task.size, (), cap, fresh=lambda: fresh)
+        suite = Suite(task.size, (), cap, fresh=lambda: fresh, variants_wait=True)
         examples.sort(key=lambda each: (each.size, len(text := to_text(each.data)), text))
         if task.AGAIN:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
@@ -78,7 +73,7 @@ def set_suite(task: "Compared", context: SuiteContext) -> Suite:
 
 
 def _repeats(
-    task: "Compared", session: Session, examples: Sequence[Example], cap: int
+    task: Comparison, session: Session, examples: Sequence[Example], cap: int
 ) -> list[Example]:
     """Cases that follow another, to show what is left in a default list or a class attribute.
 
@@ -104,7 +99,7 @@ def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
         )
 
 
-def _check_functions(task: "Compared", examples: Sequence[Example]) -> None:
+def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
     """A `check` must reject something, and an `observe` must work on something."""
     asked = [(each, turn) for each in examples[-FEWEST:] for turn in range(len(each.key))]
     key = [answers.read(example.key[turn]) for example, turn in asked]
@@ -147,10 +142,10 @@ def _is_idle(example: Example) -> bool:
 
 
 class _Model:
-    def __init__(self, task: "Compared", session: Session, rng: Random, folder: Path) -> None:
+    def __init__(self, task: Comparison, session: Session, rng: Random, folder: Path) -> None:
         self.task, self.session, self.rng, self.folder = task, session, rng, folder
         self.last_error = ""
-        self.options = RunOptions(max(task.steps, 5 * MOST_CAP), raise_limits=True)
+        self.options = RunOptions(model_cap(task), raise_limits=True)
 
     def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
         found = self.attempt(drawn, self.options)
@@ -163,7 +158,7 @@ class _Model:
     def solve_within_budget(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
         found: list[Example] = []
         for start in range(0, len(drawn), FEWEST):
-            if sum(example.steps for example in found) < MODEL_BUDGET:
+            if sum(example.model_steps for example in found) < MODEL_BUDGET:
                 found += self.solve(drawn[start : start + FEWEST])
         return found
 
@@ -172,7 +167,7 @@ class _Model:
     ) -> list[Example]:
         """Without those on which the model raises an error, or costs more than on known cases."""
         options, found = (
-            RunOptions(2 * max(example.steps for example in known) + 1000),
+            RunOptions(2 * max(example.model_steps for example in known) + 1000),
             list[Example](),
         )
         for drawn in near[: max(FEWEST, MODEL_BUDGET // options.cap)]:
@@ -231,7 +226,7 @@ class _Model:
                 return Run(blank, options, reply, 0, reply.fault, reply.error)
             self._check(blank.data, reply.answers)
             key = [answers.for_key(sent) for sent in reply.answers]
-            found.append(replace(blank, key=key, steps=sum(reply.steps)))
+            found.append(replace(blank, key=key, model_steps=sum(reply.steps)))
         return found
 
     def _check(self, data: Json, sent: Sequence[Json]) -> None:
@@ -265,12 +260,13 @@ class _Model:
 
     def _blame(self, data: Json, said: str, file: str, line: int) -> AuthorError:
         asked = brief("; ".join(self.task.questions(decode(data))))
-        said = said.replace("Your code", "It").replace("your code", "it")
-        message = f"the model answer fails on {asked}. {said} Mend it, or the cases."
+        message = (
+            f"the model answer fails on {asked}. {about_the_code(said)} Mend it, or the cases."
+        )
         return AuthorError(message, (file or self.task.file, line))
 
 
-def _with_growth(suite: Suite, task: "Compared", context: SuiteContext, model: _Model) -> Suite:
+def _with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: _Model) -> Suite:
     generator = task.growth_cases or task.source
     if not is_generator(generator):
         raise AuthorError(
@@ -295,9 +291,9 @@ def _with_growth(suite: Suite, task: "Compared", context: SuiteContext, model: _
                 yield Rung(size, found)
 
     counting = RunOptions(RUNG_STEPS, raise_limits=True)
-    sizes = task.growth_sizes or rising(min(4, max(1, task.size)), max(LADDER_TOP, 2.5 * task.size))
+    sizes = task.ladder_sizes(at_least=LADDER_TOP)
     ladder = list(rungs(sizes, counting, secret=False))
-    if len(ladder) < 4:
+    if len(ladder) < FEWEST_RUNGS:
         raise AuthorError(
             f"growth cannot be measured: of the sizes {brief(str(list(sizes)))}, the model answer "
             f"manages only {len(ladder)}. Give growth_sizes=, or set efficient=0.",
@@ -342,7 +338,7 @@ def _fixed_answers(examples: Sequence[Example]) -> Iterator[set[Example]]:
 
 
 def _starter(
-    task: "Compared", session: Session, examples: Sequence[Example], cap: int
+    task: Comparison, session: Session, examples: Sequence[Example], cap: int
 ) -> set[Example]:
     """The cases that the starter gets right, unless it is right and only slow."""
     runs = task.run(session, examples, RunOptions(cap // SLOWER))

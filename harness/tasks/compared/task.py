@@ -1,262 +1,55 @@
-"""What Calls, Methods and Program share: each answer is compared with the model's."""
+"""What Calls, Methods and Program share: a task whose answers are compared with the model's."""
 
-import ast
-from abc import abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
-from harness.model.errors import check_function
-from harness.model.faults import Error, Fault
-from harness.model.records import Failure, Score
-from harness.model.runs import (
-    ALL,
-    Case,
-    GrowthMeasurement,
-    Reply,
-    Run,
-    RunOptions,
-    Suite,
-    SuiteResult,
-)
+from harness.model.records import Failure, Findings
+from harness.model.runs import Run, Suite, SuiteResult
 from harness.model.story import Story
-from harness.model.task import STAFF, Session, SuiteContext, Task
-from harness.model.values import Json, decode, first_opaque, same
+from harness.model.task import Analysis, Attempt, SuiteContext
 from harness.model.words import brief
-from harness.tasks.compared import answers, story
-from harness.tasks.compared.answers import Returned
+from harness.tasks.compared import story
+from harness.tasks.compared.comparison import Call, Comparison
 from harness.tasks.compared.schedule import run_by_size
-from harness.tasks.sizes import check_sizes
-from harness.tasks.sources import checked
-
-
-@dataclass(frozen=True, eq=False)
-class Example(Case):
-    """`data` is encoded, and `key` is the model's answers."""
-
-    steps: int = 0  # that the model took
-    free: bool = False  # doing nothing gets it right
-    earlier: Json = None  # another case's data, which is run first on the same import
-
-    def sent(self) -> list[Json]:
-        return [self.data] if self.earlier is None else [self.data, self.earlier]
-
-
-@dataclass(frozen=True)
-class Call:
-    """One of the student's answers, for a diagnoser."""
-
-    example: Example
-    turn: int  # 0 for the first of its case
-    right: bool
-    sent: Json
-    answered: bool  # False where the code gave none
-    legal: ClassVar[bool] = True
-    decisive: ClassVar[bool] = True
-
-    @cached_property
-    def case(self) -> Any:
-        return decode(self.example.data)
-
-    @cached_property
-    def got(self) -> Returned:
-        return answers.read(self.sent)
-
-    @cached_property
-    def expected(self) -> Returned:
-        return answers.read(self.example.key[self.turn])
 
 
 @dataclass(frozen=True, kw_only=True)
-class Compared(Task):
-    size: int = 12
-    check: Callable[[Any, Any, Any], object] | None = None  # (args, got, expected): is it right?
-    growth_sizes: Sequence[int] = field(default=(), metadata=STAFF)
-    growth_cases: Any = field(default=None, metadata=STAFF)  # a generator, if not `cases`
-    # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
-    paste: Callable[[Any], str] | None = None
-    # Leave out what the model cannot finish, or fails on without a `raise` of its own.
-    skip_crashes: bool = field(default=False, metadata=STAFF)
-
-    NOUN: ClassVar[str]  # for one case
-    AGAIN: ClassVar[str] = ""  # says that a case followed another, if the task tries that
-    VARIANTS_WAIT: ClassVar[bool] = True
-    GAVE: ClassVar[str] = "returned"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        object.__setattr__(self, "cases", checked(self.source))
-        check_sizes(self.size, self.growth_sizes)
-        if self.check is not None:
-            check_function("check", self.check, "args", "got", "expected")
-
-    # What each task says for itself.
-
-    @property
-    @abstractmethod
-    def source(self) -> Any:
-        """The author's cases."""
-
-    @abstractmethod
-    def shape(self, case: Any) -> Any:
-        """The author's case in the task's own form. Raises AuthorError if it is none."""
-
-    @abstractmethod
-    def questions(self, case: Any) -> list[str]:
-        """What is asked at each step, as a student would write it."""
-
-    @abstractmethod
-    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
-        """Python that does the case up to its fault. `raised` is for the steps before that."""
-
-    def up_to(self, case: Any, steps: int) -> Any:
-        return case
-
-    def asked_at(self, case: Any, turn: int) -> Any:
-        """The arguments, step or input of that turn, as `check` receives them."""
-        return case
-
-    def equal(self, got: Any, expected: Any, asked: Any) -> bool:
-        return same(got, expected, answers.slack(asked))
-
-    def without(self, case: Any, turns: Sequence[int]) -> Any:
-        """The case without those steps. None if that leaves no case."""
-        return None
-
-    def check_key(self, case: Any, key: Sequence[Returned]) -> None:
-        """Raises AuthorError if the model's answers break the task's own options."""
-
-    def text(self, answer: Returned) -> str:
-        return str(answer)
-
-    # Staff side.
-
+class Compared(Comparison):
     def set_suite(self, context: SuiteContext) -> Suite:
         from harness.tasks.compared.suite import set_suite
 
         return set_suite(self, context)
 
-    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
-        examples = (case for case in cases if isinstance(case, Example))
-        return [[e.data, e.key, e.size, e.seed, e.steps, e.free, e.earlier] for e in examples]
+    def run_suite(self, attempt: Attempt) -> SuiteResult:
+        return run_by_size(partial(self.run, attempt.session), attempt.suite, self.NOUN)
 
-    def load_cases(self, data: Json) -> Sequence[Case]:
-        return [Example(*row) for row in data]
-
-    # Judging.
-
-    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
-        return [
-            Run(case, options, reply, len(case.key), None, reply.error)
-            if reply.answers == case.key and reply.fault is None
-            else self._judge(case, options, reply)
-            for case, reply in zip(cases, session.ask(cases, options), strict=False)
-        ]
-
-    def run_suite(
-        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
-    ) -> SuiteResult:
-        return run_by_size(
-            lambda cases, options: self.run(session, cases, options), suite, self.NOUN
+    def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
+        """Cases are run smallest first, so there is no simpler fault to find."""
+        made = self.decisions(result.runs)
+        return replace(
+            super().analyse(attempt, result, fault, repeats),
+            decisions=made,
+            shown=self.decisions([fault]),
+            pattern=self._pattern(made),
         )
 
-    def model_steps(self, case: Case) -> int:
-        assert isinstance(case, Example)
-        return case.steps
+    def failure(self, attempt: Attempt, run: Run) -> Failure:
+        return story.failure(self, attempt, run)
 
-    def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
-        data = decode(case.data)
-        for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
-            if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
-                fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
-                error = got.error or Error(got.raised[0] if got.raised else "")
-                if sent is None and due is not None and not answers.read(due).raised:
-                    error = Error("returns-nothing")
-                return Run(case, options, reply, turn + 1, fault, error)
-        count, due = len(reply.answers), len(case.key)
-        ended = reply.fault or (None if count == due else Fault.GARBLED)
-        ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
-        return Run(case, options, reply, min(due, count + bool(ended)), ended, reply.error)
+    def tell(self, findings: Findings) -> Story:
+        failure = findings.failure
+        return story.tell(self, failure) if failure and failure.details.get("moves") else Story()
 
-    def agrees(self, got: Returned, due: Json, case: Any, turn: int) -> bool:
-        expected = answers.read(due)
-        if got.raised or expected.raised:
-            return bool(expected.raised) and expected.raised[0] in got.raised
-        if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
-            return False
-        if self.check is None:
-            return self.equal(got.value, expected.value, self.asked_at(case, turn))
-        try:
-            plain = not first_opaque(got.value)
-            return plain and bool(self.check(self.asked_at(case, turn), got.value, expected.value))
-        except Exception:  # the checker did not expect so odd an answer
-            return False
-
-    def decisions(self, runs: Sequence[Run]) -> list[Call]:
-        return [call for run in runs for call in _calls(run)]
-
-    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
-        runs = outcome.runs
-        free = sum(run.case.free for run in runs if isinstance(run.case, Example))
-        return (Score(sum(not run.fault for run in runs), len(runs), free / len(runs)),)
-
-    def pattern(self, decisions: Sequence[Call]) -> str:
-        by_case: dict[Example, list[Call]] = defaultdict(list)
-        for call in decisions:
-            by_case[call.example].append(call)
-        wrong = [calls[-1] for calls in by_case.values() if not calls[-1].right]
-        if len(by_case) < 2:
+    def _pattern(self, decisions: Sequence[Call]) -> str:
+        last_calls = {call.example: call for call in decisions}
+        wrong = [call for call in last_calls.values() if not call.right]
+        if len(last_calls) < 2:
             return ""
-        if len(wrong) == len(by_case):
+        if len(wrong) == len(last_calls):
             return f"It went wrong on all {len(wrong):,} {self.NOUN}s."
-        text = f"It went wrong on {len(wrong):,} of {len(by_case):,} {self.NOUN}s"
+        text = f"It went wrong on {len(wrong):,} of {len(last_calls):,} {self.NOUN}s"
         if any(call.turn for call in wrong):
             return f"{text}."
         said = dict.fromkeys(brief(self.questions(call.case)[0], 80) for call in wrong[:3])
         return f"{text}{': ' if len(wrong) <= 3 else '. The simplest: '}{'; '.join(said)}."
-
-    # Retelling.
-
-    def failure(self, session: Session, run: Run) -> Failure:
-        return story.failure(self, session, run)
-
-    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
-        earlier = failure.moves[1::2][: (len(failure.moves) - 1) // 2]
-        case = self.up_to(decode(failure.case), len(earlier) + 1)
-        if self.paste:
-            return self.paste(case)
-        return self.usual_paste(case, [text.startswith("raises ") for text in earlier], syntax)
-
-    def place(self, question: str) -> str:
-        return f"In {question}"
-
-    def mismatch(self, question: str, got: Returned, expected: Returned) -> str:
-        question, returned, due = brief(question), brief(str(got)), brief(str(expected))
-        if expected.raised:
-            return f"{question} returned {returned}, and should raise {expected.raised[0]}."
-        if not answers.same_arguments(got, expected):
-            left, wanted = (brief(a.arguments_text) for a in (got, expected))
-            return f"{question} left its arguments as {left}, and should leave them as {wanted}."
-        if got.unobserved and not expected.unobserved:
-            return f"{question} returned {returned}, which is not the kind of object asked for."
-        if self.check:
-            return f"{question} returned {returned}, which is not right. One right answer is {due}."
-        return f"{question} returned {returned}, not {due}."
-
-    def tell(self, failure: Failure | None) -> Story:
-        return story.tell(self, failure) if failure and failure.moves else Story()
-
-    def asked_label(self, count: int) -> str:
-        return "The call" if count == 1 else f"Call {count}"
-
-
-def _calls(run: Run) -> Iterator[Call]:
-    assert isinstance(run.case, Example)
-    sent = run.reply.answers
-    for turn in range(run.judged):
-        right = not run.fault or turn + 1 < run.judged
-        yield Call(
-            run.case, turn, right, sent[turn] if turn < len(sent) else None, turn < len(sent)
-        )

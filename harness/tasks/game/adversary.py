@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
-from harness.model.records import BestResponse
 from harness.model.runs import ALL, RunOptions
 from harness.model.values import encode
+from harness.tasks.game.details import BestResponse
 from harness.tasks.game.key import Node
 from harness.tasks.game.referee import GameRun, Referee, Strategy, optimal, walk
 from harness.tasks.game.rules import Move, Position

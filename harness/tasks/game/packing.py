@@ -37,7 +37,15 @@ def load_cases(data: Json) -> list[GameCase]:
     for start, size, seed, case, student_starts, script, forced in data["games"]:
         script = None if script is None else tuple(script)
         cases.append(
-            GameCase(decode(case), keys[start], size, seed, script, student_starts, decode(forced))
+            GameCase(
+                decode(case),
+                keys[start],
+                size,
+                seed,
+                script=script,
+                student_starts=student_starts,
+                forced=decode(forced),
+            )
         )
     return cases
 

@@ -28,7 +28,7 @@ class _StandIn:
 
 
 def from_seat(
-    rules: Rules, module: str, case: Any, moves: Sequence[Move], student_starts: bool
+    rules: Rules, file: str, case: Any, moves: Sequence[Move], student_starts: bool
 ) -> str:
     """Empty if the code is given anything but plain data, or data that the game then changes."""
     calls: Calls = []
@@ -58,4 +58,4 @@ def from_seat(
             return ""
         lines[0] = f"{PLAYER} = {lines[0]}"
     names = dict.fromkeys(path.partition(".")[0] for path, _, _ in calls)
-    return with_imports(module, [name for name in names if name != PLAYER], passed, lines)
+    return with_imports(file, [name for name in names if name != PLAYER], passed, lines)

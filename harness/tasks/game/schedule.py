@@ -17,17 +17,18 @@ from harness.model.runs import (
     RunOptions,
     Suite,
 )
+from harness.tasks.budget import COUNTED_BUDGET
 from harness.tasks.game.key import extent
 from harness.tasks.game.referee import GameRun, Referee
 
-BUDGET = 120_000_000  # steps for the suite's games: about five seconds
-COUNTED_BUDGET = 20_000_000  # for games that must be counted as they go, which is slower
+GAMES_BUDGET = 120_000_000  # steps for the suite's games: about five seconds
 SMALL_BUDGET = 30_000_000  # for games that are smaller than the suite's, or part-played
 # Of Limits.seconds, for work that executes no lines. A smaller budget gets its share, or one.
 UNCOUNTED_ALLOWANCES = 6
 SAMPLE = 64  # games; code that goes wrong in half of them need play no more
 FRESH_FIRST = 12  # games on a fresh import, before a memoised search may keep its cache
-GRADUAL = 1000  # passing the cap is slowness, not a loop, if a later position came this near it
+# Passing the cap is slowness, not an endless loop, if a later position came within this factor.
+EARLIER_POSITION_COSTS = 1000
 
 
 @dataclass(frozen=True)
@@ -45,18 +46,20 @@ def sample_size(suite: Suite) -> int:
     return SAMPLE if alike else len(suite.cases)
 
 
-def play_suite(referee: Referee, suite: Suite, climb: GrowthMeasurement) -> Played:
-    probe, seconds = _probe(referee, suite.cases[0], _first_cap(suite, climb))
+def play_suite(referee: Referee, suite: Suite, measured: GrowthMeasurement) -> Played:
+    probe, seconds = _probe(referee, suite.cases[0], _first_cap(suite, measured))
     if probe.fault is Fault.STEPS and probe.reply.loaded and not suite.ladder:
         return _too_slow_or_endless(referee, suite, probe)
-    sure = climb.growth.kind == "polynomial" or climb.cliff or not suite.ladder
+    sure = measured.growth.kind == "polynomial" or measured.cliff or not suite.ladder
     if probe.fatal and (sure or not probe.overran):
         return Played([probe], complete=False)
-    if climb.growth.kind == "exponential" or probe.overran:
+    if measured.growth.kind == "exponential" or probe.overran:
         return _play_up_to_cap(referee, suite.cases, probe)
     if not suite.ladder and probe.steps * len(suite.cases) > COUNTED_BUDGET:
         return _with_full_caches(referee, suite, probe, seconds)
-    return _play_within_budget(referee, suite.cases, probe, seconds, BUDGET, sample_size(suite))
+    return _play_within_budget(
+        referee, suite.cases, probe, seconds, GAMES_BUDGET, sample_size(suite)
+    )
 
 
 def _with_full_caches(referee: Referee, suite: Suite, probe: GameRun, seconds: float) -> Played:
@@ -71,7 +74,7 @@ def _with_full_caches(referee: Referee, suite: Suite, probe: GameRun, seconds: f
         referee.play(probe.case, RunOptions(probe.options.cap, reuse_modules=True))
         warm = referee.play(probe.case, RunOptions(probe.options.cap, reuse_modules=True))
         rest = _play_within_budget(
-            referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, BUDGET, SAMPLE
+            referee, suite.cases[FRESH_FIRST - 1 :], warm, seconds, GAMES_BUDGET, SAMPLE
         )
         return replace(rest, games=[*first.games, *rest.games[1:]])
     return _play_within_budget(referee, suite.cases, probe, seconds, SMALL_BUDGET, SAMPLE)
@@ -102,19 +105,19 @@ def _too_slow_or_endless(referee: Referee, suite: Suite, probe: GameRun) -> Play
     costliest = max(
         (steps for game in small if not game.fault for steps in game.reply.steps), default=0
     )
-    if costliest * GRADUAL > probe.options.cap:
+    if costliest * EARLIER_POSITION_COSTS > probe.options.cap:
         probe = _as_far_as_it_got(probe)
     return Played([probe], complete=False, small=small)
 
 
-def _first_cap(suite: Suite, climb: GrowthMeasurement) -> int:
-    costs = [cost for cost in climb.growth.costs if cost.finished]
+def _first_cap(suite: Suite, measured: GrowthMeasurement) -> int:
+    costs = [cost for cost in measured.growth.costs if cost.finished]
     if not suite.ladder:
         return suite.cap
-    if climb.cliff or len(costs) < 2:
+    if measured.cliff or len(costs) < 2:
         return max(FIRST_CAP, suite.cap if suite.cap > MOST_CAP else 0)
     low, high = costs[-2:]
-    if climb.growth.kind == "polynomial":
+    if measured.growth.kind == "polynomial":
         near = next((cost for cost in costs if cost.size >= suite.size), high)
         return min(suite.cap, max(FIRST_CAP, 10 * HEADROOM * near.steps))
     # Code that cannot possibly finish need only show whether it takes a shortcut on large cases.
@@ -152,7 +155,7 @@ def _play_within_budget(
     )
     session, games = referee.session, [probe]
     expected = count * probe.steps * SECONDS_PER_STEP
-    allowances = max(1, UNCOUNTED_ALLOWANCES * budget / BUDGET)
+    allowances = max(1, UNCOUNTED_ALLOWANCES * budget / GAMES_BUDGET)
     deadline = session.spent() + expected + allowances * session.seconds
     # The clock is read only as the number of games doubles, so that noise seldom changes it.
     while len(games) < count and not games[-1].fatal:

@@ -4,22 +4,23 @@ import ast
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from harness.model.faults import Fault
-from harness.model.records import BestResponse, Failure, Shown
-from harness.model.story import Fact, Step, Story
+from harness.model.records import Failure
+from harness.model.story import Aside, Fact, Step, Story
 from harness.model.task import Session
 from harness.model.values import decode, encode, leaves, show
-from harness.model.words import brief
+from harness.model.words import brief, counted
+from harness.tasks.game.details import BestResponse, FailedGame, Shown
 from harness.tasks.game.key import GameCase
+from harness.tasks.game.options import GameOptions
+from harness.tasks.game.paste import from_seat
 from harness.tasks.game.referee import GameRun, walk
 from harness.tasks.game.rules import Move, Position, frozen
 from harness.tasks.game.withholding import shown, turns_to_fault
-
-if TYPE_CHECKING:
-    from harness.tasks.game.task import Game
 
 MOST_STEPS = 100  # of a longer game, only the last are told
 MOST_PICTURES = 40  # in one line of play; they are the last, and so include the fault
@@ -29,16 +30,29 @@ VERBS = {"a win": "wins", "a draw": "draws", "a loss": "loses"}
 WITHHELD = "not shown here, because it could answer another part of the assignment"
 
 
-def failure(task: "Game", session: Session, game: GameRun) -> Failure:
-    case, turns = game.case, list(walk(task.rules, game))
-    found = Failure(encode(case.data), _encoded(game.moves), case.student_starts, "")
-    found = replace(found, forced=len(case.forced), shown=shown(task, game))
-    if not game.cut_short:
-        return _poor_move(task, game, found)
+def failure(task: GameOptions, session: Session, game: GameRun) -> Failure:
+    case = game.case
+    found = FailedGame(
+        _encoded(game.moves), case.student_starts, forced=len(case.forced), shown=shown(task, game)
+    )
+    message, found = (
+        _stopped(task, session, game, found) if game.cut_short else _poor_move(task, game, found)
+    )
+    paste = ""
+    if found.shown == Shown.ALL:
+        write = task.paste or partial(from_seat, task.rules, task.file)
+        paste = write(case.data, _before_fault(found), case.student_starts)
+    return Failure(message, encode(case.data), vars(found), paste)
+
+
+def _stopped(
+    task: GameOptions, session: Session, game: GameRun, found: FailedGame
+) -> tuple[str, FailedGame]:
+    turns = list(walk(task.rules, game))
     due = turns[-1][1] if turns and turns[-1][2] is None else None
     found = replace(found, best=_encoded(due.best_moves if due else ()))
     if game.fault is not Fault.ILLEGAL_MOVE or due is None:
-        return replace(found, message=session.say(game))
+        return session.say(game), found
     *others, final = map(show, due.moves[:8])
     final = final if len(due.moves) <= 8 else f"one of {len(due.moves) - 7:,} others"
     legal = f"{', '.join(others)} or {final}" if others else final
@@ -47,7 +61,7 @@ def failure(task: "Game", session: Session, game: GameRun) -> Failure:
     message = f"Your code returned {returned}, but only {legal} is legal."
     if len(types := {*map(_type_of, due.moves)}) == 1 and _type_of(move) not in types:
         message += f" Its type is {brief(_type_of(move), 60)}, and a move's is {types.pop()}."
-    return replace(found, message=message, returned=returned)
+    return message, replace(found, returned=returned)
 
 
 def _type_of(move: object) -> str:
@@ -56,7 +70,7 @@ def _type_of(move: object) -> str:
     return " of ".join(filter(None, [type(move).__name__, " and ".join(inside)]))
 
 
-def _poor_move(task: "Game", game: GameRun, found: Failure) -> Failure:
+def _poor_move(task: GameOptions, game: GameRun, found: FailedGame) -> tuple[str, FailedGame]:
     at, node, place = turns_to_fault(task, game)[-1]
     assert place is not None
     choices = place, node.worths.index(node.best)
@@ -66,10 +80,11 @@ def _poor_move(task: "Game", game: GameRun, found: Failure) -> Failure:
         f"Choosing {better} {_result(task, node.best)}."
     )
     endings = [_ending(task, game.case, node.nexts[n]) for n in choices]
-    return replace(
+    if found.shown == Shown.NOTHING:
+        message = "Your code chose a poor move."
+    return message, replace(
         found,
         moves=found.moves[: game.slips[0] + 1],
-        message=message if found.shown is not Shown.NOTHING else "Your code chose a poor move.",
         best=_encoded(node.best_moves),
         worth=node.worths[place],
         best_worth=node.best,
@@ -77,7 +92,7 @@ def _poor_move(task: "Game", game: GameRun, found: Failure) -> Failure:
     )
 
 
-def _ending(task: "Game", case: GameCase, position: Position) -> list[Move] | None:
+def _ending(task: GameOptions, case: GameCase, position: Position) -> list[Move] | None:
     """The rest of the game, in which the opponent moves first and holds best play to its least."""
     moves: list[Move] = []
     with suppress(KeyError):  # the kit's key for a large case has only the games that it plays
@@ -101,33 +116,34 @@ def _ending(task: "Game", case: GameCase, position: Position) -> list[Move] | No
     return None
 
 
-def before_fault(failure: Failure) -> tuple[Any, list[Move]]:
-    """The case, and the moves that lead to the position at which the code went wrong."""
-    moves = decode([*failure.moves])
-    return frozen(decode(failure.case)), moves if failure.worth is None else moves[:-1]
+def _before_fault(game: FailedGame) -> list[Move]:
+    """The moves that lead to the position at which the code went wrong."""
+    moves: list[Move] = decode([*game.moves])
+    return moves if game.worth is None else moves[:-1]
 
 
-def tell(task: "Game", failure: Failure) -> Story:
-    if failure.shown is Shown.NOTHING:
+def tell(task: GameOptions, failure: Failure) -> Story:
+    case, game = frozen(decode(failure.case)), FailedGame(**failure.details)
+    if game.shown == Shown.NOTHING:
         return Story((Fact("The position", WITHHELD),))
-    (case, before), best = before_fault(failure), decode([*failure.best])
-    move = None if failure.worth is None else decode(failure.moves[-1])
-    facts = _facts(task, failure, case, _positions(task, case, before)[-1], move)
-    if failure.shown is Shown.POSITION:
+    before, best = _before_fault(game), decode([*game.best])
+    move = None if game.worth is None else decode(game.moves[-1])
+    facts = _facts(task, game, case, _positions(task, case, before)[-1], move)
+    if game.shown == Shown.POSITION:
         return Story(facts)
-    picture = _picture(task, case, before, move, best, failure.returned)
-    own, better = [decode([*moves]) for moves in failure.endings] or [[], []]
-    steps = _steps(task, case, [*before, move, *own], failure.student_starts, failure.forced)
+    picture = _picture(task, case, before, move, best, game.returned)
+    own, better = [decode([*moves]) for moves in game.endings] or [[], []]
+    steps = _steps(task, case, [*before, move, *own], game.student_starts, game.forced)
     at = len(steps) - len(own) - 1
     steps[at] = replace(steps[at], wrong=True, picture=picture)
     if move is None:
-        what = f"returned {failure.returned}, which is not legal" if failure.returned else "no move"
+        what = f"returned {game.returned}, which is not legal" if game.returned else "no move"
         steps[at] = replace(steps[at], what=what)
     others: list[Step] = []
-    if failure.endings and failure.worth is not None and failure.best_worth is not None:
-        steps[at:] = _played_on(task, steps[at:], failure.worth)
-        line = _steps(task, case, [*before, best[0], *better], failure.student_starts, 0)
-        others = _played_on(task, line[-len(better) - 1 :], failure.best_worth)
+    if game.endings and game.worth is not None and game.best_worth is not None:
+        steps[at:] = _played_on(task, steps[at:], game.worth)
+        line = _steps(task, case, [*before, best[0], *better], game.student_starts, 0)
+        others = _played_on(task, line[-len(better) - 1 :], game.best_worth)
         others[0] = replace(others[0], who="The better move")
         others = _illustrated(task, case, [*before, best[0], *better], others)
     steps = _illustrated(task, case, [*before, move, *own], steps)
@@ -137,33 +153,33 @@ def tell(task: "Game", failure: Failure) -> Story:
         tuple(steps) if len(steps) > 1 else (),
         "The game, and how it ends from there" if own else "The game",
         tuple(others),
-        failure.paste,
+        "How it ends after the better move",
     )
 
 
 def _facts(
-    task: "Game", failure: Failure, case: Any, position: Position, move: Move | None
+    task: GameOptions, game: FailedGame, case: Any, position: Position, move: Move | None
 ) -> tuple[Fact, ...]:
     def listed(moves: Sequence[Move]) -> str:
         return " or ".join(task.move_text(case, position, each) for each in moves[:MOST_LISTED])
 
-    number, best = len(failure.moves) + (move is None), listed(decode([*failure.best]))
+    number, best = len(game.moves) + (move is None), listed(decode([*game.best]))
     facts = [Fact(f"At move {number}, your code faces", task.position_text(case, position))]
-    if failure.worth is not None and failure.best_worth is not None:
+    if game.worth is not None and game.best_worth is not None:
         return (
             *facts,
-            Fact("It played", f"{listed([move])}, which {_result(task, failure.worth)}", "bad"),
-            Fact("Better", f"{best}, which {_result(task, failure.best_worth)}", "good"),
+            Fact("It played", f"{listed([move])}, which {_result(task, game.worth)}", "bad"),
+            Fact("Better", f"{best}, which {_result(task, game.best_worth)}", "good"),
         )
-    if failure.returned:
-        facts.append(Fact("It returned", failure.returned, "bad", True))
-        if len(failure.best) < len(legal := task.rules.moves(case, position)) <= MOST_LISTED:
+    if game.returned:
+        facts.append(Fact("It returned", game.returned, "bad", True))
+        if len(game.best) < len(legal := task.rules.moves(case, position)) <= MOST_LISTED:
             facts.append(Fact("Legal here", listed(list(legal))))
     return (*facts, Fact("Best here", best, "good")) if best else tuple(facts)
 
 
 def _picture(
-    task: "Game",
+    task: GameOptions,
     case: Any,
     before: Sequence[Move],
     move: Move | None,
@@ -188,7 +204,7 @@ def _shape(move: object) -> object:
     return tuple(map(_shape, move)) if isinstance(move, tuple) else type(move)
 
 
-def _played_on(task: "Game", steps: Sequence[Step], worth: int) -> list[Step]:
+def _played_on(task: GameOptions, steps: Sequence[Step], worth: int) -> list[Step]:
     """The move in question and those after it, which the student's code did not make."""
     first, *rest = steps
     told = [first]
@@ -202,7 +218,7 @@ def _played_on(task: "Game", steps: Sequence[Step], worth: int) -> list[Step]:
 
 
 def _illustrated(
-    task: "Game", case: Any, played: Sequence[Move | None], steps: Sequence[Step]
+    task: GameOptions, case: Any, played: Sequence[Move | None], steps: Sequence[Step]
 ) -> list[Step]:
     told = list(steps)
     for at in range(max(0, len(told) - MOST_PICTURES), len(told)):
@@ -212,7 +228,15 @@ def _illustrated(
     return told
 
 
-def tell_adversary(task: "Game", found: BestResponse) -> Story:
+def tell_adversary(task: GameOptions, found: BestResponse) -> Aside:
+    text = (
+        f"An opponent that studies your code's own moves searched {counted(found.games, 'game')} "
+        "for its weak spot."
+    )
+    return Aside("Against the adversary", text, _adversarys_game(task, found))
+
+
+def _adversarys_game(task: GameOptions, found: BestResponse) -> Story:
     got, due = task.worth_text(found.total), task.worth_text(found.guaranteed)
     if found.total >= found.guaranteed:
         return Story((Fact("The least that it held your code to", got, "good"),))
@@ -227,13 +251,13 @@ def tell_adversary(task: "Game", found: BestResponse) -> Story:
     return Story(facts, steps=tuple(steps), steps_title="The moves of that game")
 
 
-def _positions(task: "Game", case: Any, moves: Sequence[Move]) -> list[Position]:
+def _positions(task: GameOptions, case: Any, moves: Sequence[Move]) -> list[Position]:
     rules = task.rules
     return [*accumulate(moves, lambda at, m: rules.after(case, at, m), initial=rules.start(case))]
 
 
 def _steps(
-    task: "Game", case: Any, played: Sequence[Move | None], student_starts: bool, forced: int
+    task: GameOptions, case: Any, played: Sequence[Move | None], student_starts: bool, forced: int
 ) -> list[Step]:
     rules, steps, scores = task.rules, [], {True: 0, False: 0}
     for made, position in enumerate(_positions(task, case, played[:-1]) if played else ()):
@@ -251,7 +275,7 @@ def _steps(
     return steps
 
 
-def _result(task: "Game", worth: int) -> str:
+def _result(task: GameOptions, worth: int) -> str:
     said = task.worth_text(worth)
     return VERBS.get(said, f"guarantees {said}")
 

@@ -6,21 +6,20 @@ from dataclasses import replace
 from functools import cache
 from itertools import cycle, islice
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from harness.model.errors import AuthorError
 from harness.model.runs import MOST_CAP, Rung, RunOptions, Suite
 from harness.model.task import SuiteContext
 from harness.model.values import decode, encode, first_opaque
+from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.game import validation
 from harness.tasks.game.key import GameCase
+from harness.tasks.game.options import GameOptions
 from harness.tasks.game.rules import Setup, frozen
 from harness.tasks.game.search import TooLarge, make_key
-from harness.tasks.sizes import rising
+from harness.tasks.sizes import CASES_PER_RUNG, FEWEST_RUNGS, rising
 from harness.tasks.sources import asked, examples, is_strategy
-
-if TYPE_CHECKING:
-    from harness.tasks.game.task import Game
 
 OPTIMAL_EVERY = 14  # one in so many of the games with no script faces the optimal opponent
 EVEN = 720_720  # divisible by every number of moves up to 16, so that offsets favour none
@@ -28,11 +27,9 @@ SCRIPT_LENGTH = 19  # a random opponent's choices, which repeat in a longer game
 SMALL_GAMES = 120  # of each smaller size
 FRESH_GAMES = 60  # to confirm a mend
 DRAWN_GAMES = 200  # from a Hypothesis strategy
-CASES_PER_RUNG = 3  # since one may be cheap by luck
-SLOWER = 10  # times the model's steps are allowed for one move, if that passes the usual cap
 
 
-def set_suite(game: "Game", context: SuiteContext) -> Suite:
+def set_suite(game: GameOptions, context: SuiteContext) -> Suite:
     """It has games enough for `context.moves` of the student's."""
     maker = _Maker(game, context)
     cases = maker.games("games", context.moves)
@@ -40,15 +37,15 @@ def set_suite(game: "Game", context: SuiteContext) -> Suite:
     validation.check_solver(game.rules, game.solve, cases[0])
     _try_wording(game, cases[0])
     with context.open_model() as session:
-        options = RunOptions(max(game.steps, 10 * MOST_CAP), most_answers=1)
+        options = RunOptions(model_cap(game), most_answers=1)
         model = max(run.steps for run in game.run(session, suite.cases[:2], options))
     suite = replace(
         suite,
-        cap=max(game.steps or MOST_CAP, SLOWER * model),
+        cap=step_cap(game, MOST_CAP, model),
         variants=maker.extras(game.variants),
         abilities=maker.extras(game.abilities),
     )
-    if len(ladder := maker.ladder()) >= 4:
+    if len(ladder := maker.ladder()) >= FEWEST_RUNGS:
         return _with_sizes(suite, game, maker, ladder)
     if context.within:
         raise AuthorError(
@@ -62,7 +59,7 @@ def set_suite(game: "Game", context: SuiteContext) -> Suite:
     return replace(suite, size=0, small_sizes=lefts, small=small)
 
 
-def _with_sizes(suite: Suite, game: "Game", maker: "_Maker", ladder: list[Rung]) -> Suite:
+def _with_sizes(suite: Suite, game: GameOptions, maker: "_Maker", ladder: list[Rung]) -> Suite:
     usual = sorted({*range(1, 9), *rising(4, game.size)})
     sizes = []
     for size in game.small_sizes or [size for size in usual if size < game.size]:
@@ -82,7 +79,7 @@ def _with_sizes(suite: Suite, game: "Game", maker: "_Maker", ladder: list[Rung])
 
 
 class _Maker:
-    def __init__(self, game: "Game", context: SuiteContext) -> None:
+    def __init__(self, game: GameOptions, context: SuiteContext) -> None:
         self.game, self.context = game, context
         self._keys: dict[str, Any] = {}  # a searched game is solved once, however often it is set
 
@@ -126,7 +123,7 @@ class _Maker:
 
     def ladder(self) -> list[Rung]:
         game, hard = self.game, self.game.growth_cases or self.game.cases
-        sizes = game.growth_sizes or rising(min(4, max(1, game.size)), 2.5 * game.size)
+        sizes = game.ladder_sizes()
         if not callable(hard):
             return []
         ends = [[*islice(self._asked(hard, Random(0), n), 5)] for n in (sizes[0], sizes[-1])]
@@ -179,7 +176,14 @@ class _Maker:
                     script = [rng.randrange(EVEN * 32) for _ in range(SCRIPT_LENGTH)]
             seed = int.from_bytes(hashlib.sha256(rng.randbytes(16)).digest()[:4])
             script = None if script is None else tuple(script)
-            yield GameCase(data, self._key(data), size, seed, script, setup.student_starts)
+            yield GameCase(
+                data,
+                self._key(data),
+                size,
+                seed,
+                script=script,
+                student_starts=setup.student_starts,
+            )
 
     def _key(self, data: Any) -> Any:
         if (name := repr(data)) not in self._keys:
@@ -187,7 +191,7 @@ class _Maker:
         return self._keys[name]
 
 
-def _try_wording(game: "Game", case: GameCase) -> None:
+def _try_wording(game: GameOptions, case: GameCase) -> None:
     """Call what the pages will, so that a fault in it shows before anyone is marked."""
     node = case.key[position := game.rules.start(case.data)]
     game.position_text(case.data, position)

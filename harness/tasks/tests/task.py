@@ -1,39 +1,36 @@
 """Sets a suite from a test file, and judges what pytest says of each test."""
 
-import ast
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, read_error
-from harness.model.records import Failure, Score
+from harness.source.imports import with_needs
+from harness.model.records import Failure, Findings, Score
 from harness.model.runs import (
-    ALL,
-    MOST_CAP,
     Case,
-    GrowthMeasurement,
     Reply,
     Run,
     RunOptions,
     Suite,
     SuiteResult,
+    faulty,
 )
 from harness.model.story import Fact, Story
-from harness.model.task import CHILD, Child, Session, SuiteContext, Task
+from harness.model.task import CHILD, Analysis, Attempt, Child, Session, SuiteContext, Task, Wording
 from harness.model.values import Json
-from harness.model.words import counted, led_by
-from harness.source.imports import with_needs
+from harness.model.words import about_the_code, counted, led_by
+from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
 
 USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
-SLOWER = 100  # times the model's steps are allowed for one test
+PYTEST_STEPS = 300_000  # the cost of starting pytest, which each batch does
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
 # A student's file of such a name would take the test runner's place.
 RUNNERS = (FIXTURES, "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
-HIDDEN = "hidden test "  # how such a test's title starts
 FAILURES = ("AssertionError", "Failed")
 
 
@@ -42,7 +39,6 @@ class Test(Case):
     """`data` is the test's name in its file, and `key` is how it must end."""
 
     title: str = ""  # what a student is told that it is
-    free: bool = False  # the starter passes it
 
 
 @dataclass(frozen=True)
@@ -62,10 +58,11 @@ class Tests(Task):
     tests: str = field(metadata=CHILD)
 
     __test__: ClassVar[bool] = False  # so that pytest does not collect this class itself
-    SCORED: ClassVar[str] = "test"
-    ALL_RIGHT: ClassVar[str] = "Every test passed."
-    CHECKS: ClassVar[Mapping[str, tuple[str, ...]]] = {"Every test passes": ("wrong-answer",)}
-    START_STEPS: ClassVar[int] = 300_000  # each batch is a pytest session
+    WORDING: ClassVar[Wording] = Wording(
+        all_right="Every test passed.",
+        checks=(("Every test passes", "wrong-answer"),),
+        scored="test",
+    )
     PACKAGES: ClassVar[tuple[str, ...]] = (
         *("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py", "colorama"),
     )
@@ -89,7 +86,7 @@ class Tests(Task):
         first = [name for name in (self.name, FIXTURES) if path.with_name(name).is_file()]
         files = with_needs(path.parent, first, skip=context.handed_in)
         files[self.name] += tampering.planted(secret)
-        options = RunOptions(max(self.steps, 5 * MOST_CAP))
+        options = RunOptions(model_cap(self))
         with context.open_model() as session:
             session.lay(files, False)
             (listing,) = session.ask([Test(driver.LIST, None, 0, 0)], options)
@@ -100,7 +97,7 @@ class Tests(Task):
                 message = f"the tests do not load with the model answer. {said} Mend one of them."
                 place = path.with_name(Path(listing.error.file or self.name).name)
                 place = place if place.is_file() else context.folder / listing.error.file
-                raise AuthorError(message.replace("Your code", "It"), (place, listing.error.line))
+                raise AuthorError(about_the_code(message), (place, listing.error.line))
             tests = [
                 Test(
                     name, driver.FAILED if secret in name else driver.PASSED, 0, rng.getrandbits(32)
@@ -114,8 +111,16 @@ class Tests(Task):
                 line = bad.error.line if bad.error.file == self.name else 0
                 raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
         hidden = not path.is_relative_to(context.folder / "public")
-        cap = max(self.steps or USUAL_CAP, SLOWER * max(run.steps for run in runs))
-        suite = Suite(0, [run.case for run in runs], cap, files=files, hidden=hidden)
+        cap = step_cap(self, USUAL_CAP, max(run.steps for run in runs))
+        suite = Suite(
+            0,
+            [run.case for run in runs],
+            cap,
+            files=files,
+            hidden=hidden,
+            in_order=True,
+            batch_steps=PYTEST_STEPS,
+        )
         with context.open_starter() as session:
             free = {run.case for run in self._run_all(session, suite) if not run.fault}
         return replace(suite, cases=self._titled(suite, free, path))
@@ -133,47 +138,45 @@ class Tests(Task):
         if not real:
             raise AuthorError("pytest finds no test here. Name each one test_….", (path, 0))
         titles = {
-            case: f"{HIDDEN}{number} of {len(real)}" if suite.hidden else case.data
+            case: f"hidden test {number} of {len(real)}" if suite.hidden else case.data
             for number, case in enumerate(real, 1)
         }
         return [
-            Test(case.data, case.key, 0, case.seed, titles.get(case, "a test"), case in free)
+            Test(
+                case.data,
+                case.key,
+                0,
+                case.seed,
+                free=case in free,
+                title=titles.get(case, "a test"),
+            )
             for case in suite.cases
         ]
-
-    def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
-        return [[t.data, t.key, t.size, t.seed, t.title, t.free] for t in map(_test, cases)]
 
     def load_cases(self, data: Json) -> Sequence[Case]:
         return [Test(*row) for row in data]
 
-    def drive(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
+    def drive_batch(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
         driver.run_tests(child, self.name, orders)
 
-    def drive_case(self, child: Child, *sent: Any) -> None:
-        self.drive(child, [(0, *sent)])
+    def drive(self, child: Child, *sent: Any) -> None:
+        self.drive_batch(child, [(0, *sent)])
 
     def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
         replies = session.ask(cases, options)
         return [_judge(c, options, r, session.hidden) for c, r in zip(cases, replies, strict=False)]
 
-    def run_suite(
-        self, session: Session, suite: Suite, climb: Callable[[], GrowthMeasurement]
-    ) -> SuiteResult:
+    def run_suite(self, attempt: Attempt) -> SuiteResult:
+        result, doubts = self._run_tests(attempt.session, attempt.suite), self._doubts(attempt)
+        return replace(result, doubts=(*result.doubts, *doubts), unjudged=bool(doubts))
+
+    def _run_tests(self, session: Session, suite: Suite) -> SuiteResult:
         # Before the tests are laid out, so that all that it says may be shown.
         if (reply := session.load(suite.cap)).fault:
-            return SuiteResult(
-                [
-                    Run(
-                        Test("", None, 0, 0),
-                        RunOptions(suite.cap),
-                        reply,
-                        0,
-                        reply.fault,
-                        reply.error,
-                    )
-                ]
+            run = Run(
+                Test("", None, 0, 0), RunOptions(suite.cap), reply, 0, reply.fault, reply.error
             )
+            return SuiteResult([run], [run])
         if not suite.cases:
             return SuiteResult([])
         runs = self._run_all(session, suite)
@@ -192,7 +195,12 @@ class Tests(Task):
             doubts.append("It was stopped so often that not every test was run.")
         tried = f"It passed {passed:,} of {counted(count, 'test')}." if passed < count else ""
         return SuiteResult(
-            real, len(real), tried, options=RunOptions(suite.cap), doubts=tuple(doubts)
+            real,
+            faulty(real),
+            len(real),
+            tried,
+            options=RunOptions(suite.cap),
+            doubts=tuple(doubts),
         )
 
     def _run_all(self, session: Session, suite: Suite) -> list[Run]:
@@ -206,55 +214,41 @@ class Tests(Task):
                 break
         return runs
 
-    def doubts(
-        self, suite: Suite, files: Collection[str], syntax: Callable[[], Sequence[ast.stmt]]
-    ) -> list[str]:
+    def _doubts(self, attempt: Attempt) -> list[str]:
+        suite = attempt.suite
         hidden = suite.files if suite.hidden else {}
         helpers = {name for name in hidden if name.endswith(".py")} - {self.name, FIXTURES}
-        if clash := helpers.intersection(files):  # the author may have meant it to be the student's
+        if clash := helpers.intersection(attempt.files):  # it may be meant to be the student's
             return [f"Its {min(clash)} was not tested, because the tests bring one of their own."]
-        sign = tampering.suspicious(syntax(), hidden)
+        sign = tampering.suspicious(attempt.syntax(), hidden)
         return [f"The code {sign}, which could interfere with the tests."] if sign else []
 
-    def replay(self, session: Session, run: Run) -> Run:
-        """Tests may rely on those before them, so one is never run alone."""
-        return run
-
-    def decisions(self, runs: Sequence[Run]) -> list[Tested]:
-        return [Tested(_test(run.case).title, not run.fault) for run in runs]
-
-    def scores(self, suite: Suite, outcome: SuiteResult) -> tuple[Score, ...]:
-        """Equal shares, but none for code that passes only what the starter does."""
-        passed = {run.case for run in outcome.runs if not run.fault}
-        earned = any(not _test(case).free for case in passed)
-        real = [case for case in suite.cases if case.key == driver.PASSED]
-        return tuple(Score(int(earned and case in passed), 1) for case in real)
-
-    def pattern(self, decisions: Sequence[Tested]) -> str:
-        failed = list(dict.fromkeys(test.case for test in decisions if not test.right))
+    def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
+        """Tests have equal shares, but none for code that passes only what the starter does."""
+        passed = {run.case for run in result.runs if not run.fault}
+        earned = any(not case.free for case in passed)
+        real = [case for case in attempt.suite.cases if case.key == driver.PASSED]
+        scores = tuple(Score(int(earned and case in passed), 1) for case in real)
+        *made, shown = (Tested(_test(r.case).title, not r.fault) for r in (*result.runs, fault))
+        failed = list(dict.fromkeys(test.case for test in made if not test.right))
         more = f", and {len(failed) - 8:,} more" if len(failed) > 8 else ""
-        return f"It failed {', '.join(failed[:8])}{more}." if len(failed) > 1 else ""
+        pattern = f"It failed {', '.join(failed[:8])}{more}." if len(failed) > 1 else ""
+        return Analysis(fault, scores, made, [shown], pattern=pattern)
 
-    def failure(self, session: Session, run: Run) -> Failure:
+    def failure(self, attempt: Attempt, run: Run) -> Failure:
         title = _test(run.case).title
         if run.fault is not Fault.WRONG_ANSWER:
-            said = session.say(run)
-            message = led_by(f"In {title}", said)
+            message = led_by(f"In {title}", attempt.session.say(run))
         else:
             detail = run.error.message.partition("\n")[0].rstrip(".")
             message = f"Your code fails {title}{f': {detail}' if detail else ''}."
-        return Failure(title, (), False, message)
+        paste = f"import pytest\npytest.main([{f'{self.name}::{title}'!r}])"
+        return Failure(message, title, paste="" if attempt.suite.hidden else paste)
 
-    def lines_to_paste(self, failure: Failure, syntax: Sequence[ast.stmt]) -> str:
-        target = f"{self.name}::{failure.case}"
-        hidden = str(failure.case).startswith(HIDDEN)
-        return "" if hidden else f"import pytest\npytest.main([{target!r}])"
-
-    def tell(self, failure: Failure | None) -> Story:
-        if failure is None or failure.case is None:
+    def tell(self, findings: Findings) -> Story:
+        if (failure := findings.failure) is None or failure.case is None:
             return Story()
-        fact = Fact("The first test that fails", str(failure.case), "bad", bool(failure.paste))
-        return Story((fact,), paste=failure.paste)
+        return Story((Fact("The first test that fails", failure.case, "bad", bool(failure.paste)),))
 
 
 def _why_model_fails(run: Run, refused: str | None) -> str:

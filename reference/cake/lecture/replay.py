@@ -2,7 +2,16 @@
 
 import argparse
 
-from harness import Failure, NoMove, UserError, about_the_code, decode, find_record, open_gradebook
+from harness import (
+    FailedGame,
+    Failure,
+    NoMove,
+    UserError,
+    about_the_code,
+    decode,
+    find_record,
+    open_gradebook,
+)
 
 from .game import LEFT, RIGHT, Game
 from .players import Player, optimal
@@ -20,15 +29,16 @@ def find_fault(args: argparse.Namespace) -> Fault:
 
 def _fault(failure: Failure) -> Fault:
     """The student sits on the right."""
-    game = Game(tuple(decode(failure.case)), RIGHT if failure.student_starts else LEFT)
-    for move in failure.moves:
+    failed = FailedGame(**failure.details)
+    game = Game(tuple(decode(failure.case)), RIGHT if failed.student_starts else LEFT)
+    for move in failed.moves:
         if move not in game.legal:
             break
         game = game.after(int(move))
     played = None
-    if failure.worth is not None:
+    if failed.worth is not None:
         game, played = game.rewound(-1), game.moves[-1]
-    best = tuple(int(move) for move in failure.best)
+    best = tuple(int(move) for move in failed.best)
     return Fault(game, played, best, about_the_code(failure.message))
 
 

@@ -47,6 +47,7 @@ def greedy(evidence: Evidence[Turn]) -> Cause | None:
         seen,
         "Taking a piece uncovers the one behind it. Judge a move by all that you can be sure of "
         "getting afterwards, and check that pick() really uses your new code.",
+        no_attempt=True,
     )
 
 

@@ -31,11 +31,13 @@ def fixed_move(evidence: Evidence[Turn]) -> Cause | None:
         return None
     if all(turn.move == turn.position for turn in turns):
         seen = f"It asked for the whole pile on every turn, and at most {MOST} may be taken."
-        return Cause("fixed-move", "It always takes every token", seen, WORK_BACK)
+        return Cause("fixed-move", "It always takes every token", seen, WORK_BACK, no_attempt=True)
     for amount in range(1, MOST + 1):
         if all(turn.move in (amount, min(amount, turn.position)) for turn in turns):
             seen = f"It took {amount} on every turn that it could, whatever the pile."
-            return Cause("fixed-move", "It always makes the same move", seen, WORK_BACK)
+            return Cause(
+                "fixed-move", "It always makes the same move", seen, WORK_BACK, no_attempt=True
+            )
     return None
 
 
@@ -60,7 +62,7 @@ def guesses(evidence: Evidence[Turn]) -> Cause | None:
         f"It gave different answers to the same pile, and found {right:,} of "
         f"{len(choices):,} winning moves."
     )
-    return Cause("random", "Its moves are no better than guesses", seen, WORK_BACK)
+    return Cause("random", "Its moves are no better than guesses", seen, WORK_BACK, no_attempt=True)
 
 
 def returns_what_is_left(evidence: Evidence[Turn]) -> Cause | None:

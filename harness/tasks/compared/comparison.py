@@ -1,0 +1,194 @@
+"""Compares each answer of a student's code with the model's."""
+
+import ast
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+from harness.model.errors import check_function
+from harness.model.faults import Error, Fault
+from harness.model.runs import (
+    Case,
+    Reply,
+    Run,
+    RunOptions,
+)
+from harness.model.task import STAFF, Session
+from harness.model.values import Json, decode, first_opaque, same
+from harness.model.words import brief
+from harness.tasks.compared import answers
+from harness.tasks.compared.answers import Returned
+from harness.tasks.sizes import SizedTask
+from harness.tasks.sources import checked
+
+
+@dataclass(frozen=True, eq=False)
+class Example(Case):
+    """`data` is encoded, and `key` is the model's answers."""
+
+    earlier: Json = None  # another case's data, which is run first on the same import
+
+    def sent(self) -> list[Json]:
+        return [self.data] if self.earlier is None else [self.data, self.earlier]
+
+
+@dataclass(frozen=True)
+class Call:
+    """One of the student's answers, for a diagnoser."""
+
+    example: Example
+    turn: int  # 0 for the first of its case
+    right: bool
+    sent: Json
+    answered: bool  # False where the code gave none
+    legal: ClassVar[bool] = True
+    decisive: ClassVar[bool] = True
+
+    @cached_property
+    def case(self) -> Any:
+        return decode(self.example.data)
+
+    @cached_property
+    def got(self) -> Returned:
+        return answers.read(self.sent)
+
+    @cached_property
+    def expected(self) -> Returned:
+        return answers.read(self.example.key[self.turn])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(SizedTask):
+    """The questions that make up a case, and when an answer to one is right."""
+
+    check: Callable[[Any, Any, Any], object] | None = None  # (args, got, expected): is it right?
+    # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
+    paste: Callable[[Any], str] | None = None
+    # Leave out what the model cannot finish, or fails on without a `raise` of its own.
+    skip_crashes: bool = field(default=False, metadata=STAFF)
+
+    NOUN: ClassVar[str]  # for one case
+    AGAIN: ClassVar[str] = ""  # says that a case followed another, if the task tries that
+    GAVE: ClassVar[str] = "returned"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "cases", checked(self.source))
+        if self.check is not None:
+            check_function("check", self.check, "args", "got", "expected")
+
+    # What each task says for itself.
+
+    @property
+    @abstractmethod
+    def source(self) -> Any:
+        """The author's cases."""
+
+    @abstractmethod
+    def shape(self, case: Any) -> Any:
+        """The author's case in the task's own form. Raises AuthorError if it is none."""
+
+    @abstractmethod
+    def questions(self, case: Any) -> list[str]:
+        """What is asked at each step, as a student would write it."""
+
+    @abstractmethod
+    def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
+        """Python that does the case up to its fault. `raised` is for the steps before that."""
+
+    def up_to(self, case: Any, steps: int) -> Any:
+        return case
+
+    def asked_at(self, case: Any, turn: int) -> Any:
+        """The arguments, step or input of that turn, as `check` receives them."""
+        return case
+
+    def equal(self, got: Any, expected: Any, asked: Any) -> bool:
+        return same(got, expected, answers.slack(asked))
+
+    def without(self, case: Any, turns: Sequence[int]) -> Any:
+        """The case without those steps. None if that leaves no case."""
+        return None
+
+    def check_key(self, case: Any, key: Sequence[Returned]) -> None:
+        """Raises AuthorError if the model's answers break the task's own options."""
+
+    def text(self, answer: Returned) -> str:
+        return str(answer)
+
+    def load_cases(self, data: Json) -> Sequence[Case]:
+        return [Example(*row) for row in data]
+
+    # Judging.
+
+    def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
+        return [
+            Run(case, options, reply, len(case.key), None, reply.error)
+            if reply.answers == case.key and reply.fault is None
+            else self._judge(case, options, reply)
+            for case, reply in zip(cases, session.ask(cases, options), strict=False)
+        ]
+
+    def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
+        data = decode(case.data)
+        for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
+            if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
+                fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
+                error = got.error or Error(got.raised[0] if got.raised else "")
+                if sent is None and due is not None and not answers.read(due).raised:
+                    error = Error("returns-nothing")
+                return Run(case, options, reply, turn + 1, fault, error)
+        count, due = len(reply.answers), len(case.key)
+        ended = reply.fault or (None if count == due else Fault.GARBLED)
+        ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
+        return Run(case, options, reply, min(due, count + bool(ended)), ended, reply.error)
+
+    def agrees(self, got: Returned, due: Json, case: Any, turn: int) -> bool:
+        expected = answers.read(due)
+        if got.raised or expected.raised:
+            return bool(expected.raised) and expected.raised[0] in got.raised
+        if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
+            return False
+        if self.check is None:
+            return self.equal(got.value, expected.value, self.asked_at(case, turn))
+        try:
+            plain = not first_opaque(got.value)
+            return plain and bool(self.check(self.asked_at(case, turn), got.value, expected.value))
+        except Exception:  # the checker did not expect so odd an answer
+            return False
+
+    def decisions(self, runs: Sequence[Run]) -> list[Call]:
+        return [call for run in runs for call in _calls(run)]
+
+    # Wording.
+
+    def place(self, question: str) -> str:
+        return f"In {question}"
+
+    def mismatch(self, question: str, got: Returned, expected: Returned) -> str:
+        question, returned, due = brief(question), brief(str(got)), brief(str(expected))
+        if expected.raised:
+            return f"{question} returned {returned}, and should raise {expected.raised[0]}."
+        if not answers.same_arguments(got, expected):
+            left, wanted = (brief(a.arguments_text) for a in (got, expected))
+            return f"{question} left its arguments as {left}, and should leave them as {wanted}."
+        if got.unobserved and not expected.unobserved:
+            return f"{question} returned {returned}, which is not the kind of object asked for."
+        if self.check:
+            return f"{question} returned {returned}, which is not right. One right answer is {due}."
+        return f"{question} returned {returned}, not {due}."
+
+    def asked_label(self, count: int) -> str:
+        return "The call" if count == 1 else f"Call {count}"
+
+
+def _calls(run: Run) -> Iterator[Call]:
+    assert isinstance(run.case, Example)
+    sent = run.reply.answers
+    for turn in range(run.judged):
+        right = not run.fault or turn + 1 < run.judged
+        yield Call(
+            run.case, turn, right, sent[turn] if turn < len(sent) else None, turn < len(sent)
+        )
