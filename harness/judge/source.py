@@ -7,6 +7,7 @@ from functools import cached_property
 
 from harness.model.assignment import Assignment, CodePart
 from harness.model.submission import Code
+from harness.source.drivers import imported_by_fixed
 from harness.source.imports import files_wanted, modules_run
 from harness.source.parsing import ANY_SIZE, parse
 from harness.source.reach import is_untouched, reached
@@ -22,9 +23,11 @@ class Source:
     tested: Sequence[str] = ()  # further files that the part's tests may import
 
     def under(self, tests: Mapping[str, bytes]) -> "Source":
-        """With what those files import, since they are run beside it."""
+        """With what those files import, and any driver, since they are run beside it."""
         trees = {name: parse(tests[name], ANY_SIZE) for name in tests if name.endswith(".py")}
         tested = files_wanted(trees) - tests.keys()
+        if driver := self.part.task.driver:
+            tested |= imported_by_fixed(self.assignment, driver)
         return replace(self, tested=sorted(tested)) if tested else self
 
     @cached_property
@@ -42,7 +45,7 @@ class Source:
     @property
     def main(self) -> str:
         """The file that is run as a script, if one is."""
-        return self.part.task.file if self.part.task.RUNS_AS_MAIN else ""
+        return self.part.task.entry if self.part.task.RUNS_AS_MAIN else ""
 
     @cached_property
     def used(self) -> list[tuple[str, ast.stmt]]:

@@ -165,6 +165,8 @@ class Task(ABC):
     steps: int = 0  # allowed for one answer, if the usual is too few
     diagnosers: Sequence[Diagnoser] = ()
     cause_labels: Sequence[str] = ()  # a config may give them shares
+    # A `fixed` file that is run in place of `file`, and imports it. Set as the assignment loads.
+    driver: str = field(default="", metadata=CHILD)
     practice: bool = field(default=False, metadata=STAFF)  # set by the self-check
 
     WORDING: ClassVar[Wording] = Wording()
@@ -181,8 +183,13 @@ class Task(ABC):
             raise AuthorError(f"`steps` is {self.steps!r:.60}. Give a whole number.")
 
     @property
+    def entry(self) -> str:
+        """The file that is run."""
+        return self.driver or self.file
+
+    @property
     def defines(self) -> tuple[str, ...]:
-        """The names that the file must define; none for a program or for tests."""
+        """The names that the file must define; none for a program, tests or a driver."""
         return ()
 
     @property

@@ -64,7 +64,7 @@ class Child:
 
     def choose_part(self, label: str) -> None:
         self.task = self.tasks[label]
-        sys.argv[:] = [self.task.file]
+        sys.argv[:] = [self.task.entry]
 
     def replace_source(self, file: str, source: bytes) -> None:
         self.modules.replace(file, source)
@@ -108,11 +108,11 @@ class Child:
 
     def load(self, as_main: bool = False) -> ModuleType:
         if as_main:  # running it is the case itself, so only compiling counts as loading
-            run = self.modules.compile_main(self.task.file)
+            run = self.modules.compile_main(self.task.entry)
             self.loaded()
             return run()
         if not (self.options.reuse_modules and self.has_loaded):
-            self.module = self.modules.load(self.task.file)
+            self.module = self.modules.load(self.task.entry)
         self.loaded()
         return self.module
 

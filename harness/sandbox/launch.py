@@ -101,8 +101,8 @@ def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
         marker=os.getpid(),
         allowed=allowed if setting.confinement == "kernel" else [],
     )
-    code = {part.task.file: probe.encode()}
-    with open_session(launcher, assignment, part.label, code) as session:
+    with open_session(launcher, assignment, part.label, {}) as session:
+        session.lay({part.task.entry: probe.encode()})
         reply = session.load(MOST_CAP)
     if reply.error.name == "AssertionError":
         able = reply.error.message

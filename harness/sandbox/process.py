@@ -13,6 +13,7 @@ from harness.model.folder import blaming_author
 from harness.model.portable import for_child
 from harness.sandbox.packages import locate
 from harness.sandbox.setting import Confinement, Limits, Setting
+from harness.source.drivers import imported_by_fixed
 
 SETUP_SECONDS = 60  # to start Python or import a package, on a cold disk under a virus scanner
 WALL_PATIENCE = 3.0  # where only the wall clock can be read, the machine may be slow or busy
@@ -73,11 +74,12 @@ def make_setting(
         with blaming_author(assignment.folder, part.line):
             tasks[part.label] = for_child(part.task, assignment.folder)
         packages += part.task.PACKAGES
+    handed_in = {*assignment.files, *assignment.starter_files}
     return Setting(
         str(assignment.folder),
         str(stage.resolve()),
         tasks,
-        list(assignment.fixed),
+        [name for name in assignment.fixed if not imported_by_fixed(assignment, name) & handed_in],
         *locate(packages),
         limits.memory_mb,
         limits.seconds,

@@ -30,7 +30,7 @@ class Setting:
     folder: str  # the assignment's; only public/ is ever loaded from it
     stage: str  # where the submission's code is laid out
     tasks: dict[str, Any]  # by part, as portable.for_child writes them
-    fixed: list[str]  # our own files among the code
+    fixed: list[str]  # our own files among the code, of those that import no student's
     packages: dict[str, str]  # import name: its file or folder
     readable: list[str]  # the packages' other files
     memory_mb: int

@@ -37,7 +37,7 @@ class Calls(Compared):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        return (self.function,)
+        return () if self.driver else (self.function,)
 
     @property
     def source(self) -> Any:
@@ -55,7 +55,7 @@ class Calls(Compared):
         check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
 
     def drive(self, child: Child, *sent: Any) -> None:
-        function = find(child.load(), self.function, self.file)
+        function = find(child.load(), self.function, self.entry)
         for earlier in sent[1:]:
             with suppress(Exception):
                 function(*earlier)
@@ -69,7 +69,7 @@ class Calls(Compared):
 
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         lines = printed(self.function, case, bool(self.arguments), syntax)
-        return with_imports(self.file, [self.function], case, lines)
+        return with_imports(self.entry, [self.function], case, lines)
 
 
 def find(owner: object, name: str, where: str) -> Any:

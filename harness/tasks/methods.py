@@ -83,7 +83,7 @@ class Methods(_Scripted):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        return (self.cls,)
+        return () if self.driver else (self.cls,)
 
     @property
     def source(self) -> Any:
@@ -94,7 +94,7 @@ class Methods(_Scripted):
         return steps if steps and steps[0][0] == INIT else [(INIT,), *steps]
 
     def drive(self, child: Child, *sent: Any) -> None:
-        kind = find(child.load(), self.cls, self.file)
+        kind = find(child.load(), self.cls, self.entry)
         for earlier in sent[1:]:
             self._drive_script(child, kind, earlier)
             child.answers.clear()
@@ -132,7 +132,7 @@ class Methods(_Scripted):
             lines.append(f"print({self._variable}.{name})")
         else:
             lines += printed(f"{self._variable}.{name}", arguments, bool(self.arguments), syntax)
-        return with_imports(self.file, [self.cls], case, lines)
+        return with_imports(self.entry, [self.cls], case, lines)
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ class Functions(_Scripted):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        return tuple(self.functions)
+        return () if self.driver else tuple(self.functions)
 
     @property
     def source(self) -> Any:
@@ -167,7 +167,7 @@ class Functions(_Scripted):
         return steps
 
     def drive(self, child: Child, *sent: Any) -> None:
-        self.follow(child, child.load(), self.file, sent[0])
+        self.follow(child, child.load(), self.entry, sent[0])
 
     def run_suite(self, attempt: Attempt) -> SuiteResult:
         """A function that never ends uses up the budget, so the others are run again without it."""
@@ -221,7 +221,7 @@ class Functions(_Scripted):
         earlier = zip(self.questions(case), raised, strict=False)
         lines = [without_stopping(call) if raises else call for call, raises in earlier]
         lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax)
-        return with_imports(self.file, dict.fromkeys(step[0] for step in case), case, lines)
+        return with_imports(self.entry, dict.fromkeys(step[0] for step in case), case, lines)
 
 
 def _is_step(step: object) -> bool:

@@ -116,7 +116,7 @@ class Program(Compared):
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         return (
             f"import subprocess, sys\ntyped = {show(case)}\n"
-            f"command = [sys.executable, {self.file!r}]\n"
+            f"command = [sys.executable, {self.entry!r}]\n"
             "run = subprocess.run(command, input=typed, capture_output=True, text=True)\n"
             "print(run.stdout + run.stderr)"
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.marking.tutor_file import changing, read_marks
 from harness.model.assignment import Assignment
 from harness.model.folder import find_folder, load_assignment
+from harness.source.drivers import with_drivers
 from harness.system.terminal import plain
 from harness.workspace.config import Config, apply_rubric, read_config
 
@@ -29,7 +30,7 @@ def open_course(args: argparse.Namespace, home: Path = Path()) -> Course:
         folder = find_folder(args.assignment, Path.cwd())
     else:
         folder = find_folder(config.assignment, config.home)
-    assignment = load_assignment(folder)
+    assignment = with_drivers(load_assignment(folder))
     parts = apply_rubric(assignment, config)
     return Course(folder, replace(assignment, parts=parts), config, args.reports)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from harness.intake.roster import HandIn, find_hand_ins
 from harness.model.errors import UserError
 from harness.model.folder import find_folder, load_assignment
+from harness.source.drivers import with_drivers
 from harness.workspace import store
 from harness.workspace.course import Course, open_course
 from harness.workspace.gradebook import with_marks_file
@@ -33,7 +34,9 @@ def select(args: argparse.Namespace, manifest: Manifest | None, scratch: Path) -
 
     @cache
     def find(place: Path, folder: Path) -> list[HandIn]:
-        return find_hand_ins(place, load_assignment(folder), Path(tempfile.mkdtemp(dir=scratch)))
+        return find_hand_ins(
+            place, with_drivers(load_assignment(folder)), Path(tempfile.mkdtemp(dir=scratch))
+        )
 
     course = _course(args, manifest, args.assignment)
     selection = _one_of_the_class(args, manifest, course, find) if manifest else None

@@ -63,11 +63,11 @@ class GameOptions(SizedTask):
 
     @property
     def defines(self) -> tuple[str, ...]:
-        return (self.player,) if self.player else ()
+        return (self.player,) if self.player and not self.driver else ()
 
     @property
     def methods(self) -> tuple[str, ...]:
-        return tuple(self.player_methods)
+        return tuple(self.player_methods) if self.defines else ()
 
     def position_text(self, case: Any, position: Position) -> str:
         if self.say_position:

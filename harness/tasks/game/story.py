@@ -40,7 +40,7 @@ def failure(task: GameOptions, session: Session, game: GameRun) -> Failure:
     )
     paste = ""
     if found.shown == Shown.ALL:
-        write = task.paste or partial(from_seat, task.rules, task.file)
+        write = task.paste or partial(from_seat, task.rules, task.entry)
         paste = write(case.data, _before_fault(found), case.student_starts)
     return Failure(message, encode(case.data), vars(found), paste)
 

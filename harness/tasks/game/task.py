@@ -87,7 +87,7 @@ class Game(GameOptions):
     # Judging.
 
     def drive(self, child: Child, *sent: Any) -> None:
-        driver.play(child, self.rules, self.file, *sent)
+        driver.play(child, self.rules, self.entry, *sent)
 
     def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
         return [*Referee(session, self.rules).play_all(cases, options)]

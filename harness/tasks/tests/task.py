@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.faults import Error, Fault, read_error
-from harness.source.imports import with_needs
 from harness.model.records import Failure, Findings, Score
 from harness.model.runs import (
     Case,
@@ -22,6 +21,7 @@ from harness.model.story import Fact, Story
 from harness.model.task import CHILD, Analysis, Attempt, Child, Session, SuiteContext, Task, Wording
 from harness.model.values import Json
 from harness.model.words import about_the_code, counted, led_by
+from harness.source.imports import with_needs
 from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
