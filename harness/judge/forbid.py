@@ -1,188 +1,230 @@
 """Finds where a part's code uses a name, a method or a module that it may not, under any alias."""
 
 import ast
+import inspect
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
 
 from harness.judge.source import Source
-from harness.source.main_guard import on_import
-from harness.source.nodes import Definition
+from harness.source.functions import least_arguments
+from harness.source.imports import IMPORTERS, files_for
+from harness.source.names import Names
+from harness.source.nodes import Definition, Function, Import, find, name_of, names_in
+from harness.source.parsing import parse
+from harness.source.values import BUILT_IN_TYPES, UNKNOWN, Value, Values
 
-Scope = (
-    ast.Module
-    | Definition
-    | ast.Lambda
-    | ast.ListComp
-    | ast.SetComp
-    | ast.DictComp
-    | ast.GeneratorExp
-)
 # These find a name from a string.
-LOOKUPS = frozenset(
-    "getattr eval exec __import__ import_module methodcaller attrgetter __getattribute__".split()  # noqa: SIM905
-)
-NAMESPACES = frozenset({"__builtins__", "__dict__", "vars", "globals"})
+LOOKUPS = ("getattr", "eval", "exec", "methodcaller", "attrgetter", "__getattribute__", *IMPORTERS)
+NAMESPACES = ("__builtins__", "__dict__", "vars", "globals", "modules")
+WORKED_OUT = "works out a name as it runs, which may be a forbidden one"
+
+_Found = Iterator[tuple[str, str]]  # what is surely used, or else a doubt
 
 
 @dataclass(frozen=True)
 class Use:
-    what: str  # as `forbid` lists it; empty for a name that is worked out while the code runs
+    what: str  # as `forbid` lists it; empty where the source does not settle it
+    doubt: str  # if so, why; it completes a sentence that starts with the line
     file: str
     line: int
 
 
 def uses(source: Source) -> list[Use]:
     """Those that are certain come first, in the order of the code."""
-    forbid, found = source.part.forbid, []
-    if not forbid:
+    if not source.part.forbid:
         return []
-    modules = {file.removesuffix(".py"): _bindings(tree) for file, tree in source.modules.items()}
-    nodes = [node for statement in source.syntax for node in ast.walk(statement)]
-    members = (each for node in nodes if isinstance(node, ast.ClassDef) for each in node.body)
-    methods = {node.name for node in members if isinstance(node, Definition)}
-    stored = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
-    finder = _Finder(forbid, modules, methods, {node.attr for node in stored})
-    for file, statement in source.used:
-        # A program's main block does bind names.
-        bound = _bindings(source.modules[file], source.part.task.RUNS_AS_MAIN)
-        lines = finder.search(statement, [bound], "")
-        found += [Use(what, file, line) for what, line in lines]
-    return sorted(
-        found, key=lambda use: (not use.what, use.file != source.part.task.file, use.line)
-    )
+    search = _Search(source)
+    found = [
+        Use(what, doubt, file, getattr(node, "lineno", 0))
+        for file, statement in source.used
+        for node in _without_hints(statement)
+        if node in search.names.scopes
+        for what, doubt in search.at(node)
+    ]
+    return sorted(found, key=lambda u: (not u.what, u.file != source.part.task.file, u.line))
 
 
-@dataclass(frozen=True)
-class _Finder:
-    forbid: Sequence[str]
-    own_modules: Mapping[str, Mapping[str, str]]  # with the names that each binds
-    own_methods: set[str]
-    own_attributes: set[str]
+class _Search:
+    def __init__(self, source: Source) -> None:
+        self.source, self.forbid = source, source.part.forbid
+        self.names = Names(source.modules, source.main)
+        task = source.part.task
+        self.values = Values(self.names, source.syntax, [*task.defines, *task.methods])
 
-    def search(
-        self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str
-    ) -> Iterator[tuple[str, int]]:
-        """`inside` is the name of the function that the node is in."""
-        todo = [(node, scopes, inside)]
-        while todo:
-            node, scopes, inside = todo.pop()
-            yield from (
-                (what, getattr(node, "lineno", 0)) for what in self._at(node, scopes, inside)
-            )
-            if isinstance(node, Scope) and not isinstance(node, ast.ClassDef):
-                outside = [*getattr(node, "decorator_list", ()), getattr(node, "args", ast.Pass())]
-                todo += [(each, scopes, inside) for each in outside]  # defaults are read outside
-                inner, inside = [*scopes, _bindings(node)], getattr(node, "name", inside)
-                todo += [(n, inner, inside) for n in _children(node) if n not in outside]
-            else:
-                todo += [(child, scopes, inside) for child in _children(node)]
+    def at(self, node: ast.AST) -> _Found:
+        match node:
+            case ast.Name(ctx=ast.Load()) | ast.alias("*"):
+                yield from self._from_outside(self.names.meanings(node))
+            case ast.Attribute(owner, name, ast.Load()):
+                yield from self._from_outside(self.names.meanings(node))
+                yield from self._attribute(owner, name, self.values.call_of(node))
+            case ast.Call(ast.Name("getattr"), [owner, ast.Constant(str(name)), *_]):
+                yield from self._attribute(owner, name, self.values.call_of(node))
+            case ast.Call(called, arguments) if _last_name(called) in LOOKUPS:
+                for text in arguments[_last_name(called) == "getattr" :][:1]:
+                    yield from self._named_by(text)
+            case ast.Subscript(holder, text) if _last_name(holder) in NAMESPACES:
+                yield from self._named_by(text)
 
-    def _at(self, node: ast.AST, scopes: list[Mapping[str, str]], inside: str) -> Iterator[str]:
-        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
-            yield from (what for what in self.forbid if self._is(what, _origin(node, scopes)))
-            starred = (
-                f"{module}.{_origin(node, scopes)}" for module in scopes[0].get("*", "").split()
-            )
-            yield from (name for name in starred if name in self.forbid)
-        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in self.own_attributes:
-            node = node.func  # `self.index` may be the student's, but `items.index(…)` is not
-        elif getattr(node, "attr", "") in self.own_attributes:
-            return
-        if isinstance(node, ast.Attribute) and f".{node.attr}" in self.forbid:
-            on_self = getattr(node.value, "id", "") == "self"
-            # Inside the student's own method of that name, it can only be wrapping the real one.
-            own = node.attr in self.own_methods and (on_self or inside != node.attr)
-            if not own and _origin(node, scopes).partition(".")[0] not in self.own_modules:
-                yield f".{node.attr}"
-        if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            yield from (what for what in self.forbid if self._is(what, node.module or ""))
-        if isinstance(node, ast.Call) and _last_name(node.func) in LOOKUPS:
-            yield from self._named_by(node.args[_last_name(node.func) == "getattr" :][:1])
-        if isinstance(node, ast.Subscript) and _last_name(node.value) in NAMESPACES | {"modules"}:
-            yield from self._named_by([node.slice])
-
-    def _is(self, what: str, origin: str) -> bool:
-        """`origin` is such as "sorted" or "heapq.heappush"."""
-        for _ in self.own_modules:  # which may only pass on what they import
-            module, _, rest = origin.partition(".")
-            name, dot, rest = rest.partition(".")
-            if imported := self.own_modules.get(module, {}).get(name):
-                origin = f"{imported}{dot}{rest}"
-        origin = origin.removeprefix("builtins.").removeprefix("__builtins__.")
-        if not origin or origin.partition(".")[0] in self.own_modules:
-            return False
-        if what.startswith("."):  # a function imported by that name, such as numpy's sort
-            return origin.endswith(what)
-        whole = f"{origin}.".lstrip("_").startswith(f"{what}.")  # _heapq is heapq
-        return whole or origin.endswith(f".{what}")
-
-    def _named_by(self, arguments: Sequence[ast.expr]) -> Iterator[str]:
-        for argument in arguments:
-            if not isinstance(argument, ast.Constant):
-                yield ""
+    def _from_outside(self, meanings: set[Value]) -> _Found:
+        """Built-ins, and what libraries offer."""
+        for name in sorted(each for each in meanings if isinstance(each, str)):
+            if self.names.is_own(name):
                 continue
-            words = set(re.findall(r"\w+", str(argument.value)))
-            yield from (what for what in self.forbid if what.rpartition(".")[2] in words)
+            yield from ((what, "") for what in self.forbid if _is(what, name))
+            if "." in name:
+                yield from self._variant(name.rpartition(".")[2])
+                yield from self._built_on(name)
+
+    def _attribute(self, owner: ast.expr, name: str, call: ast.Call | None) -> _Found:
+        is_defined = any(self.values.setters_in(kind, name) for kind in self.values.classes)
+        if call and not is_defined and not self.names.meanings(call.func):
+            yield from () if self.values.stores[name] else self._variant(name)
+        if not any(what.rpartition(".")[2] == name for what in self.forbid):
+            return
+        values = self.values.of(owner)
+        for module in (each for each in values if isinstance(each, str) and each.isidentifier()):
+            yield from self._from_outside(self.names.member(module, name))
+        if f".{name}" in self.forbid:
+            verdicts = {self._is_own(value, name, call) for value in values}
+            if verdicts == {False}:
+                yield f".{name}", ""
+            elif verdicts != {True}:
+                yield "", f"uses .{name}, which may be the student's own or the forbidden one"
+
+    def _is_own(self, owner: Value, name: str, call: ast.Call | None) -> bool | None:
+        """Whether `owner.name` is something that the student wrote. None if that is not known."""
+        if isinstance(owner, str) and self.names.is_own(owner):
+            return True
+        members = [s for kind in self.values.classes for s in self.values.setters_in(kind, name)]
+        is_stored = bool(self.values.stores[name])
+        if not members and not is_stored:
+            return False
+        if isinstance(owner, ast.ClassDef):
+            for kind in self.values.family(owner):
+                if isinstance(kind, ast.ClassDef) and self.values.setters_in(kind, name):
+                    return True
+                if isinstance(kind, str) and hasattr(BUILT_IN_TYPES.get(kind), name):
+                    return is_stored and not call
+            inherits = any(isinstance(kind, str) for kind in self.values.family(owner))
+            return is_stored or not inherits or None
+        if owner != UNKNOWN:
+            return False
+        if call is None:  # a field such as `node.index`, or a method that is passed on
+            is_method = any(isinstance(m, Function) and not m.decorator_list for m in members)
+            return None if is_method else True
+        if not any(_could_take(member, call) for member in members):
+            return False
+        return True if _no_built_in_takes(name, call) else None
+
+    def _variant(self, name: str) -> _Found:
+        """Such as argsort for .sort, or rindex for .index."""
+        for what in self.forbid:
+            is_longer = what.startswith(".") and name.endswith(what[1:]) and name != what[1:]
+            if is_longer and name not in self._course_words:
+                yield "", f"uses {name}, which may be a form of {what}"
+
+    def _built_on(self, name: str) -> _Found:
+        """Such as queue.PriorityQueue for heapq."""
+        modules = [w for w in self.forbid if w.partition(".")[0] in sys.stdlib_module_names]
+        for member, used in _library_uses(name) if modules else ():
+            for what in modules if member.startswith("_") or member in self._mentioned else ():
+                if _is(what, used) and name.rpartition(".")[2] not in self._course_words:
+                    yield "", f"uses {name}, which is built on {what}"
+
+    @cached_property
+    def _course_words(self) -> set[str]:
+        """What the starter or the model answer uses is allowed, whatever it is like."""
+        assignment = self.source.assignment
+        paths = [*assignment.folder.glob("*.py"), *assignment.starter.rglob("*.py")]
+        trees = [parse(path.read_bytes()) for path in paths]
+        return names_in(*trees) | {node.name for node in find(ast.FunctionDef, *trees)}
+
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        return names_in(*self.source.syntax)
+
+    def _named_by(self, text: ast.expr) -> _Found:
+        if not isinstance(text, ast.Constant):
+            yield "", WORKED_OUT
+            return
+        words = set(re.findall(r"\w+", str(text.value)))
+        yield from ((what, "") for what in self.forbid if what.rpartition(".")[2] in words)
+        every = (node for module in self.source.modules.values() for node in module.body)
+        unsearched = set(every) - set(self.source.syntax)
+        if any(isinstance(node, Definition) and node.name in words for node in unsearched):
+            yield "", WORKED_OUT
 
 
-def _children(node: ast.AST) -> list[ast.AST]:
-    """Without type hints, which use nothing."""
-    hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
-    return [child for child in ast.iter_child_nodes(node) if child not in hints]
+def _is(what: str, name: str) -> bool:
+    """`name` is such as "sorted" or "heapq.heappush"."""
+    name = name.removeprefix("builtins.").removeprefix("__builtins__.")
+    if what.startswith("."):  # a function imported by that name, such as numpy's sort
+        return name.endswith(what)
+    is_inside = f"{name}.".lstrip("_").startswith(f"{what}.")  # _heapq is heapq
+    return is_inside or name.endswith(f".{what}")
+
+
+def _is_unpacked(call: ast.Call) -> bool:
+    return bool(find(ast.Starred, *call.args)) or any(not each.arg for each in call.keywords)
+
+
+def _could_take(member: ast.AST, call: ast.Call) -> bool:
+    """False for a method that needs more arguments than the call gives."""
+    if not isinstance(member, Function) or _is_unpacked(call):
+        return True
+    return least_arguments(member) <= 1 + len(call.args) + len(call.keywords)
+
+
+def _no_built_in_takes(name: str, call: ast.Call) -> bool:
+    """As with `sorter.sort(items)`, since a list's own sort takes no such argument."""
+    methods = [getattr(kind, name) for kind in BUILT_IN_TYPES.values() if hasattr(kind, name)]
+    for method in methods:
+        try:
+            inspect.signature(method).bind(None, *call.args)
+        except TypeError:
+            continue
+        except ValueError:  # its signature is not recorded
+            pass
+        return False
+    return bool(methods and call.args) and not _is_unpacked(call)
+
+
+@cache
+def _library_uses(name: str) -> list[tuple[str, str]]:
+    """What a function or class of the standard library takes from other modules, in its own code.
+
+    Each comes with the name of the method that it is in, or "_" if it is in none.
+    """
+    module, _, last = name.rpartition(".")
+    paths = [Path(inspect.__file__).parent / file for file in files_for([module])][-2:]
+    tree = next((parse(path.read_bytes()) for path in paths if path.is_file()), None)
+    body = tree.body if tree else []
+    own = [node for node in body if isinstance(node, Definition) and node.name == last]
+    imports = [node for node in body if isinstance(node, Import)]
+    names = Names({"<library>": ast.Module([*imports, *own], [])})
+    return [
+        (getattr(member, "name", "_") if isinstance(definition, ast.ClassDef) else "_", meaning)
+        for definition in own
+        for member in definition.body
+        for node in find(ast.expr, member)
+        for meaning in names.meanings(node)
+        if isinstance(meaning, str) and "." in meaning
+    ]
+
+
+def _without_hints(statement: ast.stmt) -> Sequence[ast.AST]:
+    """Type hints use nothing."""
+    nodes: list[ast.AST] = [statement]
+    for node in nodes:
+        hints = (getattr(node, "annotation", None), getattr(node, "returns", None))
+        nodes += [child for child in ast.iter_child_nodes(node) if child not in hints]
+    return nodes
 
 
 def _last_name(node: ast.expr) -> str:
-    node = node.func if isinstance(node, ast.Call) else node
-    return str(getattr(node, "id", getattr(node, "attr", "")))
-
-
-def _origin(node: ast.expr, scopes: Sequence[Mapping[str, str]]) -> str:
-    """The dotted name of the built-in or library's thing; empty for the student's own."""
-    path: list[str] = []
-    while isinstance(node, ast.Attribute):
-        path, node = [node.attr, *path], node.value
-    if not isinstance(node, ast.Name):
-        return ""
-    first = next((scope[node.id] for scope in reversed(scopes) if node.id in scope), node.id)
-    return ".".join([first, *path]) if first else ""
-
-
-def _bindings(scope: ast.AST, with_demos: bool = False) -> dict[str, str]:
-    """Each name that the scope binds, with what it stands for where that is an import.
-
-    Under "*" are the modules from which everything is imported.
-    """
-    found: dict[str, str] = {}
-    aliases: dict[str, ast.expr] = {}
-    todo = [
-        node
-        for node in ast.iter_child_nodes(scope)
-        if with_demos or not isinstance(node, ast.If) or on_import([node])
-    ]
-    while todo:
-        node = todo.pop()
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                top = alias.name.partition(".")[0]
-                found[alias.asname or top] = alias.name if alias.asname else top
-        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            found["*"] = f"{found.get('*', '')} {node.module}"
-        elif isinstance(node, ast.ImportFrom):
-            found |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
-        elif isinstance(node, Definition):
-            found.setdefault(node.name, "")
-        elif isinstance(node, ast.arg):
-            found.setdefault(node.arg, "")
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            found.setdefault(node.id, "")
-        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            aliases[node.targets[0].id] = node.value
-        if not isinstance(node, Scope):
-            todo += ast.iter_child_nodes(node)
-    for name, value in aliases.items():
-        if getattr(value, "id", "") == name and isinstance(scope, ast.Module):  # sorted = sorted
-            found[name] = name
-        elif found.get(getattr(value, "id", "")):  # another name for a module
-            found[name] = _origin(value, [found])
-    return found
+    return name_of(node.func if isinstance(node, ast.Call) else node)

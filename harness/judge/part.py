@@ -54,7 +54,7 @@ def judge_part(
     found, doubts = judged.findings, []
     if uses:
         where = f"Line {uses[0].line} of {uses[0].file}"
-        doubts.append(f"{where} works out a name as it runs, which may be a forbidden one.")
+        doubts.append(f"{where} {uses[0].doubt}.")
     if session.refused and not found.passed:
         doubts.append(f"It tried to {session.refused}. That is refused, and may be why it failed.")
     found = replace(
