@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import re
 import tarfile
 import zipfile
@@ -17,6 +16,7 @@ from harness.model.assignment import Assignment
 from harness.model.errors import UserError
 from harness.source.imports import with_needs
 from harness.source.nodes import Definition, find
+from harness.source.notebooks import NotANotebook, read_cells
 from harness.source.parsing import ANY_SIZE, as_python, parse
 from harness.written.document import CannotRead
 from harness.written.formats import read_document
@@ -150,8 +150,8 @@ def _texts(name: str, data: bytes, depth: int) -> Iterator[tuple[str, str]]:
         return
     text = as_python(data).decode()
     yield name, text
-    with suppress(ValueError, LookupError, TypeError):  # it is a notebook, under any name
-        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
+    with suppress(NotANotebook):  # a notebook may have any name
+        cells = [cell.text for cell in read_cells(text)]
         yield from ((name, text) for text in ["\n".join(cells), *cells])
 
 

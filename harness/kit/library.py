@@ -35,10 +35,7 @@ TASK_FILES = """
     tests/driver.py tests/tampering.py tests/task.py
 """
 # The self-check, and the modules that it starts as programs.
-ROOTS = (
-    *("harness.kit.selfcheck", "harness.sandbox.boot"),
-    *("harness.sandbox.child", "harness.written.extract"),
-)
+ROOTS = ("harness.kit.selfcheck", "harness.sandbox.boot", "harness.sandbox.child")
 TEMPLATES = ("page", "student", "findings")
 WHOLE_PACKAGES = ("charset_normalizer", "jinja2", "markupsafe", "pypdf", "striprtf")
 

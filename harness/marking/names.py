@@ -4,13 +4,19 @@ import re
 import unicodedata
 
 MOST_WORDS = 12
-STROKED = str.maketrans("łøđı", "lodi")  # these have no accent that Unicode can take off
+# These have no accent that Unicode can take off.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def folded(text: str) -> str:
+    """Without capitals or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_PLAIN_LETTERS)
+    return "".join(letter for letter in letters if unicodedata.category(letter)[0] != "M")
 
 
 def words(text: str) -> list[str]:
-    """Runs of letters and digits, without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(STROKED)
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if unicodedata.category(c)[0] != "M"))
+    """Runs of letters and digits, without capitals or accents."""
+    return re.findall(r"[^\W_]+", folded(text))
 
 
 def spellings(name: str) -> set[str]:

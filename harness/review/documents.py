@@ -1,20 +1,19 @@
 """A student's document as the page shows it: text, notebook cells, pictures and pages."""
 
 import json
-import subprocess
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 
+from harness.review.extract import MOST_MEMORY, MOST_SECONDS, extract
+from harness.system.limited import ReaderFailed, run_reader
 from harness.written.document import MOST_CHARACTERS, CannotRead
 from harness.written.formats import read_document
 
 MOST_BYTES = 50_000_000  # a long scan in colour is about 20 MB
-_WAIT = 120  # seconds; the limit that normally binds is on processor time, which load cannot move
+_PACKAGES = ("PIL", "pypdfium2", "nbformat")
 _EXTRACTING = threading.Semaphore(2)  # a browser asks for many pages at once
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
@@ -91,14 +90,9 @@ def _extract(path: Path, number: str) -> bytes:
 
 @lru_cache(maxsize=64)  # a document is opened again for each part
 def _run(path: Path, changed: int, kind: str, number: str) -> bytes:
-    specs = filter(None, map(find_spec, ("PIL", "pypdfium2")))
-    packages = {str(Path(spec.origin or "").parents[1]) for spec in specs}
-    script = Path(__file__).with_name("extract.py")
-    command = [sys.executable, "-I", "-S", str(script), kind, number, *packages]
-    with _EXTRACTING, path.open("rb") as file:
-        try:
-            return subprocess.check_output(
-                command, stdin=file, stderr=subprocess.DEVNULL, timeout=_WAIT
-            )
-        except subprocess.SubprocessError as error:
-            raise CannotRead("is damaged or protected, or is too heavy to show") from error
+    try:
+        with _EXTRACTING:
+            job = extract, path.read_bytes(), kind, number
+            return run_reader(*job, packages=_PACKAGES, seconds=MOST_SECONDS, memory=MOST_MEMORY)
+    except ReaderFailed as error:
+        raise CannotRead("is damaged or protected, or is too heavy to show") from error

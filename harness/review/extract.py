@@ -1,20 +1,16 @@
-"""The program that opens a student's document for display, with its time and memory limited.
-
-The document comes in on standard input. With no picture named, its outline goes out as JSON.
-Otherwise that picture or page goes out, drawn afresh, so a browser never decodes a student's bytes.
-"""
+"""Opens a student's document for display. This runs in a process of its own."""
 
 import base64
-import contextlib
 import io
 import json
 import re
-import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
+
+from harness.source.notebooks import read_cells
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,19 +27,6 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 # A kind of block with its text, or "picture" with what draws it.
 Block = tuple[str, "str | Callable[[], Image]"]
-
-
-def _limit() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        for kind, most in (
-            (resource.RLIMIT_CPU, MOST_SECONDS),
-            (resource.RLIMIT_AS, MOST_MEMORY),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            with contextlib.suppress(ValueError, OSError):  # macOS refuses RLIMIT_AS
-                resource.setrlimit(kind, (most, most))
 
 
 def _decoded(data: bytes) -> "Image":
@@ -94,13 +77,12 @@ def _text(data: bytes) -> Iterator[Block]:
 
 
 def _notebook(data: bytes) -> Iterator[Block]:
-    for cell in json.loads(data)["cells"]:
-        source = "".join(cell["source"]).encode("utf-8", "replace")
-        yield "code" if cell["cell_type"] == "code" else "text", _EMBEDDED.sub(b"", source).decode()
+    for cell in read_cells(data):
+        source = cell.text.encode()
+        yield "code" if cell.is_code else "text", _EMBEDDED.sub(b"", source).decode()
         yield from _text(source)
-        for bundle in cell.get("attachments", {}).values():
-            yield _bundle(bundle)
-        for output in cell.get("outputs", ()):
+        yield from map(_bundle, cell.attachments.values())
+        for output in cell.outputs:
             printed = "".join(output.get("text", "")) or "\n".join(output.get("traceback", ()))
             yield ("output", _COLOURS.sub("", printed)) if printed else _bundle(output.get("data"))
 
@@ -134,16 +116,13 @@ def _jpeg(picture: "Image") -> bytes:
     return file.getvalue()
 
 
-def main(kind: str, number: str, *packages: str) -> None:
-    _limit()
-    sys.path.extend(packages)
+def extract(data: bytes, kind: str, number: str) -> bytes:
+    """With no number, the document's outline as JSON.
+
+    Otherwise that picture or page, drawn afresh, so that a browser never decodes a student's bytes.
+    """
     readers = {"picture": _picture, "pdf": _pdf, "office": _office, "notebook": _notebook}
-    blocks = list(islice(readers.get(kind, _text)(sys.stdin.buffer.read()), MOST_BLOCKS + 1))
+    blocks = list(islice(readers.get(kind, _text)(data), MOST_BLOCKS + 1))
     if not number:
-        sys.stdout.buffer.write(_outline(blocks))
-    elif callable(draw := blocks[int(number)][1]):
-        sys.stdout.buffer.write(_jpeg(draw()))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+        return _outline(blocks)
+    return _jpeg(draw()) if callable(draw := blocks[int(number)][1]) else b""

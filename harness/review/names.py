@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, permutations
 
+from harness.marking.names import folded
 from harness.model.assignment import Assignment
 from harness.model.records import Record
 
@@ -35,15 +36,8 @@ _SIGNATURE_WORDS = frozenset({"by", "from", "and", "regards", "thanks", "id"})
 _CODE_SIGNS = re.compile(r"^\s+\w|[=\[\]+]|\w\(")
 _WORD = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")  # "MaxBest" is two words
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]+")  # Thai and East Asian scripts
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _MOST_WORDS = 8  # of one name, since every pair of them is kept
-
-
-def folded(text: str) -> str:
-    """Without capitals or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def vocabulary(assignment: Assignment) -> frozenset[str]:

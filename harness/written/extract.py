@@ -1,12 +1,13 @@
-"""The program that `pdf_rtf` runs: a PDF or RTF file comes in, and its text goes out as JSON."""
+"""Reads PDF and RTF, in a process of their own."""
 
-import contextlib
 import io
 import json
 import logging
 import re
-import sys
 from collections import Counter
+
+from harness.system.limited import ReaderFailed, run_reader
+from harness.written.document import MOST_CHARACTERS, CannotRead, Document
 
 MOST_PAGES = 40
 MOST_SECONDS = 5  # of processor time
@@ -15,24 +16,35 @@ _HANDWRITING = 300  # strokes drawn; rules and table borders take fewer
 _UNDECODED = re.compile("[\0-\x08\ufffd]")  # what a font with no map to Unicode comes out as
 _BINARY = re.compile(r"\\\\|\\bin(\d+) ?")  # an escaped backslash starts no control word
 
-_Reply = dict[str, str | bool | list[str]]
+
+def read_pdf_or_rtf(data: bytes) -> Document:
+    package = "striprtf" if data.startswith(b"{\\rtf") else "pypdf"
+    try:
+        output = run_reader(
+            _as_json, data, package, packages=[package], seconds=MOST_SECONDS, memory=MOST_MEMORY
+        )
+    except ReaderFailed as error:
+        raise CannotRead("takes more time or memory to read than is allowed") from error
+    if isinstance(reply := json.loads(output), str):
+        raise CannotRead(reply)
+    text, pictures, gaps = reply
+    return Document(text, pictures=pictures, gaps=tuple(gaps))
 
 
-def _limit() -> None:
-    if sys.platform != "win32":
-        import resource
+def _as_json(data: bytes, package: str) -> bytes:
+    """The document's fields, or why it cannot be read."""
+    try:
+        document = _pdf(data) if package == "pypdf" else _rtf(data)
+    except MemoryError:
+        raise
+    except Exception as error:  # each parser has its own ways to fail on a damaged file
+        why = str(error) if isinstance(error, CannotRead) else "is damaged or protected"
+        return json.dumps(why).encode()
+    text = document.prose[: MOST_CHARACTERS + 1]  # one more, so that the excess is seen
+    return json.dumps([text, document.pictures, document.gaps]).encode()
 
-        limits = {
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_CPU: MOST_SECONDS,
-            resource.RLIMIT_AS: MOST_MEMORY,
-        }
-        for kind, most in limits.items():
-            with contextlib.suppress(ValueError, OSError):  # macOS refuses RLIMIT_AS
-                resource.setrlimit(kind, (most, most))
 
-
-def _pdf(data: bytes) -> _Reply:
+def _pdf(data: bytes) -> Document:
     from pypdf import PdfReader
 
     # pypdf reads on past damage, and tells of it only in its log.
@@ -41,14 +53,14 @@ def _pdf(data: bytes) -> _Reply:
     reader = PdfReader(io.BytesIO(data))
     pages = reader.pages
     if len(pages) > MOST_PAGES:
-        return {"problem": f"is over the limit of {MOST_PAGES} pages"}
+        raise CannotRead(f"is over the limit of {MOST_PAGES} pages")
     drawn: Counter[bytes] = Counter()
     texts = [
         page.extract_text(visitor_operand_before=lambda operator, *_: drawn.update([operator]))
         for page in pages
     ]
     if not any(text.strip() for text in texts):
-        return {"problem": "has no text, so it may be a scan"}
+        raise CannotRead("has no text, so it may be a scan")
     notes = any(
         note.get_object().get("/Subtype") != "/Link"
         for page in pages
@@ -63,7 +75,7 @@ def _pdf(data: bytes) -> _Reply:
         "has letters that could not be decoded": _UNDECODED.search(text),
         "may be damaged in part": complaints.getvalue() or b"%%EOF" not in data[-1024:],
     }
-    return {"text": text, "pictures": bool(pictures), "gaps": [gap for gap in gaps if gaps[gap]]}
+    return Document(text, pictures=bool(pictures), gaps=tuple(gap for gap in gaps if gaps[gap]))
 
 
 def _without_binary(source: str) -> str:
@@ -75,16 +87,16 @@ def _without_binary(source: str) -> str:
     return "".join(kept) + source[at:]
 
 
-def _rtf(data: bytes) -> _Reply:
+def _rtf(data: bytes) -> Document:
     from striprtf.striprtf import rtf_to_text
 
     source = _without_binary(data.decode("latin-1"))
     markup = re.sub(r"\\[\\{}]", "", source)
     if markup.count("{") > markup.count("}"):
-        return {"problem": "is cut short"}
+        raise CannotRead("is cut short")
     pictures = bool(re.search(r"\\(?:pict|object|mmath|NeXTGraphic|shp|do)(?![a-z])", markup))
     notes = re.search(r"\\(?:footnote|annotation|(?:header|footer)[lrf]?)(?![a-z])", markup)
-    gaps = ["holds notes, comments, headers or footers, which are not read"] if notes else []
+    gaps = ("holds notes, comments, headers or footers, which are not read",) if notes else ()
     source = re.sub(r"\\super\b ?((?:\\[a-z]+-?\d* ?|\s)*+)(?=[\dn])", r"\1^", source)
     source = re.sub(
         r"(\\strike1?\b(?:\\(?!strike|par\b)[a-z]+-?\d* ?|\s)*+)[^\\{}]*+", r"\1", source
@@ -92,22 +104,4 @@ def _rtf(data: bytes) -> _Reply:
     # striprtf drops the groups in which word processors spell out automatic numbers.
     source = re.sub(r"\{\\(?:listtext|pntext)\b", "{", source)
     text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
-    return {"text": text.replace("\n|", "|"), "pictures": pictures, "gaps": gaps}
-
-
-def main(kind: str, packages: str, most_characters: str) -> None:
-    _limit()
-    sys.path.append(packages)
-    try:
-        reply = (_pdf if kind == "pdf" else _rtf)(sys.stdin.buffer.read())
-    except MemoryError:
-        raise
-    except Exception:
-        reply = {"problem": "is damaged or protected"}
-    if isinstance(text := reply.get("text"), str):
-        reply["text"] = text[: int(most_characters) + 1]  # one more, so that the excess is seen
-    json.dump(reply, sys.stdout)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    return Document(text.replace("\n|", "|"), pictures=pictures, gaps=gaps)

@@ -1,12 +1,12 @@
 """Chooses the files that may hold answers, and turns each into plain text."""
 
-import json
 import re
 import unicodedata
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from harness.intake.webpage import read_webpage
+from harness.source.notebooks import read_cells
 from harness.source.parsing import as_python
 from harness.written.comments import comment_blocks
 from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Document
@@ -79,13 +79,11 @@ def _webpage(html: str) -> Document:
 
 
 def _notebook(data: bytes) -> Document:
-    """Read as JSON, since the kit cannot carry nbformat's compiled dependencies."""
-    stored = json.loads(data)["cells"]
-    cells = [(cell["cell_type"], "".join(cell["source"])) for cell in stored]
-    shown = any(cell.get("outputs") or cell.get("attachments") for cell in stored)
+    cells = read_cells(data)
+    shown = any(cell.outputs or cell.attachments for cell in cells)
     gaps = ("holds cell outputs or attachments, which are not read",) if shown else ()
-    page = _markdown("\n\n".join(text for kind, text in cells if kind != "code"))
-    code = _plain("\npass\n".join(text for kind, text in cells if kind == "code"))
+    page = _markdown("\n\n".join(cell.text for cell in cells if not cell.is_code))
+    code = _plain("\npass\n".join(cell.text for cell in cells if cell.is_code))
     return Document(page.prose, tuple(comment_blocks(code)), page.pictures, gaps)
 
 
@@ -99,9 +97,9 @@ def _read(path: str, data: bytes) -> Document:
         return _notebook(data)
     # The other readers are imported on demand, as most hand-ins need none of them.
     if data.startswith((b"%PDF", b"{\\rtf")) or suffix in (".pdf", ".rtf"):
-        from harness.written.pdf_rtf import read_in_subprocess
+        from harness.written.extract import read_pdf_or_rtf
 
-        return read_in_subprocess("rtf" if data.startswith(b"{\\rtf") else "pdf", data)
+        return read_pdf_or_rtf(data)
     if suffix in (".docx", ".docm", ".dotx"):
         from harness.written.word import read_word
 

@@ -1,13 +1,13 @@
 """Reads a notebook's code cells as plain Python, keeping each line where it was."""
 
 import ast
-import json
 import re
 import textwrap
 from dataclasses import dataclass
 
 from harness.intake.archives.tree import Unreadable
 from harness.intake.names import leaf, usable
+from harness.source.notebooks import NotANotebook, read_cells
 from harness.source.parsing import PARSED_BYTES, parse_or_raise
 
 _PYTHON_INSIDE = ("time", "timeit", "capture", "prun", "python", "python3")
@@ -17,7 +17,7 @@ _MOST_MAGICS = 50  # in one cell; each costs a parse
 
 
 @dataclass(frozen=True)
-class Cell:
+class CodeCell:
     number: int  # counting every cell, from 1
     lines: tuple[str, ...]
     body: list[ast.stmt] | None  # None if it is not valid Python
@@ -26,29 +26,17 @@ class Cell:
     appends: bool = False
 
 
-def read_cells(data: bytes) -> list[Cell]:
+def code_cells(data: bytes) -> list[CodeCell]:
     try:
-        book = json.loads(data)
-        # Format 3 keeps cells in worksheets, and has other names for two fields.
-        cells = [cell for sheet in book.get("worksheets", [book]) for cell in sheet["cells"]]
-        found = [
-            (
-                number,
-                "".join(cell["source"] if "source" in cell else cell["input"]),
-                cell.get("execution_count", cell.get("prompt_number")),
-            )
-            for number, cell in enumerate(cells, 1)
-            if cell["cell_type"] == "code"
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cells = {number: cell for number, cell in enumerate(read_cells(data), 1) if cell.is_code}
+    except NotANotebook as error:
         raise Unreadable("is damaged, or is not a notebook") from error
-    if sum(len(text) for _, text, _ in found) > PARSED_BYTES:
+    if sum(len(cell.text) for cell in cells.values()) > PARSED_BYTES:
         raise Unreadable(f"has more than {PARSED_BYTES // 1000} kB of code")
-    return [_cell(n, text, count if isinstance(count, int) else 0) for n, text, count in found]
+    return [_as_python(number, cell.text, cell.count) for number, cell in cells.items()]
 
 
-def _cell(number: int, text: str, count: int) -> Cell:
-    text = text.encode(errors="replace").decode()
+def _as_python(number: int, text: str, count: int) -> CodeCell:
     lines = re.split(r"\r\n|\r|\n", text)
     first = next((at for at, line in enumerate(lines) if line.strip()), 0)
     if lines[first].lstrip().startswith("%%"):
@@ -56,11 +44,13 @@ def _cell(number: int, text: str, count: int) -> Cell:
         lines[first] = ""
         if magic in ("writefile", "file") and words:
             name = usable(leaf(words[-1].strip("'\"").replace("\\", "/")))
-            return Cell(number, tuple(lines), [], count, name, bool({"-a", "--append"} & {*words}))
+            return CodeCell(
+                number, tuple(lines), [], count, name, bool({"-a", "--append"} & {*words})
+            )
         if magic not in _PYTHON_INSIDE:
-            return Cell(number, (), [])
+            return CodeCell(number, (), [])
     lines, body = without_magics(textwrap.dedent("\n".join(lines)).split("\n"))
-    return Cell(number, tuple(lines), body, count)
+    return CodeCell(number, tuple(lines), body, count)
 
 
 def without_magics(lines: list[str]) -> tuple[list[str], list[ast.stmt] | None]:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from harness.intake.code.cells import Cell, read_cells
+from harness.intake.code.cells import CodeCell, code_cells
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.starter import is_starters, methods_asked
 from harness.intake.names import stem
@@ -12,7 +12,7 @@ from harness.source.needs import needs
 from harness.source.nodes import Definition, Import, importing_only
 from harness.source.parsing import defined_in_text
 
-Line = tuple[Cell, int, str]  # its cell, its number there, its text
+Line = tuple[CodeCell, int, str]  # its cell, its number there, its text
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Module:
 
 def read_notebook(data: bytes, required: RequiredFile) -> tuple[Module | None, dict[str, Module]]:
     """The notebook's own code, if it defines anything, and the files that its cells write."""
-    cells = read_cells(data)
+    cells = code_cells(data)
     written: dict[str, list[Line]] = {}
     for cell in cells:
         if cell.writes:
@@ -42,13 +42,13 @@ def read_notebook(data: bytes, required: RequiredFile) -> tuple[Module | None, d
     return own, {name: _module(lines) for name, lines in written.items()}
 
 
-def _every_cell(cells: list[Cell]) -> Module | None:
+def _every_cell(cells: list[CodeCell]) -> Module | None:
     doubt = "All the notebook's cells were run as one file, though some may be experiments."
     lines = [line for cell in cells for line in _whole(cell)]
     return _module(lines, doubt=doubt if len(cells) > 1 else None) if lines else None
 
 
-def _own_code(cells: list[Cell], required: RequiredFile) -> Module | None:
+def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:
     defined = [(c, node) for c in cells for node in c.body or () if isinstance(node, Definition)]
     asked = [(cell, node) for cell, node in defined if node.name in required.defines]
     # The starter, pasted in for comparison, does not replace the student's own version.
@@ -108,11 +108,11 @@ def _imports(node: ast.stmt, required: RequiredFile) -> bool:
     return isinstance(node, ast.ImportFrom) and node.module == stem(required.name)
 
 
-def _whole(cell: Cell) -> list[Line]:
+def _whole(cell: CodeCell) -> list[Line]:
     return [(cell, number, text) for number, text in enumerate(cell.lines, 1)]
 
 
-def _lines(cell: Cell, statements: list[ast.stmt], used: set[str]) -> list[Line]:
+def _lines(cell: CodeCell, statements: list[ast.stmt], used: set[str]) -> list[Line]:
     lines = []
     for node in statements:
         if isinstance(node, Import):  # `import numpy, matplotlib` may be half needed
