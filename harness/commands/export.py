@@ -6,6 +6,7 @@ from pathlib import Path
 from harness.lms.columns import number
 from harness.lms.upload import READERS
 from harness.marking.changes import say_changes
+from harness.model.errors import UserError
 from harness.system.terminal import plain
 from harness.workspace.exports import fill, with_export
 from harness.workspace.gradebook import locked_gradebook
@@ -48,6 +49,8 @@ def _pair(text: str) -> tuple[str, str]:
 
 def run(args: argparse.Namespace) -> int:
     with locked_gradebook(args) as book:
+        if why := book.out_of_date():
+            raise UserError(f"Nothing was exported. {why}")
         course, export = book.course, Export("", args.column, args.out_of, args.pair)
         book.save_manifest(
             with_export(course, book.manifest, book.records, args.lms, args.sheet, export)

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.model.words import about_the_code, counted
+from harness.model.words import about_the_code, counted, first_few
 from harness.system.terminal import plain
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
             f"This replaces the reports of another class ({before}), whose marks are kept."
         )
     elif done.last and (gone := sorted(set(done.last.ids) - set(done.book.manifest.ids))):
-        who = ", ".join(gone[:MOST_NAMED]) + ", …" * (len(gone) > MOST_NAMED)
+        who = first_few(gone, MOST_NAMED)
         lines.append(
             f"No longer among the hand-ins, so left out of the reports: "
             f"{counted(len(gone), 'student')} ({who}). Any tutors' marks for them are kept."

@@ -34,8 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_mutually_exclusive_group().add_argument
     add("--cause", metavar="LABEL", help="mark everyone whose code has this diagnosis")
     add("--clear", action="store_true", help="remove a tutor's mark")
-    add("--restore", action="store_true", help="count an earlier mark, given for other work")
-    what = "restore each earlier mark given for the same id and files, as after naming a cohort"
+    add("--restore", action="store_true", help="count an earlier mark again")
+    what = "restore each earlier mark given for the same id and files, as after renaming a part"
     add("--restore-unchanged", action="store_true", help=what)
     add("--accept-suggested", action="store_true", help="accept each suggestion that waits")
     add("--combine", nargs="+", type=Path, metavar="FILE", help="add other tutors' marks files")
@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     with locked_gradebook(args) as book:
         lines = _combine(book, args.combine) if args.combine else _give(book, args)
         lines += book.publish(args.jobs).lines()
+    if why := book.out_of_date():
+        lines.append(why)
     waiting = sum(mark.mark is None for r in book.results() for mark in r.parts.values())
     for line in [*lines, f"Marks still waiting: {waiting}."]:
         print(plain(line))

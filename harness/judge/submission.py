@@ -40,6 +40,7 @@ class Judge:
             submission.submitted,
             submission.late,
             {f: at for code in submission.code.values() for f, at in code.origins.items()},
+            submission.file_hashes,
         )
 
     def failed(self, submission: Submission, error: Exception) -> Record:

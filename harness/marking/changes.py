@@ -1,9 +1,10 @@
 """Works out whose marks have moved since the reports were last written, and why."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
+from harness.marking.belonging import names_swapped, questions
 from harness.marking.tutor import verdict
 from harness.model.assignment import Assignment
 from harness.model.marks import MarkChange, Result
@@ -29,6 +30,7 @@ class Standing:
     parts: dict[str, PartStanding]
     penalty: float | None  # its share; None while it is not known
     total: float | None
+    files: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Baseline:
     students: dict[str, Standing]  # by id
     rubric: dict[str, str]  # each part's settings, as text to compare
     cohort: str | None
+    assignment: str = ""  # its name
+    questions: dict[str, str] = field(default_factory=dict)
 
 
 def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | None) -> Baseline:
@@ -46,7 +50,8 @@ def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | No
         return ascii(kept)
 
     rubric = {part.label: settings(part) for part in assignment.parts}
-    return Baseline({result.record.id: _standing(result) for result in results}, rubric, cohort)
+    students = {result.record.id: _standing(result) for result in results}
+    return Baseline(students, rubric, cohort, assignment.name, questions(assignment))
 
 
 def _standing(result: Result) -> Standing:
@@ -56,7 +61,7 @@ def _standing(result: Result) -> Standing:
         for label, mark in result.parts.items()
     }
     share = None if result.untimed else result.penalty.share if result.penalty else 0
-    return Standing(record.name, record.digest, parts, share, result.total)
+    return Standing(record.name, record.digest, parts, share, result.total, record.files)
 
 
 def compare(before: Baseline, now: Baseline, exported: Collection[str]) -> list[MarkChange]:
@@ -99,9 +104,15 @@ def _why(id: str, label: str, before: Baseline, now: Baseline) -> str:
     lost = " The tutor's mark no longer counts." if was.by_tutor and not part.by_tutor else ""
     if old.digest != new.digest:
         return f"The hand-in has changed.{lost}"
+    if names_swapped(old.files, new.files):
+        return f"The hand-in's files have swapped names.{lost}"
+    if before.questions.get(label) not in (None, now.questions[label]):
+        return f"The part's title has changed.{lost}"
     if was.out_of != part.out_of:
         return f"The rubric has changed: the part was out of {was.out_of:g}.{lost}"
     if was.by_tutor or part.by_tutor:
+        if before.assignment not in ("", now.assignment):
+            return f"The assignment's name has changed.{lost}"
         if before.cohort != now.cohort:
             return f"The cohort has changed.{lost}"
         return f"The student's name has changed.{lost}" if old.name != new.name else ""

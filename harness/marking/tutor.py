@@ -1,25 +1,20 @@
-"""Decides which tutors' marks count for a class, and saves new ones.
-
-A mark counts for the work that it was given for: the same assignment, cohort, id, name and
-digest. Anyone may hand in nothing or the bare starter, so such a mark also needs the same reports
-folder. Any other mark stays in the file, and is offered as an earlier mark.
-"""
+"""The tutors' marks for one class: applies those that count, and saves new ones."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 from msgspec import structs
 
-from harness.marking.tutor_file import Entry, Given, MarksFile, changing, read_marks
+from harness.marking.belonging import Class
+from harness.marking.tutor_file import Entry, Given, MarksFile, changing, missing_from, read_marks
 from harness.model.errors import UserError
 from harness.model.marks import EarlierMark, Mark, Result
 from harness.model.records import Record
-from harness.model.words import counted
+from harness.model.words import counted, first_few
 
-MOST_NAMED = 5  # earlier marks in a notice
+MOST_NAMED = 5  # earlier marks, and reasons for them, in a notice
 
 
 class Overtaken(UserError):
@@ -34,64 +29,20 @@ class Change:
     after: Given | None  # None clears the mark
 
 
-@dataclass(frozen=True)
-class Class:
-    """The class that is being marked."""
-
-    assignment: str
-    cohort: str | None
-    reports: str  # its key in its reports folder
-    records: Sequence[Record]
-    starter: Path
-
-    @cached_property
-    def by_id(self) -> dict[str, Record]:
-        return {record.id: record for record in self.records}
-
-    @cached_property
-    def _starter_code(self) -> set[tuple[str, ...]]:
-        texts = (file.read_text("utf-8-sig", "replace") for file in self.starter.rglob("*.py"))
-        return {(), *(tuple(text.split()) for text in texts)}
-
-    def is_blank(self, record: Record) -> bool:
-        """Whether the hand-in is empty or the untouched starter."""
-        written = (answer for answer in record.answers.values() if answer.status != "absent")
-        if any(answer.text or answer.status == "unreadable" for answer in written):
-            return False
-        return all(tuple(text.split()) in self._starter_code for text in record.code.values())
-
-    def difference(self, entry: Entry, record: Record) -> str:
-        """Why a mark for this assignment does not count for the record; empty if it does."""
-        if (entry.id, entry.name) != (record.id, record.name):
-            who = entry.id if entry.name == entry.id else f"{entry.id} ({entry.name})"
-            work = "the same" if entry.digest == record.digest else "other"
-            return f"It was given to {who}, for {work} files."
-        if entry.cohort != self.cohort:
-            then = "before a cohort was named" if entry.cohort is None else f"in {entry.cohort}"
-            work = "the same" if entry.digest == record.digest else "other"
-            return f"It was given {then}, for {work} files."
-        if entry.digest != record.digest:
-            return "The hand-in has changed since."
-        if self.reports not in entry.reports and self.is_blank(record):
-            return "It was given to an empty or untouched hand-in in another class or folder."
-        return ""
-
-    def counts(self, entry: Entry) -> bool:
-        record = self.by_id.get(entry.id) if entry.assignment == self.assignment else None
-        return record is not None and not self.difference(entry, record)
-
-
 class TutorMarks:
     """The marks file, as it bears on one class."""
 
     def __init__(self, path: Path, marked: Class) -> None:
         self.path = path
         self._class = marked
-        self.refresh()
+        self.entries: list[Entry] = []
+        self._given: dict[str, dict[str, Given]] = {}
+        self._take(read_marks(path))
 
     def refresh(self) -> None:
         """Take in what other processes have saved."""
-        self._take(read_marks(self.path))
+        if (marks := read_marks(self.path)).marks != self.entries:
+            self._take(marks)
 
     def given(self, id: str) -> dict[str, Given]:
         """The marks that count, by part."""
@@ -99,7 +50,8 @@ class TutorMarks:
 
     def earlier(self, id: str) -> dict[str, Entry]:
         """For each part with no mark that counts, the one likeliest to be meant for it."""
-        return dict(self._earlier.get(id, {}))
+        offers, given = self._offers.get(id, {}), self._given.get(id, {})
+        return {label: entry for label, entry in offers.items() if label and label not in given}
 
     def apply(self, result: Result) -> Result:
         """A tutor's mark wins over the marker's."""
@@ -108,10 +60,10 @@ class TutorMarks:
             if label in parts:
                 parts[label] = _overridden(parts[label], given, verdict(record, label))
         for label, entry in self.earlier(record.id).items():
-            if label in parts:
-                why = self._class.difference(entry, record)
-                earlier = EarlierMark(entry.value, entry.out_of, entry.comment, why)
-                parts[label] = replace(parts[label], earlier=earlier)
+            why = self._class.difference(entry, record)
+            renamed = (entry.id, entry.name) != (record.id, record.name)
+            earlier = EarlierMark(entry.value, entry.out_of, entry.comment, why, renamed)
+            parts[label] = replace(parts[label], earlier=earlier)
         return replace(result, parts=parts)
 
     def save(self, changes: Sequence[Change]) -> None:
@@ -119,12 +71,13 @@ class TutorMarks:
         if not changes:
             return
         with changing(self.path) as marks:
-            now = self._counting(marks)
+            if marks.marks != self.entries:
+                self._take(marks)
             for change in changes:
                 record = self._class.by_id.get(change.id)
                 if record is None or (change.after and change.after.digest != record.digest):
                     raise Overtaken("That mark was for work that is not in this class.")
-                held = now[change.id].get(change.part)
+                held = self.given(change.id).get(change.part)
                 if _as_seen(held) not in (_as_seen(change.before), _as_seen(change.after)):
                     raise Overtaken(
                         f"Part ({change.part}) was marked elsewhere in the meantime, "
@@ -137,28 +90,36 @@ class TutorMarks:
             for (id, part), given in last.items():
                 for one in (*given.rivals, given) if given else ():
                     marks.marks.append(self._entry(self._class.by_id[id], part, one))
-        self._take(marks)
+        # Only these students' marks have changed, and none that is offered as an earlier one.
+        ids = {change.id for change in changes}
+        now = self._counting([entry for entry in marks.marks if entry.id in ids])
+        self.entries, self._given = marks.marks, self._given | {id: now[id] for id in ids}
 
     def combine(self, paths: Sequence[Path]) -> None:
         """Add other tutors' marks, as older than ours, so that ours count in a disagreement."""
-        theirs = [e for path in reversed(paths) for e in _marks_in(path, self._class.assignment)]
+        name = self._class.assignment.name
+        theirs = [entry for path in reversed(paths) for entry in _marks_in(path, name)]
         with changing(self.path) as marks:
-            ours = set(marks.marks)
-            marks.marks[:0] = [entry for entry in dict.fromkeys(theirs) if entry not in ours]
+            marks.marks[:0] = missing_from(marks.marks, map(self._completed, theirs))
         self._take(marks)
 
-    def note_verdicts(self) -> None:
-        """Marks from format 1 have no verdict beside them, so they take the present one."""
-
-        def noted(entry: Entry) -> Entry:
-            if entry.verdict or not self._class.counts(entry):
-                return entry
-            return structs.replace(entry, verdict=verdict(self._class.by_id[entry.id], entry.part))
-
-        if any(noted(entry) != entry for entry in self.entries):
+    def complete(self) -> None:
+        """Marks from an older format take the question, files and verdict that they count for."""
+        if any(self._completed(entry) != entry for entry in self.entries):
             with changing(self.path) as marks:
-                marks.marks = list(map(noted, marks.marks))
+                marks.marks = list(map(self._completed, marks.marks))
             self._take(marks)
+
+    def _completed(self, entry: Entry) -> Entry:
+        if entry.question is not None or not self._class.counts(entry):
+            return entry
+        record = self._class.by_id[entry.id]
+        return structs.replace(
+            entry,
+            question=self._class.questions.get(entry.part),
+            files=self._class.files_of(record),
+            verdict=entry.verdict or verdict(record, entry.part),
+        )
 
     @property
     def disagreements(self) -> tuple[str, ...]:
@@ -172,19 +133,43 @@ class TutorMarks:
 
     @property
     def notices(self) -> tuple[str, ...]:
-        earlier = [f"{id} ({part})" for id, marks in self._earlier.items() for part in marks]
-        if not earlier:
-            return self.disagreements
-        named = ", ".join(earlier[:MOST_NAMED]) + ", …" * (len(earlier) > MOST_NAMED)
-        return (
-            *self.disagreements,
-            f"Not counted, as given for other work: {counted(len(earlier), 'earlier mark')}, for "
-            f"{named}. Restore any in grade review, or with grade mark --restore ID PART.",
-        )
+        return (*self.disagreements, *self._earlier_notice(), *self._partless_notice())
+
+    def _earlier_notice(self) -> list[str]:
+        reasons = {
+            f"{record.id} ({label})": self._class.difference(entry, record)
+            for record in self._class.records
+            for label, entry in self.earlier(record.id).items()
+        }
+        if not reasons:
+            return []
+        by_reason = defaultdict(list)
+        for mark, why in reasons.items():
+            by_reason[why].append(mark)
+        named = first_few([*reasons], MOST_NAMED)
+        lines = [f"  {first_few(marks, MOST_NAMED)}: {why}" for why, marks in by_reason.items()]
+        return [
+            f"Not counted: {counted(len(reasons), 'earlier mark')}, for {named}. Restore any in "
+            "grade review, or with grade mark --restore ID PART or --restore-unchanged.",
+            *lines[:MOST_NAMED],
+        ]
+
+    def _partless_notice(self) -> list[str]:
+        marks = [
+            f"{id} ({entry.part}) {entry.question or ''}".rstrip()
+            for id, offers in self._offers.items()
+            if (entry := offers.get(None)) and entry.digest == self._class.by_id[id].digest
+        ]
+        if not marks:
+            return []
+        return [
+            f"Not counted, as the part has gone: {first_few(marks, MOST_NAMED)}. These marks are "
+            "kept, and can be restored if a part has that title again."
+        ]
 
     def _entry(self, record: Record, part: str, given: Given) -> Entry:
         return Entry(
-            self._class.assignment,
+            self._class.assignment.name,
             record.id,
             record.name,
             part,
@@ -195,39 +180,24 @@ class TutorMarks:
             given.verdict or verdict(record, part),
             self._class.cohort,
             (self._class.reports,),
+            self._class.questions.get(part),
+            self._class.files_of(record),
         )
 
-    def _counting(self, marks: MarksFile) -> defaultdict[str, dict[str, Given]]:
+    def _counting(self, entries: Sequence[Entry]) -> defaultdict[str, dict[str, Given]]:
         """The newest mark for a part counts, and any other that differs is its rival."""
         counting: defaultdict[str, dict[str, Given]] = defaultdict(dict)
-        for entry in filter(self._class.counts, reversed(marks.marks)):
+        for entry in filter(self._class.counts, reversed(entries)):
             given = Given(entry.value, entry.out_of, entry.digest, entry.comment, (), entry.verdict)
             newer = counting[entry.id].get(entry.part)
             counting[entry.id][entry.part] = _joined(newer, given) if newer else given
         return counting
 
     def _take(self, marks: MarksFile) -> None:
-        marked, given = self._class, self._counting(marks)
-        unused = [e for e in marks.marks if e.assignment == marked.assignment]
-        unused = [e for e in unused if not marked.counts(e)]
-        sharing: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for number, entry in enumerate(unused):
-            for key in _keys(entry):
-                sharing[key].append(number)
-        earlier = {}
-        for record in marked.records if unused else ():
-            keys = _keys(record)
-            if keys[-1] in sharing and marked.is_blank(record):
-                keys.pop()  # everyone's blank hand-in has that digest
-            numbers = sorted({number for key in keys for number in sharing.get(key, ())})
-            # Sorted so that the most alike comes last, and among equals the newest.
-            offers = sorted((unused[n] for n in numbers), key=lambda e: self._likeness(e, record))
-            earlier[record.id] = {e.part: e for e in offers if e.part not in given[record.id]}
-        self._given, self._earlier = dict(given), earlier
-        self.entries, self.elsewhere = marks.marks, len(unused)
-
-    def _likeness(self, entry: Entry, record: Record) -> tuple[int, bool]:
-        return len({*_keys(entry)} & {*_keys(record)}), entry.cohort == self._class.cohort
+        unused = [entry for entry in marks.marks if not self._class.counts(entry)]
+        self.entries, self._given = marks.marks, dict(self._counting(marks.marks))
+        self._offers = self._class.offers(unused)
+        self.elsewhere = sum(entry.assignment == self._class.assignment.name for entry in unused)
 
 
 def verdict(record: Record, part: str) -> str:
@@ -238,12 +208,6 @@ def verdict(record: Record, part: str) -> str:
 
 def say(given: Given) -> str:
     return f"{given.value:g}/{given.out_of:g}" + (f" {given.comment!r}" if given.comment else "")
-
-
-def _keys(work: Entry | Record) -> list[tuple[str, str]]:
-    """One download's name for a student can be another's id, as an institution's number can."""
-    as_name = [("name", work.id)] if isinstance(work, Record) else []
-    return [*as_name, ("id", work.id), ("name", work.name), ("digest", work.digest)]
 
 
 def _as_seen(given: Given | None) -> object:

@@ -1,7 +1,7 @@
 """The file of tutors' marks: its format, and reading and changing it without loss."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +12,7 @@ from harness.marking import tutor_file_1
 from harness.model.errors import UserError
 from harness.system.files import write_whole
 
-FORMAT = 2
+FORMAT = 3  # format 2 lacks only `question` and `files`
 LOCK_SECONDS = 20  # a change takes well under one
 
 
@@ -32,7 +32,7 @@ class Given(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A mark in the file, with all that says which work it was given for."""
+    """A mark in the file, with all that says which work and question it was given for."""
 
     assignment: str
     id: str
@@ -45,6 +45,8 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     verdict: str = ""
     cohort: str | None = None
     reports: tuple[str, ...] = ()  # the class's key in each reports folder that it was given in
+    question: str | None = None  # None in a mark from an older format, until it is seen to count
+    files: dict[str, str] = {}  # as in the record
 
     def __post_init__(self) -> None:
         _check_value(self.value, self.out_of)
@@ -71,12 +73,13 @@ def read_marks(path: Path) -> MarksFile:
         version = msgspec.json.decode(text, type=_Version).format
         if version == 1:
             return MarksFile(marks=msgspec.convert(tutor_file_1.entries(text), list[Entry]))
-        if version != FORMAT:
+        if version not in (2, FORMAT):
             raise UserError(
                 f"{path} has format {version}, but this version of grade reads format {FORMAT}. "
                 "Upgrade grade. The file has not been changed."
             )
-        return msgspec.json.decode(text, type=MarksFile)
+        marks = msgspec.json.decode(text, type=MarksFile)
+        return MarksFile(seed=marks.seed, marks=marks.marks)
     except FileNotFoundError:
         return MarksFile()
     except OSError as error:
@@ -88,6 +91,13 @@ def read_marks(path: Path) -> MarksFile:
         ) from error
 
 
+def missing_from(ours: Iterable[Entry], theirs: Iterable[Entry]) -> list[Entry]:
+    """Those of `theirs` that `ours` lacks, once each."""
+    known = set(map(msgspec.json.encode, ours))
+    by_text = {msgspec.json.encode(entry): entry for entry in theirs}
+    return [entry for text, entry in by_text.items() if text not in known]
+
+
 @contextmanager
 def changing(path: Path) -> Iterator[MarksFile]:
     """The file as it now is, locked against other writers, and saved if the block changes it."""
@@ -96,11 +106,11 @@ def changing(path: Path) -> Iterator[MarksFile]:
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
             marks = read_marks(path)
-            before = msgspec.json.encode(marks)
+            before = MarksFile(seed=marks.seed, marks=[*marks.marks])
             yield marks
-            after = msgspec.json.encode(marks)
-            if after != before:
-                write_whole(path, msgspec.json.format(after, indent=1) + b"\n", durable=True)
+            if marks != before:
+                text = msgspec.json.format(msgspec.json.encode(marks), indent=1)
+                write_whole(path, text + b"\n", durable=True)
                 _flush_folder(path.parent)
     except Timeout as error:
         raise UserError(f"Another program is still writing {path}. Try again.") from error

@@ -7,12 +7,13 @@ from harness.model.records import Record
 
 @dataclass(frozen=True)
 class EarlierMark:
-    """A tutor's mark that was given for other work. It counts for nothing until it is restored."""
+    """A tutor's mark for other work or another question. It counts once it is restored."""
 
     value: float
     out_of: float
     comment: str
     why: str  # what differs, such as "The hand-in has changed since."
+    names_a_student: bool = False  # whether `why` does
 
 
 @dataclass(frozen=True)

@@ -154,6 +154,7 @@ class Record:
     late: bool = False  # the LMS's own flag
     # For files of `code` that were taken from a notebook: each line's place, as "cell 3, line 2".
     origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # the submission's `file_hashes`
 
     @property
     def headline(self) -> Findings:

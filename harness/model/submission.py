@@ -34,3 +34,17 @@ class Submission:
         """Depends on contents alone, since an LMS renames files from one download to the next."""
         hashes = sorted(hashlib.sha256(data).digest() for data in self.files.values())
         return hashlib.sha256(b"".join(hashes)).hexdigest()
+
+    @property
+    def file_hashes(self) -> dict[str, str]:
+        """By name. A file that is marked under a required name is listed under that as well."""
+        marked = {
+            name: code.files[name]
+            for name, code in self.code.items()
+            if code.files.get(name) in self.files.values()
+        }
+        return {name: short_hash(data) for name, data in {**self.files, **marked}.items()}
+
+
+def short_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]

@@ -28,3 +28,7 @@ def say_line(file: str, line: int, origins: Mapping[str, Sequence[str]]) -> str:
 def led_by(opening: str, sentence: str) -> str:
     """Such as "In f(3)" and "Your code slept.", as one sentence."""
     return f"{opening}, {sentence[0].lower()}{sentence[1:]}"
+
+
+def first_few(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + ", …" * (len(names) > most)

@@ -65,8 +65,10 @@ def entry(
 
 def without_former_name(shown: Entry) -> Entry:
     """Why an earlier mark does not count can name someone who is not in the class to be masked."""
-    why = "The hand-in, the student or the class has changed since."
-    return replace(shown, earlier=shown.earlier and replace(shown.earlier, why=why))
+    if not shown.earlier or not shown.earlier.names_a_student:
+        return shown
+    why = "It was given under another id or name."
+    return replace(shown, earlier=replace(shown.earlier, why=why))
 
 
 def _written(answer: Answer | None, mark: Mark) -> Work:

@@ -16,9 +16,11 @@ from harness.marking.tutor import Change, Overtaken
 from harness.marking.tutor_file import Given
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
+from harness.model.folder import MAIN
 from harness.model.marks import Mark, Result
 from harness.model.records import Record
-from harness.workspace.gradebook import open_gradebook
+from harness.system.files import file_state
+from harness.workspace.gradebook import Gradebook, open_gradebook
 from harness.workspace.reports_folder import Busy
 
 PAUSE = 1  # seconds between updates of the reports, so that a run of marks costs one
@@ -56,6 +58,7 @@ class Marks:
         self._args = args
         self._lock = threading.RLock()
         self._book = open_gradebook(args)
+        self._assignment_state = file_state(self.assignment.folder / MAIN)
         self._unpublished = threading.Event()
         self.trouble = ""  # why the reports are behind, if they are
         self._steps: dict[str, list[Change]] = {}  # those that can be undone, by name
@@ -116,8 +119,14 @@ class Marks:
     def _refresh(self) -> None:
         if not self._book.is_current():
             with suppress(Busy):  # a mark is safe meanwhile, as it names the work that it is for
-                self._book = open_gradebook(self._args, wait=PAUSE)
+                self._book = self._reopen(PAUSE)
         self._book.tutor.refresh()
+
+    def _reopen(self, wait: float) -> Gradebook:
+        """An assignment is loaded once, and its old parts must not get back into the reports."""
+        if file_state(self.assignment.folder / MAIN) != self._assignment_state:
+            raise UserError(f"{MAIN} has changed. Stop this review, and run grade review again.")
+        return open_gradebook(self._args, wait=wait)
 
     def _stored(self, id: str, label: str) -> Given | None:
         return self._book.tutor.given(id).get(label)
@@ -166,7 +175,7 @@ class Marks:
             return
         self._unpublished.clear()
         try:
-            open_gradebook(self._args, wait=wait)  # which repairs whatever is out of date
+            self._reopen(wait)  # which repairs whatever is out of date
         except Busy:
             self._unpublished.set()
         except (UserError, OSError) as error:

@@ -8,19 +8,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from harness.marking.belonging import Class
 from harness.marking.late import Lateness
 from harness.marking.rubric import mark_record
-from harness.marking.tutor import Class, TutorMarks
-from harness.marking.tutor_file import read_marks
+from harness.marking.tutor import TutorMarks
+from harness.marking.tutor_file import missing_from, read_marks
 from harness.model.errors import UserError
 from harness.model.folder import built_in_folders, find_folder
 from harness.model.marks import Result
 from harness.model.records import Record
+from harness.model.words import first_few
 from harness.system.files import file_state
 from harness.system.scratch import clear_abandoned
 from harness.system.terminal import plain
 from harness.workspace import store, store_1
 from harness.workspace.course import Course, open_course
+from harness.workspace.inputs import input_hashes
+from harness.workspace.moved import follow_move
 from harness.workspace.publish import Update, publish
 from harness.workspace.reports_folder import locked
 from harness.workspace.store import Manifest
@@ -32,12 +36,12 @@ class MarksMissing(UserError):
 
 class Gradebook:
     def __init__(self, course: Course, manifest: Manifest, records: tuple[Record, ...]) -> None:
-        config, assignment = course.config, course.assignment
+        config = course.config
         self.course, self.manifest, self.records = course, manifest, records
-        self.marked = Class(
-            assignment.name, config.cohort, manifest.key, records, assignment.starter
-        )
+        self.marked = Class(course.assignment, config.cohort, manifest.key, records)
         self.tutor = TutorMarks(config.marks_file.resolve(), self.marked)
+        with suppress(UserError):  # a marks file that cannot be written still serves for reading
+            self.tutor.complete()
         self._lateness = Lateness(config.late, records)
         self._sources = self._source_states()
         self._published: object = None  # the tutors' marks that the reports show
@@ -49,6 +53,21 @@ class Gradebook:
 
     def results(self) -> list[Result]:
         return [self.result(record) for record in self.records]
+
+    def inputs(self) -> dict[str, str]:
+        return input_hashes(self.course, store.absolute(self.manifest.source, self.course.reports))
+
+    def out_of_date(self) -> str:
+        """Why the class must be marked again; empty if it need not be."""
+        then, now = self.manifest.inputs, self.inputs()
+        changed = [name for name in then | now if then.get(name) != now.get(name)]
+        if not changed:
+            return ""
+        source = shlex.quote(str(store.absolute(self.manifest.source, self.course.reports)))
+        return (
+            f"Changed since the class was marked: {first_few(changed, 3)}. Its marks may be out "
+            f"of date, so mark it again: grade {source} {self.options}".rstrip()
+        )
 
     def is_current(self) -> bool:
         """False once the class has been marked again, or the config edited."""
@@ -115,7 +134,7 @@ def locked_gradebook(args: argparse.Namespace, wait: float | None = None) -> Ite
     with locked(args.reports, wait):
         if (manifest := store.read_manifest(args.reports)) is None:
             raise missing
-        book = read_gradebook(args, manifest)
+        book = read_gradebook(args, follow_move(args, manifest))
         try:
             yield book
         except UserError:
@@ -143,11 +162,9 @@ def read_gradebook(args: argparse.Namespace, manifest: Manifest) -> Gradebook:
     upgraded = store_1.upgrade(course, manifest) if manifest.format == 1 else manifest
     course = with_marks_file(course, upgraded)
     book = Gradebook(course, upgraded, read_records(course, manifest.ids))
-    if upgraded is not manifest:
-        with suppress(UserError):  # a marks file that cannot be written still serves for reading
-            book.tutor.note_verdicts()
+    if not manifest.inputs:  # from an older format, so the present ones must stand for them
         marks_file = store.relative(course.config.marks_file, reports)
-        book.save_manifest(replace(upgraded, marks_file=marks_file))
+        book.save_manifest(replace(upgraded, marks_file=marks_file, inputs=book.inputs()))
     if args.config:  # or the next command would put every page back as it was
         config, home = (store.relative(p, reports) for p in (args.config, course.config.home))
         book.save_manifest(replace(book.manifest, config=config, home=home))
@@ -182,7 +199,7 @@ def with_marks_file(course: Course, manifest: Manifest) -> Course:
         return course
     if not config.names_marks_file:
         return replace(course, config=replace(config, marks_file=known))
-    if named != known and not set(read_marks(known).marks) <= set(read_marks(named).marks):
+    if named != known and missing_from(read_marks(named).marks, read_marks(known).marks):
         raise UserError(
             f"The tutors' marks for {reports} are in {known}, but the config's `marks_file` is "
             f"{named}. Move the file there, or take that line out."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from harness.marking.belonging import names_swapped
 from harness.marking.tutor import Change
 from harness.marking.tutor_file import Given
 from harness.model.assignment import Part
@@ -76,7 +77,7 @@ def restoring(book: Gradebook, record: Record, part: Part) -> Change:
 
 
 def restoring_unchanged(book: Gradebook) -> list[Change]:
-    """For each earlier mark that was given to the same id for the same files.
+    """For each earlier mark that was given to the same id for the same files, in their places.
 
     A hand-in that anyone could have made also needs the same name.
     """
@@ -87,6 +88,7 @@ def restoring_unchanged(book: Gradebook) -> list[Change]:
         if (earlier := book.tutor.earlier(record.id).get(part.label))
         and record.id in (earlier.id, earlier.name)
         and earlier.digest == record.digest
+        and not names_swapped(earlier.files, record.files)
         and (earlier.name == record.name or not book.marked.is_blank(record))
     ]
 

@@ -28,12 +28,9 @@ from harness.system.scratch import scratch_folder
 from harness.system.workers import each
 from harness.workspace import store
 from harness.workspace.course import Course, course_seed
-from harness.workspace.gradebook import (
-    Gradebook,
-    MarksMissing,
-    read_gradebook,
-    read_records,
-)
+from harness.workspace.gradebook import Gradebook, MarksMissing, read_gradebook, read_records
+from harness.workspace.inputs import assignment_files, settings
+from harness.workspace.moved import follow_move
 from harness.workspace.reports_folder import check_ours, locked
 from harness.workspace.selection import Selection, check_overlap, select
 from harness.workspace.store import Manifest
@@ -63,28 +60,29 @@ def marking(args: argparse.Namespace) -> Iterator[Marking]:
     check_overlap(args.path, reports)
     check_ours(reports)
     with scratch_folder() as scratch:
-        seen = store.read_manifest(reports)
-        selection = select(args, seen, scratch)  # before the lock, so a mistake creates nothing
+        # The lock makes the folder, and a mistake must create nothing.
+        selection = None if store.is_reports_folder(reports) else select(args, None, scratch)
         with locked(reports):
-            if (last := _last_manifest(args)) != seen:
+            if (last := _last_manifest(args)) or not selection:
                 selection = select(args, last, scratch)
             course = selection.course
             read_marks(course.config.marks_file)  # a damaged one stops the run before it starts
             kept = read_records(course, selection.others)
             found = _examine_all(selection, confinement_for(args.trusted), args.jobs, scratch)
             records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
-            manifest = next_manifest(
-                selection, records, last, [e.record for e in found if e.staged]
-            )
-            store.commit(reports, manifest, {e.record.id for e in found if e.staged})
+            new = [e.record for e in found if e.staged]
+            manifest = next_manifest(selection, records, last, new)
+            store.commit(reports, manifest, {record.id for record in new})
             reused = sum(e.originals is None for e in found)
             yield Marking(Gradebook(course, manifest, records), len(found), reused, last)
 
 
 def _last_manifest(args: argparse.Namespace) -> Manifest | None:
-    """The class that the folder holds, upgraded if it is of an older format."""
-    manifest = store.read_manifest(args.reports)
-    if manifest and manifest.format < store.FORMAT:
+    """The class that the folder holds, brought up to date if it is old or has been moved."""
+    if (manifest := store.read_manifest(args.reports)) is None:
+        return None
+    manifest = follow_move(args, manifest)
+    if not manifest.inputs:
         try:
             read_gradebook(argparse.Namespace(**vars(args) | {"assignment": None}), manifest)
         except MarksMissing:
@@ -153,27 +151,15 @@ def _stamp(submission: Submission, marker: bytes) -> str:
 
 
 def _marker_stamp(course: Course, seed: int, confinement: Confinement, source: Path) -> bytes:
-    """All that findings depend on but the submission. Of the rubric, only whether growth counts."""
-    config = course.config
-    packages = locate(config.limits.packages)  # the folders' names hold their versions
-    measured = [bool(part.efficient) for part in course.assignment.code_parts]
-    settings = (measured, seed, config.moves, config.limits, confinement, sys.version, packages)
-    stamp = hashlib.sha256(ascii(settings).encode())
-    harness = Path(__file__).parents[1].rglob("*.py")
-    for path in sorted({*harness, *_assignment_files(course, source)}):
+    """All that findings depend on but the submission.
+
+    It takes every file of the assignment's folder, since a needless re-run costs only time.
+    """
+    packages = locate(course.config.limits.packages)  # the folders' names hold their versions
+    files = assignment_files(course, source)
+    stamp = hashlib.sha256(
+        ascii((settings(course), seed, confinement, sys.version, packages, [*files])).encode()
+    )
+    for path in [*sorted(Path(__file__).parents[1].rglob("*.py")), *files.values()]:
         stamp.update(hashlib.sha256(path.read_bytes()).digest())
     return stamp.digest()
-
-
-def _assignment_files(course: Course, source: Path) -> Iterator[Path]:
-    """Its code and data, without the tutor's own files where those are kept in the same folder."""
-    config, public = course.config, course.assignment.public
-    kept = [path.resolve() for path in (source, course.reports, config.marks_file)]
-    tutors = {path for path in kept if not path.is_relative_to(public)} | {config.path}
-
-    def counts(path: Path) -> bool:
-        return path not in tutors and not path.name.startswith((".", "__pycache__"))
-
-    for parent, folders, files in os.walk(course.folder):
-        folders[:] = [name for name in folders if counts(Path(parent, name))]
-        yield from (path for name in files if counts(path := Path(parent, name)) and path.is_file())

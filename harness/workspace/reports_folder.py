@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness.intake.kit_files import PAGE
 from harness.model.errors import UserError
+from harness.model.words import first_few
 from harness.workspace import store, store_2
 
 # A folder with only these is as good as empty. `grade check` writes the page.
@@ -25,7 +26,7 @@ def check_ours(reports: Path) -> None:
         raise UserError(f"{reports} is a file. Name a new or empty folder with --reports.")
     others = sorted({path.name for path in reports.iterdir()} - HARMLESS)
     if others and not store.is_reports_folder(reports):
-        named = ", ".join(others[:3]) + ", …" * (len(others) > 3)
+        named = first_few(others, 3)
         raise UserError(
             f"The folder {reports} holds other things ({named}), so no reports were written "
             "there. Name a new or empty folder with --reports."

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from harness.source.drivers import with_drivers
 from harness.workspace import store
 from harness.workspace.course import Course, open_course
 from harness.workspace.gradebook import with_marks_file
+from harness.workspace.inputs import input_hashes
 from harness.workspace.reports_folder import is_within
 from harness.workspace.store import Manifest
 
@@ -27,6 +28,7 @@ class Selection:
     hand_ins: list[HandIn]
     source: Path  # the class's
     others: list[str]  # the ids of the students who are kept as they are
+    inputs: dict[str, str] = field(default_factory=dict)  # as they are before anything is marked
 
 
 def select(args: argparse.Namespace, manifest: Manifest | None, scratch: Path) -> Selection:
@@ -42,7 +44,7 @@ def select(args: argparse.Namespace, manifest: Manifest | None, scratch: Path) -
     selection = _one_of_the_class(args, manifest, course, find) if manifest else None
     selection = selection or Selection(course, find(args.path, course.folder), args.path, [])
     _check_apart(selection.course, args.path, selection.hand_ins)
-    return selection
+    return replace(selection, inputs=input_hashes(selection.course, selection.source))
 
 
 def _one_of_the_class(
@@ -55,7 +57,7 @@ def _one_of_the_class(
     path, source = args.path, store.absolute(manifest.source, args.reports)
     if is_within(source, path):
         return None
-    inside, folder = is_within(path, source), _folder(manifest, args.reports)
+    inside, folder = is_within(path, source), assignment_folder(manifest, args.reports)
     if folder is None or (folder != course.folder and (args.assignment or not inside)):
         return None
     if inside:  # the class's listing gives the id, and any other files that are the student's
@@ -92,7 +94,8 @@ def _course(args: argparse.Namespace, manifest: Manifest | None, assignment: str
     return with_marks_file(open_course(settings, home), manifest)
 
 
-def _folder(manifest: Manifest, reports: Path) -> Path | None:
+def assignment_folder(manifest: Manifest, reports: Path) -> Path | None:
+    """None if it is no longer there."""
     try:
         return find_folder(manifest.assignment, reports.resolve())
     except UserError:

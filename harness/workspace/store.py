@@ -54,6 +54,8 @@ class Manifest:
     exports: dict[str, Export] = field(default_factory=dict)  # by LMS
     # By id: the worksheet's times for work that has since been replaced.
     old_times: dict[str, list[str]] = field(default_factory=dict)
+    # The `input_hashes` that the findings rest on. Empty until an upgraded folder is first opened.
+    inputs: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

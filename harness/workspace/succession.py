@@ -5,11 +5,11 @@ import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from harness.marking.tutor import Class
+from harness.marking.belonging import Class
 from harness.model.records import Record
 from harness.workspace import store
 from harness.workspace.gradebook import assignment_name
-from harness.workspace.selection import Selection
+from harness.workspace.selection import Selection, assignment_folder
 from harness.workspace.store import Manifest
 
 
@@ -18,16 +18,19 @@ def next_manifest(
 ) -> Manifest:
     """`new` are the records that the folder does not have yet."""
     course, fresh = selection.course, _fresh_manifest(selection, records, last)
-    if last is None or not last.key or last.assignment != fresh.assignment:
+    if last is None or not last.key:
         return fresh
+    same_folder = last.assignment == fresh.assignment
+    if not same_folder and assignment_folder(last, course.reports):
+        return fresh  # the last assignment is still there, so this is not its folder renamed
     changed = {r.id for r in new if store.read_work(course.reports, r.id) != (r.name, r.digest)}
     unchanged = set(last.ids).intersection(fresh.ids) - changed
     continued = replace(fresh, key=last.key, old_times=_old_times(last, changed))
 
     # Ids and paths come back every year, but a student's own work does not.
-    marked = Class(course.assignment.name, None, fresh.key, records, course.assignment.starter)
+    marked = Class(course.assignment, None, fresh.key, records)
     own_work_kept = any(not marked.is_blank(marked.by_id[id]) for id in unchanged)
-    same_place = last.source == fresh.source
+    same_place = same_folder and last.source == fresh.source
     if same_place:
         same_class = own_work_kept or not changed
     else:
@@ -64,7 +67,15 @@ def _fresh_manifest(
         marks_file=store.relative(config.marks_file, reports),
         marks_file_seen=config.marks_file.exists(),
         lms={hand_in.id: hand_in.lms for hand_in in selection.hand_ins if hand_in.lms},
+        inputs=_inputs(selection, last),
     )
+
+
+def _inputs(selection: Selection, last: Manifest | None) -> dict[str, str]:
+    """An input on which the kept students and the others differ gets a hash that matches none."""
+    now = selection.inputs
+    kept = last.inputs if last and last.inputs and selection.others else now
+    return {name: now[name] if now.get(name) == kept.get(name) else "" for name in now | kept}
 
 
 def _old_times(last: Manifest, changed: Collection[str]) -> dict[str, list[str]]:

@@ -1,14 +1,15 @@
 """The file of tutors' marks: nothing is lost, and a mark counts only for its own work."""
 
-import os
 import subprocess
 import sys
 import time
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
-from harness.marking.tutor import Change, Class, Overtaken, TutorMarks
+from harness import Assignment, Calls, CodePart, WrittenPart
+from harness.marking.belonging import Class
+from harness.marking.tutor import Change, Overtaken, TutorMarks
 from harness.marking.tutor_file import Given
 from harness.model.errors import UserError
 from harness.model.records import Answer, Findings, Record
@@ -29,12 +30,15 @@ def plain(works):
 
 @pytest.fixture
 def store(tmp_path):
-    starter = tmp_path / "starter"
-    starter.mkdir()
+    starter = tmp_path / "public/starter"
+    starter.mkdir(parents=True)
     (starter / "a.py").write_text(STARTER)
 
-    def open_store(records, reports="ours", cohort=None, assignment="cake", file="m.json"):
-        return TutorMarks(tmp_path / file, Class(assignment, cohort, reports, records, starter))
+    def open_store(records, reports="ours", cohort=None, name="cake", file="m.json", parts="d:Why"):
+        written = [WrittenPart(*part.split(":"), 2) for part in parts.split()]
+        code = CodePart("b", "Pick", Calls("a.py", "pick", [()]), correct=2)
+        assignment = Assignment(name, "", [code, *written], folder=tmp_path)
+        return TutorMarks(tmp_path / file, Class(assignment, cohort, reports, records))
 
     return open_store
 
@@ -61,7 +65,15 @@ def values(marks, records):
         ("a", hand_in("s1", "a", "Ada"), {}, "earlier"),
         ("a", hand_in("s9", "a"), {}, "earlier"),
         ("a", hand_in("s1", "a"), {"cohort": "2027"}, "earlier"),
-        ("a", hand_in("s1", "a"), {"assignment": "nim"}, "kept"),
+        ("a", hand_in("s1", "a"), {"parts": "d:How"}, "earlier"),
+        ("a", hand_in("s1", "a"), {"name": "renamed"}, "earlier"),
+        ("a", hand_in("s1", "a"), {"name": "renamed", "reports": "other"}, "earlier"),
+        ("a", hand_in("s1", "a"), {"name": "renamed", "parts": "d:How"}, "earlier"),
+        ("empty", hand_in("s1", "empty"), {"name": "renamed"}, "earlier"),
+        ("a", hand_in("s1", "b"), {"name": "nim"}, "kept"),
+        ("a", hand_in("s9", "a"), {"name": "nim"}, "kept"),
+        ("a", hand_in("s1", "a"), {"name": "nim", "reports": "other", "parts": "d:How"}, "kept"),
+        ("empty", hand_in("s1", "empty"), {"name": "nim", "reports": "other"}, "kept"),
         ("a", hand_in("s9", "b"), {}, "kept"),
         ("starter", hand_in("s1", "starter"), {}, "counts"),
         ("starter", hand_in("s1", "starter"), {"reports": "other"}, "earlier"),
@@ -86,6 +98,45 @@ def test_a_mark_is_offered_when_the_name_it_was_given_to_becomes_the_id(store, b
     give(store(old), old[1:], 2)
     marks = store([hand_in("N0123", after, "Ann Lee")])
     assert (marks.given("N0123"), marks.earlier("N0123")["d"].value) == ({}, 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "counting", "offered"),
+    [
+        ("c:Why d:Cost", "d:Cost c:Why", {"c": 1, "d": 2}, {}),
+        ("c:Why d:Cost", "c:Cost d:Why", {}, {"d": 1, "c": 2}),
+        ("c:Why d:Cost", "c:New d:Why e:Cost", {}, {"d": 1, "e": 2}),
+        ("c:Why d:Cost", "c:Why d:Time", {"c": 1}, {"d": 2}),
+        ("c:Why d:Cost", "c:Cost", {}, {"c": 2}),
+        ("c:Why d:Cost", "c:Why e:Time", {"c": 1}, {}),
+        ("c:Why d:Why", "c:New d:Why e:Why", {}, {"d": 1, "e": 2}),
+    ],
+)
+def test_a_mark_follows_its_question(store, before, after, counting, offered):
+    records = plain("a")
+    for part, value in ("c", 1), ("d", 2):
+        give(store(records, parts=before), records, value, part=part)
+    marks = store(records, parts=after)
+    assert {part: given.value for part, given in marks.given("s1").items()} == counting
+    assert {part: entry.value for part, entry in marks.earlier("s1").items()} == offered
+    assert any("has gone" in line for line in marks.notices) == (len(counting | offered) < 2)
+    assert len(store(records, parts=before).given("s1")) == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "counts"),
+    [
+        ({"a.py": "1", "old.py": "2"}, True),
+        ({"a.py": "1", "ann_7_a-1.py": "1", "ann_7_old.py": "2"}, True),
+        ({"a.py": "2", "old.py": "1"}, False),
+        ({"a.py": "2", "new.py": "2", "first.py": "1"}, False),
+    ],
+)
+def test_files_may_be_renamed_but_not_take_each_others_place(store, files, counts):
+    before = replace(hand_in("s1", "a"), files={"a.py": "1", "old.py": "2"})
+    give(store([before]), [before])
+    marks = store([replace(before, files=files)])
+    assert (bool(marks.given("s1")), bool(marks.earlier("s1"))) == (counts, not counts)
 
 
 def test_a_classmates_mark_is_not_offered_for_the_same_files(store):
@@ -120,11 +171,16 @@ def test_a_tab_left_open_on_another_class_is_refused(store):
 WRITER = """
 import sys
 from pathlib import Path
-from test_tutor_store import Class, TutorMarks, give, plain
-records = plain("a b c d")
-marks = TutorMarks(Path("m.json"), Class("cake", None, "ours", records, Path("starter")))
+from harness import Assignment, Calls, CodePart
+from harness.marking.belonging import Class
+from harness.marking.tutor import Change, TutorMarks
+from harness.marking.tutor_file import Given
+from harness.model.records import Record
+assignment = Assignment("cake", "", [CodePart("b", "Pick", Calls("a.py", "pick", [()]), correct=2)])
+records = [Record("s1", "s1", "a", {}, {}, {})]
+marks = TutorMarks(Path("m.json"), Class(assignment, None, "ours", records))
 for n in range(int(sys.argv[2])):
-    give(marks, records[:1], part=f"{sys.argv[1]}{n}")
+    marks.save([Change("s1", f"{sys.argv[1]}{n}", None, Given(1, 2, "a"))])
     print(n, flush=True)
 """
 
@@ -133,9 +189,8 @@ def test_racing_and_killed_writers_lose_nothing(store, tmp_path):
     records = plain("a b c d")
 
     def start(name, count):
-        env = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
         command = [sys.executable, "-c", WRITER, name, str(count)]
-        return subprocess.Popen(command, cwd=tmp_path, env=env, stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True)
 
     with start("p", 15) as one, start("q", 15) as two, start("r", 2000) as doomed:
         saved = [f"r{doomed.stdout.readline().strip()}" for _ in range(5)]
@@ -152,7 +207,7 @@ def test_racing_and_killed_writers_lose_nothing(store, tmp_path):
         (lambda text: text[:-20], "damaged"),
         (lambda text: "", "damaged"),
         (lambda text: "[]", "damaged"),
-        (lambda text: text.replace('"format": 2', '"format": 3'), "Upgrade"),
+        (lambda text: text.replace('"format": 3', '"format": 4'), "Upgrade"),
         (lambda text: text.replace('"value": 1', '"value": 7'), "more than its 2 points"),
         (lambda text: text.replace('"value": 1', '"value": -1'), "value"),
         (lambda text: text.replace('"value"', '"coment": "x", "value"'), "coment"),

@@ -1,6 +1,9 @@
-"""A course that version 0.1 marked opens with every mark and comment."""
+"""A course that a released version marked opens with every mark and comment."""
 
+import html
 import json
+import re
+import shutil
 import subprocess
 import urllib.request
 from pathlib import Path
@@ -118,3 +121,98 @@ def test_another_tutors_old_file_can_be_combined(course, tmp_path):
     ours.run(course.home / "class/ann")
     ours.run("mark", "--combine", course.home / "tutor-marks.json")
     assert ours.totals() == {"ann": 10.5}
+
+
+def copy_of_0_2(name, tmp_path):
+    return Course(SAMPLES / "version-0.2" / name).copy(tmp_path / "course")
+
+
+def standing(course):
+    fields = "mark", "suggested", "by_tutor", "comment", "flag"
+    return {
+        id: (row["total"], row["penalty"], [[p[f] for f in fields] for p in row["parts"].values()])
+        for id, row in course.results.items()
+    }
+
+
+def findings(course):
+    fields = "verdict", "diagnosis", "failure", "adversary", "mend"
+    return {
+        id: (
+            row["meant"] and (row["meant"]["change"], row["meant"]["verdict"]),
+            [[part.get(field) for field in fields] for part in row["parts"].values()],
+        )
+        for id, row in course.results.items()
+    }
+
+
+def words_on(course, id):
+    page = re.sub(
+        r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", course.read(f"reports/students/{id}.html")
+    )
+    return " ".join(html.unescape(page).split())
+
+
+RETOLD = {  # from the pages that 0.2 wrote
+    "cake": {
+        "2": [
+            "At move 2, your code faces the row 6 5 6 7 6",
+            "It played the right end (piece 4, 6 thick), which guarantees 17 units",
+            "Better the left end (piece 0, 6 thick), which guarantees 18 units",
+            "Move 6 of 6",
+            "cake.Cake([6, 5, 6, 7, 6, 5])",
+            "Against the adversary",
+        ],
+        "3": ["Best here piece 0 (5 thick)", "line 23, in pick", "IndexError here"],
+        "4": ["It returned 5", "returned 5, which is not legal"],
+        "5": ["line 27, in <module>", "Left out what runs on import", "116 units"],
+    },
+    "week": {
+        "bob": [
+            "The call double(3) ✗ Your code returned 9 ✓ The right answer 6",
+            "Call 4 tally.total() ✗ Your code returned 3 ✓ The right answer 5",
+            "3 tally.add(3) None",
+            "The first test that fails hidden test 2 of 2",
+            "The input up ✗ Your code printed Up ✓ The right answer UP",
+            "print(double(3))",
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("name", RETOLD)
+def test_a_class_from_0_2_keeps_its_marks_and_retells_each_failure(name, tmp_path):
+    course = copy_of_0_2(name, tmp_path)
+    before = standing(course), findings(course)
+    shutil.rmtree(course.home / "class")
+    shutil.rmtree(course.home / "reports/students")
+    assert "Marks changed" not in course.run("mark", "--restore-unchanged")
+    assert (standing(course), findings(course)) == before
+    assert json.loads(course.read("reports/run.json"))["format"] == 3
+    for id, phrases in RETOLD[name].items():
+        page = words_on(course, id)
+        assert [phrase for phrase in phrases if phrase not in page] == []
+
+
+def test_a_killed_upgrade_from_0_2_keeps_the_export_the_times_and_the_earlier_mark(tmp_path):
+    course = copy_of_0_2("cake", tmp_path)
+    before, sheet = standing(course), course.rows("reports/export/moodle.csv")
+    for step in 3, 7, 2:
+        assert course.killed(step, "mark", "--restore-unchanged")
+    course.run("mark", "--restore-unchanged")
+    assert standing(course) == before
+    assert course.rows("reports/export/moodle.csv") == sheet
+    assert "Filled 5 of 6" in course.run("export", "moodle", "sheet.csv")
+    course.run("mark", "--restore", 5, "d")
+    assert tutors_marks(course)["5", "d"] == (1, EARLIER)
+
+
+def test_marks_from_0_2_outlast_a_re_mark_and_then_belong_to_their_questions(tmp_path):
+    course = copy_of_0_2("week", tmp_path)
+    before = tutors_marks(course)
+    (course.home / "class/ann").rename(course.home / "aside")
+    course.run("class")
+    assert tutors_marks(course) == {key: before[key] for key in before if key[0] == "bob"}
+    course.write("week/assignment.py", course.read("week/assignment.py").replace("Why", "Reasons"))
+    assert "mark it again" in course.run("mark", "--clear", "bob", "b")
+    assert course.marks("e") == {"bob": None}

@@ -1,0 +1,2 @@
+assignment: week
+seed: 7
