@@ -136,7 +136,7 @@ def test_the_whole_class_must_be_marked_again_before_an_export(course):
     course.run(ANN)
     assert "mark it again" in course.refused("export", "moodle", "sheet.csv")
     course.run("class")
-    assert "Filled 2" in course.run("export", "moodle", "sheet.csv")
+    assert "Filled 1 of 2" in course.run("export", "moodle", "sheet.csv")
 
 
 def test_comments_points_and_a_tutors_own_files_hold_up_nothing(course):
@@ -145,7 +145,7 @@ def test_comments_points_and_a_tutors_own_files_hold_up_nothing(course):
     )
     for name in "notes.txt", "answers.md", "stats.py", "old/double.py":
         course.write(f"week/{name}", "The tutor's own.")
-    assert "Filled 2" in course.run("export", "moodle", "sheet.csv")
+    assert "Filled 1 of 2" in course.run("export", "moodle", "sheet.csv")
     course.write("config.yaml", CONFIG + "rubric: {week1: {b: 3}}")
     course.run("export", "moodle", "sheet.csv")
     assert "now out of 3" in course.results["1"]["parts"]["b"]["flag"]
