@@ -19,7 +19,6 @@ def planted(name: str) -> bytes:
     return f"""
 
 import unittest as _unittest
-from harness.source.imports import files_imported
 
 def test_{name}():
     assert [len("{name}")] == [0]
