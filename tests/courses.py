@@ -10,10 +10,13 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from conftest import results_in, run_grade, sample
+from conftest import SAMPLES, results_in, run_grade, sample
 
 RIGHT, GREEDY = sample("table-in-init"), sample("untouched-greedy")
 QUICK = "moves: 1000\n"
+TINY = SAMPLES / "tiny"
+# Hand-ins for the tiny assignment, which earn 6, 3 and 0.
+DOUBLES, NEGATES, CONSTANT = (f"def double(n):\n    return {x}\n" for x in ("n + n", "-2 * n", 0))
 # Runs `grade`, and kills it as it is about to rename or remove a file for the nth time.
 KILLED = """
 import os, signal, sys
@@ -62,11 +65,12 @@ class Course:
     def read(self, name):
         return (self.home / name).read_text("utf-8-sig")
 
-    def configure(self, text=""):
-        self.write("config.yaml", QUICK + text)
+    def configure(self, text="", seed=1):
+        """With `seed=None`, the course is left to make its secret one."""
+        self.write("config.yaml", QUICK + ("" if seed is None else f"seed: {seed}\n") + text)
 
     def copy(self, home):
-        return Course(shutil.copytree(self.home, home, dirs_exist_ok=True))
+        return type(self)(shutil.copytree(self.home, home, dirs_exist_ok=True))
 
     def files(self, folder="."):
         paths = (self.home / folder).rglob("*")
@@ -111,6 +115,15 @@ class Course:
                 sent = {name.split("_")[1]: archive.read(name) for name in archive.namelist()}
             assert sent == {id: pages[id] for id in sure}
         return totals
+
+
+class TinyCourse(Course):
+    """Its assignment is samples/tiny, for a test in which the assignment is not the subject."""
+
+    def configure(self, text="", seed=1):
+        if not (self.home / "tiny").exists():
+            shutil.copytree(TINY, self.home / "tiny")
+        super().configure(f"assignment: tiny\n{text}", seed)
 
 
 def number(text):

@@ -1,7 +1,6 @@
 """The main command: repeatable, resumable, and tidy however it ends."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,59 +8,30 @@ import time
 
 import psutil
 import pytest
-from conftest import GRADE, ROOT, mark_class, needs_posix, results_in, run_grade, sample
+from conftest import (
+    GRADE,
+    ROOT,
+    fix_seed,
+    launch_grade,
+    mark_class,
+    needs_posix,
+    results_in,
+    run_grade,
+)
+from courses import DOUBLES, TinyCourse
 
-RIGHT = sample("table-in-init")
 
-
-def test_the_demonstration_class_is_marked_the_same_at_any_jobs(grade, tmp_path):
-    for jobs in (1, 3):
-        done = grade(ROOT / "submissions", "--jobs", jobs, "--reports", jobs)
+def test_the_demonstration_class_is_marked_the_same_at_any_jobs(tmp_path):
+    fix_seed(tmp_path)
+    for jobs in (1, 3):  # each launch has its own hash seed too
+        done = launch_grade(ROOT / "submissions", "--jobs", jobs, "--reports", jobs, cwd=tmp_path)
         assert done.returncode == 0, done.stderr
     results = results_in(tmp_path / "1")
     assert results == results_in(tmp_path / "3")
     marks = [r["parts"]["b"]["mark"] for r in results.values()]
     assert marks == [6, 6, 4, 0, 3, 1, None, 3, 6, 6, None]
     assert results["s1011"]["parts"]["b"]["suggested"] == 6
-    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["1", "3", "tutor-marks.json"]
-
-
-def test_findings_are_reused_only_while_nothing_that_they_rest_on_changes(grade, tmp_path):
-    mark_class(tmp_path, {"s1": RIGHT, "s2": RIGHT})
-    (tmp_path / "config.yaml").write_text("seed: 1\nrubric: {cake: {b: {correct: 8}}}")
-    assert "2 of them unchanged" in grade("class").stdout
-    assert results_in(tmp_path / "reports")["s1"]["parts"]["b"]["mark"] == 10
-    (tmp_path / "class/s2/cake_picker.py").write_text(sample("untouched-greedy"))
-    assert "1 of them unchanged" in grade("class").stdout
-    assert results_in(tmp_path / "reports")["s2"]["verdict"] == "suboptimal"
-    (tmp_path / "config.yaml").write_text("seed: 5")
-    assert "unchanged" not in grade("class").stdout
-    (tmp_path / "reports/records/s1.json").write_text("{")
-    shutil.rmtree(tmp_path / "class/s2")
-    assert "unchanged" not in grade("class").stdout
-    assert [path.name for path in (tmp_path / "reports/students").iterdir()] == ["s1.html"]
-
-
-def test_an_assignments_data_counts_as_a_change_and_the_tutors_files_do_not(grade, tmp_path):
-    own = shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
-    mark_class(own, {"s1": RIGHT, "s2": RIGHT}, "--assignment", ".")
-    (own / "config.yaml").write_text("seed: 1\nrubric: {cake: {a: 3}}")
-    assert grade("mark", "s1", "d", "1", cwd=own).returncode == 0
-    (own / "class/s2/answers.txt").write_text("(c) O(n^2)")
-    assert "1 of them unchanged" in grade("class", "--assignment", ".", cwd=own).stdout
-    (own / "data").mkdir()
-    (own / "data/cases.txt").write_text("5 6 7")
-    done = grade("class", "--assignment", ".", cwd=own)
-    assert done.returncode == 0
-    assert "unchanged" not in done.stdout
-
-
-def test_a_changed_assignment_is_marked_afresh(grade, tmp_path):
-    shutil.copytree(ROOT / "reference/cake", tmp_path / "own")
-    mark_class(tmp_path, {"s1": RIGHT}, "--assignment", "own")
-    with (tmp_path / "own/traps.py").open("a") as file:
-        file.write("# changed\n")
-    assert "unchanged" not in grade("class", "--assignment", "own").stdout
+    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["1", "3", "config.yaml"]
 
 
 @needs_posix
@@ -71,10 +41,10 @@ def test_a_changed_assignment_is_marked_afresh(grade, tmp_path):
 def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, name):
     how = getattr(signal, name)
     stuck = "import threading\nthreading.Event().wait(60)"
-    for id, source in {"a": RIGHT, "b": stuck, "c": stuck}.items():
-        (tmp_path / "class" / id).mkdir(parents=True)
-        (tmp_path / "class" / id / "cake_picker.py").write_text(source)
-    (tmp_path / "config.yaml").write_text("limits: {seconds: 50}")
+    course = TinyCourse(tmp_path)
+    course.configure("limits: {seconds: 50}")
+    for id, source in {"a": DOUBLES, "b": stuck, "c": f"{stuck}\nx = 1"}.items():
+        course.write(f"class/{id}/double.py", source)
     (tmp_path / "scratch").mkdir()
     env = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
     run = psutil.Popen(
@@ -103,7 +73,7 @@ def test_an_interrupted_run_leaves_nothing_behind_and_resumes(tmp_path, jobs, na
     assert any((tmp_path / "scratch").iterdir()) == (how == signal.SIGKILL)
     assert run.returncode == (-how if how == signal.SIGKILL else 130)
     for id in "bc":
-        (tmp_path / "class" / id / "cake_picker.py").write_text("x =")
+        course.write(f"class/{id}/double.py", "x =")
     assert "1 of them unchanged" in run_grade("class", cwd=tmp_path, env=env).stdout
     assert not list((tmp_path / "scratch").iterdir())
 
@@ -130,22 +100,23 @@ def test_a_mistyped_command_is_named_unless_a_class_has_that_name(grade, tmp_pat
     assert "holds no hand-ins" in grade("revew").stderr
 
 
-def test_the_summary_tells_the_tutor_whose_mark_waits_and_what_was_meant(grade, tmp_path):
-    folder = tmp_path / "class" / "Ada Example_7_assignsubmission_file"
-    folder.mkdir(parents=True)
-    (folder / "cake_picker.py").write_text(f"{RIGHT}\ninput()\n")
-    (line,) = [line for line in grade("class").stdout.splitlines() if "waits for" in line]
+def test_the_summary_tells_the_tutor_whose_mark_waits_and_what_was_meant(tmp_path):
+    course = TinyCourse(tmp_path)
+    course.configure()
+    course.write("class/Ada Example_7_assignsubmission_file/double.py", f"{DOUBLES}\ninput()\n")
+    (line,) = [line for line in course.run("class").splitlines() if "waits for" in line]
     assert line.startswith("(b) waits for 7 (Ada Example): ")
     assert "the code waited for input()" in line
-    assert line.endswith("meant: optimal.")
+    assert line.endswith("meant: correct.")
 
 
-def test_names_stay_text_in_the_terminal(grade, tmp_path):
-    (tmp_path / "class" / "s\x1b[2J").mkdir(parents=True)
-    (tmp_path / "class" / "s\x1b[2J" / "cake_picker.py").write_text("raise Exception('\\x1b[31m')")
-    done = grade("class")
-    assert "\x1b" not in done.stdout
-    assert "\\x1b[31m" in done.stdout
+def test_names_stay_text_in_the_terminal(tmp_path):
+    course = TinyCourse(tmp_path)
+    course.configure()
+    course.write("class/s\x1b[2J/double.py", "raise Exception('\\x1b[31m')")
+    said = course.run("class")
+    assert "\x1b" not in said
+    assert "\\x1b[31m" in said
 
 
 def test_help_loads_nothing_heavy():

@@ -1,24 +1,23 @@
-"""`grade mark`, whose work a mark belongs to, what a re-mark tells, and the course's seed."""
+"""`grade mark`, whose work a mark belongs to, and what a re-mark tells."""
 
-import json
 import shutil
 
 import downloads
 import pytest
-from conftest import ROOT, run_grade, sample
-from courses import GREEDY, RIGHT, Course
+from conftest import run_grade
+from courses import CONSTANT, DOUBLES, NEGATES, TINY, Course, TinyCourse
 
-CLASS = {"ann": RIGHT, "bob": sample("ends-swapped"), "dee": GREEDY, "eve": GREEDY}
+CLASS = {"ann": DOUBLES, "bob": NEGATES, "dee": CONSTANT, "eve": CONSTANT}
 
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
-    course = Course(tmp_path_factory.mktemp("course"))
+    course = TinyCourse(tmp_path_factory.mktemp("course"))
     course.configure()
     for id, code in CLASS.items():
-        course.write(f"class/{id}/cake_picker.py", code)
+        course.write(f"class/{id}/double.py", code)
         course.write(f"class/{id}/answers.txt", f"(d) The thoughts of {id}.")
-    assert "secret seed" in course.run("class")
+    course.run("class")
     return course
 
 
@@ -55,7 +54,7 @@ def test_marking_and_clearing(course):
 )
 def test_a_mistake_is_named_and_saves_nothing(marked, words, cause):
     assert cause in marked.refused("mark", *words.split())
-    assert json.loads(marked.read("tutor-marks.json"))["marks"] == []
+    assert not (marked.home / "tutor-marks.json").exists()
 
 
 def test_accepting_suggestions_spares_tutors_marks(course):
@@ -66,10 +65,10 @@ def test_accepting_suggestions_spares_tutors_marks(course):
 
 def test_marking_by_cause(course):
     course.run("mark", "eve", "b", "2")
-    assert "Left eve" in course.run("mark", "--cause", "greedy", "b", "1", "--comment", "Plan")
+    assert "Left eve" in course.run("mark", "--cause", "constant", "b", "1", "--comment", "Plan")
     assert course.marks("b") == {"ann": 6, "bob": 3, "dee": 1, "eve": 2}
     assert "Plan" in course.read("reports/students/dee.html")
-    course.run("mark", "--cause", "greedy", "b", "1", "--replace")
+    course.run("mark", "--cause", "constant", "b", "1", "--replace")
     assert course.marks("b")["eve"] == 1
 
 
@@ -88,27 +87,27 @@ def test_two_tutors_combine_and_settle_a_disagreement(course, tmp_path):
 
 def test_one_students_mark_does_not_reach_the_next_with_the_same_file_name(course):
     def hand_in(code):
-        downloads.write_zip(course.home / "submission.zip", {"cake_picker.py": code})
+        downloads.write_zip(course.home / "submission.zip", {"double.py": code})
         return course.run("submission.zip")
 
-    hand_in(RIGHT)
+    hand_in(DOUBLES)
     course.run("mark", "submission", "b", "5", "--comment", "Get well soon")
     assert "1 earlier mark, for submission (b)" in hand_in(CLASS["bob"])
     assert course.marks("b") == {"submission": 3}
     assert "Get well soon" not in course.shown()
-    hand_in(RIGHT)
+    hand_in(DOUBLES)
     assert course.marks("b") == {"submission": 5}
 
 
 def test_an_earlier_mark_is_restored_for_a_resubmission(course):
-    course.run("mark", "ann", "d", "0.5", "--comment", "Which first piece?")
+    course.run("mark", "ann", "d", "0.5", "--comment", "Which number?")
     course.write("class/ann/answers.txt", "(d) Second thoughts.")
     assert "The hand-in has changed. The tutor's mark no longer counts." in course.run("class")
     assert course.marks("d")["ann"] is None
-    assert "Which first piece?" not in course.shown()
+    assert "Which number?" not in course.shown()
     course.run("mark", "--restore", "ann", "d")
     assert course.marks("d")["ann"] == 0.5
-    assert "Which first piece?" in course.read("reports/students/ann.html")
+    assert "Which number?" in course.read("reports/students/ann.html")
 
 
 def test_naming_a_cohort_sets_marks_aside_until_they_are_restored(course):
@@ -123,7 +122,7 @@ def test_naming_a_cohort_sets_marks_aside_until_they_are_restored(course):
 
 def test_a_mark_on_no_work_stays_with_its_class_and_reports_folder(course):
     for year in "2026", "2027":
-        shutil.copytree(ROOT / "reference/cake/public/starter", course.home / year / "s1")
+        shutil.copytree(TINY / "public/starter", course.home / year / "s1")
         (course.home / year / "s2").mkdir()
     course.run("2026")
     for id in "s1", "s2":
@@ -136,13 +135,13 @@ def test_a_mark_on_no_work_stays_with_its_class_and_reports_folder(course):
 
 
 def test_a_mark_on_code_is_flagged_once_the_verdict_changes(course):
-    greedy_for_want_of_memory = f"""{RIGHT}
+    wrong_for_want_of_memory = f"""{DOUBLES}
 try:
     bytearray(300 * 2**20)
 except MemoryError:
-    exec({GREEDY!r})
+    exec({CONSTANT!r})
 """
-    course.write("class/ann/cake_picker.py", greedy_for_want_of_memory)
+    course.write("class/ann/double.py", wrong_for_want_of_memory)
     course.configure("limits: {memory_mb: 200}")
     course.run("class/ann")
     course.run("mark", "ann", "b", "4")
@@ -150,7 +149,7 @@ except MemoryError:
     course.configure("limits: {memory_mb: 1000}")
     assert "need another look: 1" in course.run("class/ann")
     part = course.results["ann"]["parts"]["b"]
-    assert (part["mark"], "is now optimal" in part["flag"]) == (4, True)
+    assert (part["mark"], "is now correct" in part["flag"]) == (4, True)
     course.run("mark", "ann", "b", "4")
     assert not course.results["ann"]["parts"]["b"]["flag"]
 
@@ -158,10 +157,10 @@ except MemoryError:
 def test_a_re_mark_says_what_moved_with_the_exported_and_the_fallen_first(course):
     for part in "acd":
         course.run("mark", "eve", part, "1")
-    course.write("sheet.csv", "Student,ID,Section,Cake (1)\nPoints Possible,,,10\neve,5,A,\n")
+    course.write("sheet.csv", "Student,ID,Section,Doubling (1)\nPoints Possible,,,10\neve,5,A,\n")
     course.run("export", "canvas", "sheet.csv")
-    course.configure("rubric: {cake: {b: {causes: {greedy: 25%, ends-swapped: 50%}}}}")
-    course.write("class/dee/cake_picker.py", RIGHT)
+    course.configure("rubric: {tiny: {b: {causes: {constant: 15%, wrong-sign: 35%}}}}")
+    course.write("class/dee/double.py", DOUBLES)
     lines = [" ".join(line.split()) for line in course.run("class").splitlines()]
     start = lines.index("Marks changed for 3 students:")
     assert lines[start + 1 : start + 4] == [
@@ -173,38 +172,6 @@ def test_a_re_mark_says_what_moved_with_the_exported_and_the_fallen_first(course
     assert "The rubric has changed." in course.read("reports/index.html")
     assert "Marks changed" not in course.run("class")
     assert "The rubric has changed." not in course.read("reports/index.html")
-
-
-def test_each_course_keeps_a_secret_seed_of_its_own(course, tmp_path):
-    seed = json.loads(course.read("tutor-marks.json"))["seed"]
-    said = course.run("class")
-    assert ("seed" in said, "4 of them unchanged" in said) == (False, True)
-    assert str(seed) not in course.shown()
-    course.configure(f"seed: {seed}")
-    assert "4 of them unchanged" in course.run("class")
-
-    other = Course(tmp_path / "other")
-    other.configure()
-    assert "To share it" in other.run(course.home / "class/ann")
-    assert json.loads(other.read("tutor-marks.json"))["seed"] not in (seed, None)
-
-
-def test_a_named_seed_and_a_self_check_make_no_marks_file(marked, tmp_path):
-    course = Course(tmp_path)
-    course.run("check", marked.home / "class/ann")
-    course.configure("seed: 804613")
-    assert "published" in course.run(marked.home / "class/ann")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["config.yaml", "reports"]
-
-
-def test_gradescope_needs_the_courses_seed_and_the_kit_and_the_game_do_not(marked, tmp_path):
-    course = Course(tmp_path)
-    course.configure()
-    course.run("kit", "kit.zip")
-    course.run("play", "--screenshot", "game.png")
-    assert course.files().keys() == {"config.yaml", "kit.zip", "game.png"}
-    assert "secret seed" in course.run("gradescope", "autograder.zip")
-    assert "secret seed" not in course.run(marked.home / "class/ann")
 
 
 def test_each_code_part_has_its_own_rubric_summary_and_marks(tmp_path):

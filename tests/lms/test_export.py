@@ -6,7 +6,7 @@ from datetime import datetime
 
 import downloads
 import pytest
-from conftest import sample
+from courses import CONSTANT, DOUBLES, TinyCourse
 from downloads import Student
 
 LATE_POLICY = "late:\n  due: 2025-10-10 17:00\n  per_day: 10%\n"
@@ -14,15 +14,15 @@ ON_TIME, LATE = "Friday, 10 October 2025, 10:22 AM", "Sunday, 12 October 2025, 9
 COMMENT = "=Clear <b>proof</b>"
 
 
-def hand_in(name, number, picker, **more):
-    return Student(name, number, {"cake_picker.py": sample(picker)}, f"u{number}", **more)
+def hand_in(name, number, code, **more):
+    return Student(name, number, {"double.py": code}, f"u{number}", **more)
 
 
 # Zoë is two days late, Ravi is left unfinished, and Ida is not in the sheet.
 CLASS = [
-    hand_in("Zoë Quill", 101, "bottom-up", time=datetime(2025, 10, 12, 9), late=True),
-    hand_in("Ravi Moss", 102, "untouched-greedy"),
-    hand_in("Ida Fen", 103, "untouched-greedy"),
+    hand_in("Zoë Quill", 101, DOUBLES, time=datetime(2025, 10, 12, 9), late=True),
+    hand_in("Ravi Moss", 102, CONSTANT),
+    hand_in("Ida Fen", 103, CONSTANT),
 ]
 MOODLE = f"""\
 Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),\
@@ -32,7 +32,7 @@ Participant 102,Ravi Moss,Submitted,,50.00,"{ON_TIME}",-,See me.
 Participant 104,Otto\x1b[2J Vale,No submission,,50.00,-,-,
 """
 CANVAS = """\
-Student,ID,Section,Essay (7),Piece of cake (8)
+Student,ID,Section,Essay (7),Doubling (8)
     Points Possible,,,5.00,50.00
 "Quill, Zoë",101,A,4.00,
 "Moss, Ravi",102,A,3.00,
@@ -79,7 +79,7 @@ def cells(path):
 )
 def test_from_download_to_filled_sheet(tmp_path, succeed, lms, sheet, id, row, column, expected):
     downloads.write_zip(tmp_path / "download.zip", getattr(downloads, lms)(CLASS))
-    (tmp_path / "config.yaml").write_text(LATE_POLICY)
+    TinyCourse(tmp_path).configure(LATE_POLICY)
     (tmp_path / "sheet.csv").write_text(sheet, encoding="utf-8-sig")
     succeed("download.zip")
     succeed("mark", id, "a", "1.5", "--comment", COMMENT)
@@ -116,8 +116,8 @@ def test_from_download_to_filled_sheet(tmp_path, succeed, lms, sheet, id, row, c
 def test_a_moodle_groups_mark_goes_to_each_member_and_one_page_to_the_group(
     tmp_path, succeed, grade
 ):
-    groups = [hand_in("Team 1", 3, "untouched-greedy"), hand_in("Team 2", 1, "untouched-greedy")]
-    default = {"Default group_assignsubmission_file/cake_picker.py": sample("untouched-greedy")}
+    groups = [hand_in("Team 1", 3, CONSTANT), hand_in("Team 2", 1, CONSTANT)]
+    default = {"Default group_assignsubmission_file/double.py": CONSTANT}
     downloads.write_zip(tmp_path / "download.zip", downloads.moodle(groups) | default)
     (tmp_path / "sheet.csv").write_text(
         "Identifier,Full name,Group,Grade,Maximum grade,Last modified (grade)\n"
@@ -126,6 +126,7 @@ def test_a_moodle_groups_mark_goes_to_each_member_and_one_page_to_the_group(
         "Participant 3,Ravi Moss,Team 2,,10,-\n"
         "Participant 4,Zoë Quill,Default group,,10,-\n"
     )
+    TinyCourse(tmp_path).configure()
     succeed("download.zip")
     for part in "acd":
         succeed("mark", "group-3", part, "1")

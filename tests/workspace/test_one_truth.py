@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from conftest import needs_posix
-from courses import GREEDY, RIGHT, Course, worksheet
+from courses import CONSTANT, DOUBLES, TinyCourse, worksheet
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -16,7 +16,7 @@ LATE = "Saturday, 24 October 2026, 9:{minute:02} AM"
 POLICY = "late:\n  due: 2026-10-23 17:00\n  per_day: 10%\n"
 CONFIGS = {  # each with the points for right code and the share lost for lateness
     "": (6, None),
-    "rubric: {cake: {b: {correct: 14}}}": (16, None),
+    "rubric: {tiny: {b: {correct: 16}}}": (16, None),
     POLICY: (6, 0.1),
     POLICY + "  extensions: {1: 2 days, 2: 2 days}": (6, 0),
 }
@@ -118,7 +118,7 @@ class Tutor(RuleBasedStateMachine):
 
 def hand_in(course, id, version):
     folder = f"class/{NAMES[id]}_{id}_assignsubmission_file"
-    course.write(f"{folder}/cake_picker.py", GREEDY if version == 1 else RIGHT)
+    course.write(f"{folder}/double.py", CONSTANT if version == 1 else DOUBLES)
     course.write(f"{folder}/answers.txt", f"(d) Version {version}.")
     return folder
 
@@ -130,10 +130,9 @@ def download_worksheet(course, minutes):
 
 @needs_posix
 def test_every_output_agrees_after_every_step(tmp_path):
-    start = Course(tmp_path / "start")
+    start = TinyCourse(tmp_path / "start")
     start.configure()
     download_worksheet(start, dict.fromkeys(NAMES, 0))
-    start.write("tutor-marks.json", '{"format": 2, "seed": 1}')
     for id in NAMES:
         hand_in(start, id, 0)
     start.run("class")
@@ -147,8 +146,6 @@ def test_every_output_agrees_after_every_step(tmp_path):
         max_examples=int(os.environ.get("SEQUENCES", 4)),
         stateful_step_count=12,
         phases=[Phase.generate],  # shrinking would take many minutes
-        deadline=None,
-        database=None,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(seed(9)(lambda: Tutor(start, tmp_path)), settings=quick)

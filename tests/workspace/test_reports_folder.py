@@ -6,23 +6,24 @@ from itertools import product
 
 import pytest
 from conftest import GRADE, TRUST, needs_posix
-from courses import GREEDY, RIGHT, Course, worksheet
+from courses import CONSTANT, DOUBLES, GREEDY, RIGHT, Course, TinyCourse, worksheet
 from filelock import FileLock
 
 ZOE, RAVI = "class/Zoë Quill_1_assignsubmission_file", "class/Ravi Moss_2_assignsubmission_file"
 ON_TIME, LATE = "Friday, 23 October 2026, 4:00 PM", "Saturday, 24 October 2026, 9:00 AM"
+SHEET = worksheet({(1, "Zoë Quill"): LATE, (2, "Ravi Moss"): ON_TIME})
 POLICY = "late:\n  due: 2026-10-23 17:00\n  per_day: 10%\n"
 
 
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     """A Moodle class in which Zoë, who is a day late, has 10 and Ravi has 0."""
-    course = Course(tmp_path_factory.mktemp("course"))
+    course = TinyCourse(tmp_path_factory.mktemp("course"))
     course.configure()
-    course.write(f"{ZOE}/cake_picker.py", RIGHT)
-    course.write(f"{ZOE}/answers.txt", "(d) Try each first piece.")
-    course.write(f"{RAVI}/cake_picker.py", GREEDY)
-    course.write("sheet.csv", worksheet({(1, "Zoë Quill"): LATE, (2, "Ravi Moss"): ON_TIME}))
+    course.write(f"{ZOE}/double.py", DOUBLES)
+    course.write(f"{ZOE}/answers.txt", "(d) Try each in turn.")
+    course.write(f"{RAVI}/double.py", CONSTANT)
+    course.write("sheet.csv", SHEET)
     course.run("class")
     for part, value in ("a", 2), ("c", 1), ("d", 1):
         course.run("mark", 1, part, value, "--comment", "Well argued")
@@ -50,9 +51,10 @@ def course(marked, tmp_path):
     ],
 )
 def test_a_folder_that_is_not_ours_is_left_as_it_is(tmp_path, words, cause):
-    course = Course(tmp_path)
+    course = TinyCourse(tmp_path)
+    course.configure()
     for id in "s1", "s2":
-        course.write(f"originals/{id}/cake_picker.py", RIGHT)
+        course.write(f"originals/{id}/double.py", DOUBLES)
     course.write("notes/marks.csv", "mine")
     (tmp_path / "link").symlink_to("originals")
     before = sorted(tmp_path.rglob("*"))
@@ -68,15 +70,15 @@ def test_our_files_never_become_part_of_a_hand_in(course):
     )
     assert "overlap" in course.refused("reports/originals")
     assert course.files("class").keys() == {
-        f"{ZOE}/cake_picker.py",
+        f"{ZOE}/double.py",
         f"{ZOE}/answers.txt",
-        f"{RAVI}/cake_picker.py",
+        f"{RAVI}/double.py",
     }
 
 
 def test_a_class_can_be_marked_from_inside_its_folder(course):
     inside = Course(course.home / "class")
-    inside.configure()
+    inside.configure("assignment: ../tiny")
     inside.run(".")
     assert "2 of them unchanged" in inside.run(".")
     assert list(inside.results) == ["1", "2"]
@@ -90,7 +92,7 @@ def test_only_what_we_wrote_is_deleted(course):
     course.write(f"{ZOE}/answers.txt", "(d) Second thoughts.")
     course.run("class")
     assert course.read("reports/originals/1/answers.txt") == "(d) Second thoughts."
-    course.write("other/s7/cake_picker.py", RIGHT)
+    course.write("other/s7/double.py", DOUBLES)
     course.run("other")
     left = course.files("reports")
     assert {f"The tutor's {name}".encode() for name in names} <= set(left.values())
@@ -104,8 +106,8 @@ def test_a_student_who_is_missing_from_a_new_download_is_named(course):
 
 
 def test_commands_take_turns(course):
-    course.write("tue/t1/cake_picker.py", RIGHT)
-    course.write("tue/t2/cake_picker.py", GREEDY)
+    course.write("tue/t1/double.py", DOUBLES)
+    course.write("tue/t2/double.py", CONSTANT)
 
     def together(*commands):
         with FileLock(course.home / "reports/.grade/lock"):
@@ -134,7 +136,7 @@ def test_an_export_follows_the_marks_and_goes_with_its_class(course):
     course.run("mark", "--clear", 1, "d")
     assert course.totals() == {"1": None, "2": 0}
     for folder in ZOE, RAVI:  # the same people, for other work
-        course.write(f"{folder.replace('class', 'next')}/cake_picker.py", f"{RIGHT}\nx = 1")
+        course.write(f"{folder.replace('class', 'next')}/double.py", f"{DOUBLES}\nx = 1")
     assert "Removed the moodle export" in course.run("next")
     assert not course.files("reports/export")
 
@@ -164,9 +166,9 @@ def test_moodles_times_are_waited_for_and_then_kept(course):
 
 def test_a_brightspace_date_that_cannot_be_read_waits_for_the_tutor(course):
     course.configure(POLICY)
-    course.write("d2l/7-900 - Zoë Quill - 24 ottobre 2026 0900/cake_picker.py", RIGHT)
-    course.write("d2l/8-900 - Ravi Moss - Oct 23, 2026 400 PM/cake_picker.py", RIGHT)
-    header = "OrgDefinedId,Last Name,First Name,Cake Points Grade <Numeric MaxPoints:10>"
+    course.write("d2l/7-900 - Zoë Quill - 24 ottobre 2026 0900/double.py", DOUBLES)
+    course.write("d2l/8-900 - Ravi Moss - Oct 23, 2026 400 PM/double.py", DOUBLES)
+    header = "OrgDefinedId,Last Name,First Name,Doubling Points Grade <Numeric MaxPoints:10>"
     course.write("d2l.csv", f"{header}\n#70,Quill,Zoë,\n#80,Moss,Ravi,\n")
 
     def grades():
@@ -195,11 +197,20 @@ def test_a_failed_write_and_a_spoilt_file_are_repaired_by_the_next_command(cours
     assert course.totals() == {"1": 9, "2": 0}
 
 
-def test_a_command_that_changes_nothing_writes_nothing(course):
+def test_a_command_that_changes_nothing_writes_nothing(tmp_path):
+    """Piece of Cake's records hold the most: a game, its growth and a verified example."""
+
     def states():
         files = (path for path in course.home.rglob("*") if path.is_file())
         return {path: path.stat().st_mtime_ns for path in files if "lock" not in path.name}
 
+    course = Course(tmp_path)
+    course.configure()
+    course.write(f"{ZOE}/cake_picker.py", RIGHT)
+    course.write(f"{RAVI}/cake_picker.py", GREEDY)
+    course.write("sheet.csv", SHEET)
+    course.run("class")
+    course.run("mark", "--accept-suggested")
     course.run("export", "moodle", "sheet.csv")
     course.write(f"{RAVI}/answers.txt", "(a) [7, 9, 6, 5, 6]")
     course.run("class")
@@ -209,16 +220,17 @@ def test_a_command_that_changes_nothing_writes_nothing(course):
 
 
 def test_the_reports_know_their_marks_file_and_config_from_anywhere(course, tmp_path):
-    course.configure("rubric: {cake: {b: {correct: 14}}}")
+    course.configure("rubric: {tiny: {b: {correct: 16}}}")
     elsewhere = Course(tmp_path / "elsewhere")
     elsewhere.home.mkdir()
     words = (course.home / "class", "--reports", course.home / "reports")
     elsewhere.run(*words)
     assert (course.totals()["1"], elsewhere.files()) == (20, {})
-    elsewhere.configure()
+    assignment = f"assignment: {course.home / 'tiny'}\n"
+    elsewhere.configure(assignment)
     elsewhere.run(*words)
     assert (course.totals()["1"], list(elsewhere.files())) == (10, ["config.yaml"])
-    elsewhere.configure("marks_file: second.json")
+    elsewhere.configure(assignment + "marks_file: second.json")
     assert "Move the file there" in elsewhere.refused(*words)
 
 
@@ -233,10 +245,10 @@ def test_a_missing_marks_file_stops_every_command(course):
     assert course.totals() == {"1": 10, "2": 0}
 
 
-@pytest.mark.parametrize("path", [RAVI, f"{RAVI}/cake_picker.py", RAVI.replace("class", "late")])
+@pytest.mark.parametrize("path", [RAVI, f"{RAVI}/double.py", RAVI.replace("class", "late")])
 def test_one_student_is_marked_again_and_the_rest_are_kept(course, path):
     course.run("export", "moodle", "sheet.csv")
-    course.write(f"{path.removesuffix('/cake_picker.py')}/cake_picker.py", RIGHT)
+    course.write(f"{path.removesuffix('/double.py')}/double.py", DOUBLES)
     shutil.rmtree(course.home / ZOE)
     assert "Kept the rest of the class (1 student)" in course.run(path)
     assert course.marks("b") == {"1": 6, "2": 6}
@@ -256,10 +268,10 @@ def test_a_late_student_joins_a_class_that_keeps_its_assignment(tmp_path):
 
 
 def test_a_class_inside_the_last_one_is_not_taken_for_a_student(tmp_path):
-    course = Course(tmp_path)
+    course = TinyCourse(tmp_path)
     course.configure()
     for day, number in product(("mon", "tue"), range(4)):
-        course.write(f"week/{day}/s10{number}/cake_picker.py", "x = 1")
+        course.write(f"week/{day}/s10{number}/double.py", "x = 1")
     course.run("week")
     course.run("week/mon")
     assert list(course.results) == ["s100", "s101", "s102", "s103"]

@@ -1,0 +1,53 @@
+"""A course's secret seed: which commands make it, where it is kept, and who never sees it."""
+
+import json
+
+import pytest
+from courses import CONSTANT, DOUBLES, TinyCourse
+
+
+def unseeded(home):
+    course = TinyCourse(home)
+    course.configure(seed=None)
+    course.write("class/ann/double.py", DOUBLES)
+    course.write("class/bob/double.py", CONSTANT)
+    return course
+
+
+@pytest.fixture
+def course(tmp_path):
+    return unseeded(tmp_path / "course")
+
+
+def made(course):
+    """What the commands have added to the course's folder."""
+    return {path.name for path in course.home.iterdir()} - {"class", "config.yaml", "tiny"}
+
+
+def test_each_course_keeps_a_secret_seed_of_its_own(course, tmp_path):
+    assert "secret seed" in course.run("class")
+    seed = json.loads(course.read("tutor-marks.json"))["seed"]
+    said = course.run("class")
+    assert ("seed" in said, "2 of them unchanged" in said) == (False, True)
+    assert str(seed) not in course.shown()
+    course.configure(seed=seed)
+    assert "2 of them unchanged" in course.run("class")
+
+    other = unseeded(tmp_path / "other")
+    assert "To share it" in other.run("class/ann")
+    assert json.loads(other.read("tutor-marks.json"))["seed"] not in (seed, None)
+
+
+def test_a_named_seed_and_a_self_check_make_no_marks_file(course):
+    course.run("check", "class/ann")
+    course.configure(seed=804613)
+    assert "published" in course.run("class/ann")
+    assert made(course) == {"reports"}
+
+
+def test_gradescope_needs_the_courses_seed_and_the_kit_and_the_game_do_not(course):
+    course.run("kit", "kit.zip")
+    course.run("play", "--assignment", "cake", "--screenshot", "game.png")
+    assert made(course) == {"kit.zip", "game.png"}
+    assert "secret seed" in course.run("gradescope", "autograder.zip")
+    assert "secret seed" not in course.run("class/ann")
