@@ -1,9 +1,11 @@
 """Reads which of a student's functions call themselves, and whether they store their results."""
 
 import ast
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+from harness.source.nodes import find, name_of, names_in, reachable
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -32,14 +34,12 @@ class Recursion:
                 body = range(node.body[0].lineno, (node.end_lineno or 0) + 1)
                 if not ran or any((file, line) in ran for line in body):
                     functions.setdefault(node.name, []).append(node)
-                if _names(node.decorator_list) & caches:
+                if names_in(*node.decorator_list) & caches:
                     cached.add(node.name)
             elif isinstance(node, ast.Assign):
-                name = _name(node.targets[0])
-                for each in ast.walk(node.value):
-                    if isinstance(each, ast.Lambda) and (
-                        each is node.value or _wraps(node, caches)
-                    ):
+                name = name_of(node.targets[0])
+                for each in find(ast.Lambda, node.value):
+                    if each is node.value or _wraps(node, caches):
                         functions.setdefault(name, []).append(each)
                 if _wraps(node, caches):
                     cached.add(name)
@@ -52,7 +52,7 @@ class Recursion:
             name: {called for each in same for called in _called(each)} & self.functions.keys()
             for name, same in self.functions.items()
         }
-        reach = {name: _reachable(name, calls) for name in calls}
+        reach = {name: reachable(calls[name], calls) for name in calls}
         return {
             frozenset(other for other in reach[name] if name in reach[other])
             for name in reach
@@ -64,7 +64,7 @@ class Recursion:
         members = [each for name in cycle for each in self.functions[name]]
         if any(name in self.cached for name in cycle) or any(_stores(m, cycle) for m in members):
             return True
-        decorators = _names(d for each in members for d in getattr(each, "decorator_list", ()))
+        decorators = names_in(*(d for each in members for d in getattr(each, "decorator_list", ())))
         decorators -= {"staticmethod", "classmethod"}
         if any(_writes(each) for name in decorators for each in self.functions.get(name, ())):
             return True
@@ -82,41 +82,22 @@ def repeats(used: Sequence[tuple[str, ast.stmt]]) -> bool:
 
 def _wraps(node: ast.Assign, caches: Collection[str | None]) -> bool:
     """As in `best = cache(best)`."""
-    return isinstance(node.value, ast.Call) and any(n in caches for n in _names([node.value.func]))
+    return isinstance(node.value, ast.Call) and not names_in(node.value.func).isdisjoint(caches)
 
 
-def _name(node: ast.AST) -> str:
-    return str(getattr(node, "id", getattr(node, "attr", "")))
-
-
-def _names(nodes: Iterable[ast.AST]) -> set[str]:
-    return {_name(each) for node in nodes for each in ast.walk(node)} - {""}
-
-
-def _variables(function: Function) -> set[str]:
-    nodes = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-    return {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
+def _variables(code: ast.AST) -> set[str]:
+    return {node.id for node in find(ast.Name, code) if isinstance(node.ctx, ast.Store)}
 
 
 def _called(function: Function) -> Iterator[str]:
     """The names that it calls, or hands to a call such as map() or max(key=…)."""
     local = _variables(function) | {arg.arg for arg in function.args.args}
-    for call in ast.walk(function):
-        if isinstance(call, ast.Call):
-            owner = getattr(call.func, "value", None)
-            if not (isinstance(owner, ast.Call) and _name(owner.func) == "super"):
-                yield _name(call.func)
-            handed = [*call.args, *(keyword.value for keyword in call.keywords)]
-            yield from (_name(each) for each in handed if getattr(each, "id", "") not in local)
-
-
-def _reachable(start: str, calls: Mapping[str, set[str]]) -> set[str]:
-    found: set[str] = set()
-    todo = set(calls[start])
-    while todo:
-        found |= todo
-        todo = {called for name in todo for called in calls[name]} - found
-    return found
+    for call in find(ast.Call, function):
+        owner = getattr(call.func, "value", None)
+        if not (isinstance(owner, ast.Call) and name_of(owner.func) == "super"):
+            yield name_of(call.func)
+        handed = [*call.args, *(keyword.value for keyword in call.keywords)]
+        yield from (name_of(each) for each in handed if getattr(each, "id", "") not in local)
 
 
 def _keyed_writes(function: Function) -> Iterator[tuple[ast.expr, ast.expr]]:
@@ -127,7 +108,7 @@ def _keyed_writes(function: Function) -> Iterator[tuple[ast.expr, ast.expr]]:
                 while isinstance(target, ast.Subscript):
                     if not isinstance(target := target.value, ast.Subscript):
                         yield target, node.value
-        elif isinstance(node, ast.Call) and _name(node.func) in ("setdefault", "update"):
+        elif isinstance(node, ast.Call) and name_of(node.func) in ("setdefault", "update"):
             yield from ((getattr(node.func, "value", node.func), last) for last in node.args[-1:])
 
 
@@ -144,15 +125,15 @@ def _stores(function: Function, cycle: frozenset[str]) -> bool:
     scratch = _variables(function) - {arg.arg for arg in function.args.args}
     for node in ast.walk(function):
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
-            scratch -= _names(node.comparators)  # a store, though it may be made anew each time
+            scratch -= names_in(*node.comparators)  # a store, though it may be made anew each time
         elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Attribute | ast.Name):
-            scratch -= _names(node.targets)  # another name for something outside
+            scratch -= names_in(*node.targets)  # another name for something outside
     # A game that is won or lost stores True or False, under a test of what the call gave.
-    tests = (node for node in ast.walk(function) if isinstance(node, ast.If))
-    decided = {each for node in tests if _names([node.test]) & results for each in ast.walk(node)}
-    returned = _names(n.value for n in ast.walk(function) if isinstance(n, ast.Return) and n.value)
+    tests = find(ast.If, function)
+    decided = {each for node in tests if names_in(node.test) & results for each in ast.walk(node)}
+    returned = names_in(*find(ast.Return, function))
     return any(
-        (_names([value]) & results or (value in decided and _name(container) in returned))
+        (names_in(value) & results or (value in decided and name_of(container) in returned))
         and getattr(container, "id", "") not in scratch
         for container, value in _keyed_writes(function)
     )
@@ -164,15 +145,11 @@ def _derived(function: Function, sources: Collection[str]) -> set[str]:
     for node in ast.walk(function):
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.NamedExpr | ast.If):
             read = node.test if isinstance(node, ast.If) else node.value
-            names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-            written = {each.id for each in names if isinstance(each.ctx, ast.Store)}
+            written = _variables(node)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
-            read, written = node.args[-1], {_name(node.func.value)} - {"self"}  # as in append()
+            read, written = node.args[-1], {name_of(node.func.value)} - {"self"}  # as in append()
         else:
             continue
-        for name in _names([read] if read else []):
+        for name in names_in(read):
             flows.setdefault(name, set()).update(written)
-    found = set(sources)
-    while more := {name for source in found for name in flows.get(source, ())} - found:
-        found |= more
-    return found
+    return reachable(sources, flows)

@@ -119,9 +119,9 @@ def _templates() -> dict[str, bytes]:
 
 
 def _whole_package(name: str) -> dict[str, bytes]:
-    if find_spec(name) is None:  # one that only another system needs
+    if (spec := find_spec(name)) is None or spec.origin is None:  # only another system needs it
         return {}
-    if (origin := _origin(name)).name != "__init__.py":
+    if (origin := Path(spec.origin)).name != "__init__.py":
         return {origin.name: origin.read_bytes()}
     modules = (path.relative_to(origin.parent).as_posix() for path in origin.parent.rglob("*.py"))
     return _copied(origin.parent, modules) | _licences(name)
@@ -134,12 +134,6 @@ def _licences(name: str) -> dict[str, bytes]:
         for file in files
         if file.name.upper().startswith(("LICEN", "COPYING"))
     }
-
-
-def _origin(name: str) -> Path:
-    spec = find_spec(name)
-    assert spec is not None and spec.origin is not None, f"{name} is installed with the marker"
-    return Path(spec.origin)
 
 
 def _copied(package: Path, files: Iterable[str]) -> dict[str, bytes]:

@@ -1,11 +1,9 @@
 """Python source as a numbered, coloured listing."""
 
 import builtins
-import io
 import keyword
-import tokenize
-from collections.abc import Container, Iterator, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
@@ -13,12 +11,11 @@ from html import escape
 from markupsafe import Markup
 
 from harness.reports.words import legible
+from harness.source.tokens import COMMENT, STRING
 
 MOST_LINES = 2_000
 MOST_CHARACTERS = 100_000
-# The tokenizer takes quadratic time on some text, so anything longer is shown without colours.
-MOST_COLOURED = 20_000
-WIDEST_COLOURED = 500
+MOST_COLOURED = 20_000  # characters; colours make a listing many times longer
 
 CSS = Markup(
     """
@@ -40,11 +37,13 @@ CSS = Markup(
 """
 )
 
-# By the token's type. From Python 3.12, an f-string comes as several tokens.
-_STYLES = {"COMMENT": "c", "NUMBER": "n"} | dict.fromkeys(
-    ("STRING", "FSTRING_START", "FSTRING_MIDDLE", "FSTRING_END"), "s"
+# Each group is named after its style.
+_TOKEN = re.compile(
+    rf"""(?P<c>{COMMENT}) | (?P<s>[rRbBfFuU]{{0,2}}{STRING}) | (?P<n>\.?\d[\w.]*+)
+    | (?P<d>(?:(?<=\bdef\ )|(?<=\bclass\ ))\w++) | \.?\w++""",
+    re.VERBOSE | re.DOTALL,
 )
-_BUILT_IN = frozenset(dir(builtins))
+_WORD_STYLES = dict.fromkeys(dir(builtins), "b") | dict.fromkeys(keyword.kwlist, "k")
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ def highlighted(source: str, notes: Sequence[Note] = (), anchor: str = "") -> Ma
     """
     text, cut = _shown(source, MOST_LINES)
     lines = text.split("\n")
-    plain = len(text) > MOST_COLOURED or max(map(len, lines)) > WIDEST_COLOURED
-    rows = (escape(text) if plain else _coloured(text)).split("\n")
+    rows = (escape(text) if len(text) > MOST_COLOURED else _coloured(text)).split("\n")
     notes = [note for note in notes if 0 < note.line <= len(lines)]
     for note in notes:
         if note.column:
@@ -96,33 +94,13 @@ def _shown(source: str, most_lines: int) -> tuple[str, bool]:
 def _coloured(text: str) -> str:
     """No span crosses a line's end, so the result can be split into lines."""
     pieces, done = [], 0
-    for start, end, style in _styled(text):
-        if start >= done:
+    for token in _TOKEN.finditer(text):
+        if style := token.lastgroup or _WORD_STYLES.get(token[0]):
             span = f'<span class="{style}">'
-            token = escape(text[start:end]).replace("\n", f"</span>\n{span}")
-            pieces.append(f"{escape(text[done:start])}{span}{token}</span>")
-            done = end
+            inside = escape(token[0]).replace("\n", f"</span>\n{span}")
+            pieces.append(f"{escape(text[done : token.start()])}{span}{inside}</span>")
+            done = token.end()
     return "".join(pieces) + escape(text[done:])
-
-
-def _styled(text: str) -> Iterator[tuple[int, int, str]]:
-    """Where each coloured token starts and ends, for as far as Python can read the text."""
-    starts, before = [0, 0], ""
-    for line in text.split("\n"):
-        starts.append(starts[-1] + len(line) + 1)
-    with suppress(tokenize.TokenError, SyntaxError):
-        for kind, word, start, end, _ in tokenize.generate_tokens(io.StringIO(text).readline):
-            if kind != tokenize.NAME:
-                style = _STYLES.get(tokenize.tok_name[kind], "")
-            elif keyword.iskeyword(word):
-                style = "k"
-            elif before in ("def", "class"):
-                style = "d"
-            else:
-                style = "b" if word in _BUILT_IN and before != "." else ""
-            if style:
-                yield starts[start[0]] + start[1], starts[end[0]] + end[1], style
-            before = word
 
 
 def _listing(lines: Sequence[str], marked: Container[int], cut: bool, anchor: str = "") -> Markup:

@@ -5,20 +5,16 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
+from harness.source.tokens import COMMENT, STRING
+
 RUN = 8  # tokens in a fingerprint
 REACH = 30  # how far back a name is recognised as the same name
 
-# Code that does not parse is compared too, so this is not Python's own tokeniser. An unclosed
-# string simply ends, and no alternative can fail after reading far. Round brackets, commas and
-# colons are not tokens, since layout adds and removes them.
+# A function's whole signature is one token. Round brackets, commas and colons are not tokens,
+# since layout adds and removes them.
+_SIGNATURE = r"def\s[^()]{1,80}+\((?:\#[^\n]{0,200}+|[^()\#]){0,200}+\)(?:\ *+->[^:\n]{0,80}+)?"
 _TOKEN = re.compile(
-    r"""\#[^\n]*
-    | [rRbBfFuU]{0,2} (?: '{3} (?:[^'\\]++|\\.|'(?!''))*+ (?:'{3})?
-                        | "{3} (?:[^"\\]++|\\.|"(?!""))*+ (?:"{3})?
-                        | ' (?:[^'\\\n]++|\\.)*+ '?
-                        | " (?:[^"\\\n]++|\\.)*+ "? )
-    | ( def \s[^()]{1,80}+ \( (?:\#[^\n]{0,200}+|[^()\#]){0,200}+ \) (?:\ *+->[^:\n]{0,80}+)?
-      | \.?\w+ | [-+*/%<>=!&|^~@\[\]{}] )""",
+    rf"{COMMENT} | [rRbBfFuU]{{0,2}}{STRING} | ({_SIGNATURE} | \.?\w+ | [-+*/%<>=!&|^~@\[\]{{}}])",
     re.VERBOSE | re.DOTALL,
 )
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -49,7 +45,7 @@ def _runs(source: str) -> Iterator[tuple[int, int]]:
     last_use: dict[str, int] = {}
     bodies: list[tuple[int, list[int]]] = [(0, codes := [])]
     for at, token in enumerate(filter(None, _TOKEN.findall(source))):
-        if token == "class" or "(" in token:  # a function's whole signature is one token
+        if token == "class" or "(" in token:
             last_use = {}
             bodies.append((at, codes := [-1]))
         elif token[0] == "." or (token.isidentifier() and token not in _KEYWORDS):

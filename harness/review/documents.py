@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.review.extract import MOST_MEMORY, MOST_SECONDS, extract
 from harness.system.limited import ReaderFailed, run_reader
 from harness.written.document import MOST_CHARACTERS, CannotRead
-from harness.written.formats import read_document
+from harness.written.formats import TEXT_ENDINGS, read_document
 
 MOST_BYTES = 50_000_000  # a long scan in colour is about 20 MB
 _PACKAGES = ("PIL", "pypdfium2", "nbformat")
@@ -18,7 +18,6 @@ _EXTRACTING = threading.Semaphore(2)  # a browser asks for many pages at once
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".avif")
 _OFFICE = (".docx", ".docm", ".dotx", ".odt", ".pptx", ".odp")
-_AS_TYPED = (".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def _kind(path: Path) -> str:
 def _words(path: Path, has_pictures: bool) -> list[Block]:
     """The text, with a note of anything in the file that the page leaves out."""
     data = path.read_bytes()
-    if path.suffix.lower() in _AS_TYPED and len(data) <= MOST_CHARACTERS and not has_pictures:
+    if path.suffix.lower() in TEXT_ENDINGS and len(data) <= MOST_CHARACTERS and not has_pictures:
         with suppress(UnicodeDecodeError):  # as it was typed, since the reader drops some markup
             return [Block("text", data.decode("utf-8-sig"))]
     try:

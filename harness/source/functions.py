@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from harness.source.nodes import Function, name_of
+from harness.source.scopes import runs_now
 
 _MOST_BASES = 20
 
@@ -24,16 +25,25 @@ def methods_of(name: str, classes: Mapping[str, ast.ClassDef]) -> dict[str, Func
     found: dict[str, Function] = {}
     for member in islice(family, _MOST_BASES):
         node = classes[member]
-        found = {each.name: each for each in node.body if isinstance(each, Function)} | found
+        own = (each for each in node.body if isinstance(each, Function))
+        # A property goes by its getter.
+        found = {m.name: m for m in own if not has_decorator(m, "setter", "deleter")} | found
         bases = map(name_of, node.bases[:_MOST_BASES])
         family += [base for base in bases if base in classes and base not in family]
     return found
 
 
+def has_decorator(definition: object, *names: str) -> bool:
+    return any(name_of(each) in names for each in getattr(definition, "decorator_list", ()))
+
+
 def returns_something(function: Function) -> bool:
+    """Or yields. The functions inside it do not count."""
+    nodes = (node for statement in function.body for node in runs_now(statement))
     return any(
-        isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value
-        for node in ast.walk(function)
+        isinstance(node, ast.Yield | ast.YieldFrom)
+        or (isinstance(node, ast.Return) and getattr(node.value, "value", node.value) is not None)
+        for node in nodes
     )
 
 

@@ -1,6 +1,7 @@
 """Works out which side of `if __name__ == "__main__":` runs when a module is imported."""
 
 import ast
+import re
 from collections.abc import Iterable
 
 from harness.source.nodes import name_of
@@ -33,5 +34,7 @@ def _on_import(test: ast.expr) -> bool | None:
 
 def _are_name_and_main(left: ast.expr, right: ast.expr) -> bool:
     sides = [left, *getattr(right, "elts", [right])]  # as in `__name__ in ["__main__"]`
-    texts = [side.value for side in sides if isinstance(side, ast.Constant)]
-    return len(sides) == 2 and texts == ["__main__"] and "__name__" in map(name_of, sides)
+    texts = [str(side.value) for side in sides if isinstance(side, ast.Constant)]
+    # A slip such as "_main_" is no module's name either.
+    is_main = len(texts) == 1 and re.fullmatch("_+main_*", texts[0], re.IGNORECASE)
+    return len(sides) == 2 and bool(is_main) and "__name__" in map(name_of, sides)

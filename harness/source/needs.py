@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from harness.source.effects import Effects, effects
 from harness.source.main_guard import on_import
-from harness.source.nodes import Definition, Import, name_of
+from harness.source.nodes import Definition, Import, name_of, reachable
 
 MOST_STATEMENTS = 1_000  # a module or notebook with more at its top level is kept whole
 
@@ -103,12 +103,7 @@ def _trials(nodes: list[ast.stmt], facts: list[Effects], wanted: Collection[str]
     for fact in facts:
         for name in fact.reads | fact.reads_later:
             users.setdefault(name, set()).update(fact.sets)
-    reaching = {*wanted, "input"}
-    queue = list(reaching)
-    while queue:
-        more = users.pop(queue.pop(), set()) - reaching
-        reaching |= more
-        queue += more
+    reaching = reachable([*wanted, "input"], users)
     return {
         node
         for node, fact in zip(nodes, facts, strict=True)

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import TypeVar
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -31,6 +31,25 @@ def root_name(node: ast.AST) -> str:
 def names_in(*trees: ast.AST | None) -> set[str]:
     """The variables and attributes that the code mentions."""
     return {name_of(node) for node in find(ast.expr, *trees)} - {""}
+
+
+def assigned(body: Iterable[ast.stmt]) -> dict[str, ast.expr]:
+    """The value that the statements give each name, where they do so plainly."""
+    found: dict[str, ast.expr] = {}
+    for node in body:
+        match node:
+            case ast.Assign([ast.Name(name), *_], value) | ast.AnnAssign(ast.Name(name), _, value):
+                found |= {name: value} if value else {}
+    return found
+
+
+def reachable(names: Iterable[str], leads_to: Mapping[str, set[str]]) -> set[str]:
+    """The names, and all that they lead to, directly or not."""
+    found, todo = set[str](), set(names)
+    while todo:
+        found |= todo
+        todo = {each for name in todo for each in leads_to.get(name, ())} - found
+    return found
 
 
 def bound_name(alias: ast.alias) -> str:

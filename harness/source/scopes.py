@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from harness.source.main_guard import on_import
-from harness.source.nodes import Definition, Function, bound_name, find
+from harness.source.nodes import Definition, Function, bound_name
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -48,7 +48,8 @@ def scopes_in(body: Iterable[ast.stmt], as_main: bool = False) -> dict[ast.AST, 
             inside = node.body if isinstance(node, Definition) else [node.body]
             scopes |= dict.fromkeys(inside, inner)
             if isinstance(node, Function | ast.Lambda):
-                setters += [(inner, each.arg, each) for each in find(ast.arg, node.args)]
+                given = ast.iter_child_nodes(node.args)
+                setters += [(inner, each.arg, each) for each in given if isinstance(each, ast.arg)]
         elif isinstance(node, Comprehension):
             scopes |= dict.fromkeys(children, Scope(node, scope, scope.runs_later))
             scopes[node.generators[0].iter] = scope

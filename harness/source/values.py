@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from harness.source.functions import has_decorator
 from harness.source.names import Meaning, Names
 from harness.source.nodes import Function, find, name_of
 
@@ -137,7 +138,7 @@ class Values:
         members = [setter for each in classes for setter in self.setters_in(each, name)]
         stored = (s for s in self.stores[name] if self._of(s.value) & {value, UNKNOWN})
         found = self._of(*members, *stored) if family else {UNKNOWN}
-        getters = {each for each in found if _has_decorator(each, "property", "cached_property")}
+        getters = {each for each in found if has_decorator(each, "property", "cached_property")}
         return (found - getters).union(*map(self._returned, getters))
 
     def _result(self, function: Value, call: ast.Call) -> Iterable[Value]:
@@ -164,7 +165,7 @@ class Values:
         owner, given = self.names.scopes[function].node, function.args
         in_order = [*given.posonlyargs, *given.args]
         heirs = [each for each in self.classes if owner in self.family(each)]
-        is_bound = bool(heirs) and not _has_decorator(function, "staticmethod")
+        is_bound = bool(heirs) and not has_decorator(function, "staticmethod")
         if is_bound and parameter in in_order[:1]:
             yield from heirs
             return
@@ -182,13 +183,9 @@ class Values:
         defaults = dict(zip(reversed(in_order), reversed(given.defaults), strict=False))
         for call in calls:
             gives_self = name_of(getattr(call.func, "value", None)) in kinds  # Base.go(self, x)
-            skipped = is_bound and (not gives_self or _has_decorator(function, "classmethod"))
+            skipped = is_bound and (not gives_self or has_decorator(function, "classmethod"))
             passed = dict(zip((each.arg for each in in_order[skipped:]), call.args, strict=False))
             passed |= {each.arg or "**": each.value for each in call.keywords}
             if "**" in passed or any(isinstance(each, ast.Starred) for each in call.args):
                 yield UNKNOWN
             yield from self._of(passed.get(parameter.arg, defaults.get(parameter)))
-
-
-def _has_decorator(function: Value, *names: str) -> bool:
-    return any(name_of(each) in names for each in getattr(function, "decorator_list", ()))

@@ -2,15 +2,9 @@
 
 import re
 
-# One pass with no backtracking. `tokenize` stops at the first error and is many times slower.
-_TOKEN = re.compile(
-    r"\#(?P<comment>[^\n]*+)"
-    r'|"""(?P<double>(?:[^"\\]++|\\.?|"(?!""))*+)(?:""")?'
-    r"|'''(?P<single>(?:[^'\\]++|\\.?|'(?!''))*+)(?:''')?"
-    r'|"(?:[^"\\\n]++|\\.)*+"?'
-    r"|'(?:[^'\\\n]++|\\.)*+'?",
-    re.S,
-)
+from harness.source.tokens import COMMENT, STRING
+
+_TOKEN = re.compile(f"{COMMENT}|{STRING}", re.VERBOSE | re.DOTALL)
 _NAMED_EXAMPLE = re.compile(
     r"^(?:\w{0,20}example|part_?[a-z](?![a-z]))\w{0,20} ?= ?[\[(][\d., ]{5,400}[\])]", re.I | re.M
 )
@@ -23,13 +17,15 @@ def comment_blocks(source: str) -> list[str]:
     blocks: list[list[str]] = []
     end = 0
     for token in _TOKEN.finditer(source):
-        if token.lastgroup is None:
+        if (quotes := token[0][:3]) in ('"""', "'''"):
+            text = token[0][3:].removesuffix(quotes)
+        elif not (text := token[0]).startswith("#"):
             continue
         between = source[end : token.start()]
         if not blocks or between.strip() not in ("", "r"):
             blocks.append([])
         elif between.count("\n") > 1:
             blocks[-1].append("")
-        blocks[-1] += [line.strip() for line in token[token.lastgroup].lstrip("#").split("\n")]
+        blocks[-1] += [line.strip() for line in text.lstrip("#").split("\n")]
         end = token.end()
     return ["\n".join(block) for block in blocks]

@@ -14,7 +14,7 @@ from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Doc
 MOST_BYTES = 30_000_000
 MOST_TEXT_BYTES = 1_000_000
 
-_TEXT = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
+TEXT_ENDINGS = (".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".org", ".csv", ".tsv")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".heic", ".webp", ".bmp", ".tif", ".tiff", ".svg")
 _NOT_WRITING = re.compile(
     r"(?:^|/)(?:\.[^/]|~\$|(?:__MACOSX|__pycache__|site-packages|venv|harness)/)"
@@ -110,7 +110,7 @@ def _read(path: str, data: bytes) -> Document:
         return read_opendocument(data)
     if suffix in (".html", ".htm", ".xhtml"):
         return Document() if _OUR_PAGE in data else _webpage(_decoded(data))
-    if suffix in _TEXT:
+    if suffix in ("", *TEXT_ENDINGS):
         return _markdown(_plain(_decoded(data)))
     raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")
 

@@ -1,12 +1,15 @@
-"""A Moodle download of awkward hand-ins, through the real command."""
+"""Downloads of awkward hand-ins, through the real command."""
 
 from datetime import datetime
 
-from conftest import mark_class, results_in, sample
+import pytest
+from conftest import mark_class, results_in
 from downloads import (
     CAKE,
     Student,
     brightspace_flat,
+    code,
+    doubt,
     moodle,
     notebook,
     write_folder,
@@ -14,46 +17,62 @@ from downloads import (
     zip_bytes,
 )
 
-RIGHT = sample("bottom-up")
-ENTRY = "cake_picker.py"
+from harness.intake.roster import find_hand_ins
+from harness.intake.unpack import read_hand_in
+
+ENTRY = "my_box.py"
+RIGHT = "class Box:\n    def twice(self, n):\n        return 2 * n\n"
+WRONG = RIGHT.replace("2 * n", "n % 2")
+APP = "import my_box\nmy_box.Box().twice(1)\n"
+WEEK = {
+    ENTRY: RIGHT,
+    f"public/starter/{ENTRY}": RIGHT.replace("2 * n", "None"),
+    "public/starter/app.py": APP,
+    "assignment.py": """
+from harness import Assignment, CodePart, Methods, WrittenPart
+task = Methods("my_box.py", "Box", [[("twice", 3)], [("twice", 4)]])
+ASSIGNMENT = Assignment("w", "W", [CodePart("a", "A", task, 6), WrittenPart("b", "B", 4)])
+""",
+}
+CONFIG = "seed: 1\nassignment: week\n"
+
+
+@pytest.fixture(autouse=True)
+def course(tmp_path):
+    write_folder(tmp_path / "week", WEEK)
+    (tmp_path / "config.yaml").write_text(CONFIG)
 
 
 def test_each_is_marked_or_waits(tmp_path, grade):
+    worse = f"{WRONG}    def plan(self, n):\n        return -1\n"
     hand_ins = [
-        {"work.zip": zip_bytes({"a/Cake_Picker (1).py.txt": RIGHT.encode("utf-16")})},
-        {"a.ipynb": notebook("!pip install pygame", RIGHT, "while True: CakePicker(1 / 0)")},
-        {ENTRY: RIGHT.replace("CakePicker", "Mine") + "\ninput()\n"},
-        {ENTRY: RIGHT, "second.py": sample("min-for-max")},
+        {"work.zip": zip_bytes({"a/My_Box (1).py.txt": RIGHT.encode("utf-16")})},
+        {"a.ipynb": notebook("!pip install pygame", RIGHT, "while True: Box(1 / 0)")},
+        {ENTRY: RIGHT.replace("Box", "Mine") + "\ninput()\n"},
+        {ENTRY: RIGHT, "second.py": WRONG},
         {"work.rar": b"Rar!\x1a\x07"},
+        {ENTRY: worse, "app.py": APP.replace("twice", "plan")},
     ]
     students = [Student("Ada Example", n, files) for n, files in enumerate(hand_ins, 1)]
     done = grade(write_zip(tmp_path / "download.zip", moodle(students)))
     assert done.returncode == 0, done.stderr
-    code = {who: row["parts"]["b"] for who, row in results_in(tmp_path / "reports").items()}
-    marks = {who: part["mark"] for who, part in code.items()}
-    assert marks == {"1": 6, "2": 6, "3": None, "4": None, "5": None}
-    assert code["3"]["suggested"] == 6
-
-
-def test_a_game_that_calls_a_worse_method_waits(tmp_path):
-    greedy = sample("untouched-greedy") + "\n    def plan(self):\n        return -1\n"
-    game = "import cake_picker\ncake_picker.CakePicker(None).plan()\n"
-    [row] = mark_class(tmp_path, {"ada": {ENTRY: greedy, "cake_app.py": game}}).values()
-    assert row["parts"]["b"]["mark"] is None
-    assert "plan()" in str(row)
+    rows = results_in(tmp_path / "reports")
+    marks = {who: row["parts"]["a"]["mark"] for who, row in rows.items()}
+    assert marks == {"1": 6, "2": 6, "3": None, "4": None, "5": None, "6": None}
+    assert rows["3"]["parts"]["a"]["suggested"] == 6
+    assert "plan()" in str(rows["6"])
 
 
 def test_brightspace_with_the_institutions_ids(tmp_path, grade):
     """Namesakes, whom only the id can tell apart."""
     students = [
         Student("Ada Example", 7, {ENTRY: RIGHT}, username="N0123"),
-        Student("Ada Example", 8, {ENTRY: sample("untouched-greedy")}, username="N0456"),
+        Student("Ada Example", 8, {ENTRY: WRONG}, username="N0456"),
     ]
     assert grade(write_zip(tmp_path / "x.zip", brightspace_flat(students))).returncode == 0
     for student in students:
-        for part in "acd":
-            assert grade("mark", student.username, part, "0").returncode == 0
-    heading = "OrgDefinedId,Cake Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator"
+        assert grade("mark", student.username, "b", "0").returncode == 0
+    heading = "OrgDefinedId,Week Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator"
     (tmp_path / "sheet.csv").write_text(f"{heading}\n#N0456,,#\n#N0123,,#\n")
     done = grade("export", "brightspace", "sheet.csv")
     assert done.returncode == 0, done.stderr
@@ -62,33 +81,45 @@ def test_brightspace_with_the_institutions_ids(tmp_path, grade):
 
 
 def test_a_student_whose_folder_looks_like_a_class_is_re_marked_as_one(tmp_path, grade):
-    mark_class(tmp_path, {"s1": RIGHT, "s2": {f"v1/{ENTRY}": RIGHT, f"v2/{ENTRY}": RIGHT}})
+    hand_ins = {"s1": RIGHT, "s2": {f"v1/{ENTRY}": RIGHT, f"v2/{ENTRY}": RIGHT}}
+    mark_class(tmp_path, hand_ins, entry=ENTRY)
     assert grade("class/s2").returncode == 0
     assert list(results_in(tmp_path / "reports")) == ["s1", "s2"]
 
 
 def test_a_brightspace_date_that_cannot_be_read_has_no_total(tmp_path, grade):
-    (tmp_path / "config.yaml").write_text("late:\n  due: 2025-10-01 17:00\n  per_day: 5%\n")
+    (tmp_path / "config.yaml").write_text(f"{CONFIG}late:\n  due: 2025-10-01 17:00\n  per_day: 5%")
     write_folder(tmp_path / "class", {f"7-1 - Ada Example - 9 okt. 2025 1022/{ENTRY}": RIGHT})
     done = grade("class")
     assert "cannot be read" in done.stdout + done.stderr
-    for part in "acd":
-        assert grade("mark", "7", part, "0").returncode == 0
-    assert results_in(tmp_path / "reports")["7"]["total"] is None
+    assert grade("mark", "7", "b", "0").returncode == 0
+    row = results_in(tmp_path / "reports")["7"]
+    assert ([part["mark"] for part in row["parts"].values()], row["total"]) == ([6, 0], None)
 
 
 def test_the_assignments_own_folder_is_one_submission(tmp_path, grade):
-    assert grade(CAKE.folder).returncode == 0
+    assert grade("week").returncode == 0
     [row] = results_in(tmp_path / "reports").values()
-    assert (row["id"], row["parts"]["b"]["mark"], row["notes"]) == ("cake", 6, [])
+    assert (row["id"], row["parts"]["a"]["mark"], row["notes"]) == ("week", 6, [])
+
+
+def test_so_is_one_with_solvers_and_judges_beside_the_model_answer(tmp_path):
+    [hand_in] = find_hand_ins(CAKE.folder, CAKE, tmp_path)
+    submission = read_hand_in(hand_in, CAKE)
+    assert (submission.id, submission.notes, doubt(submission)) == ("cake", (), None)
+    model = (CAKE.folder / "cake_picker.py").read_text()
+    assert code(submission)["cake_picker.py"].decode() == model
 
 
 def test_nothing_is_suggested_for_answers_left_in_an_earlier_attempt(tmp_path, grade):
     attempts = [
-        Student("Ada Example", 7, {ENTRY: RIGHT, "answers.txt": "(c) It is O(n^2)."}),
+        Student("Ada Example", 7, {ENTRY: RIGHT, "answers.txt": "(b) It doubles."}),
         Student("Ada Example", 7, {ENTRY: RIGHT}, time=datetime(2025, 10, 11)),
+        Student("Bo Sample", 8, {ENTRY: RIGHT}),
     ]
     assert grade(write_zip(tmp_path / "x.zip", brightspace_flat(attempts))).returncode == 0
-    [row] = results_in(tmp_path / "reports").values()
-    marks = {label: (part["mark"], part["suggested"]) for label, part in row["parts"].items()}
-    assert marks == dict.fromkeys("acd", (None, None)) | {"b": (6, 6)}
+    ada, bo = (
+        [(part["mark"], part["suggested"]) for part in row["parts"].values()]
+        for row in results_in(tmp_path / "reports").values()
+    )
+    assert (ada, bo) == ([(6, 6), (None, None)], [(6, 6), (None, 0)])

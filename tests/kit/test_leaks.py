@@ -9,6 +9,10 @@ import zipfile
 import pytest
 from conftest import run_grade, write_files
 
+from harness.kit.handout import read_handout
+from harness.model.errors import UserError
+from harness.model.folder import load_assignment
+
 MODEL = """\
 def longest(words):
     best = ""
@@ -55,11 +59,17 @@ def notebook(source):
     return json.dumps({"cells": [{"cell_type": "code", "source": source.splitlines(True)}]})
 
 
+def old_notebook(source):
+    cells = [{"cell_type": "code", "input": source.splitlines(True), "outputs": []}]
+    return json.dumps({"nbformat": 3, "metadata": {}, "worksheets": [{"cells": cells}]})
+
+
 LEAKS = {
     "starter/words.py.bak": (DRAFT, "defines longest"),
     "notes.txt": (f"Try this:\n\n{DRAFT}".encode("utf-16"), "defines longest"),
     "unfinished": (DRAFT.replace("len)", "len"), "defines longest"),
     "scratch.ipynb": (notebook(DRAFT), "defines longest"),
+    "format-3.ipynb": (old_notebook(DRAFT), "defines longest"),
     "old.zip": (zipped("inner.zip", zipped("v1.py", DRAFT)), "v1.py in "),
     "old.tgz": (tarred("v1.py", DRAFT.encode()), "v1.py in "),
     "page.html": (f"<pre>{MODEL.replace('>', '&gt;')}</pre>", "page.html"),
@@ -77,21 +87,28 @@ HARMLESS = {
 }
 
 
-def build_kit(home, public):
+def write_assignment(home, public):
     write_files(home, FILES)
     for name, data in public.items():
         (home / "own/public" / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return run_grade("kit", "kit.zip", cwd=home)
+    return load_assignment(home / "own")
 
 
 @pytest.mark.parametrize("name", LEAKS)
-def test_a_draft_stops_the_kit(tmp_path, name):
+def test_a_draft_is_refused(tmp_path, name):
     data, said = LEAKS[name]
-    done = build_kit(tmp_path, {name: data})
-    assert done.returncode == 2 and said in done.stderr, done.stderr
-    assert not (tmp_path / "kit.zip").exists()
+    with pytest.raises(UserError, match=said):
+        read_handout(write_assignment(tmp_path, {name: data}))
 
 
-def test_signatures_data_and_the_assignments_own_listings_do_not(tmp_path):
-    done = build_kit(tmp_path, HARMLESS)
-    assert done.returncode == 0, done.stderr
+def test_signatures_data_and_the_assignments_own_listings_are_not(tmp_path):
+    handout = read_handout(write_assignment(tmp_path, HARMLESS))
+    assert HARMLESS.keys() <= {*handout.public, *(f"starter/{name}" for name in handout.starter)}
+
+
+@pytest.mark.parametrize("command", ["kit", "gradescope"])
+def test_a_refusal_stops_the_command(tmp_path, command):
+    write_assignment(tmp_path, {"notes.txt": DRAFT})
+    done = run_grade(command, "out.zip", cwd=tmp_path)
+    assert done.returncode == 2 and "defines longest" in done.stderr, done.stderr
+    assert not (tmp_path / "out.zip").exists()

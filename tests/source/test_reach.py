@@ -15,6 +15,7 @@ from harness.source.reach import is_untouched, reached
         "'__main__' == __name__",
         "__name__ != '__main__'",
         "'__main__' != __name__",
+        "__name__ == '_main_'",
         "not __name__ == '__main__'",
         "__name__ in ('__main__',)",
         "__name__ not in ['__main__']",
@@ -50,6 +51,7 @@ def reaches_marked(source, main="", names=("f",), **others):
     [
         "def g(): MARKED\ndef f(): return lambda: [g() for _ in ()]",
         "g = MARKED\ndef f(g=g): pass",
+        "g = MARKED\ndef f(key=lambda g: 0): return g",
         "g = MARKED\ndef f(): return [g for g in g]",
         "g = MARKED\nclass f:\n g = g",
         "g = MARKED\nclass f:\n g = 1\n def m(self): return g",

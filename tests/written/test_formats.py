@@ -9,10 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from conftest import needs_posix
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_written import EACH_MOVE, EVERY, SAMPLES, STAFF, assert_all_read, hand_in, read
 
+from harness.written import extract
 from harness.written.answers import read_answers
 
 TEXT = f"(a) 7 – 9 – 6 – 5 – 6\n(c) It’s O(n²)\n(d) {EVERY}\n"
@@ -155,6 +157,16 @@ def test_notebook_cells():
     assert_all_read(read({"a.ipynb": json.dumps(notebook)}))
 
 
+def test_a_notebook_of_format_3():
+    cells = [
+        {"cell_type": "heading", "level": 2, "source": ["Part a"]},
+        {"cell_type": "markdown", "source": ["7 9 6 5 6\n", f"(d) {EVERY}"]},
+        {"cell_type": "code", "input": ["# (c) O(n^2)"], "outputs": []},
+    ]
+    notebook = {"nbformat": 3, "metadata": {}, "worksheets": [{"cells": cells}]}
+    assert_all_read(read({"a.ipynb": json.dumps(notebook)}))
+
+
 def test_pdf_pages_and_a_wrapped_row():
     first = page(
         "a. " + "The computer faces the following pieces of the cake, in order: 7 9", "6 5 6"
@@ -181,7 +193,6 @@ def test_a_picture_may_be_the_answer(files):
     [
         ("a.pdf", lambda: b"%PDF-1.4 and no more", "damaged"),
         ("a.pdf", lambda: pdf(*[page("x")] * 41), "40 pages"),
-        ("a.pdf", lambda: pdf(page("x") + b"(x) Tj " * 3_000_000), "a.pdf"),
         ("a.rtf", lambda: rb"{\rtf1 (a) 7 9 6 5 6", "cut short"),
         ("a.docx", lambda: docx("<w:p/>")[:-30], "damaged"),
         ("a.docx", lambda: docx(" " * 9_000_000), "8 MB"),
@@ -199,6 +210,12 @@ def test_a_picture_may_be_the_answer(files):
 )
 def test_damaged_and_costly_files_wait(name, make, reason):
     assert_unreadable({name: make()}, reason)
+
+
+@needs_posix
+def test_a_pdf_that_takes_too_long_waits(monkeypatch):
+    monkeypatch.setattr(extract, "MOST_SECONDS", 1)
+    assert_unreadable({"a.pdf": pdf(page("x") + b"(x) Tj " * 3_000_000)}, "more time or memory")
 
 
 def odt(body, **members):

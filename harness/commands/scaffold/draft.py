@@ -2,19 +2,19 @@
 
 import ast
 import re
-import tokenize
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
 
 from harness.commands.scaffold.hints import NAMED, Hints, NoStrategy
-from harness.commands.scaffold.starter import assigned, last_name, public, starter
+from harness.commands.scaffold.starter import last_name, public, starter
 from harness.model.errors import UserError
 from harness.model.folder import MAIN
+from harness.source.functions import has_decorator, methods_of, returns_something
 from harness.source.imports import modules_run, with_needs
-from harness.source.nodes import Function
-from harness.source.parsing import ANY_SIZE
+from harness.source.nodes import Function, assigned
+from harness.source.parsing import ANY_SIZE, parse_or_raise
 
 POINTS = 5  # for each part, until the author says otherwise
 # Special methods whose answers do not depend on how the class is written.
@@ -63,12 +63,13 @@ class _Part:
 
 def draft_from(name: str, path: Path) -> Draft:
     module, file = _read(path), path.name
-    hints, notes = Hints(assigned(module)), list[str]()
+    hints, notes = Hints(assigned(module.body)), list[str]()
     definitions = {node.name: node for node in public(module.body) if node.name != "main"}
+    classes = {n.name: n for n in definitions.values() if isinstance(n, ast.ClassDef)}
     parts = []
     for node in definitions.values():
         if isinstance(node, ast.ClassDef):
-            part = _class_part(node, definitions, hints, notes)
+            part = _class_part(node, classes, hints, notes)
         else:
             part = _function_part(node, hints, notes)
         parts += [part] if part else []
@@ -111,28 +112,14 @@ def _read(path: Path) -> ast.Module:
             "own. Rename it to something like sorts.py."
         )
     try:
-        with tokenize.open(path) as file:
-            return ast.parse(file.read())
-    except (SyntaxError, ValueError) as error:
-        line = f", line {error.lineno}" if getattr(error, "lineno", None) else ""  # type: ignore[union-attr]
-        why = getattr(error, "msg", "it is not UTF-8 text")
-        raise UserError(f"{path}{line}: {why}. Mend it, and try again.") from None
+        return parse_or_raise(path.read_bytes(), ANY_SIZE)
+    except SyntaxError as error:
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise UserError(f"{path}{line}: {error.msg}. Mend it, and try again.") from None
 
 
 def _gap(task: str, why: object) -> str:
     return f"{why}. In place of the dots, give {HOW_TO_FILL[task]}, a generator or a strategy."
-
-
-def _answers(function: Function) -> bool:
-    """Whether it returns or yields anything."""
-    todo: list[ast.AST] = [*function.body]
-    for node in todo:
-        if isinstance(node, ast.Yield | ast.YieldFrom):
-            return True
-        if isinstance(node, ast.Return) and node.value and ast.unparse(node.value) != "None":
-            return True
-        todo += () if isinstance(node, Function) else ast.iter_child_nodes(node)
-    return False
 
 
 def _function_part(function: Function, hints: Hints, notes: list[str]) -> _Part | None:
@@ -143,30 +130,20 @@ def _function_part(function: Function, hints: Hints, notes: list[str]) -> _Part 
     except NoStrategy as why:
         cases, gaps = "...", [_gap("Calls", why)]
     can_change = bool(gaps or re.search(r"st\.(lists|sets|dictionaries)", cases))
-    only_prints = not _answers(function) and "print(" in ast.unparse(function)
+    only_prints = not returns_something(function) and "print(" in ast.unparse(function)
     if isinstance(function, ast.AsyncFunctionDef):
         notes.append(f"{function.name} has no part, since it is async. Mark it with Tests.")
         return None
-    if only_prints or not (_answers(function) or can_change):
+    if only_prints or not (returns_something(function) or can_change):
         notes.append(f"{function.name} has no part, since it returns nothing. Mark it with Tests.")
         return None
-    if not _answers(function):
+    if not returns_something(function):
         options.append('arguments="compared"')
     elif not hints.is_plain(function.returns):
         options.append("observe=...")
         gaps.append("observe= takes a function that turns its answer into plain data.")
     arguments = [f'"{function.name}"', cases, *options, *["skip_crashes=True"] * (cases != "...")]
     return _Part(function.name, "Calls", arguments, ast.get_docstring(function) or "", gaps)
-
-
-def _methods(kind: ast.ClassDef, definitions: Mapping[str, ast.stmt]) -> dict[str, Function]:
-    """With those that it inherits from the solution's other classes."""
-    found: dict[str, Function] = {}
-    for base in map(definitions.get, map(last_name, kind.bases)):
-        if isinstance(base, ast.ClassDef) and base.lineno < kind.lineno:
-            found |= _methods(base, definitions)
-    own = [node for node in public(kind.body) if isinstance(node, ast.FunctionDef)]
-    return found | {node.name: node for node in reversed(own)}  # a property, and not its setter
 
 
 def _constructor(kind: ast.ClassDef) -> Function:
@@ -180,13 +157,14 @@ def _constructor(kind: ast.ClassDef) -> Function:
 
 
 def _class_part(
-    kind: ast.ClassDef, definitions: Mapping[str, ast.stmt], hints: Hints, notes: list[str]
+    kind: ast.ClassDef, classes: Mapping[str, ast.ClassDef], hints: Hints, notes: list[str]
 ) -> _Part | None:
-    methods = _methods(kind, definitions)
+    inherited = methods_of(kind.name, classes).values()
+    methods = {m.name: m for m in public(inherited) if isinstance(m, ast.FunctionDef)}
     constructor = methods.get("__init__") or _constructor(kind)
     called = [m for name, m in sorted(methods.items()) if name[0] != "_" or name in SPECIAL]
-    is_abstract = any("abstractmethod" in map(last_name, m.decorator_list) for m in called)
-    if is_abstract or not any(map(_answers, called)):
+    is_abstract = any(has_decorator(m, "abstractmethod") for m in called)
+    if is_abstract or not any(map(returns_something, called)):
         why = "it is abstract" if is_abstract else "no public method of it gives an answer"
         notes += [f"{kind.name} has no part, since {why}."] if called else []
         return None

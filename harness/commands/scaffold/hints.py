@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from harness.commands.scaffold.starter import last_name
-from harness.source.nodes import Function
+from harness.source.functions import has_decorator
+from harness.source.nodes import Function, find
 
 # Defined at the top of assignment.py, where they are used.
 NAMED = {
@@ -63,7 +64,7 @@ class Hints:
         given = function.args
         if given.vararg or None in given.kw_defaults:
             raise NoStrategy(f"{function.name} takes *arguments or needs keywords")
-        bound = is_method and "staticmethod" not in map(last_name, function.decorator_list)
+        bound = is_method and not has_decorator(function, "staticmethod")
         parameters = [*given.posonlyargs, *given.args][bound:]
         count = len(parameters) - len(given.defaults)
         found = []
@@ -109,7 +110,7 @@ class Hints:
         if last_name(hint).lower() not in DICTS or len(inner := _inside(hint)) != 2:
             return False
         key, value = map(self._resolved, inner)
-        held = [last_name(n) for n in ast.walk(value) if isinstance(n, ast.Name)][1:]
+        held = [name.id for name in find(ast.Name, value)][1:]
         is_holder = isinstance(value, ast.Subscript)
         return is_holder and last_name(key) in NODES and last_name(inner[0]) in held
 
@@ -193,7 +194,7 @@ def _style(function: Function, parameter: str, is_method: bool) -> _Style:
         return _Style("POSITIVE" if function.name == "__init__" else "DIGIT", "WORD", item)
     about = f"{function.name} {ast.get_docstring(function) or ''}".lower()
     ordered = "sorted" in parameter.split("_") or bool(re.search(NEEDS_ORDER, about))
-    nodes = [node for statement in function.body for node in ast.walk(statement)]
+    nodes = find(ast.AST, *function.body)
     # Digits, primes and leap years need large numbers. Fibonacci by plain recursion needs small.
     only_numbers = all(last_name(each.annotation) == "int" for each in function.args.args)
     divides = any(isinstance(n, ast.Mod | ast.FloorDiv) for n in nodes)

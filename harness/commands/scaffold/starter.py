@@ -7,9 +7,17 @@ import ast
 import builtins
 import copy
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from harness.source.nodes import Function
+from harness.source.effects import effects
+from harness.source.nodes import (
+    Definition,
+    Import,
+    assigned,
+    find,
+    importing_only,
+    name_of,
+)
 
 # These say how a thing is used. Others, such as @cache, say how it is solved.
 DECORATORS = ("property", "setter", "staticmethod", "classmethod", "dataclass")
@@ -22,29 +30,19 @@ def last_name(node: ast.expr | None) -> str:
     """Such as "List" for typing.List[int]."""
     while isinstance(node, ast.Call | ast.Subscript):
         node = node.func if isinstance(node, ast.Call) else node.value
-    return str(getattr(node, "id", getattr(node, "attr", "")))
+    return name_of(node)
 
 
-def public(body: Sequence[ast.stmt]) -> list[Function | ast.ClassDef]:
+def public(body: Iterable[ast.stmt]) -> list[Definition]:
     return [
         node
         for node in body
-        if isinstance(node, Function | ast.ClassDef) and re.match(r"[^_]|__\w+__$", node.name)
+        if isinstance(node, Definition) and re.match(r"[^_]|__\w+__$", node.name)
     ]
 
 
-def assigned(module: ast.Module) -> dict[str, ast.expr]:
-    """The value of each top-level name."""
-    found: dict[str, ast.expr] = {}
-    for node in module.body:
-        match node:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                found |= {name: value} if value else {}
-    return found
-
-
 def starter(module: ast.Module) -> str:
-    values = assigned(module)
+    values = assigned(module.body)
     stubs = [_stub(node, values) for node in public(module.body) if node.name != "main"]
     used = _names(stubs)
     aliases: list[ast.stmt] = []
@@ -54,7 +52,7 @@ def starter(module: ast.Module) -> str:
             used |= _names(aliases)
     imports = [*_imports(module, used)]
     known = {*dir(builtins), *_bound([*imports, *aliases, *stubs])}
-    if (used & {*values, *_bound(module.body)}) - known:  # a hint names something private
+    if (used & _bound(module.body)) - known:  # a hint names something private
         imports.insert(0, ast.parse("from __future__ import annotations").body[0])
     head = "\n\n".join(filter(None, (_lines(imports), _lines(aliases))))
     return "\n\n\n".join(filter(None, [head, *map(ast.unparse, stubs)])) + "\n"
@@ -64,7 +62,7 @@ def _lines(statements: Sequence[ast.stmt]) -> str:
     return "\n".join(dict.fromkeys(map(ast.unparse, statements)))
 
 
-def _stub(node: Function | ast.ClassDef, values: dict[str, ast.expr]) -> ast.stmt:
+def _stub(node: Definition, values: dict[str, ast.expr]) -> ast.stmt:
     stub = copy.deepcopy(node)
     stub.decorator_list = [d for d in stub.decorator_list if last_name(d) in DECORATORS]
     docstring = stub.body[:1] if ast.get_docstring(stub) else []
@@ -76,7 +74,7 @@ def _stub(node: Function | ast.ClassDef, values: dict[str, ast.expr]) -> ast.stm
     arguments = stub.args
     arguments.defaults = [_default(value, values) for value in arguments.defaults]
     arguments.kw_defaults = [value and _default(value, values) for value in arguments.kw_defaults]
-    stub.body = [*docstring, ast.Raise(ast.Name("NotImplementedError"))]
+    stub.body = [*docstring, ast.Raise(ast.Name("NotImplementedError", ast.Load()))]
     return stub
 
 
@@ -110,26 +108,17 @@ def _is_type(value: ast.expr) -> bool:
 
 
 def _names(statements: Sequence[ast.stmt]) -> set[str]:
-    return {n.id for node in statements for n in ast.walk(node) if isinstance(n, ast.Name)}
+    return {node.id for node in find(ast.Name, *statements)}
 
 
-def _bound(statements: Sequence[ast.stmt]) -> Iterator[str]:
-    for node in statements:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            yield from (alias.asname or alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.Assign):
-            yield last_name(node.targets[0])
-        elif isinstance(node, Function | ast.ClassDef):
-            yield node.name
+def _bound(statements: Sequence[ast.stmt]) -> set[str]:
+    return {name for node in statements for name in effects(node).sets}
 
 
 def _imports(module: ast.Module, used: set[str]) -> Iterator[ast.stmt]:
     """Only those that the signatures need: `import heapq` would be a hint."""
-    for node in module.body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            kept = copy.copy(node)
-            if getattr(node, "module", "") != "__future__":
-                wanted = used | ({"*"} if getattr(node, "module", "") == "typing" else set())
-                kept.names = [a for a in node.names if (a.asname or a.name.split(".")[0]) in wanted]
-            if kept.names:
-                yield kept
+    for node in (node for node in module.body if isinstance(node, Import)):
+        source = getattr(node, "module", "")
+        wanted = {*used, "*"} if source == "typing" else used
+        if kept := node if source == "__future__" else importing_only(node, wanted):
+            yield kept

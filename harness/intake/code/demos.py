@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import TypeGuard
 
 from harness.intake.code.required import RequiredFile
 from harness.model.task import Task
@@ -26,7 +25,9 @@ def without_demos(
     kept = _kept(modules, task)
     # The starter's other files are the game, whose import can start it or open a window.
     game = required.starter.keys() - {*required.fixed, *(each.file for each in required.every_task)}
-    noisy = game | {path for path, module in modules.items() if module and _is_noisy(module)}
+    noisy = game | {
+        path for path, tree in modules.items() if tree and any(map(_is_active, tree.body))
+    }
     said, repaired = [], dict(code)
     for path, (needed, used) in kept.items():
         module = modules[path]
@@ -39,7 +40,8 @@ def without_demos(
             if isinstance(node, Import) and node not in needed
             if not noisy.isdisjoint(files_imported(node, path))
         ]
-        prompts = [call for node in needed for call in runs_now(node) if _is_input(call)]
+        calls = (each for node in needed for each in runs_now(node) if isinstance(each, ast.Call))
+        prompts = [call for call in calls if getattr(call.func, "id", "") == "input"]
         if demos or imports:
             said.append(f"left out what runs on import in {path}, {_lines(demos + imports)}")
         if prompts:
@@ -82,14 +84,6 @@ def _kept(
 
 def _is_active(node: ast.stmt) -> bool:
     return not isinstance(node, Definition) and any(isinstance(n, _ACTIVE) for n in runs_now(node))
-
-
-def _is_noisy(module: ast.Module) -> bool:
-    return any(map(_is_active, module.body))
-
-
-def _is_input(node: ast.AST) -> TypeGuard[ast.Call]:
-    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "input"
 
 
 def _unused_imports(

@@ -9,7 +9,7 @@ from harness.intake.code.required import RequiredFile
 from harness.intake.code.starter import is_starters, methods_asked
 from harness.intake.names import stem
 from harness.source.needs import needs
-from harness.source.nodes import Definition, Import, importing_only
+from harness.source.nodes import Definition, Import, assigned, importing_only
 from harness.source.parsing import defined_in_text
 
 Line = tuple[CodeCell, int, str]  # its cell, its number there, its text
@@ -84,7 +84,7 @@ def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:
         for name in sorted(defined_in_text("\n".join(cell.lines).encode(), used)):
             if name in working and working[name] < cell.number:
                 doubt = f"Cell {cell.number} defines {name} again, but is not valid Python."
-            elif name not in working and not any(_assigns(node, name) for node in statements):
+            elif name not in working and name not in assigned(statements):
                 lines += _whole(cell)  # so that its error is reported
                 break
     if not any(text.startswith(("class ", "def ")) for _, _, text in lines):
@@ -97,10 +97,6 @@ def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:
 def _could_be_meant(node: Definition, required: RequiredFile) -> bool:
     is_class = isinstance(node, ast.ClassDef)
     return any(bool(methods_asked(required, task)) == is_class for task in required.tasks)
-
-
-def _assigns(node: ast.stmt, name: str) -> bool:
-    return isinstance(node, ast.Assign) and any(getattr(t, "id", "") == name for t in node.targets)
 
 
 def _imports(node: ast.stmt, required: RequiredFile) -> bool:

@@ -12,7 +12,7 @@ from harness.intake.code.starter import methods_asked, starter_functions
 from harness.model.task import Task
 from harness.source.functions import likeness, methods_of, returns_something, takes_as
 from harness.source.imports import modules_run
-from harness.source.nodes import Definition, Function, find, name_of, names_in, shape
+from harness.source.nodes import Definition, Function, find, name_of, names_in, reachable, shape
 from harness.source.parsing import parse
 
 _MOST_SCRIPTS = 20
@@ -118,17 +118,12 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
             elif isinstance(member, ast.Assign):
                 for target in _mentions(*member.targets):
                     uses.setdefault(target, set()).update(_mentions(member.value))
-    used = set(asked)
-    queue = list(asked)
-    for name in queue:
-        queue += uses.get(name, set()) - used
-        used |= uses.get(name, set())
     taken = asked | starter_functions(required).keys()
     return _Work(
         {name: own.get(name) for name in methods or task.defines if name not in classes},
         {name: node for name, node in own.items() if name not in taken and returns_something(node)},
         complete - asked,
-        used,
+        reachable(asked, uses),
         functions,
         bool(methods),
     )

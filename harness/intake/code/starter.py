@@ -8,7 +8,7 @@ from harness.intake.code.required import RequiredFile
 from harness.model.task import Task
 from harness.source.imports import modules_run
 from harness.source.needs import needs
-from harness.source.nodes import Definition, Function, find, name_of, shape
+from harness.source.nodes import Definition, Function, assigned, find, name_of, shape
 from harness.source.parsing import parse
 from harness.source.reach import is_untouched
 
@@ -110,25 +110,18 @@ def _compare(their_source: bytes, our_source: bytes) -> tuple[tuple[str, ...], f
 
 
 def _pieces(body: list[ast.stmt]) -> Iterator[tuple[str, object]]:
+    yield from ((name, shape([value])) for name, value in assigned(body).items())
     for node in body:
         if isinstance(node, ast.ClassDef):
             yield from _pieces(node.body)
         elif isinstance(node, Function):
             yield node.name, shape([node])
-        elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            if isinstance(target, ast.Name):
-                yield target.id, shape([node.value])
 
 
 def _offered(module: ast.Module) -> set[str]:
     found = {name for name, _ in _pieces(module.body)}
-    for node in ast.walk(module):
-        if isinstance(node, Definition):
-            found.add(node.name)
-        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-            found.add(node.attr)
-    return found
+    found |= {node.name for node in ast.walk(module) if isinstance(node, Definition)}
+    return found | {n.attr for n in find(ast.Attribute, module) if isinstance(n.ctx, ast.Store)}
 
 
 def _borrowed(code: Mapping[str, bytes], required: RequiredFile) -> set[str]:
