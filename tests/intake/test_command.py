@@ -23,10 +23,11 @@ from harness.intake.unpack import read_hand_in
 ENTRY = "my_box.py"
 RIGHT = "class Box:\n    def twice(self, n):\n        return 2 * n\n"
 WRONG = RIGHT.replace("2 * n", "n % 2")
+STARTER = RIGHT.replace("2 * n", "None")
 APP = "import my_box\nmy_box.Box().twice(1)\n"
 WEEK = {
     ENTRY: RIGHT,
-    f"public/starter/{ENTRY}": RIGHT.replace("2 * n", "None"),
+    f"public/starter/{ENTRY}": STARTER,
     "public/starter/app.py": APP,
     "assignment.py": """
 from harness import Assignment, CodePart, Methods, WrittenPart
@@ -67,7 +68,7 @@ def test_brightspace_with_the_institutions_ids(tmp_path, grade):
     """Namesakes, whom only the id can tell apart."""
     students = [
         Student("Ada Example", 7, {ENTRY: RIGHT}, username="N0123"),
-        Student("Ada Example", 8, {ENTRY: WRONG}, username="N0456"),
+        Student("Ada Example", 8, {ENTRY: STARTER}, username="N0456"),
     ]
     assert grade(write_zip(tmp_path / "x.zip", brightspace_flat(students))).returncode == 0
     for student in students:

@@ -5,19 +5,35 @@ import json
 import sys
 import zipfile
 import zlib
-from dataclasses import replace
-from pathlib import Path
 
 import pytest
-from conftest import needs_posix
+from conftest import ROOT, SAMPLES, needs_posix
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_written import EACH_MOVE, EVERY, SAMPLES, STAFF, assert_all_read, hand_in, read
 
+from harness.model.folder import load_assignment
+from harness.model.records import Findings, Growth
+from harness.model.submission import Code, Submission
 from harness.written import extract
 from harness.written.answers import read_answers
 
+CAKE = load_assignment(ROOT / "reference" / "cake")
+QUADRATIC = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
+EVERY = "Try every piece as the first one, solve the rest as before and keep the best."
 TEXT = f"(a) 7 – 9 – 6 – 5 – 6\n(c) It’s O(n²)\n(d) {EVERY}\n"
+
+
+def read(files, unread=False):
+    data = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
+    code = Code({name: source for name, source in data.items() if name.endswith(".py")})
+    submission = Submission("s1", "s1", data, {"cake_picker.py": code}, unread=unread)
+    return read_answers(submission, CAKE, {"b": QUADRATIC})
+
+
+def assert_all_read(answers):
+    assert (answers["a"].share, answers["a"].example) == (1, (7, 9, 6, 5, 6)), answers["a"]
+    assert answers["c"].share == 1, answers["c"]
+    assert " ".join(answers["d"].text.split()).strip("| ") == EVERY, answers["d"]
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -141,7 +157,7 @@ def test_online_text(html):
 
 
 def test_the_self_check_page_is_not_an_answer():
-    template = Path(__file__).parents[2] / "harness" / "reports" / "templates" / "page.html"
+    template = ROOT / "harness" / "reports" / "templates" / "page.html"
     report = template.read_text(encoding="utf-8") + "<p>(a) 7 9 6 5 6</p>"
     assert read({"report.html": report})["a"].status == "absent"
 
@@ -278,11 +294,8 @@ def test_a_document_that_was_partly_read_never_leads_to_a_zero(name):
 
 
 def test_only_a_hand_in_that_was_read_in_full_leads_to_a_zero():
-    whole = hand_in({"a.pdf": pdf(page(WRONG))})
-    for submission, share in (whole, 0), (replace(whole, unread=True), None):
-        assert {a.share for a in read_answers(submission, STAFF, {"b": EACH_MOVE}).values()} == {
-            share
-        }
+    for unread, share in (False, 0), (True, None):
+        assert {a.share for a in read({"a.pdf": pdf(page(WRONG))}, unread).values()} == {share}
 
 
 def test_a_formula_used_over_and_over_counts_against_the_limit():
@@ -300,7 +313,9 @@ def test_documents_past_the_limit_are_not_taken_for_absent():
 
 def test_a_missing_package_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert_unreadable({"a.pdf": (SAMPLES / "pdf" / "report.pdf").read_bytes()}, "package pypdf")
+    assert_unreadable(
+        {"a.pdf": (SAMPLES / "answers/pdf" / "report.pdf").read_bytes()}, "package pypdf"
+    )
 
 
 WORDS = (
