@@ -1,1 +1,1 @@
-"""Reads Python source without running it. No other package resolves an import or a name."""
+"""Reads Python source and notebooks without running them."""
