@@ -1,5 +1,7 @@
 """`forbid` finds a use under any alias, and lets innocent code be."""
 
+import zipfile
+
 import pytest
 from conftest import mark_class, write_files
 
@@ -211,17 +213,28 @@ def test_other_library_code_and_the_students_own_names_raise_no_doubt(code):
 INSORT = "import bisect\ndef f(x):\n y = x[:1]\n bisect.insort(y, x[1])\n return y"
 
 
+WEEK = {
+    "week/a.py": INSORT,
+    "week/public/assignment.md": "Sort two numbers.",
+    "week/assignment.py": """
+        from harness import Assignment, Calls, CodePart
+        task = Calls("a.py", "f", [([2, 1],), ([3, 4],)])
+        ASSIGNMENT = Assignment("w", "W", [CodePart("a", "A", task, 4, forbid=[".sort"])])
+    """,
+}
+
+
+def test_a_model_that_uses_a_look_alike_has_a_kit_and_stays_out_of_it(tmp_path, grade):
+    write_files(tmp_path, WEEK)
+    done = grade("kit", "kit.zip", "--assignment", "week")
+    assert done.returncode == 0, done.stderr
+    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
+        assert not any(b"bisect.insort(y" in kit.read(name) for name in kit.namelist())
+
+
 def test_marks(tmp_path):
     own = "class Own:\n def __init__(s, x): s.x = x\n def sort(s): return [min(s.x), max(s.x)]\n"
-    week = {
-        "a.py": INSORT,
-        "assignment.py": """
-            from harness import Assignment, Calls, CodePart
-            task = Calls("a.py", "f", [([2, 1],), ([3, 4],)])
-            ASSIGNMENT = Assignment("w", "W", [CodePart("a", "A", task, 4, forbid=[".sort"])])
-        """,
-    }
-    write_files(tmp_path / "week", week)
+    write_files(tmp_path, WEEK)
     hand_ins = {
         "as-the-model": INSORT,
         "own": own + "def f(x): return Own(x).sort()",
