@@ -75,7 +75,9 @@ def make_course(size: int) -> None:
     store.commit(ARGS.reports, replace(book.manifest, ids=ids), set(ids))
     book = open_gradebook(ARGS)
     written = book.course.assignment.parts[1:]
-    book.tutor.save([giving(book, r, part, 1, "Say more.") for r in book.records for part in written])
+    book.tutor.save(
+        [giving(book, r, part, 1, "Say more.") for r in book.records for part in written]
+    )
     header = "Identifier,Full name,Grade,Maximum grade,Last modified (grade),Feedback comments\n"
     rows = (f"Participant {id},Student {id},,10,-,\n" for id in ids)
     Path("sheet.csv").write_text(header + "".join(rows))

@@ -1,6 +1,7 @@
 """Fill in the grade sheet that you downloaded from your LMS, ready to upload."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from harness.lms.columns import number
@@ -48,6 +49,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.disable()  # a class is many small objects, which all live until the end
     with locked_gradebook(args) as book:
         if why := book.out_of_date():
             raise UserError(f"Nothing was exported. {why}")
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
             with_export(course, book.manifest, book.records, args.lms, args.sheet, export)
         )
         update = book.publish(args.jobs)
-        upload = fill(course, book.manifest, book.results(), args.lms)
+        upload = fill(course, book.manifest, update.results, args.lms)
     lines = upload.notes(course.reports / "export", SHOWN)
     others = [notice for lms, notice in update.notices.items() if lms != args.lms]
     if news := [*say_changes(update.changes), *others]:

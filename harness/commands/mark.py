@@ -1,6 +1,7 @@
 """Record a tutor's marks, and bring the reports up to date."""
 
 import argparse
+import gc
 from pathlib import Path
 
 from harness.marking.tutor import Change, say
@@ -43,12 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_usage(args)
+    gc.disable()  # a class is many small objects, which all live until the end
     with locked_gradebook(args) as book:
         lines = _combine(book, args.combine) if args.combine else _give(book, args)
-        lines += book.publish(args.jobs).lines()
+        update = book.publish(args.jobs)
+    lines += update.lines()
     if why := book.out_of_date():
         lines.append(why)
-    waiting = sum(mark.mark is None for r in book.results() for mark in r.parts.values())
+    waiting = sum(mark.mark is None for r in update.results for mark in r.parts.values())
     for line in [*lines, f"Marks still waiting: {waiting}."]:
         print(plain(line))
     return 1 if args.combine and book.tutor.disagreements else 0

@@ -55,7 +55,11 @@ def _lines(result: Result, student: Student) -> list[str]:
     if student.maximum != result.out_of:
         lines.append(f"Scaled from {result.total:g}/{figure(result.out_of)}.")
     lines.append(f"Total: {grade(result, student)} out of {figure(student.maximum)}.")
-    return ["".join(c if c.isprintable() else " " for c in line).strip() for line in lines]
+    return [_printable(line).strip() for line in lines]
+
+
+def _printable(line: str) -> str:
+    return line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
 
 
 def _comment(old: str, lines: list[str], plain: bool) -> str:

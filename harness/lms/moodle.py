@@ -104,8 +104,9 @@ def page_name(student: Student, record: Record, from_moodle: bool) -> str | None
 
 
 def feedback_zip(pages: Iterable[tuple[str, bytes]]) -> bytes:
+    """Made again after every mark, so it is packed for speed."""
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, page in pages:
             archive.writestr(name, page)
     return data.getvalue()

@@ -19,12 +19,12 @@ from harness.marking.changes import Baseline
 from harness.model.errors import UserError
 from harness.model.marks import MarkChange, Result
 from harness.system.files import clear_drafts, file_state, write_whole
-from harness.system.workers import each
 from harness.workspace import exports, store
 from harness.workspace.course import Course
 from harness.workspace.store import Manifest
 
 PAGES_PER_JOB = 25  # fewer are quicker to render than to share out
+MARKER = Path(__file__).parents[1]
 OVERVIEW = ("results.json", "marks.csv", "index.html")
 PUBLISHED = f"{store.PRIVATE}/published.json"
 
@@ -44,6 +44,7 @@ class Published:
 
 @dataclass(frozen=True)
 class Update:
+    results: Sequence[Result]
     manifest: Manifest  # without any export that could not be made again
     changes: list[MarkChange]  # since the reports were last written, the most urgent first
     notices: dict[str, str]  # by LMS: what became of its export
@@ -101,7 +102,8 @@ def publish(
     for folder in ("", "students", "export", "records", store.PRIVATE):
         clear_drafts(reports / folder)
     files, results = _Files(reports, last.files), list(map(_without_earlier, results))
-    makers = _hash(_code_hash(Path(__file__).parents[1]), _code_hash(assignment.public), now.rubric)
+    code = _code_hash(MARKER), _code_hash(assignment.public)
+    makers = _hash(code, now.rubric, now.questions, assignment.name, assignment.title)
     sources = {result.record.id: _hash(makers, result) for result in results}
     _write_pages(course, results, sources, files, jobs)
     if not files.keep(OVERVIEW, source := _hash(sources, options, shown)):
@@ -143,7 +145,7 @@ def publish(
         )
     if (published := Published(manifest.key, now, exported, shown, files.notes)) != last:
         write_published(reports, published)
-    return Update(manifest, changes.by_urgency(moved), notices)
+    return Update(results, manifest, changes.by_urgency(moved), notices)
 
 
 def write_published(reports: Path, published: Published) -> None:
@@ -172,12 +174,30 @@ def _write_pages(
     stale = [
         r for r in results if not files.keep([store.page_name(r.record.id)], sources[r.record.id])
     ]
+    if stale:
+        _keep_compiled_templates(course.reports)
     jobs = min(jobs, len(stale) // PAGES_PER_JOB)
+    pages: Iterable[tuple[str, bytes]] = map(render, stale)
     if jobs > 1:
+        from harness.system.workers import each
+
         render(stale[0])  # so that the workers inherit compiled templates
-    for id, page in each(lambda: nullcontext(render), stale, jobs):
+        pages = each(lambda: nullcontext(render), stale, jobs)
+    for id, page in pages:
         with files.writing([store.page_name(id)], sources[id]):
             write_whole(course.reports / store.page_name(id), page)
+
+
+def _keep_compiled_templates(reports: Path) -> None:
+    """Compiling them would be a third of what `grade mark` costs."""
+    from jinja2 import FileSystemBytecodeCache
+
+    from harness.reports.pages import template
+
+    folder = reports.resolve() / store.PRIVATE / "templates"
+    folder.mkdir(exist_ok=True)
+    names = f"{_code_hash(MARKER)[:12]}-%s"  # another version may compile them differently
+    template("page.html").environment.bytecode_cache = FileSystemBytecodeCache(str(folder), names)
 
 
 def _write_export(course: Course, upload: Upload, source: str, files: _Files) -> bool:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from harness.intake.roster import find_hand_ins
 from harness.lms.upload import READERS
 from harness.marking.changes import Baseline, PartStanding, Standing
 from harness.model.errors import UserError
@@ -18,13 +17,13 @@ from harness.workspace import records_2, store
 from harness.workspace.course import Course
 from harness.workspace.publish import Published, write_published
 from harness.workspace.store import Manifest
-
-# What a damaged or missing file raises. Its part of the upgrade is then left out.
-DAMAGED = (OSError, ValueError, LookupError, TypeError, AttributeError)
+from harness.workspace.store_2 import DAMAGED
 
 
 def upgrade(course: Course, manifest: Manifest) -> Manifest:
     """All but the last step, which is to write the manifest that this returns."""
+    from harness.intake.roster import find_hand_ins  # slow to import, and seldom needed
+
     reports, marks_file = course.reports, course.config.marks_file
     label, digests = course.assignment.code_parts[0].label, {}
     for id in manifest.ids:

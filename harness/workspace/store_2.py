@@ -8,6 +8,9 @@ from pathlib import Path
 from harness.system.files import write_whole
 from harness.workspace import records_2, store
 
+# What a damaged or missing file raises. Its part of an upgrade is then left out.
+DAMAGED = (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError)
+
 
 def upgrade(reports: Path) -> None:
     """Leaves a folder of any other format alone. The caller holds the lock."""
@@ -16,8 +19,7 @@ def upgrade(reports: Path) -> None:
         return
     for id in manifest.ids:
         path = store.record_path(reports, id)
-        # A damaged or missing record is reported when the class is read.
-        with suppress(FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        with suppress(*DAMAGED):
             stored = json.loads(path.read_bytes())
             write_whole(path, json.dumps(stored | {"record": records_2.upgraded(stored["record"])}))
     store.write_manifest(reports, replace(manifest, format=store.FORMAT))

@@ -1,10 +1,14 @@
 """What becomes of marks and exports when the assignment, the config or a folder is changed."""
 
 import shutil
+from argparse import Namespace
 
 import pytest
 from conftest import run_grade
 from courses import Course, worksheet
+
+from harness.model.errors import UserError
+from harness.review.marks import Marks
 
 ASSIGNMENT = """
 import json
@@ -182,3 +186,18 @@ def test_a_mark_does_not_depend_on_an_earlier_config(marked, course, setting):
     course.write("config.yaml", CONFIG)
     course.run("class")
     assert course.results == marked.results
+
+
+def test_a_review_left_open_does_not_put_the_old_parts_back(course):
+    marks = Marks(Namespace(assignment=None, config=None, reports=course.home / "reports"))
+    edit(course, "week/assignment.py", ('"Why"', '"Reasons"'))
+    course.run("class")
+    with pytest.raises(UserError, match="run grade review again"):
+        marks.students()
+    assert anns_marks(course).keys() == {"a", "c"}
+
+
+def test_a_new_title_reaches_the_page_of_a_student_whose_marks_stay_the_same(course):
+    edit(course, "week/assignment.py", ('"Why"', '"Reasons"'))
+    course.run("class")
+    assert "Reasons" in course.read("reports/students/2.html")

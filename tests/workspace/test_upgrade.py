@@ -216,3 +216,13 @@ def test_marks_from_0_2_outlast_a_re_mark_and_then_belong_to_their_questions(tmp
     course.write("week/assignment.py", course.read("week/assignment.py").replace("Why", "Reasons"))
     assert "mark it again" in course.run("mark", "--clear", "bob", "b")
     assert course.marks("e") == {"bob": None}
+
+
+def test_file_names_that_were_swapped_after_0_2_marked_them_are_noticed(tmp_path):
+    course = copy_of_0_2("week", tmp_path)
+    one, other = "class/bob/double.py", "class/bob/sign.py"
+    texts = course.read(one), course.read(other)
+    course.write(one, texts[1])
+    course.write(other, texts[0])
+    assert "files have swapped names since" in course.run("class/bob")
+    assert tutors_marks(course).keys() == {("ann", "e")}
