@@ -7,10 +7,13 @@ import subprocess
 import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
+import every_task
 import fork_server
 import hypothesis
 import pytest
+from filelock import FileLock
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
@@ -22,6 +25,7 @@ needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="needs the kernel's s
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes or permissions")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
+pytest.register_assert_rewrite("courses", "written_answers")
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
 
@@ -90,6 +94,46 @@ def grade(tmp_path):
         return run_grade(*args, cwd=cwd, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    """Gives the folder that `build(folder)` fills. Whichever xdist worker asks first builds it."""
+    root = tmp_path_factory.getbasetemp()
+    root = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+
+    def folder_for(name, build):
+        folder, finished = root / name, root / f"{name}.finished"
+        with FileLock(root / f"{name}.lock"):
+            if not finished.exists():
+                folder.mkdir(exist_ok=True)
+                build(folder)
+                finished.touch()
+        return folder
+
+    return folder_for
+
+
+@pytest.fixture(scope="session")
+def week(built_once):
+    """The assignment with every kind of task, with its class marked. Change nothing in it."""
+
+    def build(home):
+        write_files(home / "week", every_task.WEEK)
+        (home / "config.yaml").write_text("seed: 1\nassignment: week\n")
+        mark_class(home, every_task.HAND_INS)
+
+    home = built_once("week", build)
+    return SimpleNamespace(home=home, results=results_in(home / "reports"))
+
+
+@pytest.fixture(scope="session")
+def week_kit(built_once, week):
+    def build(folder):
+        done = run_grade("kit", folder / "kit.zip", cwd=week.home)
+        assert done.returncode == 0, done.stderr
+
+    return built_once("week-kit", build) / "kit.zip"
 
 
 @pytest.fixture(scope="session")

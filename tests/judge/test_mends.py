@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from conftest import SAMPLES, mark_class, results_in, run_grade, sample, write_files
+from courses import Course
 
 MODEL = {
     "lists.py": """
@@ -166,7 +167,7 @@ def home(tmp_path_factory):
     file = home / "class/one/lists.py"  # as Notepad saves it
     text = "# größer\n" + file.read_text().rstrip()
     file.write_bytes(text.replace("    ", "\t").replace("\n", "\r\n").encode("utf-8-sig"))
-    (home / "config.yaml").write_text("moves: 1000\n")
+    Course(home).configure()
     done = run_grade("class", "--assignment", "week", "--jobs", 1, cwd=home)
     assert done.returncode == 0, done.stderr
     return home
@@ -257,6 +258,7 @@ def test_a_cake_picker_is_mended_in_its_own_file_or_a_helper(tmp_path):
         "helper": helped,
         "greedy": sample("untouched-greedy"),
     }
+    Course(tmp_path).configure()
     results = mark_class(tmp_path, hand_ins, "--jobs", 1)
     assert added(results["rows"]["mend"]) == [f"best = {rows}"]
     assert results["rows"]["parts"]["b"]["mark"] == 3

@@ -8,12 +8,14 @@ import zipfile
 
 import pytest
 from conftest import ROOT
+from courses import Course, TinyCourse
 
 MODEL = (ROOT / "reference" / "nim" / "nim_player.py").read_text()
 
 
 @pytest.fixture
 def own(tmp_path):
+    Course(tmp_path).configure()
     return shutil.copytree(ROOT / "reference" / "nim", tmp_path / "own")
 
 
@@ -28,16 +30,16 @@ def refusal(grade, own):
     return done.stderr
 
 
-def test_a_function_assignments_kit_shows_the_failing_call(grade, tmp_path):
-    assert grade("kit", "kit.zip", "--assignment", "fusc").returncode == 0
+def test_a_function_assignments_kit_shows_the_failing_call(tmp_path):
+    course = TinyCourse(tmp_path)
+    course.configure()
+    course.run("kit", "kit.zip")
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
-    model = (ROOT / "reference" / "fusc" / "fusc.py").read_text()
-    wrong = "right = fusc\ndef fusc(n): return 99 if n == 6 else right(n)"
-    (tmp_path / "fusc-kit" / "fusc.py").write_text(f"{model}\n{wrong}\n")
-    command = [sys.executable, "-IS", "fusc-kit/check.py", "--json"]
+    course.write("tiny-kit/double.py", "def double(n): return 99 if n == 6 else n + n\n")
+    command = [sys.executable, "-IS", "tiny-kit/check.py", "--json"]
     found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert found["verdict"] == "wrong-answer"
-    assert {"  Your code returned: 99", "  The right answer: 2"} <= set(found["explanation"])
+    assert {"  Your code returned: 99", "  The right answer: 12"} <= set(found["explanation"])
 
 
 def test_a_lecturers_kit_has_all_of_public(grade, own, tmp_path):

@@ -12,48 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 from conftest import ROOT, mark_class, run_grade, sample, write_files
-from test_tasks import MODEL, WEEK
+from every_task import MODEL, SLIPS
 
-from harness import Rules, Seat
-from harness.tasks.game.paste import from_seat
-
-SLIPS = {
-    "sorts.py": """
-        def merge_sort(items):
-            done = []
-            while items:
-                done.append(items.pop(items.index(min(items))))
-            return done
-
-        def has_repeat(items):
-            return len(set(items)) + 1 < len(items)
-
-        def place_of_most(items):
-            return items.index(max(items)) + items[7]
-
-        def halves(n):
-            for k in range(n):
-                yield "half" * (k + 1)
-    """,
-    "heap.py": """
-        class Heap:
-            def __init__(self):
-                self.items = []
-
-            def push(self, item):
-                self.items.append(item)
-
-            def pop(self):
-                return str(self.items.pop()) * 2
-    """,
-    "total.py": "print('The total is', sum(map(int, open(0).read().split()[1:])))\n",
-    "change.py": "def coins(amount):\n    return amount % 10 + 2 * (amount // 20)\n",
-    "noughts.py": MODEL["noughts.py"].replace("divmod(max(", "divmod(min("),
-}
-UNREADABLE = {
-    "sorts.py": "def merge_sort(items):\n    return sorted(items)\n",
-    "change.py": "def coins(amount)\n    return 0\n",
-}
 BUILT_IN = {
     "cake": {
         "greedy": sample("untouched-greedy"),
@@ -85,13 +45,6 @@ def marked(home, hand_ins, assignment, **options):
 
 
 @pytest.fixture(scope="module")
-def week(tmp_path_factory):
-    home = tmp_path_factory.mktemp("feedback")
-    write_files(home / "week", WEEK)
-    return marked(home, {"slips": SLIPS, "unreadable": UNREADABLE}, "week")
-
-
-@pytest.fixture(scope="module")
 def built_in(tmp_path_factory):
     classes = {}
     for name, hand_ins in BUILT_IN.items():
@@ -104,16 +57,21 @@ def section(course, id, label):
     return re.search(rf'(?s)<section id="findings-{label}".*?</section>', page)[0]
 
 
-def pasted(course, id, label, *beside):
-    """What the page's lines print, beside the student's code."""
-    lines = unescape(re.search('(?s)paste">(.*?)</pre>', section(course, id, label))[1])
-    folder = shutil.copytree(course.home / "class" / id, course.home / f"paste-{id}-{label}")
-    for file in beside:
-        shutil.copy(file, folder)
-    command = [sys.executable, "-c", PROMPT, lines]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 0, done.stderr
-    return (done.stdout + done.stderr).strip()
+@pytest.fixture
+def pasted(tmp_path):
+    """What a page's lines print, beside the student's code."""
+
+    def run(course, id, label, *beside):
+        lines = unescape(re.search('(?s)paste">(.*?)</pre>', section(course, id, label))[1])
+        folder = shutil.copytree(course.home / "class" / id, tmp_path / id)
+        for file in beside:
+            shutil.copy(file, folder)
+        command = [sys.executable, "-c", PROMPT, lines]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 0, done.stderr
+        return (done.stdout + done.stderr).strip()
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -128,43 +86,22 @@ def pasted(course, id, label, *beside):
         ("shown", r"(?s).*Coins.*test_.*1 failed.*"),
     ],
 )
-def test_the_lines_to_paste_show_the_fault(week, label, printed):
+def test_the_lines_to_paste_show_the_fault(week, pasted, label, printed):
     assert re.fullmatch(
         printed, pasted(week, "slips", label, week.home / "week/public/test_shown.py")
     )
     assert not re.search(r"(?i)\b(game|turn|move|opponent)s?\b", section(week, "slips", label))
 
 
-def test_a_game_with_no_lines_of_its_own_gets_them_from_its_seat(week):
+def test_a_game_with_no_lines_of_its_own_gets_them_from_its_seat(week, pasted):
     move = week.results["slips"]["parts"]["game"]["failure"]["moves"][-1]
     assert pasted(week, "slips", "game") == str(tuple(move))
-
-
-def test_a_seat_that_builds_an_object_gives_lines_unless_it_shares_live_data():
-    def lines(seat):
-        rules = Rules(int, lambda _, n: [1], lambda _, n, move: n - move, lambda *_: 0, seat)
-        return from_seat(rules, "bot", 5, [1, 1], True).split("\n")
-
-    def told(student, pile):
-        player = student.Bot(pile)
-        return Seat(lambda left: int(player.choose([left])), player.saw)
-
-    def shared(student, pile):
-        history = []
-        player = student.Bot(history)
-        return Seat(lambda left: player.choose(), history.append)
-
-    assert lines(told) == [
-        *("from bot import Bot", "player = Bot(5)", "player.choose([5])"),
-        *("player.saw(1)", "player.saw(1)", "print(player.choose([3]))"),
-    ]
-    assert lines(shared) == [""]
 
 
 @pytest.mark.parametrize(
     ("name", "id"), [(name, id) for name in ("cake", "nim") for id in BUILT_IN[name]]
 )
-def test_a_games_lines_print_the_move_that_was_made(built_in, name, id):
+def test_a_games_lines_print_the_move_that_was_made(built_in, pasted, name, id):
     result = built_in[name].results[id]
     printed = pasted(built_in[name], id, "b", ROOT / "reference/cake/public/starter/cake.py")
     if result["verdict"] == "suboptimal":
@@ -174,7 +111,7 @@ def test_a_games_lines_print_the_move_that_was_made(built_in, name, id):
         assert re.search(rf"<text[^>]*>[^<]*returned {printed}\b", section(built_in[name], id, "b"))
 
 
-def test_fuscs_lines_write_on_the_list_as_the_marker_does(built_in):
+def test_fuscs_lines_write_on_the_list_as_the_marker_does(built_in, pasted):
     assert "-1" in pasted(built_in["fusc"], "leaky", "b")
 
 
@@ -213,10 +150,9 @@ def test_a_crash_a_syntax_error_and_a_forbidden_name_are_marked_in_the_listing(w
     assert page.locator(".marked:target > b").count() == 1  # the caret
 
 
-def test_the_kit_names_a_mends_line_and_never_the_change(week):
-    assert run_grade("kit", "kit.zip", cwd=week.home).returncode == 0
-    shutil.unpack_archive(week.home / "kit.zip", week.home)
-    kit = week.home / "week-kit"
+def test_the_kit_names_a_mends_line_and_never_the_change(week, week_kit, tmp_path):
+    shutil.unpack_archive(week_kit, tmp_path)
+    kit = tmp_path / "week-kit"
     write_files(kit, {**MODEL, "sorts.py": SLIPS["sorts.py"]})
 
     def check(*options):
@@ -238,8 +174,8 @@ def test_the_kit_names_a_mends_line_and_never_the_change(week):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 def test_gradescope_marks_every_part_as_staff_do_and_keeps_hidden_tests_hidden(week, tmp_path):
-    assert run_grade("gradescope", "bundle.zip", cwd=week.home).returncode == 0
-    with zipfile.ZipFile(week.home / "bundle.zip") as bundle:
+    assert run_grade("gradescope", tmp_path / "bundle.zip", cwd=week.home).returncode == 0
+    with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         assert not any(b"left[i] <= right[j]" in bundle.read(name) for name in bundle.namelist())
         bundle.extractall(tmp_path / "source")
     shutil.copytree(week.home / "class/slips", tmp_path / "submission")

@@ -19,13 +19,9 @@ from urllib.parse import urlsplit
 
 import pytest
 from conftest import GRADE, ROOT, SAMPLES, results_in, run_grade, sample
+from courses import Course
 from PIL import Image
 from playwright.sync_api import expect
-from pypdf import PdfWriter
-
-from harness.review.documents import blocks, picture
-from harness.review.extract import LONGEST_SIDE, MOST_BLOCKS
-from harness.written.document import CannotRead
 
 expect.set_options(timeout=30_000)
 
@@ -117,6 +113,7 @@ def marked_class(tmp_path_factory):
         (home / "class" / id).mkdir(parents=True)
         for name, data in files.items():
             (home / "class" / id / name).write_bytes(data.encode() if type(data) is str else data)
+    Course(home).configure()
     assert run_grade("class", "--jobs", "1", cwd=home).returncode == 0
     return home
 
@@ -614,20 +611,6 @@ def test_pdf_pages_zoom_turn_and_leave_the_keys_alone(tab):
     tab.locator("#file img").first.click()
     press(tab, "f")
     assert given(tab, "d") == {"eve": (1, "")}
-
-
-def test_a_document_made_to_be_heavy_is_refused_or_drawn_small(tmp_path):
-    bomb = tmp_path / "bomb.png"
-    Image.new("1", (20_000, 20_000)).save(bomb)
-    with pytest.raises(CannotRead, match="too heavy"):
-        picture(bomb, 0)
-    writer = PdfWriter()
-    for _ in range(MOST_BLOCKS + 5):
-        writer.add_blank_page(14_000, 14_000)
-    writer.write(tmp_path / "long.pdf")
-    *pages, note = blocks(tmp_path / "long.pdf", pdf_text=False)
-    assert (len(pages), note.kind) == (MOST_BLOCKS, "note")
-    assert Image.open(io.BytesIO(picture(tmp_path / "long.pdf", 0))).width <= LONGEST_SIDE + 1
 
 
 # Hidden names

@@ -25,7 +25,6 @@ from harness.sandbox.process import clean_environment, make_setting
 from harness.sandbox.session import open_session
 from harness.sandbox.setting import Limits
 from harness.sandbox.spawned import spawning
-from harness.system import files
 
 CAKE = load_assignment(ROOT / "reference" / "cake")
 LIMITS = Limits(seconds=0.3)
@@ -242,22 +241,3 @@ sys.audit("open", "C:/Users/ada/notes.txt", "r", os.O_RDONLY)
 def test_the_kit_knows_a_windows_path_however_it_is_spelt():
     done = subprocess.run([sys.executable, "-c", WINDOWS_PATHS], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("read a file outside the hand-in\n", "")
-
-
-def test_a_file_that_is_open_on_windows_is_waited_for_and_then_named(monkeypatch, tmp_path):
-    path, refusals, really_replace = tmp_path / "marks.csv", [2], os.replace
-
-    def replace_unless_open(draft, target):
-        refusals[0] -= 1
-        if refusals[0] >= 0:
-            raise PermissionError(13, "Access is denied", str(draft))
-        really_replace(draft, target)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "platform", "win32")
-        patch.setattr(os, "replace", replace_unless_open)
-        files.write_whole(path, "first")
-        refusals[0] = 100
-        with pytest.raises(PermissionError, match=r"close it.*marks\.csv"):
-            files.write_whole(path, "second")
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["first"]

@@ -8,7 +8,8 @@ import sys
 import textwrap
 
 import pytest
-from conftest import GRADE, ROOT, mark_class, needs_linux, needs_sandbox, run_grade, sample
+from conftest import GRADE, ROOT, mark_class, needs_linux, needs_sandbox, sample
+from courses import DOUBLES, Course, TinyCourse
 
 pytestmark = needs_sandbox
 
@@ -17,9 +18,9 @@ GREEDY = sample("untouched-greedy")
 SECRET = "only-the-tutor-knows-this"
 
 
-def attempt(deed):
-    """A right picker that first tries `deed`, and fails only if that is refused."""
-    return f"import os, sys, socket, ctypes\n{textwrap.dedent(deed)}\n{RIGHT}"
+def attempt(deed, code=RIGHT):
+    """Right code that first tries `deed`, and fails only if that is refused."""
+    return f"import os, sys, socket, ctypes\n{textwrap.dedent(deed)}\n{code}"
 
 
 def through_libc(call):
@@ -30,6 +31,7 @@ def through_libc(call):
 @pytest.fixture(scope="module")
 def scene(tmp_path_factory):
     home = tmp_path_factory.mktemp("s")
+    Course(home).configure()
     private = home / "private.txt"
     private.write_text(SECRET)
     private.chmod(0o644)
@@ -140,9 +142,11 @@ def test_nothing_private_reaches_a_report(scene):
 
 
 def test_the_config_can_allow_a_package(tmp_path):
-    (tmp_path / "config.yaml").write_text("packages: [PyYAML, jinja2, Pillow]")
-    results = mark_class(tmp_path, {"s": attempt("import yaml, jinja2, numpy, PIL.Image")})
-    assert results["s"]["parts"]["b"]["mark"] == 6
+    course = TinyCourse(tmp_path)
+    course.configure("packages: [PyYAML, jinja2, Pillow]")
+    course.write("class/s/double.py", attempt("import yaml, jinja2, numpy, PIL.Image", DOUBLES))
+    course.run("class")
+    assert list(course.marks("b").values()) == [6]
 
 
 WITHOUT_LANDLOCK = """
@@ -163,9 +167,10 @@ os.execv(sys.argv[1], sys.argv[1:])
     ],
 )
 def test_marking_is_refused_where_confinement_fails(tmp_path, action, call, says):
-    (tmp_path / "cake_picker.py").write_text(RIGHT)
+    TinyCourse(tmp_path).configure()
+    (tmp_path / "double.py").write_text(DOUBLES)
     script = WITHOUT_LANDLOCK.format(action=action, call=call)
-    command = [sys.executable, "-c", script, GRADE, "cake_picker.py"]
+    command = [sys.executable, "-c", script, GRADE, "double.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 2
     assert all(words in done.stderr for words in (says, "WSL2", "--trusted"))
@@ -175,6 +180,8 @@ def test_marking_is_refused_where_confinement_fails(tmp_path, action, call, says
 
 def test_trusted_really_lifts_the_sandbox(tmp_path):
     """So the deeds above fail because they are refused, and not because they are miswritten."""
-    (tmp_path / "cake_picker.py").write_text(attempt(f"open({str(tmp_path / 'x')!r}, 'w').close()"))
-    assert "no sandbox" in run_grade("cake_picker.py", "--trusted", cwd=tmp_path).stdout
+    course = TinyCourse(tmp_path)
+    course.configure()
+    course.write("double.py", attempt(f"open({str(tmp_path / 'x')!r}, 'w').close()", DOUBLES))
+    assert "no sandbox" in course.run("double.py", "--trusted")
     assert (tmp_path / "x").exists()

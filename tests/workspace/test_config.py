@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 from conftest import ROOT, mark_class, sample
+from courses import Course
 
 from harness.model.folder import find_folder, load_assignment
 from harness.workspace.config import apply_rubric, read_config
@@ -62,7 +63,7 @@ def test_the_shipped_config_holds_the_defaults(tmp_path):
 
 def test_the_rubric_sets_the_marks(tmp_path):
     rubric = "{a: 5, b: {correct: 10, efficient: 5, causes: {greedy: 20%, syntax-error: 10%}}}"
-    (tmp_path / "config.yaml").write_text(f"rubric:\n  cake: {rubric}")
+    Course(tmp_path).configure(f"rubric:\n  cake: {rubric}")
     names = ("table-in-init", "untouched-greedy", "ends-swapped", "syntax-error")
     results = mark_class(tmp_path, {name: sample(name) for name in names})
     assert [results[name]["parts"]["b"]["mark"] for name in names] == [15, 2, 7.5, 1]

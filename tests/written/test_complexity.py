@@ -1,7 +1,7 @@
 """Reading a claimed running time. The answers here are model-written and model-labelled."""
 
 import pytest
-from test_written import EACH_MOVE, ONCE, SAMPLES, read
+from written_answers import EACH_MOVE, ONCE, SAMPLES, read
 
 from harness.model.records import Findings, Growth
 

@@ -4,49 +4,22 @@ import json
 import shutil
 import textwrap
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
+from conftest import fix_seed
+from written_answers import CAKE, EVERY, ONCE, PARTS, SAMPLES, STAFF, assert_all_read, hand_in, read
 
 from harness.model.assignment import WrittenPart
-from harness.model.records import Findings, Growth
-from harness.model.submission import Code, Submission
-from harness.written.answers import documents, read_answers
-from reference.cake.assignment import ASSIGNMENT
+from harness.written.answers import documents
 from reference.cake.example import exact_totals
 from reference.cake.public.layout import tidy
 from reference.cake.public.lists import find_lists
 
-CAKE = Path(__file__).parents[2] / "reference" / "cake"
-SAMPLES = Path(__file__).parents[1] / "samples" / "answers"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
-STAFF = replace(ASSIGNMENT, folder=CAKE)
-PARTS = STAFF.parts
-EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
-ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, 1.2, repeats=False))
-ROW = (7, 9, 6, 5, 6)
-EVERY = "Try every piece as the first one, solve the rest as before and keep the best."
-
-
-def hand_in(files):
-    files = {"answers.txt": files} if isinstance(files, str) else files
-    data = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
-    code = {name: source for name, source in data.items() if name.endswith(".py")}
-    return Submission("s1", "s1", data, {"cake_picker.py": Code(code)})
-
-
-def read(files, findings=EACH_MOVE, assignment=STAFF):
-    return read_answers(hand_in(files), assignment, {assignment.code_parts[0].label: findings})
 
 
 def folder(path):
     return {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
-
-
-def assert_all_read(answers):
-    assert (answers["a"].share, answers["a"].example) == (1, ROW), answers["a"]
-    assert answers["c"].share == 1, answers["c"]
-    assert " ".join(answers["d"].text.split()).strip("| ") == EVERY, answers["d"]
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -217,6 +190,7 @@ def test_the_real_command_settles_and_suggests_only_what_is_safe(grade, tmp_path
         (home := tmp_path / "class" / name).mkdir()
         (home / "cake_picker.py").write_text(code)
         (home / "answers.txt").write_text(f"(a) {a}\n(c) O(n^2)\n(d) {d}")
+    fix_seed(tmp_path)
     assert grade("class", "--jobs", "1", cwd=tmp_path).returncode == 0
     results = json.loads((tmp_path / "reports" / "results.json").read_text())["submissions"]
     parts = {row["id"]: row["parts"] for row in results}

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_written import PARTS, ROW, STAFF, read
+from written_answers import PARTS, ROW, STAFF, read
 
 from reference.cake.example import exact_totals
 from reference.cake.public import answers as kit
@@ -275,7 +275,7 @@ def guaranteed(row, tie=None):
     return left if row[0] > row[-1] or (row[0] == row[-1] and tie == "left") else right
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(max_examples=150)
 @given(st.lists(st.integers(1, 6), min_size=3, max_size=9).filter(lambda row: len(row) % 2))
 def test_totals_match_brute_force(whole):
     row = tuple(Fraction(piece, 10) for piece in whole)

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from courses import Course
 
 from harness.model.errors import UserError
 from harness.workspace.course import open_course
@@ -75,6 +76,7 @@ class Lecturer:
 def start(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.chdir(tmp_path)
+    Course(tmp_path).configure()
     parser = argparse.ArgumentParser()
     parser.set_defaults(
         assignment=None, config=None, reports=tmp_path / "reports", trusted=False, jobs=1

@@ -13,7 +13,6 @@ from reference.cake.public import rules
 from reference.cake.public.starter.cake import Cake
 from reference.cake.solver import solve
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 cakes = st.lists(st.integers(0, 12), min_size=1, max_size=10)
 
 
@@ -30,7 +29,7 @@ def greedy(row, last_on_tie):
     return taken + min(greedy(rest[1:], last_on_tie), greedy(rest[:-1], last_on_tie))
 
 
-@seeded
+@settings(max_examples=150)
 @given(cakes, st.booleans(), st.randoms(use_true_random=False))
 def test_every_move_is_a_best_move_and_the_rules_agree(pieces, starts, rng):
     cake, case = Cake(list(pieces)), tuple(pieces)

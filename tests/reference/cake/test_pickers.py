@@ -25,6 +25,7 @@ CAUSES = {
     "crash-on-last-piece": ("last-piece", 3),
     "wrapped-gap-slice": ("gap-wraps", 3),
     "longest-arcs-unsolved": ("first-move", 3),
+    "big-gap-shortcut": ("grabs-thick-end", 3),
     "table-off-by-one": (None, 3),
     "parity-trick": (None, None),  # where greedy misleads it does no better than guessing
     "syntax-error": ("syntax-error", None),
@@ -63,9 +64,7 @@ def test_verdicts_and_growth(marked):
 def test_marks(marked):
     for id, result in marked.items():
         mark = result["parts"]["b"]["mark"]
-        if id == "big-gap-shortcut":  # its faults are so few that some seeds show no sure cause
-            assert (result["diagnosis"], mark) in [("grabs-thick-end", 3), (None, 3)]
-        elif id in CAUSES:
+        if id in CAUSES:
             assert (result["diagnosis"], mark) == CAUSES[id]
         elif result["verdict"] == "optimal":
             assert (mark, result["diagnosis"]) == (6, None)

@@ -132,7 +132,7 @@ def test_angles_are_in_proportion_to_thickness():
         assert end - start == pytest.approx(piece / sum(pieces))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(cakes)
 def test_slices_fill_the_circle_and_each_can_be_clicked(pieces):
     angles = cake_io.slices(pieces)

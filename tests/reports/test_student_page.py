@@ -1,4 +1,4 @@
-"""The student's page, marks.csv and results.json."""
+"""The student's page: what it says, and how it behaves in a browser."""
 
 import csv
 import json
@@ -7,13 +7,13 @@ import subprocess
 import sys
 from dataclasses import replace
 from html import unescape
-from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
+from conftest import ROOT
+from made_up_results import CODE, COSTS, GAME, POOR, RIGHT, WAITS, publish, result
 
 from harness.model.faults import Fault
-from harness.model.marks import Mark, Penalty, Result
+from harness.model.marks import Mark, Penalty
 from harness.model.records import (
     Answer,
     Cause,
@@ -22,47 +22,15 @@ from harness.model.records import (
     Findings,
     Growth,
     Mend,
-    Record,
     Repaired,
 )
 from harness.model.values import encode
 from harness.reports.highlight import highlighted
-from harness.reports.overview import write_overview
 from harness.reports.student import student_page
-from harness.tasks.game.details import BestResponse, FailedGame
-from reference.cake.assignment import ASSIGNMENT as CAKE
-from reference.cake.public.picture import LOOKS, draw, draw_illegal
+from harness.tasks.game.details import FailedGame
 from reference.fusc.assignment import ASSIGNMENT as CALLS
 
-ROOT = Path(__file__).parents[2]
-CODE = (ROOT / "tests/samples/pickers/bottom-up/cake_picker.py").read_text()
-GAME = replace(CAKE, parts=CAKE.parts[:2])
-COSTS = tuple(Cost(n, 3 * n * n, n / 1000) for n in (9, 13, 19, 27, 39, 55, 77, 109))
-RIGHT = Findings(
-    "optimal", "Every move was a best move.", 4000, growth=Growth("polynomial", COSTS, 2)
-)
-POOR = Findings(
-    "suboptimal",
-    "It does not always play a best move.",
-    failure=Failure(
-        "Poor.",
-        encode((5, 5, 5, 7, 9, 6, 5, 6)),
-        vars(FailedGame((0, 1, 2, 3), False, (7,), 18, 19, endings=((4, 7, 5, 6), (3, 4, 5, 6)))),
-    ),
-    cause=Cause("greedy", "Still greedy", "It always took the thicker end.", "Look further."),
-    details={
-        "adversary": vars(
-            BestResponse(encode((5, 7, 9, 6, 5, 6)), (0, 1, 2, 3, 5, 4), False, 18, 19, 40)
-        )
-    },
-)
 HOSTILE = '<img src=x onerror="window.hit=1"></pre></script>{{7*7}}\'\x1b[2J\u202e\udc80'
-WAITS = Mark(None, 1.75, 2, "Your tutor will read it.")
-
-
-def result(id="s1", findings=RIGHT, a=WAITS, b=6.0, penalty=None, **fields):
-    record = replace(Record(id, id, "", {"b": findings}, {}, {"cake_picker.py": CODE}), **fields)
-    return Result(record, {"a": a, "b": Mark(b, b, 6, "As it played.")}, penalty)
 
 
 def hostile_result():
@@ -87,14 +55,6 @@ def hostile_result():
 def words(html):
     visible = re.sub(r"<(style|script|svg).*?</\1>", "", html, flags=re.DOTALL)
     return " ".join(unescape(re.sub(r"<[^>]*>", "", visible)).split())
-
-
-def publish(results, folder, options=""):
-    write_overview(results, GAME, folder, options)
-    (folder / "students").mkdir()
-    for each in results:
-        (folder / "students" / f"{each.record.id}.html").write_text(student_page(each, GAME))
-    return (folder / "index.html").as_uri()
 
 
 def test_a_poor_move_is_told_with_the_better_one_and_then_the_hint():
@@ -273,41 +233,6 @@ def test_the_students_page_needs_only_what_the_kit_carries():
     assert set(loaded.split()) == {"harness", "jinja2", "markupsafe"}
 
 
-def test_results_json_follows_the_contract_and_holds_no_timings(tmp_path):
-    slower = Growth("polynomial", tuple(replace(cost, seconds=9) for cost in COSTS), 2, 2.7)
-    texts = []
-    for right in (RIGHT, replace(RIGHT, growth=slower)):
-        write_overview([result("s1", POOR, b=0.0), result("s2", right)], GAME, tmp_path, "")
-        texts.append((tmp_path / "results.json").read_text())
-    assert texts[0] == texts[1]
-    data = json.loads(texts[0])
-    poor, right = data.pop("submissions")
-    assert data == {"format": 1, "assignment": "cake"}
-    assert (poor["diagnosis"], poor["growth"], poor["total"]) == ("greedy", None, None)
-    assert poor["failure"]["moves"] == [0, 1, 2, 3]
-    assert (right["growth"], right["moves_judged"], right["failure"]) == ("polynomial", 4000, None)
-    assert [repr(each["mark"]) for each in poor["parts"].values()] == ["None", "0"]
-
-
-def test_marks_csv_leaves_waiting_cells_empty_and_keeps_text_as_text(tmp_path):
-    names = ["=1+1", "+1", "-1", "@x", "\t=1", "\r=1", 'Zoë "李", O\'Neil']
-    results = [result(f"s{at}", name=name, b=0.0) for at, name in enumerate(names)]
-    write_overview([*results, result("done", a=Mark(1.5, None, 2, ""))], GAME, tmp_path, "")
-    assert (tmp_path / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbfid,")
-    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        *formulas, plain, done = csv.DictReader(file)
-    assert all(each["name"].startswith("'") for each in formulas)
-    assert [plain[key] for key in ("name", "a", "b", "total")] == [names[-1], "", "0", ""]
-    assert (done["total"], done["waiting"], plain["waiting"]) == ("7.5", "", "a")
-
-
-def test_marks_csv_names_the_marks_that_need_another_look(tmp_path):
-    stale = Mark(0, None, 2, "", by_tutor=True, flag="The hand-in has changed.")
-    write_overview([result("s1", a=stale), result("s2")], GAME, tmp_path, "")
-    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
-        assert [row["flagged"] for row in csv.DictReader(file)] == ["a", ""]
-
-
 def test_a_cause_does_not_repeat_the_summary_and_its_hint_shows_code_as_code():
     cause = Cause("asks", "It asks", POOR.summary, "Use `a < b`.")
     html = student_page(result(findings=replace(POOR, cause=cause)), GAME)
@@ -326,7 +251,7 @@ def test_a_real_run_gives_students_nothing_of_the_tutors_or_of_each_other(grade,
     for id, source in {"aroha": CODE, "bashir": CODE, "chen": nosy}.items():
         (tmp_path / "class" / id).mkdir(parents=True)
         (tmp_path / "class" / id / "cake_picker.py").write_text(source)
-    (tmp_path / "config.yaml").write_text("seed: 918273645\n")
+    (tmp_path / "config.yaml").write_text("seed: 918273645\nmoves: 1000\n")
     assert grade("class").returncode == 0
     html = (tmp_path / "reports/students/chen.html").read_text()
     assert "IndexError" in html and "What your code printed" in html
@@ -335,35 +260,12 @@ def test_a_real_run_gives_students_nothing_of_the_tutors_or_of_each_other(grade,
     assert "aroha and bashir 100% match" in words((tmp_path / "reports/index.html").read_text())
 
 
-@pytest.mark.parametrize("count", [2, 3, 6, 32, 100])
-@pytest.mark.parametrize("thickness", [0, 7, 250])
-def test_the_picture_labels_every_piece_and_marks_both_moves(count, thickness):
-    svg = draw((thickness,) * count, [], 0, [count - 1])
-    texts = [each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")]
-    assert texts == [*[str(thickness)] * count, *map(str, range(count)), "played", "better"]
-    assert len(svg) < 1_800 + 160 * count
-
-
-@pytest.mark.parametrize(
-    ("returned", "why"), [(0, "already taken"), (2, "not beside the gap"), (-1, "no such index")]
-)
-def test_the_picture_says_why_a_move_is_illegal(returned, why):
-    svg = draw_illegal((5, 6, 7, 8), [0], returned, [3])
-    assert f"returned {returned}: {why}" in [*ElementTree.fromstring(svg).itertext()]
-
-
 def test_a_returned_text_never_reaches_a_picture():
     failure = Failure(
         "", encode((5, 7)), vars(FailedGame((0,), best=(1,), returned="'<img src=x>'"))
     )
     html = student_page(result(findings=Findings("illegal-move", "", failure=failure)), GAME)
     assert "<img" not in html and "&lt;img src=x&gt;" in html and "<svg" in html
-
-
-def test_the_picture_shows_who_took_what():
-    groups = ElementTree.fromstring(draw((5, 6, 7, 8, 9), [0, 1, 4], None, [])).findall(".//{*}g")
-    by_ink = {group.get("fill"): [text.text for text in group] for group in groups}
-    assert (by_ink[LOOKS["first"][1]], by_ink[LOOKS["second"][1]]) == (["5", "9"], ["6"])
 
 
 def test_stepping_through_the_game_on_screen_and_on_paper(page, tmp_path):

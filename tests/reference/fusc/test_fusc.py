@@ -6,7 +6,7 @@ import re
 import pygame
 import pytest
 from conftest import ROOT, mark_class
-from hypothesis import given, settings, strategies
+from hypothesis import given, strategies
 
 from reference.fusc import fusc as model
 
@@ -127,7 +127,9 @@ def test_code_with_no_method_is_offered_nothing(results, id):
 
 def test_a_config_may_list_the_slips_that_are_left_to_mends(tmp_path):
     causes = "{base-case: 50%, starts-at-one: 50%, tiny-counts: 50%, wrong-length: 50%}"
-    (tmp_path / "config.yaml").write_text(f"rubric:\n  fusc:\n    b:\n      causes: {causes}")
+    (tmp_path / "config.yaml").write_text(
+        f"moves: 1000\nrubric:\n  fusc:\n    b:\n      causes: {causes}"
+    )
     marked = mark_class(tmp_path, {"ada": CACHED}, "--assignment", "fusc", entry="fusc.py")
     assert marked["ada"]["total"] == 6
 
@@ -139,7 +141,6 @@ def test_all_four_approaches_give_the_published_members(count):
     assert [model.cached(n) for n in range(count)] == due == model.kept(count)
 
 
-@settings(derandomize=True, database=None, deadline=None)
 @given(strategies.integers(1, 2**200))
 def test_large_members_obey_newmans_formula(n):
     before, this = model.fusc(n - 1), model.fusc(n)
