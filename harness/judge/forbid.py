@@ -1,11 +1,12 @@
 """Finds where a part's code uses a name, a method or a module that it may not, under any alias."""
 
 import ast
+import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from harness.source.functions import least_arguments
 from harness.source.imports import IMPORTERS, files_for
 from harness.source.names import Names
 from harness.source.nodes import Definition, Function, Import, find, name_of, names_in
-from harness.source.parsing import parse
+from harness.source.parsing import as_python, parse
 from harness.source.values import BUILT_IN_TYPES, UNKNOWN, Value, Values
 
 # These find a name from a string.
@@ -22,30 +23,46 @@ LOOKUPS = ("getattr", "eval", "exec", "methodcaller", "attrgetter", "__getattrib
 NAMESPACES = ("__builtins__", "__dict__", "vars", "globals", "modules")
 WORKED_OUT = "works out a name as it runs, which may be a forbidden one"
 
-_Found = Iterator[tuple[str, str]]  # what is surely used, or else a doubt
-
 
 @dataclass(frozen=True)
 class Use:
-    what: str  # as `forbid` lists it; empty where the source does not settle it
-    doubt: str  # if so, why; it completes a sentence that starts with the line
-    file: str
-    line: int
+    what: str = ""  # as `forbid` lists it; empty where the source does not settle it
+    doubt: str = ""  # if so, why; it completes a sentence that starts with the line
+    look_alike: str = ""  # the name in doubt, if it only resembles or wraps a forbidden one
+    file: str = ""
+    line: int = 0
 
 
-def uses(source: Source) -> list[Use]:
-    """Those that are certain come first, in the order of the code."""
+def uses(source: Source, excused: Collection[str] = ()) -> list[Use]:
+    """Those that are certain come first, in the order of the code. `excused` is from `excuses`."""
     if not source.part.forbid:
         return []
     search = _Search(source)
     found = [
-        Use(what, doubt, file, getattr(node, "lineno", 0))
+        replace(use, file=file, line=getattr(node, "lineno", 0))
         for file, statement in source.used
         for node in _without_hints(statement)
         if node in search.names.scopes
-        for what, doubt in search.at(node)
+        for use in search.at(node)
     ]
+    code = _code_digest(source)
+    found = [use for use in found if use.what or _digest(use, code) not in excused]
     return sorted(found, key=lambda u: (not u.what, u.file != source.part.task.file, u.line))
+
+
+def excuses(model: Source) -> list[str]:
+    """The doubts that the model answer raises, as digests, so that they can go in the kit."""
+    return sorted({_digest(use, _code_digest(model)) for use in uses(model) if not use.what})
+
+
+def _digest(use: Use, code: str) -> str:
+    """A look-alike is the same doubt in any code. Any other doubt is about this very code."""
+    return hashlib.sha256(use.look_alike.encode()).hexdigest() if use.look_alike else code
+
+
+def _code_digest(source: Source) -> str:
+    files = (as_python(source.code.files[file]) for file in sorted(source.modules))
+    return hashlib.sha256(b"\0".join(files)).hexdigest()
 
 
 class _Search:
@@ -55,7 +72,7 @@ class _Search:
         task = source.part.task
         self.values = Values(self.names, source.syntax, [*task.defines, *task.methods])
 
-    def at(self, node: ast.AST) -> _Found:
+    def at(self, node: ast.AST) -> Iterator[Use]:
         match node:
             case ast.Name(ctx=ast.Load()) | ast.alias("*"):
                 yield from self._from_outside(self.names.meanings(node))
@@ -70,17 +87,17 @@ class _Search:
             case ast.Subscript(holder, text) if _last_name(holder) in NAMESPACES:
                 yield from self._named_by(text)
 
-    def _from_outside(self, meanings: set[Value]) -> _Found:
+    def _from_outside(self, meanings: set[Value]) -> Iterator[Use]:
         """Built-ins, and what libraries offer."""
         for name in sorted(each for each in meanings if isinstance(each, str)):
             if self.names.is_own(name):
                 continue
-            yield from ((what, "") for what in self.forbid if _is(what, name))
+            yield from (Use(what) for what in self.forbid if _is(what, name))
             if "." in name:
                 yield from self._variant(name.rpartition(".")[2])
                 yield from self._built_on(name)
 
-    def _attribute(self, owner: ast.expr, name: str, call: ast.Call | None) -> _Found:
+    def _attribute(self, owner: ast.expr, name: str, call: ast.Call | None) -> Iterator[Use]:
         is_defined = any(self.values.setters_in(kind, name) for kind in self.values.classes)
         if call and not is_defined and not self.names.meanings(call.func):
             yield from () if self.values.stores[name] else self._variant(name)
@@ -92,9 +109,10 @@ class _Search:
         if f".{name}" in self.forbid:
             verdicts = {self._is_own(value, name, call) for value in values}
             if verdicts == {False}:
-                yield f".{name}", ""
+                yield Use(f".{name}")
             elif verdicts != {True}:
-                yield "", f"uses .{name}, which may be the student's own or the forbidden one"
+                doubt = f"uses .{name}, which may be the student's own or the forbidden one"
+                yield Use(doubt=doubt)
 
     def _is_own(self, owner: Value, name: str, call: ast.Call | None) -> bool | None:
         """Whether `owner.name` is something that the student wrote. None if that is not known."""
@@ -121,43 +139,42 @@ class _Search:
             return False
         return True if _no_built_in_takes(name, call) else None
 
-    def _variant(self, name: str) -> _Found:
+    def _variant(self, name: str) -> Iterator[Use]:
         """Such as argsort for .sort, or rindex for .index."""
         for what in self.forbid:
             is_longer = what.startswith(".") and name.endswith(what[1:]) and name != what[1:]
-            if is_longer and name not in self._course_words:
-                yield "", f"uses {name}, which may be a form of {what}"
+            if is_longer and name not in self._starter_words:
+                yield Use(doubt=f"uses {name}, which may be a form of {what}", look_alike=name)
 
-    def _built_on(self, name: str) -> _Found:
+    def _built_on(self, name: str) -> Iterator[Use]:
         """Such as queue.PriorityQueue for heapq."""
         modules = [w for w in self.forbid if w.partition(".")[0] in sys.stdlib_module_names]
         for member, used in _library_uses(name) if modules else ():
             for what in modules if member.startswith("_") or member in self._mentioned else ():
-                if _is(what, used) and name.rpartition(".")[2] not in self._course_words:
-                    yield "", f"uses {name}, which is built on {what}"
+                if _is(what, used) and name.rpartition(".")[2] not in self._starter_words:
+                    yield Use(doubt=f"uses {name}, which is built on {what}", look_alike=name)
 
     @cached_property
-    def _course_words(self) -> set[str]:
-        """What the starter or the model answer uses is allowed, whatever it is like."""
-        assignment = self.source.assignment
-        paths = [*assignment.folder.glob("*.py"), *assignment.starter.rglob("*.py")]
-        trees = [parse(path.read_bytes()) for path in paths]
+    def _starter_words(self) -> set[str]:
+        """What the starter uses is allowed, whatever it is like."""
+        starter = self.source.assignment.starter_files
+        trees = [parse(starter[name]) for name in starter if name.endswith(".py")]
         return names_in(*trees) | {node.name for node in find(ast.FunctionDef, *trees)}
 
     @cached_property
     def _mentioned(self) -> set[str]:
         return names_in(*self.source.syntax)
 
-    def _named_by(self, text: ast.expr) -> _Found:
+    def _named_by(self, text: ast.expr) -> Iterator[Use]:
         if not isinstance(text, ast.Constant):
-            yield "", WORKED_OUT
+            yield Use(doubt=WORKED_OUT)
             return
         words = set(re.findall(r"\w+", str(text.value)))
-        yield from ((what, "") for what in self.forbid if what.rpartition(".")[2] in words)
+        yield from (Use(what) for what in self.forbid if what.rpartition(".")[2] in words)
         every = (node for module in self.source.modules.values() for node in module.body)
         unsearched = set(every) - set(self.source.syntax)
         if any(isinstance(node, Definition) and node.name in words for node in unsearched):
-            yield "", WORKED_OUT
+            yield Use(doubt=WORKED_OUT)
 
 
 def _is(what: str, name: str) -> bool:

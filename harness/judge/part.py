@@ -39,7 +39,7 @@ def judge_part(
     source: Source, suite: Suite, launcher: Launcher, precautions: Precautions = NO_PRECAUTIONS
 ) -> Judgement:
     source = source.under(suite.files)
-    uses = forbid.uses(source)
+    uses = forbid.uses(source, suite.excused)
     if uses and uses[0].what:
         return Judgement(_forbidden(source, uses[0]))
     label, files = source.part.label, source.code.files

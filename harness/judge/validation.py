@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from harness.judge.forbid import excuses
 from harness.judge.part import judge_part
 from harness.judge.shifts import shift_doubt
 from harness.judge.source import Source
@@ -46,6 +47,7 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
                 {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
             )
             answer, suite = Source(assignment, part, Code(model)), part.task.set_suite(context)
+            suite = replace(suite, excused=excuses(answer.under(suite.files)))
             if suite.timed and shift_doubt(answer):
                 suite = replace(suite, model_shifts=True)
             suites[part.label] = suite

@@ -9,7 +9,6 @@ from pathlib import Path
 from harness.judge.submission import Judge
 from harness.judge.validation import model_files
 from harness.kit.handout import TEXT, Handout
-from harness.kit.packed import ASSIGNMENT
 from harness.model.errors import UserError
 from harness.source.imports import packages_imported
 from harness.source.parsing import ANY_SIZE, parse
@@ -51,10 +50,8 @@ def verify(course: Course, kit: Mapping[str, bytes]) -> None:
     # Installed packages are hidden, as a student has none, unless the model needs some.
     trees = (parse(data, ANY_SIZE) for file, data in model.items() if file.endswith(".py"))
     used = {name for tree in trees for name in packages_imported(tree)}
-    # `forbid` lets a look-alike such as insort pass only where it can see that the model uses it.
-    seen = {f".kit/library/{ASSIGNMENT}/{name}": data for name, data in model.items()}
     with scratch_folder() as folder:
-        for name, data in {**kit, **model, **seen}.items():
+        for name, data in {**kit, **model}.items():
             write_whole(folder / "kit" / name, data)
         if faults := _faults(folder / "kit", bare=not used & set(course.config.limits.packages)):
             raise UserError(

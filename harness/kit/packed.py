@@ -45,8 +45,8 @@ def without_staff(judge: Judge, keep_hidden: bool = False) -> Judge:
         return replace(part, judge=part.judge if is_public(part.judge) else part.kit_judge)
 
     suites = {
-        label: Suite(0, (), suite.cap) if suite.hidden and not keep_hidden else suite
-        for label, suite in judge.suites.items()
+        label: Suite(0, (), s.cap, excused=s.excused) if s.hidden and not keep_hidden else s
+        for label, s in judge.suites.items()
     }
     assignment = replace(judge.assignment, parts=tuple(map(public, judge.assignment.parts)))
     return Judge(assignment, {label: replace(s, packed=True) for label, s in suites.items()})
@@ -79,6 +79,7 @@ def _sections(task: Task, suite: Suite) -> dict[str, Json]:
         "size": suite.size,
         "cap": suite.cap,
         "hidden": suite.hidden,
+        "excused": list(suite.excused),
         "variants_wait": suite.variants_wait,
         "in_order": suite.in_order,
         "batch_steps": suite.batch_steps,
@@ -135,6 +136,7 @@ def _suite(task: Task, read: Callable[[str], Json]) -> Suite:
         abilities=named(main["abilities"]),
         files=decode(main["files"]),
         hidden=main["hidden"],
+        excused=main["excused"],
         variants_wait=main["variants_wait"],
         in_order=main["in_order"],
         batch_steps=main["batch_steps"],

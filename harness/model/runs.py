@@ -69,6 +69,7 @@ class Suite:
     variants_wait: bool = False  # a fault in one makes the mark wait, and is not just advice
     in_order: bool = False  # a case may rely on those before it, so none is replayed alone
     batch_steps: int = 0  # the cost of starting a batch of cases, in steps
+    excused: Sequence[str] = ()  # digests of the doubts that `forbid` has about the model answer
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases

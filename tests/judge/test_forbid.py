@@ -1,5 +1,7 @@
 """`forbid` finds a use under any alias, and lets innocent code be."""
 
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -211,10 +213,19 @@ def test_other_library_code_and_the_students_own_names_raise_no_doubt(code):
 
 
 INSORT = "import bisect\ndef f(x):\n y = x[:1]\n bisect.insort(y, x[1])\n return y"
-
-
+SORTER = "class Own:\n def __init__(s, x): s.x = x\n def sort(s): return [min(s.x), max(s.x)]\n"
+# It uses a look-alike, and the source does not show that its .sort is its own.
+MODEL = SORTER + INSORT.replace("return y", "return next(iter([Own(y)])).sort()")
+HAND_INS = {
+    "the-model": MODEL,
+    "as-the-model": INSORT,
+    "another-look-alike": "def f(x): return x.argsort() if 0 else [min(x), max(x)]",
+    "own": SORTER + "def f(x): return Own(x).sort()",
+    "lists": SORTER + "def f(x):\n y = list(Own(x).x)\n y.sort()\n return y",
+    "unknown": SORTER + "def f(x): return next(iter([Own(x)])).sort()",
+}
 WEEK = {
-    "week/a.py": INSORT,
+    "week/a.py": MODEL,
     "week/public/assignment.md": "Sort two numbers.",
     "week/assignment.py": """
         from harness import Assignment, Calls, CodePart
@@ -224,29 +235,32 @@ WEEK = {
 }
 
 
-def test_a_model_that_uses_a_look_alike_has_a_kit_and_stays_out_of_it(tmp_path, grade):
-    write_files(tmp_path, WEEK)
-    done = grade("kit", "kit.zip", "--assignment", "week")
-    assert done.returncode == 0, done.stderr
-    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
-        assert not any(b"bisect.insort(y" in kit.read(name) for name in kit.namelist())
-
-
 def test_marks(tmp_path):
-    own = "class Own:\n def __init__(s, x): s.x = x\n def sort(s): return [min(s.x), max(s.x)]\n"
     write_files(tmp_path, WEEK)
-    hand_ins = {
-        "as-the-model": INSORT,
-        "own": own + "def f(x): return Own(x).sort()",
-        "lists": own + "def f(x):\n y = list(Own(x).x)\n y.sort()\n return y",
-        "unknown": own + "def f(x): return next(iter([Own(x)])).sort()",
-    }
-    rows = mark_class(tmp_path, hand_ins, "--assignment", "week", "--jobs", 1, entry="a.py")
+    rows = mark_class(tmp_path, HAND_INS, "--assignment", "week", "--jobs", 1, entry="a.py")
     marks = {id: row["parts"]["a"] for id, row in rows.items()}
     assert {id: (part["mark"], part["suggested"]) for id, part in marks.items()} == {
+        "the-model": (4, 4),
         "as-the-model": (4, 4),
+        "another-look-alike": (None, None),
         "own": (4, 4),
         "lists": (None, 0),
         "unknown": (None, None),
     }
     assert "may be the student's own" in str(rows["unknown"])
+
+
+def test_the_kit_excuses_the_same_code_without_holding_the_model(tmp_path, grade):
+    write_files(tmp_path, WEEK)
+    done = grade("kit", "kit.zip", "--assignment", "week")
+    assert done.returncode == 0, done.stderr
+    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
+        assert not any(b"bisect.insort(y" in kit.read(name) for name in kit.namelist())
+        kit.extractall(tmp_path / "kit")
+    (check,) = (tmp_path / "kit").glob("*/check.py")
+    with zipfile.ZipFile(check.parent / ".kit/library/suites.zip") as suites:
+        assert not any(b"insort" in suites.read(name) for name in suites.namelist())
+    for id, status in {"as-the-model": 0, "another-look-alike": 1, "unknown": 1}.items():
+        check.with_name("a.py").write_text(HAND_INS[id])
+        done = subprocess.run([sys.executable, check], cwd=check.parent, capture_output=True)
+        assert done.returncode == status, done.stdout
