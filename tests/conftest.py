@@ -1,6 +1,7 @@
 import compileall
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -146,9 +147,14 @@ def browser():
         pytest.skip("the page tests need Chromium on PATH")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
-        chromium = playwright.chromium.launch(executable_path=path, args=quiet)
-        yield chromium
-        chromium.close()
+        # Chromium draws its address bar's menus as pages, unseen, at a second for each window.
+        # It heeds only one list of features to disable, so ours is added to Playwright's.
+        with playwright.chromium.launch(executable_path=path, args=quiet) as first:
+            command = first.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        disabled = re.search(r"--disable-features=[\w,]+", command)[0]
+        quiet.append(f"{disabled},WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+        with playwright.chromium.launch(executable_path=path, args=quiet) as chromium:
+            yield chromium
 
 
 @pytest.fixture

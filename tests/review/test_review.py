@@ -43,6 +43,11 @@ ASSIGNMENT = Assignment("week", "Lists", [
     CodePart("b", "Last", Calls("last.py", "last", lists), correct=2),
 ])
 """
+# The page pauses after each letter and each mark. Tests of those pauses use Playwright's clock.
+QUICK_TIMERS = """{
+    const usual = setTimeout;
+    setTimeout = (action, delay) => usual(action, delay / 20);
+}"""
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 OFFICE = "urn:oasis:names:tc:opendocument:xmlns"
 
@@ -142,6 +147,7 @@ def review(home):
 @pytest.fixture
 def open_tab(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context.add_init_script(QUICK_TIMERS)
     errors = []
     context.on("weberror", lambda error: errors.append(error.error))
 
@@ -457,6 +463,7 @@ def finished(server, home):
 
 def test_a_class_is_marked_with_the_keys_alone(review, page, home):
     server = review()
+    page.add_init_script(QUICK_TIMERS)
     page.goto(server.url)
     who(page).to_be_visible()
     while page.inner_text("#waiting") != "Nothing waits":
