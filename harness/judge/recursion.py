@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness.source.nodes import find, name_of, names_in, reachable
+from harness.source.nodes import called, find, name_of, names_in, reachable
 
 Function = ast.FunctionDef | ast.Lambda
 
@@ -49,7 +49,7 @@ class Recursion:
     def cycles(self) -> set[frozenset[str]]:
         """Each group of functions that call one another, or one that calls itself."""
         calls = {
-            name: {called for each in same for called in _called(each)} & self.functions.keys()
+            name: {callee for each in same for callee in _called(each)} & self.functions.keys()
             for name, same in self.functions.items()
         }
         reach = {name: reachable(calls[name], calls) for name in calls}
@@ -66,16 +66,18 @@ class Recursion:
             return True
         decorators = names_in(*(d for each in members for d in getattr(each, "decorator_list", ())))
         decorators -= {"staticmethod", "classmethod"}
-        if any(_writes(each) for name in decorators for each in self.functions.get(name, ())):
+        if self._writes_by_key(decorators):
             return True
-        helpers = {called for each in members for called in _called(each)} - cycle
-        writes = any(_writes(each) for name in helpers for each in self.functions.get(name, ()))
-        return None if decorators or writes else False
+        helpers = {name for each in members for name in _called(each)} - cycle
+        return None if decorators or self._writes_by_key(helpers) else False
+
+    def _writes_by_key(self, names: Collection[str]) -> bool:
+        return any(any(_keyed_writes(f)) for name in names for f in self.functions.get(name, ()))
 
 
 def repeats(used: Sequence[tuple[str, ast.stmt]]) -> bool:
     """Whether the code has a loop or a recursion."""
-    nodes = (node for _, statement in used for node in ast.walk(statement))
+    nodes = find(ast.AST, *(statement for _, statement in used))
     loops = any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
     return loops or bool(Recursion.among(used).cycles)
 
@@ -93,8 +95,7 @@ def _called(function: Function) -> Iterator[str]:
     """The names that it calls, or hands to a call such as map() or max(key=…)."""
     local = _variables(function) | {arg.arg for arg in function.args.args}
     for call in find(ast.Call, function):
-        owner = getattr(call.func, "value", None)
-        if not (isinstance(owner, ast.Call) and name_of(owner.func) == "super"):
+        if called(getattr(call.func, "value", None)) != "super":
             yield name_of(call.func)
         handed = [*call.args, *(keyword.value for keyword in call.keywords)]
         yield from (name_of(each) for each in handed if getattr(each, "id", "") not in local)
@@ -110,10 +111,6 @@ def _keyed_writes(function: Function) -> Iterator[tuple[ast.expr, ast.expr]]:
                         yield target, node.value
         elif isinstance(node, ast.Call) and name_of(node.func) in ("setdefault", "update"):
             yield from ((getattr(node.func, "value", node.func), last) for last in node.args[-1:])
-
-
-def _writes(function: Function) -> bool:
-    return any(_keyed_writes(function))
 
 
 def _stores(function: Function, cycle: frozenset[str]) -> bool:

@@ -25,9 +25,7 @@ class Names:
             name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             self._modules[name] = next(iter(scopes.values()))
             statements = (node for node in scopes if isinstance(node, Import))
-            self._imports |= {
-                a: full_name(each, a, path) for each in statements for a in each.names
-            }
+            self._imports |= {a: full_name(s, a, path) for s in statements for a in s.names}
         self.parent = {child: node for node in self.scopes for child in ast.iter_child_nodes(node)}
 
     def is_own(self, module: str) -> bool:
@@ -49,9 +47,8 @@ class Names:
         if setters or scope.outer:
             return {each for setter in setters for each in self._followed(setter, set())}
         starred = set(self._starred(scope, node.id, set()))
-        return (
-            starred if any(isinstance(each, ast.AST) for each in starred) else {node.id, *starred}
-        )
+        is_own = any(isinstance(each, ast.AST) for each in starred)
+        return starred if is_own else {node.id, *starred}
 
     def member(self, module: str, name: str) -> set[Meaning]:
         return set(self._member(module, name, set()))

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from harness.source.effects import Effects, effects
 from harness.source.main_guard import on_import
-from harness.source.nodes import Definition, Import, name_of, reachable
+from harness.source.nodes import Definition, Import, called, reachable
 
 MOST_STATEMENTS = 1_000  # a module or notebook with more at its top level is kept whole
 
@@ -70,9 +70,8 @@ def needs(
         changed = set(fact.changes)
         for function in fact.calls - used:
             for callee in [facts[each] for each in setters.get(function, ()) if each < at][-1:]:
-                changed |= callee.changes_later | (
-                    fact.passes if callee.changes_arguments else set()
-                )
+                changed |= callee.changes_later
+                changed |= fact.passes if callee.changes_arguments else set()
         for name in changed:
             changers.setdefault(name, []).append(at)
     follow([(name, len(nodes)) for name in used])
@@ -91,9 +90,8 @@ def _defines(node: ast.stmt) -> bool:
 
 
 def _is_setting(node: ast.stmt) -> bool:
-    match node:
-        case ast.Expr(ast.Call(function)):
-            return name_of(function) == "setrecursionlimit"
+    if isinstance(node, ast.Expr):
+        return called(node.value) == "setrecursionlimit"
     return isinstance(node, ast.ImportFrom) and node.module == "__future__"
 
 

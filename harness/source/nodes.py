@@ -8,6 +8,7 @@ from typing import TypeVar
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+Located = ast.expr | ast.stmt | ast.arg | ast.keyword
 Node = TypeVar("Node", bound=ast.AST)
 
 
@@ -19,6 +20,22 @@ def find(kind: type[Node], *trees: ast.AST | None) -> list[Node]:
 def name_of(node: ast.AST | None) -> str:
     """Such as "a" for `a`, and "c" for `a.b.c`. Empty for any other kind of node."""
     return str(getattr(node, "id", getattr(node, "attr", "")))
+
+
+def called(node: ast.AST | None) -> str:
+    """The last name before a call's brackets, or nothing if `node` is not a call."""
+    return name_of(node.func) if isinstance(node, ast.Call) else ""
+
+
+def whole_number(node: ast.AST | None) -> int | None:
+    sign = 1
+    while isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        sign, node = -sign, node.operand
+    return sign * node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
+
+
+def last_line(node: Located) -> int:
+    return node.end_lineno or node.lineno
 
 
 def root_name(node: ast.AST) -> str:

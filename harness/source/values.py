@@ -74,7 +74,7 @@ class Values:
     def _flow(self, node: ast.AST) -> Iterable[Value]:
         if isinstance(node, _Display | _Callable | ast.ClassDef):
             return [node]
-        if isinstance(getattr(node, "ctx", None), ast.Store):
+        if isinstance(node, ast.expr) and isinstance(getattr(node, "ctx", None), ast.Store):
             return self._assigned(node)
         match node:
             case ast.Constant(value):
@@ -97,7 +97,7 @@ class Values:
                 return self._of(*choices)
         return [UNKNOWN]
 
-    def _assigned(self, target: ast.AST) -> Iterable[Value]:
+    def _assigned(self, target: ast.expr) -> Iterable[Value]:
         match parent := self.names.parent[target]:
             case ast.Assign() | ast.NamedExpr() | ast.AnnAssign() if parent.value:
                 return self._of(parent.value)
@@ -106,9 +106,7 @@ class Values:
             case ast.Tuple(targets):  # as in `a, b = [], []`
                 sources = getattr(getattr(self.names.parent[parent], "value", None), "elts", ())
                 if len(sources) == len(targets):
-                    return self._of(
-                        *(s for t, s in zip(targets, sources, strict=True) if t is target)
-                    )
+                    return self._of(sources[targets.index(target)])
         return [UNKNOWN]
 
     def _items(self, holder: ast.expr) -> Iterator[Value]:

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from harness.judge.mends.names import siblings
-from harness.judge.mends.parsed import RARE, Edit, Parsed, whole_number
+from harness.judge.mends.parsed import RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
+from harness.source.nodes import find, whole_number
 
 MOST_BORROWED = 8  # of each kind, since every one is tried in many places
 LONGEST = 30  # characters; anything longer is no slip
@@ -29,12 +30,12 @@ def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
         if is_result and (is_plain or whole_number(node) is not None):
             others += values
         if is_result and whole_number(node) is not None:  # a base case that is one item
-            near = [each.id for each in ast.walk(parent or node) if isinstance(each, ast.Name)]
+            near = [each.id for each in find(ast.Name, parent)]
             indices = [name for name in near or scope.parameters if name in numbers]
             others += [
                 f"{items}[{index}]" for items in sorted(scope.sequences) for index in indices
             ]
-        if is_plain and text not in scope.sequences and getattr(parent, "func", None) is not node:
+        if is_plain and text not in scope.sequences:
             others += [f"{step}({text})" for step in steps]
             if isinstance(parent, ast.Subscript | ast.Call):
                 others += [f"{text} {sign} {name}" for name in numbers for sign in "+-"]
@@ -44,8 +45,7 @@ def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
 
 def _is_read(file: Parsed, node: ast.AST) -> bool:
     if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-        is_called = getattr(file.parent[node], "func", None) is node
-        return isinstance(node.ctx, ast.Load) and not is_called
+        return isinstance(node.ctx, ast.Load) and not file.is_called(node)
     return isinstance(node, ast.Call)
 
 

@@ -4,17 +4,9 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations
 
-from harness.judge.mends.parsed import (
-    COMMON,
-    LIKELY,
-    POSSIBLE,
-    RARE,
-    Edit,
-    Parsed,
-    called,
-    whole_number,
-)
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
+from harness.source.nodes import called, find, whole_number
 
 # What may have been meant instead of each operator: first the likely, then the possible.
 _OPERATORS: dict[type[ast.AST], tuple[tuple[str, ...], tuple[str, ...]]] = {
@@ -170,10 +162,8 @@ def _orders(file: Parsed, node: ast.expr) -> Iterator[Edit]:
 
 
 def _calls(file: Parsed, node: ast.expr) -> Iterator[Edit]:
-    parent = file.parent[node]
-    is_read = isinstance(getattr(node, "ctx", None), ast.Load)
-    if isinstance(node, ast.Attribute) and is_read and getattr(parent, "func", None) is not node:
-        oddness = COMMON if isinstance(parent, ast.Expr) else RARE
+    if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Load and not file.is_called(node):
+        oddness = COMMON if isinstance(file.parent[node], ast.Expr) else RARE
         yield file.replace(node, f"{file.of(node)}()", oddness)
     if not isinstance(node, ast.Call):
         return
@@ -330,8 +320,7 @@ def _conditions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     elif is_test and isinstance(node, ast.UnaryOp):
         yield file.replace(node, f"{file.of(node.operand)} is None", POSSIBLE)
     if isinstance(node, ast.Compare) and isinstance(parent, ast.If | ast.While):
-        indexed = (each.value for each in ast.walk(node) if isinstance(each, ast.Subscript))
-        for name in dict.fromkeys(file.of(each) for each in indexed):
+        for name in dict.fromkeys(file.of(each.value) for each in find(ast.Subscript, node)):
             if name in scope.sequences:
                 yield file.replace(node, f"{name} and {file.of(node)}", POSSIBLE)
                 yield file.replace(node, f"not {name} or {file.of(node)}", POSSIBLE)

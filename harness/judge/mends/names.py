@@ -8,17 +8,9 @@ import sys
 from collections.abc import Iterator
 from itertools import permutations
 
-from harness.judge.mends.parsed import (
-    COMMON,
-    LIKELY,
-    NEEDED,
-    POSSIBLE,
-    RARE,
-    Edit,
-    Parsed,
-    whole_number,
-)
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
+from harness.source.nodes import whole_number
 
 # Words that are taken for each other, alone or within a name such as `taken_min`. Neither of a
 # pair does more than the other, so no edit can hand the student's job to the library.
@@ -74,7 +66,7 @@ def _undefined(file: Parsed, scope: Scope, name: str) -> Iterator[Edit]:
     if file.starts_line(first):
         starts = [f"{name} = []", f"{name} = 0", f"{name} = {{}}"]
         for start in [f"import {name}"] if name in sys.stdlib_module_names else starts:
-            yield Edit((file.new_lines(first.lineno, file.indent(first), start),), LIKELY, line)
+            yield Edit((file.put_before(first, start),), LIKELY, line)
 
 
 def _names(file: Parsed, scope: Scope, node: ast.Name, undefined: bool) -> Iterator[Edit]:
@@ -103,22 +95,16 @@ def _names(file: Parsed, scope: Scope, node: ast.Name, undefined: bool) -> Itera
 
 def _attributes(file: Parsed, node: ast.Attribute) -> Iterator[Edit]:
     end, owner = file.end(node), file.of(node.value)
-
-    def is_called(each: ast.Attribute) -> bool:
-        return getattr(file.parent[each], "func", None) is each
-
     peers = [
         each.attr
         for each in file.nodes
         if isinstance(each, ast.Attribute)
         and file.of(each.value) == owner
-        and is_called(each) == is_called(node)
+        and file.is_called(each) == file.is_called(node)
     ]
-    if owner == "self" and is_called(node):
+    if owner == "self" and file.is_called(node):
         peers += re.findall(r"def (\w+)\(self\b", file.text)
-    misspelt = (
-        [] if node.attr in _METHODS else difflib.get_close_matches(node.attr, _METHODS, 1, 0.8)
-    )
+    misspelt = set(difflib.get_close_matches(node.attr, _METHODS, 1, 0.8)) - {node.attr}
     for oddness, others in ((COMMON, [*siblings(node.attr), *misspelt]), (POSSIBLE, peers)):
         for other in dict.fromkeys(others):
             yield file.edit(node, oddness, (end - len(node.attr), end, other))

@@ -4,6 +4,8 @@ import ast
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from harness.source.nodes import find
+
 
 def is_mostly_ours(
     starter: Sequence[ast.stmt], own: Sequence[ast.stmt], mended: Sequence[ast.stmt]
@@ -17,17 +19,12 @@ def is_from_starter(
     starter: Sequence[ast.stmt], own: Sequence[ast.stmt], lines: Collection[int]
 ) -> bool:
     """Whether a statement on one of these lines is the starter's, under whatever names."""
-    given = {_form(node) for node in _statements(starter)}
-    return any(_form(node) in given for node in _statements(own) if node.lineno in lines)
+    given = {_form(node) for node in find(ast.stmt, *starter)}
+    return any(_form(node) in given for node in find(ast.stmt, *own) if node.lineno in lines)
 
 
 def _parts(*nodes: ast.AST) -> list[type]:
-    every = (part for node in nodes for part in ast.walk(node))
-    return [type(part) for part in every if not isinstance(part, ast.expr_context)]
-
-
-def _statements(syntax: Sequence[ast.stmt]) -> list[ast.stmt]:
-    return [node for top in syntax for node in ast.walk(top) if isinstance(node, ast.stmt)]
+    return [type(part) for part in find(ast.AST, *nodes) if not isinstance(part, ast.expr_context)]
 
 
 def _form(node: ast.stmt) -> tuple[type, ...]:

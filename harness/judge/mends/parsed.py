@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Located = ast.expr | ast.stmt | ast.arg | ast.keyword
+from harness.source.nodes import Function, Located, is_remark, last_line
+
 Splice = tuple[int, int, str]  # the text between two offsets, and what replaces it
 
 # How odd an edit is: from a slip that everyone makes to a change that is rarely what was meant.
@@ -83,8 +83,13 @@ class Parsed:
     def end(self, node: Located) -> int:
         return self._offset(last_line(node), node.end_col_offset or 0)
 
-    def line_start(self, line: int) -> int:
-        return self._starts[line - 1]
+    def above(self, node: ast.stmt) -> int:
+        """Where the statement's first line starts."""
+        return self._starts[node.lineno - 1]
+
+    def below(self, node: ast.stmt) -> int:
+        """Where the line after the statement starts."""
+        return self._starts[last_line(node)]
 
     def of(self, node: Located) -> str:
         return self.text[self.start(node) : self.end(node)]
@@ -118,6 +123,9 @@ class Parsed:
     def statement(self, node: ast.AST) -> ast.stmt:
         return next(each for each in self.around(node) if isinstance(each, ast.stmt))
 
+    def is_called(self, node: ast.AST) -> bool:
+        return getattr(self.parent[node], "func", None) is node
+
     def edit(self, at: ast.AST, oddness: int, *splices: Splice) -> Edit:
         return Edit(splices, oddness, self.statement(at).lineno)
 
@@ -147,29 +155,9 @@ class Parsed:
             text = " " * (not gap[:first][-1:].isspace()) + text + " " * (gap[last:][:1] != " ")
         return self.edit(left, oddness, (start + first, start + last, text))
 
-    def new_lines(self, before: int, indent: str, *lines: str) -> Splice:
-        offset = self.line_start(before)
-        return offset, offset, "".join(f"{indent}{line}\n" for line in lines)
+    def put_before(self, node: ast.stmt, *lines: str) -> Splice:
+        text = "".join(f"{self.indent(node)}{line}\n" for line in lines)
+        return self.above(node), self.above(node), text
 
-
-def last_line(node: Located) -> int:
-    return node.end_lineno or node.lineno
-
-
-def is_remark(node: ast.AST) -> bool:
-    """A docstring, or `...`."""
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def called(node: ast.AST | None) -> str:
-    """The last name before a call's brackets, or nothing if `node` is not a call."""
-    if not isinstance(node, ast.Call):
-        return ""
-    return getattr(node.func, "attr", getattr(node.func, "id", ""))
-
-
-def whole_number(node: ast.AST | None) -> int | None:
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        number = whole_number(node.operand)
-        return None if number is None else -number
-    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
+    def put_after(self, node: ast.stmt, line: str) -> Splice:
+        return self.below(node), self.below(node), f"{self.indent(node)}{line}\n"

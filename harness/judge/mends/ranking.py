@@ -8,9 +8,10 @@ from itertools import islice
 from harness.judge.mends.borrowed import borrowed_edits
 from harness.judge.mends.expressions import expression_edits
 from harness.judge.mends.names import name_edits
-from harness.judge.mends.parsed import Edit, Function, Parsed, is_remark, last_line
+from harness.judge.mends.parsed import Edit, Parsed
 from harness.judge.mends.scope import scopes
 from harness.judge.mends.statements import statement_edits
+from harness.source.nodes import Function, is_remark, last_line
 from harness.source.parsing import parse
 
 MOST_LISTED = 20_000  # several times what the budget can try

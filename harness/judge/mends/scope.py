@@ -4,7 +4,9 @@ import ast
 import builtins
 from collections import defaultdict
 
-from harness.judge.mends.parsed import Function, Parsed, called
+from harness.judge.mends.parsed import Parsed
+from harness.source.nodes import Function, called
+from harness.source.scopes import name_set_by
 
 _TAKE_SEQUENCES = ("len", "enumerate", "list", "tuple", "sorted", "sum", "reversed", "zip")
 _LIST_METHODS = ("append", "extend", "remove", "insert", "pop", "index", "count")
@@ -28,10 +30,8 @@ class Scope:
                     self.assigned.setdefault(node.id, node.lineno)
             elif isinstance(node, ast.arg):
                 self.assigned.setdefault(node.arg, node.lineno)
-            elif isinstance(node, ast.alias):
-                defined.add((node.asname or node.name).partition(".")[0])
-            elif isinstance(node, ast.ClassDef | ast.ExceptHandler):
-                defined.add(node.name or "")
+            elif isinstance(node, ast.alias | ast.ClassDef | ast.ExceptHandler):
+                defined.add(name_set_by(node) or "")
         self.functions: list[Function] = [
             node
             for node in file.nodes
@@ -40,11 +40,7 @@ class Scope:
         defined |= {
             each.name for each in self.functions if not isinstance(file.parent[each], ast.ClassDef)
         }
-        self.known: set[str] = {
-            *defined,
-            *self.assigned,
-            *(outer.known if outer else dir(builtins)),
-        }
+        self.known: set[str] = defined.union(self.assigned, outer.known if outer else dir(builtins))
         inherited = outer.variables if outer and outer.function else []
         names = [name for name in self.assigned if name not in ("self", "cls", "_")]
         self.variables: list[str] = list(dict.fromkeys(names + inherited))

@@ -4,20 +4,9 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from harness.judge.mends.parsed import (
-    COMMON,
-    LIKELY,
-    POSSIBLE,
-    RARE,
-    Edit,
-    Function,
-    Parsed,
-    Splice,
-    called,
-    is_remark,
-    last_line,
-)
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed, Splice
 from harness.judge.mends.scope import Scope
+from harness.source.nodes import Definition, Function, Import, called, find, is_remark
 
 _Loop = ast.For | ast.While
 _Leaves = ast.Return | ast.Break | ast.Continue | ast.Raise
@@ -59,8 +48,8 @@ def _kinds(file: Parsed, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"return {file.of(shown)}", COMMON)
         case ast.Expr(value=value) if called(value) not in _RETURN_NONE:  # a result thrown away
             yield file.replace(node, f"return {file.of(node)}", COMMON)
-            for each in ast.walk(value):
-                if isinstance(each, ast.Name) and each is not getattr(value, "func", None):
+            for each in find(ast.Name, value):
+                if each is not getattr(value, "func", None):
                     yield file.replace(node, f"{each.id} = {file.of(node)}", LIKELY)
         case ast.Assign(targets=[target], value=value):
             if called(value) in _RETURN_NONE:
@@ -92,7 +81,7 @@ def _branches(file: Parsed, node: ast.stmt) -> Iterator[Edit]:
             yield _keyword(file, node, "if", "elif", POSSIBLE)
 
 
-def _results(file: Parsed, scope: Scope, function: Function) -> dict[str, int]:
+def _results(file: Parsed, scope: Scope) -> dict[str, int]:
     """What the function might give back, each with its oddness."""
     found = dict.fromkeys(("0", "1", "-1", "True", "False", "[]", '""', "None"), POSSIBLE)
     found |= dict.fromkeys(scope.variables, POSSIBLE)
@@ -112,9 +101,7 @@ def _returns(file: Parsed, scope: Scope, node: ast.Return) -> Iterator[Edit]:
         case ast.Call(func=ast.Attribute(value=changed)) if called(value) in _RETURN_NONE:
             both = f"{file.of(value)}\n{file.indent(node)}return {file.of(changed)}"
             yield file.replace(node, both, COMMON)
-    for result, oddness in (
-        _results(file, scope, scope.function) if scope.function else {}
-    ).items():
+    for result, oddness in _results(file, scope).items() if scope.function else ():
         yield file.replace(node, f"return {result}", max(oddness, POSSIBLE))
     if isinstance(value, ast.Constant) and isinstance(value.value, bool):
         for name in scope.variables:  # what was counted or found, and then not used
@@ -130,11 +117,11 @@ def _last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Ed
     last = function.body[-1]
     if isinstance(last, ast.Return) or function.name == "__init__":
         return
-    for result, oddness in _results(file, scope, function).items():
+    for result, oddness in _results(file, scope).items():
         if isinstance(last, ast.Pass):
             splice = (file.start(last), file.end(last), f"return {result}")
         else:
-            splice = file.new_lines(last_line(last) + 1, file.indent(last), f"return {result}")
+            splice = file.put_after(last, f"return {result}")
         yield file.edit(function, min(oddness, LIKELY), splice)
 
 
@@ -153,18 +140,13 @@ def _base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit
         tests += [f"{low} > {high}" for low, high in pairwise(scope.parameters)]
     for test in tests:
         for result in ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters):
-            lines = (f"if {test}:", f"{file.indent_step}return {result}")
-            splice = file.new_lines(first.lineno, file.indent(first), *lines)
+            splice = file.put_before(first, f"if {test}:", f"{file.indent_step}return {result}")
             yield file.edit(function, POSSIBLE if "len(" in test else RARE, splice)
 
 
 def _declarations(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
     """A forgotten `self`, `global` or `nonlocal`, or a default that is shared between calls."""
     first = next(each for each in function.body if not is_remark(each))
-
-    def at_top(*lines: str) -> Splice:
-        return file.new_lines(first.lineno, file.indent(first), *lines)
-
     arguments = function.args.args
     if isinstance(file.parent[function], ast.ClassDef) and "self" not in scope.assigned:
         start = file.text.index("(", file.start(function)) + 1
@@ -173,47 +155,40 @@ def _declarations(file: Parsed, scope: Scope, function: Function) -> Iterator[Ed
     for name, uses in scope.uses.items():
         is_set = any(isinstance(use.ctx, ast.Store) for use in uses)
         if is_set and name in scope.known and name not in scope.assigned:
-            yield file.edit(function, COMMON, at_top(f"{word} {name}"))
+            yield file.edit(function, COMMON, file.put_before(first, f"{word} {name}"))
     for argument, default in zip(arguments[::-1], function.args.defaults[::-1], strict=False):
         if isinstance(default, ast.List | ast.Dict | ast.Call):
             fresh = f"{file.indent_step}{argument.arg} = {file.of(default)}"
             none = (file.start(default), file.end(default), "None")
-            yield file.edit(function, COMMON, none, at_top(f"if {argument.arg} is None:", fresh))
+            test = file.put_before(first, f"if {argument.arg} is None:", fresh)
+            yield file.edit(function, COMMON, none, test)
 
 
 def _loops(file: Parsed, loop: _Loop) -> Iterator[Edit]:
     inner, last = loop.body[0], loop.body[-1]
     if isinstance(loop, ast.For) and isinstance(inner, ast.For):
-        splices = (
-            file.swap(loop.target, inner.target, LIKELY).splices
-            + file.swap(loop.iter, inner.iter, LIKELY).splices
-        )
-        yield file.edit(loop, LIKELY, *splices)
+        targets = file.swap(loop.target, inner.target, LIKELY)
+        sequences = file.swap(loop.iter, inner.iter, LIKELY)
+        yield file.edit(loop, LIKELY, *targets.splices, *sequences.splices)
     if isinstance(loop, ast.While):  # a counter that is never moved on
-        for name in ast.walk(loop.test):
-            for step in ("+= 1", "-= 1") if isinstance(name, ast.Name) else ():
-                line = f"{file.of(name)} {step}"  # type: ignore[arg-type]
-                splice = file.new_lines(last_line(last) + 1, file.indent(last), line)
-                yield file.edit(loop, POSSIBLE, splice)
+        for name in find(ast.Name, loop.test):
+            for step in ("+= 1", "-= 1"):
+                yield file.edit(loop, POSSIBLE, file.put_after(last, f"{file.of(name)} {step}"))
     for branch in loop.body:
         if isinstance(branch, ast.If) and not isinstance(end := branch.body[-1], _Leaves):
-            splice = file.new_lines(last_line(end) + 1, file.indent(end), "break")
-            yield file.edit(end, POSSIBLE, splice)
+            yield file.edit(end, POSSIBLE, file.put_after(end, "break"))
 
 
 def _moves(file: Parsed, owner: ast.AST, block: list[ast.stmt]) -> Iterator[Edit]:
     """A statement of `block` dropped, indented, unindented, or put before its neighbour."""
-    if not block:
-        return
-    is_else = block[0] in getattr(owner, "orelse", ())
     for index, node in enumerate(block):
-        if isinstance(node, Function | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass):
+        if isinstance(node, Definition | Import | ast.Pass):
             continue
         if len(block) > 1:
             yield file.edit(node, POSSIBLE, _lines(file, node, node, ""))
-        elif is_else:
-            start = file.line_start(last_line(owner.body[-1]) + 1)  # type: ignore[attr-defined]
-            yield file.edit(node, POSSIBLE, (start, file.line_start(last_line(node) + 1), ""))
+        elif node in getattr(owner, "orelse", ()):
+            start = file.below(owner.body[-1])  # type: ignore[attr-defined]
+            yield file.edit(node, POSSIBLE, (start, file.below(node), ""))
         if file.of(node).startswith("elif"):
             continue
         if index:
@@ -230,7 +205,7 @@ def _moves(file: Parsed, owner: ast.AST, block: list[ast.stmt]) -> Iterator[Edit
 def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int) -> Iterator[Edit]:
     node, last = block[index], block[-1]
     if index == 0 and len(block) > 1:  # set afresh on every turn of a loop
-        above = file.line_start(owner.lineno)
+        above = file.above(owner)
         moved = _indented(file, node, node, file.indent(owner))
         yield file.edit(owner, LIKELY, (above, above, moved), _lines(file, node, node, ""))
     removed = _lines(file, node, last, "")
@@ -238,12 +213,11 @@ def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int)
         if node not in getattr(owner, "orelse", ()) or file.of(node).startswith("elif"):
             return
         # All of an `else` goes, as when it gives up on the first turn of a search.
-        start = file.line_start(last_line(owner.body[-1]) + 1)  # type: ignore[attr-defined]
-        removed = (start, removed[1], "")
+        removed = (file.below(owner.body[-1]), file.below(last), "")  # type: ignore[attr-defined]
     for outer in file.around(owner):
-        if not isinstance(outer, ast.stmt) or isinstance(outer, Function | ast.ClassDef):
+        if not isinstance(outer, ast.stmt) or isinstance(outer, Definition):
             break
-        below = file.line_start(last_line(outer) + 1)
+        below = file.below(outer)
         moved = _indented(file, node, last, file.indent(outer))
         yield file.edit(outer, LIKELY, removed, (below, below, moved))
 
@@ -256,12 +230,12 @@ def _last_blocks(file: Parsed, node: ast.stmt) -> Iterator[list[ast.stmt]]:
 
 
 def _lines(file: Parsed, first: ast.stmt, last: ast.stmt, text: str) -> Splice:
-    return file.line_start(first.lineno), file.line_start(last_line(last) + 1), text
+    return file.above(first), file.below(last), text
 
 
 def _indented(file: Parsed, first: ast.stmt, last: ast.stmt, indent: str) -> str:
     old = file.indent(first)
-    lines = file.lines[first.lineno - 1 : last_line(last)]
+    lines = file.lines[first.lineno - 1 : last.end_lineno]
     return "".join(
         f"{indent}{line[len(old) :]}\n" if line.strip() and line.startswith(old) else f"{line}\n"
         for line in lines
