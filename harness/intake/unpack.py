@@ -16,7 +16,7 @@ from harness.intake.roster import receipts
 from harness.intake.roster.hand_in import Attempt, HandIn
 from harness.model.assignment import Assignment
 from harness.model.submission import Code, Submission
-from harness.source.imports import files_wanted, modules_run
+from harness.source.imports import files_wanted
 
 _MOST_LISTED = 5  # in one message, so that it stays readable
 
@@ -98,7 +98,7 @@ def _choose(
         doubt = f"The marker could not make sense of the files ({type(error).__name__})."
         return Choice(doubts=(doubt,))
     doubts = [*_not_read(found, choice, required), *choice.doubts, *changed]
-    wanted = _files_wanted(choice, required) if left_behind else set()
+    wanted = files_wanted(required.modules(choice.code)) if left_behind else set()
     imported = {names.leaf(path) for path in wanted} | {required.name}
     for name in left_behind:
         is_lacking = choice.code.get(name) in (None, required.starter.get(name))
@@ -132,7 +132,7 @@ def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choi
     choice = choices[required.name]
     waiting = [other.name for other in required.others]
     while choice.code and any(is_mentioned(names.stem(name), choice.code) for name in waiting):
-        wanted = _files_wanted(choice, required)
+        wanted = files_wanted(required.modules(choice.code))
         name = next((name for name in waiting if name in wanted), None)
         if name is None:
             break
@@ -143,10 +143,6 @@ def _with_imports(required: RequiredFile, choices: Mapping[str, Choice]) -> Choi
         origins |= {p: lines for p, lines in other.origins.items() if p in taken}
         choice = Choice(choice.code | taken, origins, choice.notes, choice.doubts + other.doubts)
     return choice
-
-
-def _files_wanted(choice: Choice, required: RequiredFile) -> set[str]:
-    return files_wanted(modules_run(choice.code, required.name, without=required.fixed))
 
 
 def _listed(paths: list[str]) -> str:

@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
 
 from harness.intake import limits, names
-from harness.intake.code.modules import read_modules
+from harness.intake.code.modules import pasted_modules, read_modules
 from harness.intake.code.notebook import Module
-from harness.intake.code.pasted import pasted_code
 from harness.intake.code.renames import renames
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.runnable import Runnable, runnable
 from harness.intake.code.stand_ins import stand_ins
 from harness.intake.code.starter import is_like_starter, is_starter_file
-from harness.source.imports import files_imported, modules_run
+from harness.source.imports import files_imported
 from harness.source.needs import needs
 from harness.source.nodes import Import, shape
 from harness.source.parsing import defined_in_text, parse
@@ -34,7 +32,7 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
     taken = [p for p, m in modules.items() if required.names_another(p) and not m.notebook]
     paths = _candidates({p: m for p, m in modules.items() if p not in taken}, required)
     misplaced = [path for path in taken if required.is_defined_by(modules[path].source)]
-    pasted = _pasted(files, required)
+    pasted = pasted_modules(files, required)
     notebooks = [p for p, m in modules.items() if m.notebook and p not in paths]
     unclaimed = not required.signs and len(modules) > len(paths) + len(taken)
     # Beside real code, these are only quotations, experiments and helpers.
@@ -109,18 +107,6 @@ def _candidates(modules: Mapping[str, Module], required: RequiredFile) -> list[s
     return sorted(sorted(found, reverse=True), key=found.__getitem__)
 
 
-def _pasted(files: Mapping[str, bytes], required: RequiredFile) -> dict[str, Module]:
-    texts = (
-        path
-        for path, data in files.items()
-        if not names.code_kind(names.leaf(path)) and data != required.starter.get(path)
-    )
-    found = (
-        (p, module) for p in texts if (module := pasted_code(names.leaf(p), files[p], required))
-    )
-    return dict(islice(found, limits.CANDIDATES))
-
-
 def _is_not_begun(source: bytes, required: RequiredFile) -> bool:
     return not source.strip() or is_like_starter(parse(source), required)
 
@@ -166,7 +152,7 @@ def _different(folders: Mapping[str, Runnable], required: RequiredFile) -> list[
     # A folder that is over the limit has no code, and is a rival to any other.
     paths = [path for path, folder in folders.items() if folder.code]
     too_large = [path for path in folders if path not in paths]
-    runs = {p: modules_run(folders[p].code, entry, without=required.fixed) for p in paths}
+    runs = {p: required.modules(folders[p].code) for p in paths}
     uses = {p: {folders[p].paths[name] for name in runs[p]} - {p} for p in paths}
     # What another candidate imports is its helper, unless it is the very file that was asked for.
     for path in reversed(list(paths)):

@@ -44,9 +44,8 @@ def _as_python(number: int, text: str, count: int) -> CodeCell:
         lines[first] = ""
         if magic in ("writefile", "file") and words:
             name = usable(leaf(words[-1].strip("'\"").replace("\\", "/")))
-            return CodeCell(
-                number, tuple(lines), [], count, name, bool({"-a", "--append"} & {*words})
-            )
+            appends = "-a" in words or "--append" in words
+            return CodeCell(number, tuple(lines), [], count, name, appends)
         if magic not in _PYTHON_INSIDE:
             return CodeCell(number, (), [])
     lines, body = without_magics(textwrap.dedent("\n".join(lines)).split("\n"))

@@ -7,7 +7,7 @@ from itertools import accumulate
 from harness.intake.code.required import RequiredFile
 from harness.model.task import Task
 from harness.source.effects import effects
-from harness.source.imports import files_imported, modules_run
+from harness.source.imports import files_imported
 from harness.source.main_guard import on_import
 from harness.source.needs import needs
 from harness.source.nodes import Definition, Import, bound_name, find, importing_only, root_name
@@ -21,7 +21,7 @@ def without_demos(
     code: Mapping[str, bytes], required: RequiredFile, task: Task
 ) -> tuple[list[str], dict[str, bytes]]:
     """What was changed, in words, and the code after it."""
-    modules = modules_run(code, required.name, without=required.fixed)
+    modules = required.modules(code)
     kept = _kept(modules, task)
     # The starter's other files are the game, whose import can start it or open a window.
     game = required.starter.keys() - {*required.fixed, *(each.file for each in required.every_task)}
@@ -112,9 +112,7 @@ def _edited(source: bytes, edits: Sequence[tuple[ast.stmt | ast.expr, str]]) -> 
         end = starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
         if start >= done:
             text += "\n" * source.count(b"\n", start, end)
-            pieces += [
-                source[done:start],
-                (f"({text})" if isinstance(node, ast.expr) else text).encode(),
-            ]
+            text = f"({text})" if isinstance(node, ast.expr) else text
+            pieces += [source[done:start], text.encode()]
             done = end
     return b"".join(pieces) + source[done:]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from harness.intake.code.cells import CodeCell, code_cells
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.starter import is_starters, methods_asked
 from harness.intake.names import stem
 from harness.source.needs import needs
 from harness.source.nodes import Definition, Import, assigned, importing_only
@@ -52,7 +51,7 @@ def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:
     defined = [(c, node) for c in cells for node in c.body or () if isinstance(node, Definition)]
     asked = [(cell, node) for cell, node in defined if node.name in required.defines]
     # The starter, pasted in for comparison, does not replace the student's own version.
-    unchanged = {node for _, node in asked if is_starters(node, required)}
+    unchanged = {node for _, node in asked if required.is_ours(node)}
     changed = [(cell, node) for cell, node in asked if node not in unchanged]
     last = {node.name: cell for cell, node in changed}
     ignored = {n for c, n in asked if n in unchanged and c.number > last.get(n.name, c).number}
@@ -96,7 +95,7 @@ def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:
 
 def _could_be_meant(node: Definition, required: RequiredFile) -> bool:
     is_class = isinstance(node, ast.ClassDef)
-    return any(bool(methods_asked(required, task)) == is_class for task in required.tasks)
+    return any(bool(required.methods_asked(task)) == is_class for task in required.tasks)
 
 
 def _imports(node: ast.stmt, required: RequiredFile) -> bool:

@@ -8,7 +8,6 @@ from itertools import product
 
 from harness.intake.code.required import RequiredFile
 from harness.intake.code.stand_ins import StandIn, stand_ins
-from harness.intake.code.starter import is_starters, starter_functions
 from harness.model.task import Task
 from harness.source.effects import effects
 from harness.source.functions import (
@@ -18,7 +17,6 @@ from harness.source.functions import (
     returns_something,
     takes_as,
 )
-from harness.source.imports import modules_run
 from harness.source.nodes import Function, find, name_of
 from harness.source.parsing import parse
 
@@ -47,7 +45,7 @@ class _Program:
 
 def renames(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> list[Reading]:
     """Each way to read the code, likeliest first."""
-    run = modules_run(code, required.name, without=required.fixed)
+    run = required.modules(code)
     if (entry := run[required.name]) is None:
         return []
     rest = [path for path in sorted(code) if path.endswith(".py") and path not in run]
@@ -79,7 +77,7 @@ def _with_lines(code: Mapping[str, bytes], entry: str, lines: list[str]) -> dict
 
 def _functions(program: _Program) -> Iterator[Reading]:
     entry = program.required.name
-    ours = starter_functions(program.required)
+    ours = program.required.our_functions
     taken = {name for task in program.required.every_task for name in task.defines}
     spare = {
         node.name: (path, node)
@@ -130,7 +128,7 @@ def _classes(program: _Program) -> Iterator[Reading]:
     classes = {node.name: node for node in homes}
     built = {each.name: each.script for each in program.stand_ins if each.proper == proper}
     present = proper in program.provided
-    is_starter = present and proper in classes and is_starters(classes[proper], required)
+    is_starter = present and proper in classes and required.is_ours(classes[proper])
     ranked = []
     for name in [name for name in classes if name not in taken][-_MOST_CLASSES:]:
         methods = methods_of(name, classes)
@@ -174,7 +172,7 @@ class _Swap:
 def _swaps(methods: Mapping[str, Function], program: _Program) -> list[_Swap | None]:
     """Ways for a class with these methods to answer with another in place of one that is called."""
     swaps: dict[tuple[str, str], _Swap] = {}
-    ours = starter_functions(program.required)
+    ours = program.required.our_functions
     for each in program.stand_ins:
         if each.call and each.name in methods and each.proper in program.task.methods:
             model = ours.get(each.proper) or methods.get(each.proper)

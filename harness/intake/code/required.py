@@ -1,14 +1,17 @@
 """What the assignment asks of each file that students hand in."""
 
+import ast
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.intake import names
 from harness.model.assignment import Assignment, files_in
 from harness.model.task import Task
-from harness.source.parsing import as_python, defined_in_text
+from harness.source.imports import modules_run
+from harness.source.nodes import Function, shape
+from harness.source.parsing import as_python, defined_in_text, parse
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,31 @@ class RequiredFile:
             for task in self.tasks
             if not self.defined_elsewhere.issuperset(task.defines)
         ]
+
+    @functools.cached_property
+    def ours(self) -> ast.Module:
+        """The starter's version of the file, which is empty if it has none."""
+        return parse(self.starter.get(self.name, b"")) or ast.Module([], [])
+
+    @functools.cached_property
+    def our_functions(self) -> Mapping[str, Function]:
+        """The functions and methods in that version, by name."""
+        return {node.name: node for node in ast.walk(self.ours) if isinstance(node, Function)}
+
+    def is_ours(self, node: ast.stmt) -> bool:
+        """Whether this class or function is the one in the starter, unchanged."""
+        return shape([node]) in (shape([ours]) for ours in self.ours.body)
+
+    def methods_asked(self, task: Task) -> Sequence[str]:
+        """The task's methods or, if it does not list them, those of the starter's class."""
+        classes = [node for node in self.ours.body if isinstance(node, ast.ClassDef)]
+        members = [each for node in classes if node.name in task.defines[:1] for each in node.body]
+        names = [member.name for member in members if isinstance(member, Function)]
+        return task.methods or [name for name in names if name[0] != "_"]
+
+    def modules(self, code: Mapping[str, bytes]) -> dict[str, ast.Module | None]:
+        """This file in `code`, and the student's own that it imports. None if not parsed."""
+        return modules_run(code, self.name, without=self.fixed)
 
     def is_defined_by(self, source: bytes) -> bool:
         defined = defined_in_text(source, self.defines)

@@ -8,10 +8,8 @@ from itertools import islice
 
 from harness.intake import names
 from harness.intake.code.required import RequiredFile
-from harness.intake.code.starter import methods_asked, starter_functions
 from harness.model.task import Task
 from harness.source.functions import likeness, methods_of, returns_something, takes_as
-from harness.source.imports import modules_run
 from harness.source.nodes import Definition, Function, find, name_of, names_in, reachable, shape
 from harness.source.parsing import parse
 
@@ -54,7 +52,7 @@ def stand_ins(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> 
     scripts = list(islice(_scripts(code, required, task), _MOST_SCRIPTS))
     if not scripts:
         return []
-    run = modules_run(code, required.name, without=required.fixed)
+    run = required.modules(code)
     work = _work(reversed([module for module in run.values() if module]), required, task)
     found: list[StandIn] = []
     for path in scripts:
@@ -100,7 +98,7 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
     functions = {node.name: node for node in body if isinstance(node, Function)}
     classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
     asked = {name for each in required.every_task for name in (*each.defines, *each.methods)}
-    methods = methods_asked(required, task)
+    methods = required.methods_asked(task)
     asked.update(methods)
     own, complete = functions, set()
     if methods:
@@ -118,7 +116,7 @@ def _work(modules: Iterable[ast.Module], required: RequiredFile, task: Task) -> 
             elif isinstance(member, ast.Assign):
                 for target in _mentions(*member.targets):
                     uses.setdefault(target, set()).update(_mentions(member.value))
-    taken = asked | starter_functions(required).keys()
+    taken = asked | required.our_functions.keys()
     return _Work(
         {name: own.get(name) for name in methods or task.defines if name not in classes},
         {name: node for name, node in own.items() if name not in taken and returns_something(node)},
@@ -143,7 +141,7 @@ def _in_script(
     is_test = not usual and any(name in calls for name in work.marked)
     is_test |= not usual and not work.is_class and any(name in calls for name in required.defines)
     for proper, theirs in work.marked.items():
-        ours = starter_functions(required).get(proper)
+        ours = required.our_functions.get(proper)
         is_dropped = proper in usual and proper not in calls
         is_undone = theirs is None or (ours is not None and shape([theirs]) == shape([ours]))
         is_only = len(work.marked) == len(required.defines) == 1

@@ -2,56 +2,27 @@
 
 import ast
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from harness.intake.code.required import RequiredFile
-from harness.model.task import Task
-from harness.source.imports import modules_run
 from harness.source.needs import needs
 from harness.source.nodes import Definition, Function, assigned, find, name_of, shape
 from harness.source.parsing import parse
 from harness.source.reach import is_untouched
 
 
-@functools.cache
-def _starter(source: bytes) -> ast.Module:
-    return parse(source) or ast.Module([], [])
-
-
-def _ours(required: RequiredFile) -> ast.Module:
-    """The starter's version of the file, which is empty if it has none."""
-    return _starter(required.starter.get(required.name, b""))
-
-
-def is_starters(node: ast.stmt, required: RequiredFile) -> bool:
-    """Whether this class or function is the one in the starter, unchanged."""
-    return shape([node]) in (shape([ours]) for ours in _ours(required).body)
-
-
-def starter_functions(required: RequiredFile) -> Mapping[str, Function]:
-    """The functions and methods in the starter's version of the file, by name."""
-    return {node.name: node for node in ast.walk(_ours(required)) if isinstance(node, Function)}
-
-
-def methods_asked(required: RequiredFile, task: Task) -> Sequence[str]:
-    """The task's methods or, if it does not list them, those of the starter's class."""
-    ours = [node for node in _ours(required).body if isinstance(node, ast.ClassDef)]
-    members = [member for node in ours if node.name in task.defines[:1] for member in node.body]
-    return task.methods or [m.name for m in members if isinstance(m, Function) and m.name[0] != "_"]
-
-
 def is_starter_file(module: ast.Module | None, required: RequiredFile) -> bool:
     name, names = required.name, () if required.runs_whole else required.defines
     if module is None or (names and name not in required.starter):
         return False
-    return is_untouched({name: module}, {name: _ours(required)}, names, "" if names else name)
+    return is_untouched({name: module}, {name: required.ours}, names, "" if names else name)
 
 
 def is_like_starter(module: ast.Module | None, required: RequiredFile) -> bool:
     """Whether it does nothing that the starter does not, as with another edition of the starter."""
     if required.runs_whole or module is None:
         return is_starter_file(module, required)
-    theirs, allowed = (_features(each, required) for each in (module, _ours(required)))
+    theirs, allowed = (_features(each, required) for each in (module, required.ours))
     return {each for each in allowed if each.isidentifier()} <= theirs <= allowed
 
 
@@ -126,7 +97,7 @@ def _offered(module: ast.Module) -> set[str]:
 
 def _borrowed(code: Mapping[str, bytes], required: RequiredFile) -> set[str]:
     """The names that the code which is run may take from another module or its objects."""
-    modules = modules_run(code, required.name, without=required.fixed).values()
+    modules = required.modules(code).values()
     found = {alias.name for node in find(ast.ImportFrom, *modules) for alias in node.names}
     if "*" in found:
         found |= {node.id for node in find(ast.Name, *modules)}

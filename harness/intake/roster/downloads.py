@@ -104,9 +104,8 @@ def _moodle(entries: Sequence[Entry]) -> list[_Upload]:
     found = _matches(_MOODLE, entries)
     people = {match[2]: match[1] for _, match in found}
     # An assignment is by groups or it is not, and only the default group has no number.
-    groups = None in people or 2 * sum(bool(_GROUP.search(n)) for n in people.values()) > len(
-        people
-    )
+    named_as_groups = sum(bool(_GROUP.search(name)) for name in people.values())
+    groups = None in people or 2 * named_as_groups > len(people)
     blind = len(people) > 1 and len(set(people.values())) == 1
     uploads = []
     for entry, match in found:
