@@ -44,9 +44,9 @@ def lay_out(judge: Judge, handout: Handout, library: Mapping[str, bytes]) -> dic
 def verify(course: Course, kit: Mapping[str, bytes]) -> None:
     """Raises UserError unless the kit's own check.py passes the model answer."""
     assignment = course.assignment
-    model = {
-        n: d for part in assignment.code_parts for n, d in model_files(assignment, part).items()
-    }
+    model: dict[str, bytes] = {}
+    for part in assignment.code_parts:
+        model |= model_files(assignment, part)
     # Installed packages are hidden, as a student has none, unless the model needs some.
     trees = (parse(data, ANY_SIZE) for file, data in model.items() if file.endswith(".py"))
     used = {name for tree in trees for name in packages_imported(tree)}
@@ -67,9 +67,8 @@ def _faults(folder: Path, bare: bool) -> list[str]:
         found = json.loads(done.stdout.splitlines()[-1])
     except (IndexError, ValueError):
         found = None
-    faults = (
-        [each["detail"] for each in found["checks"] if each["passed"] is False] if found else []
-    )
+    checks = found["checks"] if found else []
+    faults = [each["detail"] for each in checks if each["passed"] is False]
     if found is None or found["verdict"] == "marker-error":
         complaint = " ".join(done.stderr.decode(errors="replace").splitlines()[-1:] or faults[:1])
         raise UserError(

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from harness.kit.leaks import secrets_of
+from harness.kit.leaks import Secrets
 from harness.model.assignment import Assignment, WrittenPart, files_in
 from harness.model.errors import UserError
 from harness.model.folder import blaming_author
@@ -55,7 +55,7 @@ def _imports(assignment: Assignment, files: dict[str, bytes], modules: list[str]
 
 
 def _check_files(assignment: Assignment, files: dict[str, bytes]) -> None:
-    folder, secrets = assignment.folder, secrets_of(assignment)
+    folder, secrets = assignment.folder, Secrets(assignment)
     showing_code = {TEXT, *(f"starter/{file}" for file in assignment.files)}
     for name, data in files.items():
         path = assignment.public / name

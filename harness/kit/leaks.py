@@ -7,7 +7,6 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.intake.archives.listing import decompressed, is_tar
@@ -35,14 +34,27 @@ _READS_INPUT = re.compile(r"\binput\(|\bstdin\b|\bopen\(0\)")
 _PRINTS = re.compile(r"\bprint\(|\bstdout\b")
 
 
-@dataclass(frozen=True)
 class Secrets:
     """What students must not be given."""
 
-    models: tuple[str, ...]  # the text of each file of the model answer
-    names: frozenset[str]  # the functions and classes that students are to write
-    has_program: bool  # they are to write a script, which has no name to be known by
-    starter_lines: frozenset[str]
+    def __init__(self, assignment: Assignment) -> None:
+        folder, starter = assignment.folder, assignment.starter_files
+        required = [file for file in assignment.files if (folder / file).is_file()]
+        self.models = {  # the text of each file of the model answer
+            name: as_python(data).decode()
+            for name, data in with_needs(folder, required).items()
+            if name in required or (name.endswith(".py") and name not in starter)
+        }
+        tasks = [part.task for part in assignment.code_parts]
+        # The functions and classes that students are to write. A script has no name to go by.
+        self.names = {name for task in tasks for name in task.defines}
+        self.has_program = any(task.RUNS_AS_MAIN for task in tasks)
+        for task in tasks:
+            if not task.defines and not task.RUNS_AS_MAIN:
+                self.names |= _entry_points(self.models.get(task.file, "").encode())
+                self.names |= _entry_points(starter.get(task.file, b""))
+        texts = [as_python(starter[file]).decode() for file in assignment.files if file in starter]
+        self.starter_lines = {line for text in texts for line in _lines(text)}
 
     def check(self, path: Path, data: bytes, may_show_code: bool) -> None:
         """A file that `may_show_code`, such as the starter, is only compared with the model."""
@@ -66,7 +78,7 @@ class Secrets:
     def _holds_model(self, text: str) -> bool:
         uncommented = re.sub(r"^[ \t#>+]+", "", text, flags=re.M)
         found, squeezed = _lines(text) | _lines(uncommented), "".join(text.split())
-        for model in self.models:
+        for model in self.models.values():
             own = _lines(model) - self.starter_lines
             shared, whole = sum(map(len, own & found)), sum(map(len, own))
             if shared >= max(LEAST_TELLING, MOST_SHARED * whole):
@@ -85,29 +97,6 @@ class Secrets:
         if is_script and _lines(text) - self.starter_lines and not _is_test_or_prose(text):
             return "is a program that reads input and prints"
         return None
-
-
-def secrets_of(assignment: Assignment) -> Secrets:
-    folder, starter = assignment.folder, assignment.starter_files
-    required = [file for file in assignment.files if (folder / file).is_file()]
-    models = {
-        name: as_python(data).decode()
-        for name, data in with_needs(folder, required).items()
-        if name in required or (name.endswith(".py") and name not in starter)
-    }
-    tasks = [part.task for part in assignment.code_parts]
-    names = {name for task in tasks for name in task.defines}
-    for task in tasks:
-        if not task.defines and not task.RUNS_AS_MAIN:
-            names |= _entry_points(models.get(task.file, "").encode())
-            names |= _entry_points(starter.get(task.file, b""))
-    starters = [as_python(starter[file]).decode() for file in assignment.files if file in starter]
-    return Secrets(
-        tuple(models.values()),
-        frozenset(names),
-        any(task.RUNS_AS_MAIN for task in tasks),
-        frozenset(line for text in starters for line in _lines(text)),
-    )
 
 
 def _entry_points(source: bytes) -> set[str]:

@@ -63,11 +63,9 @@ def pack_library(
     tasks = {type(part.task).__module__ for part in assignment.code_parts}
     wanted = {*ROOTS, *more_roots, *named, *handout.imports}
     files |= harness_files(HARNESS, wanted, tasks, assignment.public) | _templates()
-    for name in WHOLE_PACKAGES:
+    with_cases = [part.task for part in assignment.code_parts if judge.suites[part.label].cases]
+    for name in set(WHOLE_PACKAGES).union(*(task.PACKAGES for task in with_cases)):
         files |= _whole_package(name)
-    for part in assignment.code_parts:
-        for name in part.task.PACKAGES if judge.suites[part.label].cases else ():
-            files |= _whole_package(name)
     public = f"{packed.ASSIGNMENT}/public"
     files |= {f"{public}/{name}": data for name, data in handout.public.items()}
     return files | {f"{public}/starter/{name}": data for name, data in handout.starter.items()}
@@ -80,7 +78,7 @@ def harness_files(
 
     `tasks` are the modules that define the parts' task classes.
     """
-    code = _copied(harness, (p.relative_to(harness).as_posix() for p in harness.rglob("*.py")))
+    code = _copied(harness, harness.rglob("*.py"))
     listed = [*MAY_GO, *(f"tasks/{file}" for file in TASK_FILES.split())]
     starts = (*(f"harness/{p}" for p in listed), *(f"{m.replace('.', '/')}.py" for m in tasks))
     private = {path for path in code if not path.startswith(starts) and _has_code(path, code[path])}
@@ -114,8 +112,8 @@ def _module(path: str) -> str:
 
 def _templates() -> dict[str, bytes]:
     paths = (HARNESS / "reports" / "templates").iterdir()
-    names = (p.name for p in paths if p.stem in TEMPLATES and p.suffix in (".html", ".css", ".js"))
-    return _copied(HARNESS, (f"reports/templates/{name}" for name in names))
+    kinds = (".html", ".css", ".js")
+    return _copied(HARNESS, (p for p in paths if p.stem in TEMPLATES and p.suffix in kinds))
 
 
 def _whole_package(name: str) -> dict[str, bytes]:
@@ -123,8 +121,7 @@ def _whole_package(name: str) -> dict[str, bytes]:
         return {}
     if (origin := Path(spec.origin)).name != "__init__.py":
         return {origin.name: origin.read_bytes()}
-    modules = (path.relative_to(origin.parent).as_posix() for path in origin.parent.rglob("*.py"))
-    return _copied(origin.parent, modules) | _licences(name)
+    return _copied(origin.parent, origin.parent.rglob("*.py")) | _licences(name)
 
 
 def _licences(name: str) -> dict[str, bytes]:
@@ -136,5 +133,5 @@ def _licences(name: str) -> dict[str, bytes]:
     }
 
 
-def _copied(package: Path, files: Iterable[str]) -> dict[str, bytes]:
-    return {f"{package.name}/{file}": (package / file).read_bytes() for file in files}
+def _copied(package: Path, paths: Iterable[Path]) -> dict[str, bytes]:
+    return {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in paths}

@@ -1,7 +1,7 @@
 """Reads a submission's writing and hands each written part to its judge."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from harness.model.assignment import Assignment, WrittenPart
@@ -17,13 +17,7 @@ from harness.written.writing import Passage, Unread, Writing, judge_text, quoted
 MOST_DOCUMENTS = 12
 MOST_IN_ALL = 400_000  # characters of one submission's writing
 
-_Labelled = list[tuple[tuple[str, ...], Passage]]
-
-
-@dataclass(frozen=True)
-class _Sorted:
-    labelled: _Labelled = field(default_factory=list)  # with no labels where it is unlabelled
-    numbered: _Labelled = field(default_factory=list)
+_Labelled = list[tuple[tuple[str, ...], Passage]]  # with no labels where it is unlabelled
 
 
 def _own_files(submission: Submission) -> list[str]:
@@ -40,47 +34,55 @@ def documents(submission: Submission) -> list[str]:
     return sorted(path for path in _own_files(submission) if not is_code(path))
 
 
-def _read_all(submission: Submission) -> Iterator[tuple[str, Document] | Unread]:
+def _read_all(submission: Submission) -> tuple[dict[str, Document], list[Unread]]:
+    read, unread = {}, []
     if submission.unread:
-        yield Unread("", "Part of the hand-in could not be opened, or is in an earlier attempt")
+        why = "Part of the hand-in could not be opened, or is in an earlier attempt"
+        unread.append(Unread("", why))
     # Likely answers come first, in case a limit is reached.
     papers = sorted(documents(submission), key=lambda p: ("answer" not in p.lower(), p.count("/")))
     code = [path for path in _own_files(submission) if is_code(path)]
     for path in papers[MOST_DOCUMENTS:]:
-        yield Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents")
+        unread.append(Unread(path, f"is past the limit of {MOST_DOCUMENTS} documents"))
     characters_left = MOST_IN_ALL
     for path in papers[:MOST_DOCUMENTS] + code:
         try:
             if characters_left < 0:
                 raise CannotRead(f"is past the limit of {MOST_IN_ALL:,} characters in all")
-            document = read_document(path, submission.files[path])
+            document = read[path] = read_document(path, submission.files[path])
         except CannotRead as error:
-            yield Unread(path, str(error))
+            unread.append(Unread(path, str(error)))
             continue
         characters_left -= len(document.prose) + sum(map(len, document.comments))
         if document.pictures:
-            yield Unread(path, "holds pictures, which are not read")
-        yield from (Unread(path, gap) for gap in document.gaps)
-        yield path, document
+            unread.append(Unread(path, "holds pictures, which are not read"))
+        unread += [Unread(path, gap) for gap in document.gaps]
+    return read, unread
 
 
-def _sort_into(found: _Sorted, path: str, document: Document, assignment: Assignment) -> None:
+def _passages(read: Mapping[str, Document], assignment: Assignment) -> tuple[_Labelled, _Labelled]:
+    """All the student's own words by their labels, and the unlabelled again by their numbers."""
     labels = tuple(part.label for part in assignment.parts)
     written = [part.label for part in assignment.parts if isinstance(part, WrittenPart)]
     course = course_text(assignment.public, labels)
-    texts = [(document.prose, False)] if document.prose else []
-    for text, in_code in texts + [(block, True) for block in document.comments]:
+    texts = []
+    for path, document in read.items():
+        texts += [(path, document.prose, False)] if document.prose else []
+        texts += [(path, block, True) for block in document.comments]
+    labelled, numbered = [], []
+    for path, text, in_code in texts:
         sections = split_parts(text, labels)
         has_labels = any(section.labels for section in sections)
         named = () if has_labels or in_code else label_in_name(PurePosixPath(path).stem, labels)
         for section in sections:
             if own := own_words(section.text, course):
                 aside = has_labels and not section.labels
-                found.labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
+                labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
         if not has_labels and not named:
             for section in split_numbers(text, labels, written):
                 if own := own_words(section.text, course):
-                    found.numbered.append((section.labels, Passage(path, own, in_code)))
+                    numbered.append((section.labels, Passage(path, own, in_code)))
+    return labelled, numbered
 
 
 def _code(submission: Submission, assignment: Assignment, file: str) -> dict[str, bytes]:
@@ -117,24 +119,18 @@ def read_answers(
     parts = [part for part in assignment.parts if isinstance(part, WrittenPart)]
     if not parts:
         return {}
-    found, unread = _Sorted(), []
-    for item in _read_all(submission):
-        if isinstance(item, Unread):
-            unread.append(item)
-        else:
-            _sort_into(found, *item, assignment)
+    read, unread = _read_all(submission)
+    labelled, numbered = _passages(read, assignment)
     answers = {}
     for part in parts:
         subject = assignment.subject_of(part)
         measured = findings[subject.label]
         measured = measured.repaired.findings if measured.repaired else measured
         writing = Writing(
-            passages=tuple(p for labels, p in found.labelled if part.label in labels),
-            unlabelled=tuple(p for labels, p in found.labelled if not labels),
-            numbered=tuple(p for labels, p in found.numbered if part.label in labels),
-            elsewhere=tuple(
-                p for labels, p in found.labelled if labels and part.label not in labels
-            ),
+            passages=tuple(p for labels, p in labelled if part.label in labels),
+            unlabelled=tuple(p for labels, p in labelled if not labels),
+            numbered=tuple(p for labels, p in numbered if part.label in labels),
+            elsewhere=tuple(p for labels, p in labelled if labels and part.label not in labels),
             unread=tuple(unread),
             code=_code(submission, assignment, subject.task.file),
         )

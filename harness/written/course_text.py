@@ -43,12 +43,8 @@ def own_words(text: str, course: CourseText) -> str:
     for line in text.split("\n"):
         words = _words(line)
         run_on = f"{quoting} {words}".strip()
-        if words in course.lines or (
-            words
-            and any(
-                s.count(" ") >= _QUOTE - 1 and f" {s} " in course.running for s in (words, run_on)
-            )
-        ):
+        runs = [each for each in (words, run_on) if words and len(each.split()) >= _QUOTE]
+        if words in course.lines or any(f" {run} " in course.running for run in runs):
             quoting = words
         else:
             kept.append(line)

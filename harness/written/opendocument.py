@@ -76,6 +76,7 @@ class _Reader:
         look = self.looks.get(element.get("style-name"), {})
         if element.tag in _SKIPPED or look.get("text-line-through-style", "none") != "none":
             return ""
+        position = look.get("text-position", "0")
         match element.tag:
             case "p":
                 return self._line(self._inside(element) + "\n")
@@ -85,9 +86,7 @@ class _Reader:
             case "note" | "annotation":  # without the note's number, or the comment's author
                 self.pending += [e for e in element if e.tag in ("note-body", "p", "list")]
                 return ""
-            case "span" if look.get("text-position", "0")[:2] not in ("0", "0%") and not look[
-                "text-position"
-            ].startswith(("sub", "-")):
+            case "span" if position != "0" and not position.startswith(("0%", "sub", "-")):
                 return raised(self._inside(element))
             case "list":
                 return self._list(element)

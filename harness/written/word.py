@@ -135,9 +135,8 @@ class _Reader:
                 return " ".join(self._each(element, "e")) + "\n"
             case "d":
                 inside = (_value(element, "dPr/sepChr")[:1] or ",").join(self._each(element, "e"))
-                return (
-                    _value(element, "dPr/begChr", "(") + inside + _value(element, "dPr/endChr", ")")
-                )
+                opening = _value(element, "dPr/begChr", "(")
+                return opening + inside + _value(element, "dPr/endChr", ")")
             case tag if tag in _SKIPPED:
                 return ""
             case tag:

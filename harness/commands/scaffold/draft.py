@@ -102,11 +102,8 @@ def draft_from(name: str, path: Path) -> Draft:
 def _read(path: Path) -> ast.Module:
     if not path.is_file():
         raise UserError(f"There is no file {path}. Give --from your solution's .py file.")
-    if (
-        path.suffix != ".py"
-        or not path.stem.isidentifier()
-        or path.stem in ("assignment", "public")
-    ):
+    is_module = path.suffix == ".py" and path.stem.isidentifier()
+    if not is_module or path.stem in ("assignment", "public"):
         raise UserError(
             f"Students would hand in a file called {path.name}, which cannot be imported as their "
             "own. Rename it to something like sorts.py."
@@ -175,13 +172,11 @@ def _class_part(
     except NoStrategy as why:
         return _Part(kind.name, "Methods", [name, "..."], text, [_gap("Methods", why)])
     choices = "".join(f"    {step},\n" for step in steps)
-    cases = f"scripts(\n    {first},\n{choices})"
-    if all(hints.is_plain(method.returns) for method in called):
-        return _Part(kind.name, "Methods", [name, cases, "skip_crashes=True"], text)
-    gap = "observe= takes a function that turns its methods' answers into plain data."
-    return _Part(
-        kind.name, "Methods", [name, cases, "observe=...", "skip_crashes=True"], text, [gap]
-    )
+    arguments, gaps = [name, f"scripts(\n    {first},\n{choices})"], []
+    if not all(hints.is_plain(method.returns) for method in called):
+        arguments.append("observe=...")
+        gaps.append("observe= takes a function that turns its methods' answers into plain data.")
+    return _Part(kind.name, "Methods", [*arguments, "skip_crashes=True"], text, gaps)
 
 
 def _steps(method: Function, hints: Hints) -> list[str]:

@@ -154,19 +154,15 @@ class Hints:
 
         if self._is_graph(hint):  # every edge leads to a node that is there
             nodes = "range(5)" if last_name(self._resolved(inner[0])) == "int" else '"abcde"'
-            edges = item(
-                1, _Style(NODES["int"], NODES["str"], NODES["int"], depth=1, in_graph=True)
-            )
-            return f"st.fixed_dictionaries(dict.fromkeys({nodes}, {edges}))"
+            edges = _Style(NODES["int"], NODES["str"], NODES["int"], depth=1, in_graph=True)
+            return f"st.fixed_dictionaries(dict.fromkeys({nodes}, {item(1, edges)}))"
         if name in DICTS and len(inner) in (0, 2):
-            key = item(0, natural)
-            return f"st.dictionaries({key}, {item(1)}, max_size={min(6, most)})"
+            return f"st.dictionaries({item(0, natural)}, {item(1)}, max_size={min(6, most)})"
         if name == "tuple" and inner and ast.unparse(inner[-1]) != "...":
             return f"st.tuples({', '.join(item(n, natural) for n in range(len(inner)))})"
         if name in SETS:
-            return (
-                f"st.{'frozensets' if name == 'frozenset' else 'sets'}({item(0)}, max_size={most})"
-            )
+            kind = "frozensets" if name == "frozenset" else "sets"
+            return f"st.{kind}({item(0)}, max_size={most})"
         if name not in (*LISTS, "tuple"):
             raise NoStrategy
         if (each := item(0)).startswith("st.lists(") and each.endswith(", max_size=3)"):

@@ -10,14 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from harness.source.effects import effects
-from harness.source.nodes import (
-    Definition,
-    Import,
-    assigned,
-    find,
-    importing_only,
-    name_of,
-)
+from harness.source.nodes import Definition, Import, assigned, find, importing_only, name_of
 
 # These say how a thing is used. Others, such as @cache, say how it is solved.
 DECORATORS = ("property", "setter", "staticmethod", "classmethod", "dataclass")
