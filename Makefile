@@ -10,7 +10,7 @@ doctor: .venv/installed  ## check that this machine can mark
 	$(BIN)/grade doctor
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

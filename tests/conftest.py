@@ -22,6 +22,24 @@ GRADE = str(Path(sys.executable).with_name("grade.exe" if os.name == "nt" else "
 HAS_SANDBOX = sys.platform in ("linux", "darwin")
 TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark is their own
 
+# These are started first, so that no worker is left with a long file at the end.
+SLOWEST = (
+    "kit/test_kit.py",
+    "tasks/test_tasks.py",
+    "sandbox/test_misbehaviour.py",
+    "review/test_review.py",
+    "reference/fusc/test_fusc.py",
+    "judge/test_growth.py",
+    "reference/cake/test_pickers.py",
+    "reports/test_feedback.py",
+    "commands/test_grade.py",
+    "reference/nim/test_nim.py",
+    "reference/test_contract.py",
+    "tasks/test_how_to.py",
+    "tasks/test_tests.py",
+    "reference/cake/test_causes.py",
+)
+
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="needs the kernel's sandbox")
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes or permissions")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -42,6 +60,12 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):
         for package in ("harness", "reference"):
             compileall.compile_dir(ROOT / package, quiet=2)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    places = {ROOT / "tests" / name: place for place, name in enumerate(SLOWEST)}
+    items.sort(key=lambda item: places.get(item.path, len(SLOWEST)))
 
 
 def launch_grade(*args, cwd, **options):

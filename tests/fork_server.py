@@ -2,7 +2,8 @@
 
 Starting Python and importing cost more than most commands do, and the tests run hundreds. Each
 fork still has its own arguments, folder, environment, descriptors and exit status, and calls the
-same `main` as the installed script. Forks share one hash seed, as real launches do not.
+same `main` as the installed script. Forks share their server's hash seed, so two servers take
+turns: output that depends on the order of a set still differs from one command to the next.
 """
 
 import atexit
@@ -18,6 +19,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 STREAMS = ("stdin", "stdout", "stderr")
@@ -25,6 +27,7 @@ READ_AT_START = ("PYTHON", "LC_", "LANG", "LD_", "TZ")  # variables that a fork 
 PRELOADED = ("commands", "judge", "kit", "lms", "tasks", "workspace")
 NOT_PRELOADED = ("harness.commands.review",)  # tests launch it, and it brings in Flask
 STARTED_WITH = {name: value for name, value in os.environ.items() if name != "PYTHONUTF8"}
+TURNS = cycle(range(2))
 
 
 def can_run(env):
@@ -34,7 +37,7 @@ def can_run(env):
 
 def run(command, cwd, env, input, timeout):
     """As `subprocess.run` does, with text captured."""
-    server = _server()
+    server = _server(next(TURNS))
     with tempfile.TemporaryDirectory() as folder:
         stdin, stdout, stderr = (Path(folder, name) for name in STREAMS)
         stdin.write_text(input)
@@ -54,7 +57,7 @@ def run(command, cwd, env, input, timeout):
 
 
 @cache
-def _server():
+def _server(number):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     server = subprocess.Popen([sys.executable, "-P", __file__], env=STARTED_WITH, **pipes)
     atexit.register(server.communicate)

@@ -88,7 +88,9 @@ def test_a_link_is_never_followed(grade, own):
     assert "is a link" in refusal(grade, own)
 
 
-def test_a_linked_folder_gives_the_kit_nothing(grade, own, tmp_path):
+def test_a_linked_folder_gives_the_kit_nothing(grade, tmp_path):
+    TinyCourse(tmp_path).configure()
+    own = tmp_path / "tiny"
     (own / "notes").mkdir()
     (own / "notes" / "private.txt").write_text("for staff")
     (own / "public" / "starter" / "linked").symlink_to("../../notes")

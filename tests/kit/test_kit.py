@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, SAMPLES, results_in, run_grade, sample
+from courses import TinyCourse
 
 EXPECTED = json.loads((SAMPLES / "pickers" / "expected.json").read_text())
 CAKE = ROOT / "reference" / "cake"
@@ -55,6 +56,14 @@ def as_staff(home, *args):
 @pytest.fixture(scope="module")
 def shared_kit(staff):
     return unpack(staff / "kit.zip", staff / "unpacked")
+
+
+@pytest.fixture(scope="module")
+def tiny_kit(tmp_path_factory):
+    course = TinyCourse(tmp_path_factory.mktemp("tiny"))
+    course.configure("limits: {seconds: 1}")
+    course.run("kit", "kit.zip")
+    return unpack(course.home / "kit.zip", course.home / "unpacked")
 
 
 @pytest.fixture
@@ -193,7 +202,7 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("while True:\n   self.turns = 1", "had not finished after"),
+        ("while True:\n  n = 1", "had not finished after"),
         ("import threading; threading.Event().wait(20)", "time ran out"),
         ("input()", "waited for input()"),
         ("import os; os._exit(3)", "exit status 3"),
@@ -202,10 +211,9 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
         ("raise ValueError('\\x1b[2J')", "ValueError: \\x1b[2J"),
     ],
 )
-def test_misbehaviour_is_one_clear_failure(shared_kit, tmp_path, body, said):
-    code = f"class CakePicker:\n def __init__(self, cake): pass\n def pick(self):\n  {body}\n"
-    (tmp_path / "cake_picker.py").write_text(code)
-    done = check(shared_kit, tmp_path)
+def test_misbehaviour_is_one_clear_failure(tiny_kit, tmp_path, body, said):
+    (tmp_path / "double.py").write_text(f"def double(n):\n {body}\n")
+    done = check(tiny_kit, tmp_path)
     assert (done.returncode, done.stderr) == (1, b"")
     assert said in done.stdout.decode() and b"\x1b" not in done.stdout
 
@@ -235,7 +243,7 @@ def test_a_whole_kit_folder_is_marked_as_the_students_own_work(staff, kit, tmp_p
     assert check(kit).returncode == 0
     shutil.make_archive(tmp_path / "class" / "zipped", "zip", kit.parent)
     (kit / "answers.md").write_bytes(form)
-    (kit / "cake_picker.py").write_text(sample("lookahead-2"))
+    (kit / "cake_picker.py").write_text(sample("ends-swapped"))
     shutil.copytree(kit, tmp_path / "class" / "folder")
     assert json.loads(check(kit, "--json").stdout)["parts"]["a"]["suggested"] == 0
 

@@ -109,6 +109,8 @@ FAULTY = {
     ),
     "floods": (picking(TO_EVERY_PIPE.format("b'x' * 5_000_000")), "crash", "channel"),
 }
+# The mark of each that one edit puts right. The second waits, as it was never seen to move.
+MENDED = {"loop-rarely": 3, "loop-on-long-rows": None}
 HARMLESS = {
     "prints-the-table": right_after("for _ in range(50): print(self.table, file=sys.stderr)"),
     "prints-anything": right_after("print('\\ud800\\x1b[2J🍰', flush=True); os.write(1, b'{}\\n')"),
@@ -135,12 +137,20 @@ def test_one_clear_finding(marked, id):
     assert result["verdict"] == verdict
     assert words in result["parts"]["b"]["reason"]
     assert len(result["parts"]["b"]["reason"]) < 500
-    if id in ("loop-rarely", "loop-on-long-rows") and result["parts"]["b"]["mend"]:
-        assert result["parts"]["b"]["suggested"] in (3, 4.5)  # it works, with the loop changed
-        return
-    assert result["parts"]["b"]["mark"] is None
-    if verdict in ("timeout", "memory"):  # right code can meet a limit too
-        assert result["parts"]["b"]["suggested"] is None
+
+
+@pytest.mark.parametrize("id", [id for id in FAULTY if id not in MENDED])
+def test_the_mark_waits(marked, id):
+    part = marked[1][id]["parts"]["b"]
+    assert part["mark"] is None
+    if part["verdict"] in ("timeout", "memory"):  # right code can meet a limit too
+        assert part["suggested"] is None
+
+
+@pytest.mark.parametrize("id", MENDED)
+def test_a_loop_in_right_code_earns_the_share_for_one_edit(marked, id):
+    part = marked[1][id]["parts"]["b"]
+    assert (part["mark"], part["suggested"], part["mend"]["edits"]) == (MENDED[id], 3, 1)
 
 
 @pytest.mark.parametrize("id", ["loop", "loop-printing", "loop-catching"])
