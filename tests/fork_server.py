@@ -59,7 +59,9 @@ def run(command, cwd, env, input, timeout):
 @cache
 def _server(number):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    server = subprocess.Popen([sys.executable, "-P", __file__], env=STARTED_WITH, **pipes)
+    command = [sys.executable, "-P", __file__]
+    # In its own session, so that Ctrl-C stops pytest, which then ends the command.
+    server = subprocess.Popen(command, env=STARTED_WITH, start_new_session=True, **pipes)
     atexit.register(server.communicate)
     return server
 
