@@ -8,7 +8,7 @@ from harness.lms.columns import number
 from harness.lms.upload import READERS
 from harness.marking.changes import say_changes
 from harness.model.errors import UserError
-from harness.system.terminal import plain
+from harness.system.terminal import show
 from harness.workspace.exports import fill, with_export
 from harness.workspace.gradebook import locked_gradebook
 from harness.workspace.store import Export
@@ -17,22 +17,13 @@ SHOWN = 12  # students under each heading; the notes file has them all
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("lms", type=str.lower, choices=READERS)
-    parser.add_argument("sheet", type=Path, metavar="SHEET", help="as CSV, tab-separated or .xlsx")
-    parser.add_argument(
-        "--column", metavar="TITLE", help="the column to fill, if there are several"
-    )
-    parser.add_argument(
-        "--out-of", type=_points, metavar="N", help="the maximum, if the sheet gives none"
-    )
-    parser.add_argument(
-        "--pair",
-        type=_pair,
-        action="append",
-        default=[],
-        metavar="ID=SHEET_ID",
-        help="give this submission's mark to that row; may be repeated",
-    )
+    add = parser.add_argument
+    add("lms", type=str.lower, choices=READERS)
+    add("sheet", type=Path, metavar="SHEET", help="as CSV, tab-separated or .xlsx")
+    add("--column", metavar="TITLE", help="the column to fill, if there are several")
+    add("--out-of", type=_points, metavar="N", help="the maximum, if the sheet gives none")
+    what = "give this submission's mark to that row; may be repeated"
+    add("--pair", type=_pair, action="append", default=[], metavar="ID=SHEET_ID", help=what)
 
 
 def _points(text: str) -> float:
@@ -61,8 +52,7 @@ def run(args: argparse.Namespace) -> int:
         upload = fill(course, book.manifest, update.results, args.lms)
     lines = upload.notes(course.reports / "export", SHOWN)
     others = [notice for lms, notice in update.notices.items() if lms != args.lms]
-    if news := [*say_changes(update.changes), *others]:
+    if news := [*book.tutor.notices, *say_changes(update.changes), *others]:
         lines += ["", *news]
-    for line in lines:
-        print(plain(line))
+    show(*lines)
     return 0

@@ -7,23 +7,13 @@ from pathlib import Path
 from harness.marking.tutor import Change, say
 from harness.marking.tutor_file import read_marks
 from harness.model.errors import UserError
-from harness.system.terminal import plain
+from harness.system.terminal import show
+from harness.workspace import mark_requests as requests
 from harness.workspace.gradebook import Gradebook, locked_gradebook
-from harness.workspace.mark_requests import (
-    accepting_suggestions,
-    find_part,
-    find_record,
-    findings_for,
-    giving,
-    read_value,
-    restoring,
-    restoring_unchanged,
-    with_cause,
-)
 
 USAGE = """grade mark ID PART VALUE [--comment TEXT]
        grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
-       grade mark --clear ID PART | --restore ID PART
+       grade mark --clear ID PART | --restore ID PART | --move OLD_PART NEW_PART
        grade mark --accept-suggested | --restore-unchanged | --combine FILE..."""
 
 
@@ -38,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--restore", action="store_true", help="count an earlier mark again")
     what = "restore each earlier mark given for the same id and files, as after renaming a part"
     add("--restore-unchanged", action="store_true", help=what)
+    add("--move", nargs=2, metavar="PART", help="give the marks of a part that has gone to another")
     add("--accept-suggested", action="store_true", help="accept each suggestion that waits")
     add("--combine", nargs="+", type=Path, metavar="FILE", help="add other tutors' marks files")
 
@@ -46,34 +37,40 @@ def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     gc.disable()  # a class is many small objects, which all live until the end
     with locked_gradebook(args) as book:
-        lines = _combine(book, args.combine) if args.combine else _give(book, args)
+        lines = _change_marks(book, args)
         update = book.publish(args.jobs)
     lines += update.lines()
     if why := book.out_of_date():
         lines.append(why)
     waiting = sum(mark.mark is None for r in update.results for mark in r.parts.values())
-    for line in [*lines, f"Marks still waiting: {waiting}."]:
-        print(plain(line))
+    show(*lines, f"Marks still waiting: {waiting}.")
     return 1 if args.combine and book.tutor.disagreements else 0
 
 
-def _give(book: Gradebook, args: argparse.Namespace) -> list[str]:
+def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
+    if args.combine:
+        return _combine(book, args.combine)
+    if args.move:
+        part = requests.find_part(book.course.assignment.parts, args.move[1])
+        moved = book.tutor.move(args.move[0].strip(), part.label)
+        return [f"Marks moved to ({part.label}): {moved}.", *book.tutor.notices]
     if args.accept_suggested:
-        changes = accepting_suggestions(book)
+        changes = requests.accepting_suggestions(book)
         lines = [f"Suggestions accepted: {len(changes)}."]
     elif args.restore_unchanged:
-        changes = restoring_unchanged(book)
+        changes = requests.restoring_unchanged(book)
         lines = [f"Earlier marks restored: {len(changes)}."]
     elif args.cause is not None:
         changes, lines = _by_cause(book, args)
     else:
         changes, lines = _one(book, args)
     book.tutor.save(changes)
-    return lines
+    # After many marks at once, it must be plain which were left.
+    return [*lines, *book.tutor.notices] if not args.words else lines
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    bare = args.accept_suggested or args.restore_unchanged or args.combine
+    bare = args.accept_suggested or args.restore_unchanged or args.combine or args.move
     wanted = 0 if bare else 2 if args.clear or args.restore or args.cause is not None else 3
     stray_comment = args.comment is not None and (bare or args.clear or args.restore)
     if len(args.words) != wanted or stray_comment or (args.replace and args.cause is None):
@@ -81,30 +78,34 @@ def _check_usage(args: argparse.Namespace) -> None:
 
 
 def _one(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
-    record = find_record(book.records, args.words[0])
-    part = find_part(book.course.assignment.parts, args.words[1])
+    record = requests.find_record(book.records, args.words[0])
+    part = requests.find_part(book.course.assignment.parts, args.words[1])
     before = book.tutor.given(record.id).get(part.label)
     if args.clear:
         change = Change(record.id, part.label, before, None)
     elif args.restore:
-        change = restoring(book, record, part)
+        change = requests.restoring(book, record, part)
     else:
-        change = giving(book, record, part, read_value(args.words[2], part), args.comment)
+        change = requests.giving(
+            book, record, part, requests.read_value(args.words[2], part), args.comment
+        )
     now = say(change.after) if change.after else "no tutor's mark"
     was = f" (was {say(before)})" if before and before != change.after else ""
     return [change] if before or change.after else [], [f"{record.id} ({part.label}): {now}{was}"]
 
 
 def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
-    part = find_part(book.course.assignment.parts, args.words[0])
-    value = read_value(args.words[1], part)
+    part = requests.find_part(book.course.assignment.parts, args.words[0])
+    value = requests.read_value(args.words[1], part)
     changes, lines = [], []
-    for record in with_cause(book.records, args.cause, part):
-        change = giving(book, record, part, value, args.comment)
-        if any(findings.repaired for findings in findings_for(record, part)):
+    for record in requests.with_cause(book.records, args.cause, part):
+        change = requests.giving(book, record, part, value, args.comment)
+        if any(findings.repaired for findings in requests.findings_for(record, part)):
             lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
         elif change.before and change.before != change.after and not args.replace:
             lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")
+        elif requests.is_unchanged(book, record, part) and not args.replace:
+            lines.append(f"Left {record.id}, who has an earlier mark to restore (see --replace).")
         else:
             changes.append(change)
     ids = ", ".join(change.id for change in changes) or "no one"

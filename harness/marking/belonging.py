@@ -5,23 +5,27 @@ nothing or the bare starter, so such a mark also needs the same reports folder. 
 stays in the file, and is offered as an earlier mark where it may have been meant.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from harness.marking.tutor_file import Entry
 from harness.model.assignment import Assignment
+from harness.model.groups import grouped
 from harness.model.records import Record
 from harness.model.submission import short_hash
 
 
 def questions(assignment: Assignment) -> dict[str, str]:
-    """By label. A question is known by its title, with a number if that title is used again."""
-    found, uses = {}, Counter[str]()
+    """By label. A question is known by its title, and by its place among any with that title."""
+    found, seen = {}, Counter[str]()
+    uses = Counter(part.title for part in assignment.parts)
     for part in assignment.parts:
-        uses[part.title] += 1
-        found[part.label] = part.title + f" ({uses[part.title]})" * (uses[part.title] > 1)
+        seen[part.title] += 1
+        place = f" ({seen[part.title]} of {uses[part.title]})" if uses[part.title] > 1 else ""
+        found[part.label] = part.title + place
     return found
 
 
@@ -98,15 +102,12 @@ class Class:
             return "It was given to an empty or untouched hand-in in another class or folder."
         return ""
 
-    def offers(self, unused: Sequence[Entry]) -> dict[str, dict[str | None, Entry]]:
-        """By id and label, the likeliest to be meant of these marks, which do not count.
+    def offers(self, unused: Sequence[Entry]) -> dict[str, dict[str | None, list[Entry]]]:
+        """By id and label, those of these marks that may have been meant, the likeliest last.
 
-        Under None is a mark for the student's work that fits no part of the assignment.
+        Under None are the marks that fit no part of the assignment.
         """
-        sharing: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        for number, entry in enumerate(unused):
-            for key in _keys(entry):
-                sharing[key].append(number)
+        sharing = grouped((key, n) for n, entry in enumerate(unused) for key in _keys(entry))
         ours = [
             e for e in unused if e.assignment == self.assignment.name or self.reports in e.reports
         ]
@@ -120,7 +121,7 @@ class Class:
             near = [unused[n] for n in numbers if self._is_for_this_assignment(unused[n], record)]
             # The most alike comes last, and among equals the newest.
             near.sort(key=lambda entry: self._likeness(entry, record))
-            offers[record.id] = {self._label_for(entry, moved): entry for entry in near}
+            offers[record.id] = grouped((self._label_for(entry, moved), entry) for entry in near)
         return offers
 
     def _is_for_this_assignment(self, entry: Entry, record: Record) -> bool:
@@ -144,6 +145,12 @@ class Class:
     def _likeness(self, entry: Entry, record: Record) -> tuple[int, bool, bool]:
         shared = len({*_keys(entry)} & {*_keys(record)})
         return shared, entry.cohort == self.cohort, entry.question in self.questions.values()
+
+
+def given_together(one: Entry, other: Entry) -> bool:
+    """Whether two marks were for the same question and the same student's same files."""
+    fields = attrgetter("assignment", "part", "question", "cohort", "id", "name", "digest")
+    return fields(one) == fields(other) and not names_swapped(one.files, other.files)
 
 
 def _keys(work: Entry | Record) -> list[tuple[str, str]]:

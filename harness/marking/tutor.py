@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 from msgspec import structs
 
-from harness.marking.belonging import Class
+from harness.marking.belonging import Class, given_together
 from harness.marking.tutor_file import Entry, Given, MarksFile, changing, missing_from, read_marks
 from harness.model.errors import UserError
+from harness.model.groups import grouped
 from harness.model.marks import EarlierMark, Mark, Result
 from harness.model.records import Record
 from harness.model.words import counted, first_few
@@ -18,7 +20,7 @@ MOST_NAMED = 5  # earlier marks, and reasons for them, in a notice
 
 
 class Overtaken(UserError):
-    """A mark was changed elsewhere after it was read, so nothing was saved."""
+    """The work or its mark was changed elsewhere after it was read, so nothing was saved."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,18 @@ class TutorMarks:
     def earlier(self, id: str) -> dict[str, Entry]:
         """For each part with no mark that counts, the one likeliest to be meant for it."""
         offers, given = self._offers.get(id, {}), self._given.get(id, {})
-        return {label: entry for label, entry in offers.items() if label and label not in given}
+        return {label: near[-1] for label, near in offers.items() if label and label not in given}
+
+    def restored(self, record: Record, label: str) -> Given:
+        """The earlier mark, for the work as it now is. If tutors disagreed, they still do."""
+        if (earlier := self.earlier(record.id).get(label)) is None:
+            raise UserError(f"{record.id} has no earlier mark for ({label}) to restore.")
+        # Other marks for a blank hand-in may be another class's.
+        near = [earlier] if self._class.is_blank(record) else self._offers[record.id][label]
+        together = (e for e in reversed(near) if given_together(e, earlier))
+        return reduce(
+            _joined, (Given(e.value, e.out_of, record.digest, e.comment) for e in together)
+        )
 
     def apply(self, result: Result) -> Result:
         """A tutor's mark wins over the marker's."""
@@ -103,6 +116,21 @@ class TutorMarks:
             marks.marks[:0] = missing_from(marks.marks, map(self._completed, theirs))
         self._take(marks)
 
+    def move(self, old: str, label: str) -> int:
+        """Give the marks of a part that has gone, named by its label or title, to another part."""
+        named = [e for e in self._partless() if old in (e.part, e.question)]
+        if len({(entry.part, entry.question) for entry in named}) != 1:
+            raise UserError(f"{old!r} is not the label or title of one marked part that has gone.")
+        with changing(self.path) as marks:
+            kept, question = missing_from(named, marks.marks), self._class.questions[label]
+            # As the oldest, so that a mark which the part already has goes on counting.
+            marks.marks = [
+                *(structs.replace(e, part=label, question=question) for e in named),
+                *kept,
+            ]
+        self._take(marks)
+        return len(named)
+
     def complete(self) -> None:
         """Marks from an older format take the question, files and verdict that they count for."""
         if any(self._completed(entry) != entry for entry in self.entries):
@@ -143,9 +171,7 @@ class TutorMarks:
         }
         if not reasons:
             return []
-        by_reason = defaultdict(list)
-        for mark, why in reasons.items():
-            by_reason[why].append(mark)
+        by_reason = grouped((why, mark) for mark, why in reasons.items())
         named = first_few([*reasons], MOST_NAMED)
         lines = [f"  {first_few(marks, MOST_NAMED)}: {why}" for why, marks in by_reason.items()]
         return [
@@ -154,17 +180,21 @@ class TutorMarks:
             *lines[:MOST_NAMED],
         ]
 
-    def _partless_notice(self) -> list[str]:
-        marks = [
-            f"{id} ({entry.part}) {entry.question or ''}".rstrip()
-            for id, offers in self._offers.items()
-            if (entry := offers.get(None)) and entry.digest == self._class.by_id[id].digest
-        ]
-        if not marks:
-            return []
+    def _partless(self) -> list[Entry]:
+        """Marks for the class's work that fit none of the parts."""
         return [
-            f"Not counted, as the part has gone: {first_few(marks, MOST_NAMED)}. These marks are "
-            "kept, and can be restored if a part has that title again."
+            entry
+            for id, offers in self._offers.items()
+            for entry in offers.get(None, ())
+            if (entry.id, entry.digest) == (id, self._class.by_id[id].digest)
+        ]
+
+    def _partless_notice(self) -> list[str]:
+        gone = grouped((f"({e.part}) {e.question or ''}".rstrip(), e.id) for e in self._partless())
+        return [
+            f"Not counted, as the part has gone: {part}, for {first_few(ids, MOST_NAMED)}. These "
+            "marks are kept. If it is now another part, use grade mark --move OLD_PART NEW_PART."
+            for part, ids in gone.items()
         ]
 
     def _entry(self, record: Record, part: str, given: Given) -> Entry:
@@ -194,7 +224,8 @@ class TutorMarks:
         return counting
 
     def _take(self, marks: MarksFile) -> None:
-        unused = [entry for entry in marks.marks if not self._class.counts(entry)]
+        labels = self._class.questions  # a mark from an older format is known only by its label
+        unused = [e for e in marks.marks if e.part not in labels or not self._class.counts(e)]
         self.entries, self._given = marks.marks, dict(self._counting(marks.marks))
         self._offers = self._class.offers(unused)
         self.elsewhere = sum(entry.assignment == self._class.assignment.name for entry in unused)
@@ -217,10 +248,10 @@ def _as_seen(given: Given | None) -> object:
 def _joined(ours: Given, theirs: Given) -> Given:
     comments = {ours.comment, theirs.comment} - {""}
     if (ours.value, ours.out_of) == (theirs.value, theirs.out_of) and len(comments) < 2:
-        return structs.replace(ours, comment=ours.comment or theirs.comment)
+        return replace(ours, comment=ours.comment or theirs.comment)
     if _as_seen(theirs) in map(_as_seen, ours.rivals):
         return ours
-    return structs.replace(ours, rivals=(theirs, *ours.rivals))
+    return replace(ours, rivals=(theirs, *ours.rivals))
 
 
 def _overridden(mark: Mark, given: Given, verdict: str) -> Mark:

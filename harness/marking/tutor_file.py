@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -16,21 +17,19 @@ FORMAT = 3  # format 2 lacks only `question` and `files`
 LOCK_SECONDS = 20  # a change takes well under one
 
 
-# Unknown fields are refused, because saving would silently drop them.
-class Given(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A tutor's mark for one part, as the commands and the review pass it about."""
+@dataclass(frozen=True)
+class Given:
+    """What an `Entry` says, as the commands and the review pass it about."""
 
-    value: Annotated[float, msgspec.Meta(ge=0)]
-    out_of: float  # the part's points when the mark was given
-    digest: str  # of the hand-in that it was given for
+    value: float
+    out_of: float
+    digest: str
     comment: str = ""
     rivals: "tuple[Given, ...]" = ()  # other tutors' marks that disagree, until one is chosen
-    verdict: str = ""  # the marker's on a code part, when the mark was given
-
-    def __post_init__(self) -> None:
-        _check_value(self.value, self.out_of)
+    verdict: str = ""
 
 
+# Unknown fields are refused, because saving would silently drop them.
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """A mark in the file, with all that says which work and question it was given for."""
 
@@ -39,17 +38,18 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     name: str
     part: str
     value: Annotated[float, msgspec.Meta(ge=0)]
-    out_of: float
-    digest: str
+    out_of: float  # the part's points when the mark was given
+    digest: str  # of the hand-in
     comment: str = ""
-    verdict: str = ""
+    verdict: str = ""  # the marker's on a code part, when the mark was given
     cohort: str | None = None
     reports: tuple[str, ...] = ()  # the class's key in each reports folder that it was given in
     question: str | None = None  # None in a mark from an older format, until it is seen to count
     files: dict[str, str] = {}  # as in the record
 
     def __post_init__(self) -> None:
-        _check_value(self.value, self.out_of)
+        if self.value > self.out_of:
+            raise ValueError(f"the mark {self.value:g} is more than its {self.out_of:g} points")
 
 
 class MarksFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -60,11 +60,6 @@ class MarksFile(msgspec.Struct, forbid_unknown_fields=True):
 
 class _Version(msgspec.Struct):
     format: int
-
-
-def _check_value(value: float, out_of: float) -> None:
-    if value > out_of:
-        raise ValueError(f"the mark {value:g} is more than its {out_of:g} points")
 
 
 def read_marks(path: Path) -> MarksFile:

@@ -9,15 +9,17 @@ from urllib.parse import quote
 import msgspec
 from flask import Flask, Response, abort, render_template, request, send_file
 
+from harness.marking.tutor import Overtaken
 from harness.model.assignment import CodePart, Part
 from harness.model.errors import UserError
+from harness.model.marks import Result
 from harness.model.records import Record
 from harness.reports.highlight import CSS, highlighted
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
-from harness.review.entries import entry, without_former_name
+from harness.review.entries import entry
 from harness.review.guard import INERT, guard
-from harness.review.marks import Conflict, Marks, Request, Student, fingerprint
+from harness.review.marks import Marks, Request, fingerprint
 from harness.review.names import BLANK, Mask, vocabulary
 from harness.written.document import CannotRead
 
@@ -51,10 +53,9 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
         path = marks.original(record, _numbered(record.originals, number))
         return path or abort(404, "This file has left the reports folder. Mark the class again.")
 
-    def rows(students: list[Student]) -> list[dict[str, Any]]:
-        anyone = mask(*marks.records.values())
-        parts = marks.assignment.parts
-        return [_row(student, parts, mask(student.result.record), anyone) for student in students]
+    def rows(students: dict[str, Result]) -> list[dict[str, Any]]:
+        parts, anyone = marks.assignment.parts, mask(*marks.records.values())
+        return [_row(key, each, parts, mask(each.record), anyone) for key, each in students.items()]
 
     @app.get("/")
     def page() -> str:
@@ -144,7 +145,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     @app.errorhandler(UserError)
     @app.errorhandler(OSError)
     def refuse(error: Exception) -> tuple[Response, int]:
-        return _json(error=ours(str(error))), 409 if isinstance(error, Conflict) else 400
+        return _json(error=ours(str(error))), 409 if isinstance(error, Overtaken) else 400
 
     @app.errorhandler(404)
     def missing(error: Any) -> tuple[Response, int]:
@@ -166,12 +167,13 @@ def _file_title(name: str, number: int) -> str:
 
 
 def _row(
-    student: Student,
+    key: str,
+    result: Result,
     parts: Sequence[Part],
     own: Callable[[str], str],
     anyone: Callable[[str], str],
 ) -> dict[str, Any]:
-    record = student.result.record
+    record = result.record
     titles = {name: _file_title(name, number) for number, name in enumerate(record.originals)}
 
     def shown(text: str) -> str:
@@ -179,17 +181,14 @@ def _row(
             text = text.replace(name, titles[name]) if "." in name else text
         return own(text)
 
-    entries = {part.label: entry(student, part, shown, anyone) for part in parts}
-    if _names_hidden():
-        entries = {label: without_former_name(each) for label, each in entries.items()}
     name = " · ".join(dict.fromkeys([record.name, record.id]))
     return {
-        "key": student.key,
+        "key": key,
         "name": None if _names_hidden() else legible(name),
         "digest": fingerprint(record.digest),
         "notes": [shown(legible(note)) for note in record.notes],
         "files": list(titles.values()),
-        "entries": entries,
+        "entries": {part.label: entry(result, part, key, shown, anyone) for part in parts},
     }
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from harness.model.assignment import CodePart, Part
-from harness.model.marks import EarlierMark, Mark
+from harness.model.marks import EarlierMark, Mark, Result
 from harness.model.records import Answer, Findings, Record
 from harness.reports.words import legible, verdict_words
-from harness.review.marks import Student, fingerprint
+from harness.review.marks import fingerprint, version
+from harness.review.names import Mask
 
 
 @dataclass(frozen=True)
@@ -19,56 +20,38 @@ class Work:
     likeness: object = None  # equal for work that deserves the same mark for the same reason
 
 
-@dataclass(frozen=True)
-class Entry:
-    version: str
-    like: str  # equal for like work, whatever marks it has been given
-    group: str  # equal for like work whose marks, suggestions and comments are equal too
-    title: str
-    evidence: list[str]
-    text: str
-    file: int | None  # which of the student's documents holds the answer
-    mark: float | None
-    suggested: float | None
-    by_tutor: bool
-    comment: str
-    flag: str
-    earlier: EarlierMark | None
-
-
 def entry(
-    student: Student, part: Part, own: Callable[[str], str], anyone: Callable[[str], str]
-) -> Entry:
+    result: Result, part: Part, key: str, own: Callable[[str], str], anyone: Callable[[str], str]
+) -> dict[str, object]:
     """`own` masks this student's name. `anyone` masks every name, as a comment can hold any."""
-    record, mark = student.result.record, student.result.parts[part.label]
+    record, mark = result.record, result.parts[part.label]
     if isinstance(part, CodePart):
         work = _code(record, record.findings[part.label], mark)
     else:
         work = _written(record.answers.get(part.label), mark)
-    like = fingerprint(part.label, work.likeness or student.key, mark.suggested)
-    return Entry(
-        version=student.versions[part.label],
-        like=like,
-        group=fingerprint(like, replace(mark, reason="")),
-        title=own(work.title),
-        evidence=[own(legible(line)) for line in work.evidence],
-        text=own(legible(work.text)),
-        file=record.originals.index(work.source) if work.source in record.originals else None,
-        mark=mark.mark,
-        suggested=mark.suggested,
-        by_tutor=mark.by_tutor,
-        comment=anyone(mark.comment),
-        flag=anyone(mark.flag),
-        earlier=mark.earlier and replace(mark.earlier, comment=anyone(mark.earlier.comment)),
-    )
+    like = fingerprint(part.label, work.likeness or key, mark.suggested)
+    return {
+        "version": version(result, part.label),
+        "like": like,  # equal for like work, whatever marks it has been given
+        "group": fingerprint(like, replace(mark, reason="")),  # and with equal marks and comments
+        "title": own(work.title),
+        "evidence": [own(legible(line)) for line in work.evidence],
+        "text": own(legible(work.text)),
+        "file": record.originals.index(work.source) if work.source in record.originals else None,
+        "mark": mark.mark,
+        "suggested": mark.suggested,
+        "by_tutor": mark.by_tutor,
+        "comment": anyone(mark.comment),
+        "flag": anyone(mark.flag),
+        "earlier": mark.earlier and _earlier(mark.earlier, anyone),
+    }
 
 
-def without_former_name(shown: Entry) -> Entry:
-    """Why an earlier mark does not count can name someone who is not in the class to be masked."""
-    if not shown.earlier or not shown.earlier.names_a_student:
-        return shown
-    why = "It was given under another id or name."
-    return replace(shown, earlier=replace(shown.earlier, why=why))
+def _earlier(earlier: EarlierMark, anyone: Callable[[str], str]) -> EarlierMark:
+    """Why it does not count can name someone who is not in the class to be masked."""
+    if earlier.names_a_student and isinstance(anyone, Mask):
+        earlier = replace(earlier, why="It was given under another id or name.")
+    return replace(earlier, comment=anyone(earlier.comment))
 
 
 def _written(answer: Answer | None, mark: Mark) -> Work:

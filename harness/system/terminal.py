@@ -14,3 +14,8 @@ def escape_unencodable() -> None:
 def plain(text: str) -> str:
     """`text` on one line, with control and direction characters spelt out."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def show(*lines: str) -> None:
+    for line in lines:
+        print(plain(line), flush=True)

@@ -16,8 +16,9 @@ from harness.source.parsing import ANY_SIZE, parse
 from harness.workspace.course import Course
 
 SETTINGS = "the config's seed, moves, limits, packages or `efficient`"
-# A name, or a pattern such as `*.in` or `cases/*`. A bare `*` is far likelier to be an operator.
-PATH = re.compile(r"[\w./ -]{1,200}|[\w*./ -]{1,200}\.\w+|[\w./ -]{1,200}/[\w*./ -]{1,200}")
+# A name, or a pattern such as `cases/*`, `case*` or `*.in`. A bare `*` is likelier an operator.
+PATH = re.compile(r"[\w./ -]{1,200}|[\w./ -]{2,200}\*[\w*./ -]{0,200}|[\w*./ -]{1,200}\.\w+")
+FIELD = re.compile(r"%(?:\(\w*\))?[-\d.]*[a-z]|\{[^{}]*\}")  # as `%` and `format` fill in
 
 
 def settings(course: Course) -> tuple[object, ...]:
@@ -66,14 +67,18 @@ def _is_named(file: str, path: str) -> bool:
 
 
 def _paths_in(code: bytes, file: str) -> Iterator[str]:
-    """What it imports, and each string that could be a path. An f-string's fields become `*`."""
+    """What it imports, and each string that could be a path, with `*` for what is filled in."""
     tree = parse(code, ANY_SIZE)
     yield from files_imported(tree, file)
     yield "conftest.py"  # which tests use without naming it
-    texts = [node.value for node in find(ast.Constant, tree)]
-    for string in find(ast.JoinedStr, tree):
-        pieces = (str(v.value) if isinstance(v, ast.Constant) else "*" for v in string.values)
-        texts.append("".join(pieces))
-    for text in texts:
-        if isinstance(text, str) and PATH.fullmatch(text):
-            yield text
+    texts: dict[ast.expr, str] = {}
+    for node in reversed(find(ast.expr, tree)):  # so that its pieces come before it
+        match node:
+            case ast.Constant(str(text)):
+                texts[node] = FIELD.sub("*", text)
+            case ast.JoinedStr(pieces):
+                texts[node] = "".join(texts.get(piece, "*") for piece in pieces)
+            case ast.BinOp(left, ast.Add(), right):
+                texts[node] = texts.get(left, "*") + texts.get(right, "*")
+    for text in texts.values():  # a leading `*/` may stand for the assignment's own folder
+        yield from filter(PATH.fullmatch, (text, text.removeprefix("*/")))

@@ -9,6 +9,7 @@ from harness.marking.tutor import Change
 from harness.marking.tutor_file import Given
 from harness.model.assignment import Part
 from harness.model.errors import UserError
+from harness.model.groups import grouped
 from harness.model.records import Findings, Record
 from harness.workspace.gradebook import Gradebook
 
@@ -56,7 +57,7 @@ def giving(
 
 
 def accepting_suggestions(book: Gradebook) -> list[Change]:
-    """For each part that waits, has a suggestion, and has never been marked by a person."""
+    """For each part that waits and has a suggestion, unless a person has marked that very work."""
     return [
         giving(book, result.record, part, mark.suggested)
         for result in book.results()
@@ -64,46 +65,49 @@ def accepting_suggestions(book: Gradebook) -> list[Change]:
         if (mark := result.parts[part.label]).mark is None
         and mark.suggested is not None
         and part.label not in book.tutor.given(result.record.id)
+        and not is_unchanged(book, result.record, part)
     ]
 
 
 def restoring(book: Gradebook, record: Record, part: Part) -> Change:
-    """Give the earlier mark again, for the work as it now is."""
-    earlier = book.tutor.earlier(record.id).get(part.label)
-    if earlier is None:
-        raise UserError(f"{record.id} has no earlier mark for ({part.label}) to restore.")
-    given = Given(earlier.value, earlier.out_of, record.digest, earlier.comment)
-    return Change(record.id, part.label, None, given)
+    return Change(record.id, part.label, None, book.tutor.restored(record, part.label))
 
 
 def restoring_unchanged(book: Gradebook) -> list[Change]:
-    """For each earlier mark that was given to the same id for the same files, in their places.
-
-    A hand-in that anyone could have made also needs the same name.
-    """
     return [
         restoring(book, record, part)
         for record in book.records
         for part in book.course.assignment.parts
-        if (earlier := book.tutor.earlier(record.id).get(part.label))
+        if is_unchanged(book, record, part)
+    ]
+
+
+def is_unchanged(book: Gradebook, record: Record, part: Part) -> bool:
+    """Whether it has an earlier mark, given to the same id for the same files in their places.
+
+    A hand-in that anyone could have made also needs the same name.
+    """
+    earlier = book.tutor.earlier(record.id).get(part.label)
+    return (
+        earlier is not None
         and record.id in (earlier.id, earlier.name)
         and earlier.digest == record.digest
         and not names_swapped(earlier.files, record.files)
         and (earlier.name == record.name or not book.marked.is_blank(record))
-    ]
+    )
 
 
 def with_cause(records: Sequence[Record], typed: str, part: Part) -> list[Record]:
     """Those whose code for `part` has the cause. For a written part, any code part's counts."""
-    groups: dict[str, dict[str, Record]] = {}
-    for record in records:
-        for findings in findings_for(record, part):
-            if findings.cause:
-                groups.setdefault(findings.cause.label.casefold(), {})[record.id] = record
+    groups = grouped(
+        (label, record)
+        for record in records
+        for label in {f.cause.label.casefold() for f in findings_for(record, part) if f.cause}
+    )
     if typed.casefold() not in groups:
         known = ", ".join(sorted(groups)) or "none"
         raise UserError(f"No student has the cause {typed!r}. The causes in this class: {known}.")
-    return list(groups[typed.casefold()].values())
+    return groups[typed.casefold()]
 
 
 def findings_for(record: Record, part: Part) -> list[Findings]:

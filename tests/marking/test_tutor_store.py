@@ -110,6 +110,8 @@ def test_a_mark_is_offered_when_the_name_it_was_given_to_becomes_the_id(store, b
         ("c:Why d:Cost", "c:Cost", {}, {"c": 2}),
         ("c:Why d:Cost", "c:Why e:Time", {"c": 1}, {}),
         ("c:Why d:Why", "c:New d:Why e:Why", {}, {"d": 1, "e": 2}),
+        ("c:Why d:Why", "d:Why", {}, {"d": 2}),
+        ("c:Why d:Cost", "c:Why d:Cost e:Why", {"d": 2}, {"c": 1}),
     ],
 )
 def test_a_mark_follows_its_question(store, before, after, counting, offered):
@@ -248,6 +250,17 @@ def test_shares_of_one_download_combine_and_disagreements_last(store, tmp_path):
     assert "s3 (d): 1/2 counts for now, against 2/2." in notice
     give(marks, records[2:3], 2)
     assert store(records).notices == ()
+
+
+def test_a_disagreement_outlasts_a_new_title(store, tmp_path):
+    records = plain("a")
+    give(store(records), records, 1)
+    give(store(records, "elsewhere", file="theirs.json"), records, 2)
+    store(records).combine([tmp_path / "theirs.json"])
+    marks = store(records, parts="d:How")
+    marks.save([Change("s1", "d", None, marks.restored(records[0], "d"))])
+    (notice,) = store(records, parts="d:How").notices
+    assert "s1 (d): 1/2 counts for now, against 2/2." in notice
 
 
 def test_separate_folders_combine(store, tmp_path):

@@ -104,6 +104,28 @@ def test_swapped_parts_offer_each_mark_on_its_own_question(course):
     assert anns_marks(course) == GIVEN | {"b": GIVEN["c"], "c": GIVEN["b"]}
 
 
+def test_marks_can_be_moved_to_parts_with_a_new_label_and_title(course):
+    edit(course, "week/assignment.py", ('"b", "Why"', '"x", "How"'), ('"c", "Cost"', '"y", "Time"'))
+    said = course.run("class")
+    assert "has gone: (b) Why, for 1." in said
+    assert "has gone: (c) Cost, for 1." in said
+    assert "has gone: (b) Why" in course.run("export", "moodle", "sheet.csv")
+    assert "one marked part that has gone" in course.refused("mark", "--move", "a", "x")
+    assert "moved to (x): 1." in course.run("mark", "--move", "b", "x")
+    assert "Not counted" not in course.run("mark", "--move", "Cost", "y")
+    assert anns_marks(course) == {"a": GIVEN["a"], "x": GIVEN["b"], "y": GIVEN["c"]}
+
+
+def test_accepting_suggestions_does_not_bury_an_earlier_mark(course):
+    course.run("mark", 2, "b", 1)
+    edit(course, "week/assignment.py", ('"week1"', '"week01"'))
+    course.run("class")
+    assert course.results["2"]["parts"]["b"]["suggested"] == 0
+    assert "2 (b): It was given" in course.run("mark", "--accept-suggested")
+    course.run("mark", "--restore-unchanged")
+    assert (course.marks("b")["2"], course.marks("c")["2"]) == (1, 0)
+
+
 def test_swapped_file_names_are_other_work_and_new_names_are_not(course):
     def rename(*pairs):
         for old, new in pairs:
@@ -133,6 +155,25 @@ def test_no_export_is_made_from_findings_that_are_out_of_date(course, name, text
     course.write(name, text)
     said = course.refused("export", "moodle", "sheet.csv")
     assert f"Changed since the class was marked: {named}" in said
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        '"set" + str(1) + ".dat"',
+        '"set%d.dat" % 1',
+        '"set{}.dat".format(1)',
+        '"set" + "1.DAT".lower()',
+        'str(HERE) + "/set1.dat"',
+    ],
+)
+def test_a_data_file_counts_however_its_path_is_built(course, path):
+    course.write("week/set1.dat", "8")
+    reading = f"EXTRA = [(int((HERE / ({path})).read_text()),)]\nASSIGNMENT = "
+    edit(course, "week/assignment.py", ("ASSIGNMENT = ", reading))
+    course.run("class")
+    course.write("week/set1.dat", "9")
+    assert "marked: set1.dat." in course.refused("export", "moodle", "sheet.csv")
 
 
 def test_the_whole_class_must_be_marked_again_before_an_export(course):
