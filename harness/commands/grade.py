@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.model.words import about_the_code, counted, first_few
-from harness.system.terminal import plain
+from harness.system.terminal import show
 
 if TYPE_CHECKING:
     from harness.model.marks import Result
@@ -51,8 +51,7 @@ def run(args: argparse.Namespace) -> int:
     for lms in done.last.exports if done.last else ():
         if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")
-    for line in (*lines, f"Reports: {args.reports / 'index.html'}"):
-        print(plain(line))
+    show(*lines, f"Reports: {args.reports / 'index.html'}")
     return 0
 
 

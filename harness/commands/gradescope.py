@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.model.words import counted
-from harness.system.terminal import plain
+from harness.system.terminal import show
 
 KIND = "Gradescope autograder"
 
@@ -16,8 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for line in _list_waiting(args.waiting) if args.waiting else _build(args):
-        print(plain(line))
+    from harness.gradescope.waiting import list_waiting
+
+    show(*(list_waiting(args.waiting) if args.waiting else _build(args)))
     return 0
 
 
@@ -42,13 +42,3 @@ def _build(args: argparse.Namespace) -> list[str]:
         ),
         "Before publishing grades, run `grade gradescope --waiting EXPORT.zip`.",
     ]
-
-
-def _list_waiting(export: Path) -> list[str]:
-    from harness.gradescope.waiting import find_waiting
-
-    waiting, count = find_waiting(export)
-    lines = [f"Waiting for staff: {len(waiting):,} of {counted(count, 'submission')}."]
-    for each in waiting:
-        lines += [f"{each.submission}: {'; '.join(each.students)}", f"  {each.reason}"]
-    return lines

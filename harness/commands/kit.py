@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from harness.system.terminal import plain
+from harness.system.terminal import show
 
 KIND = "students' kit"
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     top = re.sub(r"[^\w-]+", "-", course.assignment.name) + "-kit"
     write_zip(args.file, KIND, {f"{top}/{name}": data for name, data in kit.items()})
     visible = sorted(name for name in kit if not name.startswith("."))
-    print(plain(f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB)."))
-    print(plain(f"Its folder {top} holds {', '.join(visible)}."))
+    show(f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB).")
+    show(f"Its folder {top} holds {', '.join(visible)}.")
     print("The model answer passes its checks, and the starter does not.")
     return 0

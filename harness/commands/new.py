@@ -10,7 +10,7 @@ from harness.commands.scaffold.example import example
 from harness.model.errors import UserError
 from harness.model.folder import built_in_folders
 from harness.system.files import write_whole
-from harness.system.terminal import plain
+from harness.system.terminal import show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,13 +32,11 @@ def run(args: argparse.Namespace) -> int:
 
     ambiguous = str(folder).lower() in built_in_folders() or str(folder).startswith("-")
     path = f"./{folder}" if ambiguous else str(folder)
-    lines = [
+    show(
         f"Wrote an assignment in {folder}. Only public/ reaches students.",
         *(f"  {file}" for file in draft.files),
         *draft.notes,
         "After each change, check it and see the starter's report with:",
         f"  {shlex.join(['grade', f'{path}/public/starter', '--assignment', path])}",
-    ]
-    for line in lines:
-        print(plain(line))
+    )
     return 0

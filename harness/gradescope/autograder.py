@@ -22,7 +22,7 @@ from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import Launcher
 from harness.sandbox.setting import Limits
 from harness.system.files import write_whole
-from harness.system.terminal import plain
+from harness.system.terminal import show
 
 PRIVATE = ("source", "results", "submission", "submission_metadata.json")
 UNNAMED_CAUSE = "The rubric marks some faults by their cause, which only staff's marker can name."
@@ -42,9 +42,9 @@ def main(root: Path) -> None:
     for label, found in result.record.findings.items():
         mark = result.parts[label]
         detail = " ".join(found.doubts) if found.verdict == "marker-error" else mark.reason
-        print(plain(f"({label}) {outcome.say_mark(mark)}. {detail}"))
+        show(f"({label}) {outcome.say_mark(mark)}. {detail}")
     for part, reading in outcome.written(result, assignment):
-        print(plain(f"({part.label}) {outcome.say_mark(result.parts[part.label])}. {reading}"))
+        show(f"({part.label}) {outcome.say_mark(result.parts[part.label])}. {reading}")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Finds the marks that wait for staff, in the export of an assignment's submissions."""
 
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,33 +8,28 @@ import yaml
 
 from harness.gradescope.results import WAITING
 from harness.model.errors import UserError
+from harness.model.words import counted
 
 METADATA = "submission_metadata.yml"
 MOST_BYTES = 200_000_000
 _REMEDY = f"Give the zip from Gradescope's Export Submissions, or the {METADATA} in it."
 
 
-@dataclass(frozen=True)
-class Waiting:
-    submission: str
-    students: tuple[str, ...]
-    reason: str
-
-
-def find_waiting(export: Path) -> tuple[list[Waiting], int]:
-    """Those that wait, and how many submissions there are."""
+def list_waiting(export: Path) -> list[str]:
+    """The lines hold students' text, unescaped."""
     # The base loader makes nothing but text of the export's Ruby tags.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         submissions = yaml.load(_metadata(export), loader)
         found = [
-            Waiting(name, tuple(map(_student, each[":submitters"])), reason)
+            (f"{name}: {'; '.join(map(_student, each[':submitters']))}", f"  {reason}")
             for name, each in submissions.items()
             if (reason := _reason(each))
         ]
     except (yaml.YAMLError, zipfile.BadZipFile, AttributeError, KeyError, TypeError):
         raise UserError(f"{export} is not an export that can be read. {_REMEDY}") from None
-    return found, len(submissions)
+    heading = f"Waiting for staff: {len(found):,} of {counted(len(submissions), 'submission')}."
+    return [heading, *(line for lines in found for line in lines)]
 
 
 def _metadata(export: Path) -> bytes:

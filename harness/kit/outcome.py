@@ -131,9 +131,7 @@ def say_mark(mark: Mark) -> str:
 
 
 def missing_package(found: Findings) -> str | None:
-    failure = found.failure
-    is_missing = failure is not None and failure.error == "ModuleNotFoundError"
-    named = (
-        re.search(r"No module named '(\w+)", failure.message) if failure and is_missing else None
-    )
+    if found.failure is None or found.failure.error != "ModuleNotFoundError":
+        return None
+    named = re.search(r"No module named '(\w+)", found.failure.message)
     return named[1] if named else None

@@ -12,6 +12,7 @@ NO_COLUMN = (
     "has no column for points, such as 'Essay [Total Pts: 10 Score] |123456'. "
     "Set the column's primary display to Score, then download it again."
 )
+EXEMPT = "exempt in Blackboard"
 COMMENTS = ("Feedback to Learner", "Feedback to Student", "Feedback to User")
 # These take no points: a total ("up to 40"), or a column shown in some other way.
 NOT_POINTS = r"(?i)up to|text|letter|percentage|complete"
@@ -34,16 +35,9 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     columns = [c for index, heading in enumerate(table.header) if (c := _column(index, heading))]
     column, points = choose(table, columns, wanted, NO_COLUMN)
     names, numbers = table.joined("First Name", "Last Name"), table.column("Student ID")
+    exempt = [row[column.index].strip().casefold().startswith("exempt") for row in table.rows]
     students = tuple(
-        Student(
-            row,
-            id,
-            names[row],
-            points,
-            (id, numbers[row]),
-            closed="exempt in Blackboard"
-            * table.rows[row][column.index].strip().casefold().startswith("exempt"),
-        )
+        Student(row, id, names[row], points, (id, numbers[row]), closed=EXEMPT * exempt[row])
         for row, id in enumerate(table.column("Username"))
         if id
     )

@@ -1,22 +1,18 @@
 """Reads Brightspace's grades export."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from harness.lms.columns import Column, Wanted, choose
 from harness.lms.sheet import Sheet, Student
 from harness.lms.table import find, read_table
 
+IDS = ("OrgDefinedId", "Username")
 EXPECTED = "a Brightspace grades export, with an OrgDefinedId or Username heading"
 NO_COLUMN = (
     "has no column such as 'Essay Points Grade'. "
     "Export the grades again with 'Points grade' and the grade item ticked."
 )
-
-
-def _is_header(row: Sequence[str]) -> bool:
-    return find(row, "OrgDefinedId", "Username") is not None
 
 
 def _column(index: int, heading: str) -> Column | None:
@@ -29,14 +25,11 @@ def _column(index: int, heading: str) -> Column | None:
 
 
 def read_sheet(path: Path, wanted: Wanted) -> Sheet:
-    table = read_table(path, _is_header, EXPECTED)
+    table = read_table(path, lambda row: find(row, *IDS) is not None, EXPECTED)
     columns = [c for index, heading in enumerate(table.header) if (c := _column(index, heading))]
     column, points = choose(table, columns, wanted, NO_COLUMN)
     names, emails = table.joined("First Name", "Last Name"), table.column("Email")
-    numbers, logins = (
-        [cell.removeprefix("#") for cell in table.column(heading)]
-        for heading in ("OrgDefinedId", "Username")
-    )
+    numbers, logins = ([cell.removeprefix("#") for cell in table.column(id)] for id in IDS)
     students = tuple(
         Student(row, id, names[row], points, (numbers[row], logins[row], emails[row]))
         for row in range(len(table.rows))

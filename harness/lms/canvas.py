@@ -35,16 +35,10 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     ]
     column, points = choose(table, columns, wanted, NO_COLUMN)
     names = table.joined("Student", "FirstName", "LastName")
-    aliases = [table.column(h) for h in ("SIS User ID", "SIS Login ID", "Integration ID")]
+    aliases = table.across("SIS User ID", "SIS Login ID", "Integration ID")
+    closed = [CLOSED.get(row[column.index].strip().casefold(), "") for row in table.rows]
     students = tuple(
-        Student(
-            row,
-            id,
-            names[row],
-            points,
-            tuple(alias[row] for alias in aliases),
-            closed=CLOSED.get(table.rows[row][column.index].strip().casefold(), ""),
-        )
+        Student(row, id, names[row], points, aliases[row], closed=closed[row])
         for row, id in enumerate(table.column("ID"))
         if id
     )

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from harness.lms.sheet import Sheet, Student
 from harness.marking.names import agree, lossy_spellings, spellings, words
 from harness.model.errors import UserError
+from harness.model.groups import grouped
 from harness.model.records import Record
-
-Index = dict[str, list[Student]]
 
 
 @dataclass(frozen=True)
@@ -20,24 +19,32 @@ class Matching:
     suspected: set[Student]  # the rows that those doubts are about
 
 
-@dataclass(frozen=True)
 class _Roll:
-    ids: Index
-    aliases: Index
-    unpadded: Index
-    names: Index
-    groups: Index
+    """The sheet's students, under each thing that they may be known by."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        def index(keys: Callable[[Student], Iterable[str]]) -> dict[str, list[Student]]:
+            return grouped((key, s) for s in sheet.students for key in set(keys(s)) if key)
+
+        self.ids = index(lambda s: [s.id.casefold()])
+        self.aliases = index(_aliases)
+        self.unpadded = index(lambda s: (alias.lstrip("0") for alias in _aliases(s)))
+        self.names = index(lambda s: (lossy_spellings if "?" in s.name else spellings)(s.name))
+        self.groups = index(lambda s: ["".join(words(s.group))])
+
+    def by_id(self, id: str) -> list[Student]:
+        key = id.casefold()
+        known_as = self.aliases.get(key) or self.unpadded.get(key.lstrip("0"), [])
+        return list(dict.fromkeys(self.ids.get(key, []) + known_as))
+
+    def by_name(self, name: str) -> list[Student]:
+        keys = spellings(name) | lossy_spellings(name)
+        return sorted({s for key in keys for s in self.names.get(key, ())}, key=lambda s: s.row)
 
 
 def match(sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> Matching:
     """`pairs` are the tutor's own word: a submission's id, and an id in the sheet."""
-    roll = _Roll(
-        _index(sheet, lambda s: [s.id.casefold()]),
-        _index(sheet, _aliases),
-        _index(sheet, lambda s: (alias.lstrip("0") for alias in _aliases(s))),
-        _index(sheet, lambda s: (lossy_spellings if "?" in s.name else spellings)(s.name)),
-        _index(sheet, lambda s: ["".join(words(s.group))]),
-    )
+    roll = _Roll(sheet)
     rows = _paired(sheet, roll, records, pairs)
     settled = {record.id for record in rows.values()}
     claims: dict[Student, list[Record]] = defaultdict(list)
@@ -59,6 +66,11 @@ def match(sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, st
         suspected.add(student)
         for record in claimants:
             doubts[record.id] = f"another hand-in also fits {label(student)}"
+    if not rows and not doubts:
+        raise UserError(
+            f"No student in {sheet.table.path} matches a submission. Check that it is this class's "
+            "sheet, and download it with the students' names and ids."
+        )
     return Matching(dict(sorted(rows.items(), key=lambda pair: pair[0].row)), doubts, suspected)
 
 
@@ -66,26 +78,8 @@ def label(who: Student | Record) -> str:
     return f"{who.id} ({who.name})" if who.name not in ("", who.id) else who.id
 
 
-def _index(sheet: Sheet, keys: Callable[[Student], Iterable[str]]) -> Index:
-    index: Index = {}
-    for student in sheet.students:
-        for key in set(keys(student)) - {""}:
-            index.setdefault(key, []).append(student)
-    return index
-
-
 def _aliases(student: Student) -> set[str]:
     return {a.casefold() for alias in student.aliases for a in (alias, alias.partition("@")[0])}
-
-
-def _look_up(index: Index, keys: Iterable[str]) -> list[Student]:
-    return sorted({s for key in keys for s in index.get(key, ())}, key=lambda s: s.row)
-
-
-def _by_id(roll: _Roll, id: str) -> list[Student]:
-    key = id.casefold()
-    known_as = roll.aliases.get(key) or roll.unpadded.get(key.lstrip("0"), [])
-    return list(dict.fromkeys(roll.ids.get(key, []) + known_as))
 
 
 def _find(sheet: Sheet, roll: _Roll, record: Record) -> tuple[list[Student], str]:
@@ -94,12 +88,12 @@ def _find(sheet: Sheet, roll: _Roll, record: Record) -> tuple[list[Student], str
     if members := roll.groups.get("".join(words(record.name))):
         alike = {student.group for student in members}
         return members, "several groups have this name" * (len(alike) > 1)
-    namesakes = _look_up(roll.names, spellings(record.name) | lossy_spellings(record.name))
+    namesakes = roll.by_name(record.name)
     if record.name == record.id:  # a plain folder, called after any id or a name
-        return _only(_by_id(roll, record.id) or namesakes)
+        return _only(roll.by_id(record.id) or namesakes)
     if re.fullmatch(r"Participant[ \d]*", record.name):  # blind marking
         return _only(roll.ids.get(record.id, []))
-    numbered = _by_id(roll, record.id)
+    numbered = roll.by_id(record.id)
     if same := [s for s in numbered if s.name and agree(s.name, record.name)]:
         return _only(same)
     # A plain number may be Brightspace's own, and so only look like a student's number.
@@ -127,7 +121,7 @@ def _paired(
         record = by_id.get(ours.casefold())
         if record is None:
             raise UserError(f"{where}: no submission has the id {ours!r}. See marks.csv for ids.")
-        students = roll.ids.get(theirs.casefold().removeprefix("#")) or _by_id(roll, theirs)
+        students = roll.ids.get(theirs.casefold().removeprefix("#")) or roll.by_id(theirs)
         if len(students) != 1:
             raise UserError(
                 f"{where}: {len(students)} rows of {sheet.table.path} have the id {theirs!r}. "

@@ -59,14 +59,14 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     names, statuses, groups = map(table.column, ("Full name", "Status", "Group"))
     open_to_change, due = table.column("Grade can be changed"), table.column("Due date")
     submitted = table.column("Last modified (submission)")
-    aliases = [table.column(h) for h in ("ID number", "Username", "Email address")]
+    aliases = table.across("ID number", "Username", "Email address")
     students = tuple(
         Student(
             row,
             match[2],
             "" if names[row] == identifier else names[row],
             maximum(table, limits[row], wanted),
-            tuple(alias[row] for alias in aliases),
+            aliases[row],
             group=groups[row],
             closed="locked in Moodle" * (open_to_change[row].casefold() == "no"),
             submitted=submitted[row],

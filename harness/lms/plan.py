@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from harness.lms.cells import grade
 from harness.lms.columns import number
-from harness.lms.match import Matching, label, match
+from harness.lms.match import label, match
 from harness.lms.sheet import Sheet, Student
 from harness.marking.dates import readings
 from harness.marking.late import SheetTime
-from harness.model.errors import UserError
 from harness.model.marks import Result
 from harness.model.records import Record
 
@@ -41,7 +40,7 @@ def plan_export(
     """`penalising` is whether the course has a late policy."""
     by_id = {result.record.id: result for result in results}
     records = [result.record for result in results]
-    matching = _match(sheet, records, pairs)
+    matching = match(sheet, records, pairs)
     lists = defaultdict(list)
     filled = {}
     for student, record in matching.rows.items():
@@ -73,9 +72,7 @@ def plan_export(
             lists[ONLY_MARKED].append(label(record))
     absent = (s for s in sheet.students if s not in matching.rows and s not in matching.suspected)
     lists[ONLY_SHEET] = list(map(label, absent))
-    return Plan(
-        filled, {heading: who for heading, who in sorted(lists.items(), reverse=True) if who}
-    )
+    return Plan(filled, {title: who for title, who in sorted(lists.items(), reverse=True) if who})
 
 
 def sheet_times(
@@ -83,7 +80,7 @@ def sheet_times(
 ) -> dict[str, list[SheetTime]]:
     """By id, the times that the sheet gives: one for each row, so several for a group."""
     times = defaultdict(list)
-    for student, record in _match(sheet, records, pairs).rows.items():
+    for student, record in match(sheet, records, pairs).rows.items():
         if student.submitted is None:
             continue
         written = student.submitted.strip("- ")
@@ -93,13 +90,3 @@ def sheet_times(
         deadlines = [min(each) if len(each) == 1 else None for each in granted]
         times[record.id].append(SheetTime(written, submitted, deadlines))
     return dict(times)
-
-
-def _match(sheet: Sheet, records: Sequence[Record], pairs: Sequence[tuple[str, str]]) -> Matching:
-    matching = match(sheet, records, pairs)
-    if not matching.rows and not matching.doubts:
-        raise UserError(
-            f"No student in {sheet.table.path} matches a submission. Check that it is this class's "
-            "sheet, and download it with the students' names and ids."
-        )
-    return matching

@@ -29,13 +29,16 @@ class Table:
     def find(self, *headings: str) -> int | None:
         return find(self.header, *headings)
 
-    def column(self, *headings: str) -> list[str]:
-        """Each row's text under the first of these headings, or blanks if there is none."""
-        at = self.find(*headings)
+    def column(self, heading: str) -> list[str]:
+        """Each row's text under the heading, or blanks if there is none."""
+        at = self.find(heading)
         return ["" if at is None else row[at].strip() for row in self.rows]
 
+    def across(self, *headings: str) -> list[tuple[str, ...]]:
+        return list(zip(*map(self.column, headings), strict=True))
+
     def joined(self, *headings: str) -> list[str]:
-        return [" ".join(c).strip() for c in zip(*map(self.column, headings), strict=True)]
+        return [" ".join(cells).strip() for cells in self.across(*headings)]
 
 
 def find(header: Sequence[str], *headings: str) -> int | None:
@@ -89,10 +92,8 @@ def _workbook(path: Path, data: bytes, is_header: IsHeader) -> Table | None:
     from openpyxl import load_workbook
 
     try:
-        if (
-            sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).filelist)
-            > MOST_BYTES
-        ):
+        entries = zipfile.ZipFile(io.BytesIO(data)).filelist
+        if sum(entry.file_size for entry in entries) > MOST_BYTES:
             raise _too_large(path)
         with warnings.catch_warnings(action="ignore"):  # about styles, which we don't read
             tables = {}

@@ -1,12 +1,12 @@
 """Works out whose marks have moved since the reports were last written, and why."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
 from harness.marking.belonging import names_swapped, questions
 from harness.marking.tutor import verdict
 from harness.model.assignment import Assignment
+from harness.model.groups import grouped
 from harness.model.marks import MarkChange, Result
 from harness.model.words import counted
 
@@ -42,6 +42,15 @@ class Baseline:
     cohort: str | None
     assignment: str = ""  # its name
     questions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Changed:
+    """What has happened to one student's marks."""
+
+    changes: list[MarkChange]  # the total follows the parts
+    exported: bool
+    fell: bool
 
 
 def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | None) -> Baseline:
@@ -125,42 +134,40 @@ def _why(id: str, label: str, before: Baseline, now: Baseline) -> str:
 
 def still_true(changes: Sequence[MarkChange], now: Baseline) -> list[MarkChange]:
     """Without those that have been overtaken, as by a tutor's mark."""
-
-    def holds(change: MarkChange) -> bool:
-        if (student := now.students.get(change.id)) is None:
-            return False
-        marks: Mapping[str | None, float | None] = {
-            None: student.total,
-            **{label: part.mark for label, part in student.parts.items()},
-        }
-        return change.part in marks and marks[change.part] == change.after
-
-    return list(filter(holds, changes))
+    marks: dict[tuple[str, str | None], float | None] = {}
+    for id, student in now.students.items() if changes else ():
+        marks[id, None] = student.total
+        marks |= {(id, label): part.mark for label, part in student.parts.items()}
+    return [c for c in changes if (c.id, c.part) in marks and marks[c.id, c.part] == c.after]
 
 
-def by_urgency(changes: Sequence[MarkChange]) -> list[MarkChange]:
-    """Exported students first, then those with a fall. A student's total follows their parts."""
-    fell = {change.id for change in changes if change.fell}
-    return sorted(changes, key=lambda c: (not c.exported, c.id not in fell, c.id, c.part is None))
+def by_student(changes: Sequence[MarkChange]) -> list[Changed]:
+    """Those already exported come first, and within that those whose mark fell."""
+    ordered = sorted(changes, key=lambda change: (change.id, change.part is None))
+    students = [
+        Changed(own, any(each.exported for each in own), any(each.fell for each in own))
+        for own in grouped((change.id, change) for change in ordered).values()
+    ]
+    return sorted(students, key=lambda student: (not student.exported, not student.fell))
 
 
 def say_changes(changes: Sequence[MarkChange]) -> list[str]:
-    """A line for each student, in the order given."""
+    """A line for each student, the most urgent first."""
 
     def figure(mark: float | None) -> str:
         return "waiting" if mark is None else f"{mark:g}"
 
     lines = []
-    for id, group in groupby(changes, key=lambda change: change.id):
-        own = list(group)
+    for student in by_student(changes):
+        own, id = student.changes, student.changes[0].id
         who = id if own[0].name == id else f"{id} ({own[0].name:.60})"
         moves = ", ".join(
             f"{f'({c.part})' if c.part else 'total'} {figure(c.before)} -> {figure(c.after)}"
             for c in own
         )
         why = own[-1].why if own[-1].part is None else " ".join(dict.fromkeys(c.why for c in own))
-        fell = "FELL" if any(change.fell for change in own) else ""
-        lines.append(f"  {fell:4}  {who}{', already exported' * own[0].exported}: {moves}. {why}")
+        fell = "FELL" if student.fell else ""
+        lines.append(f"  {fell:4}  {who}{', already exported' * student.exported}: {moves}. {why}")
     if not lines:
         return []
     more = len(lines) - MOST_TOLD

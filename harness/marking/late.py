@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from harness.marking.dates import readings, say
 from harness.marking.names import words
 from harness.model.errors import UserError
+from harness.model.groups import grouped
 from harness.model.marks import Penalty, Result
 from harness.model.records import Record
 from harness.model.words import counted
@@ -197,12 +198,9 @@ def late_notices(policy: LatePolicy | None, results: Sequence[Result]) -> list[s
     lines = []
     if late := sum(result.penalty is not None for result in results):
         lines.append(f"Late penalties: {late}, for a deadline of {say(policy.due)}.")
-    waiting: dict[str, list[str]] = {}
-    for result in results:
-        waiting.setdefault(result.untimed, []).append(result.record.id)
-    for why, ids in waiting.items():
+    for why, ids in grouped((r.untimed, r.record.id) for r in results if r.untimed).items():
         who = ", ".join(ids) if len(ids) <= MOST_NAMED else counted(len(ids), "student")
-        lines += [f"No total yet for {who}. {why}"] if why else []
+        lines.append(f"No total yet for {who}. {why}")
     if flagged:
         lines.append(
             f"Late according to the LMS, which gives no time, so NOT penalised here: {flagged}. "

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from harness.marking.changes import by_student
 from harness.model.assignment import Assignment
 from harness.model.marks import MarkChange, Result
 from harness.model.records import Record
@@ -30,14 +31,11 @@ def write_overview(
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
     write_whole(reports / "marks.csv", marks_csv(results, assignment))
-    write_whole(reports / "index.html", class_page(results, assignment, options, changes))
+    write_whole(reports / "index.html", _class_page(results, assignment, options, changes))
 
 
-def class_page(
-    results: Sequence[Result],
-    assignment: Assignment,
-    options: str,
-    changes: Sequence[MarkChange] = (),
+def _class_page(
+    results: Sequence[Result], assignment: Assignment, options: str, changes: Sequence[MarkChange]
 ) -> str:
     records = [result.record for result in results]
     play = assignment.folder / "play.py"
@@ -62,16 +60,14 @@ def class_page(
         },
         tones=tones,
         tone_counts=Counter(tones.values()),
-        changes=summary.changes_by_student(changes),
+        changes=by_student(changes),
         finished=sum(result.total is not None for result in results),
         waiting=[
             (part, reasons)
             for part in sorted(assignment.parts, key=lambda part: part.label not in code)
             if (reasons := summary.waiting_reasons(results, part.label))
         ],
-        untimed=summary.untimed(results),
-        flags=summary.flags(results),
-        notes=summary.notes(results),
+        **summary.remarks(results),
         code=code,
         out_of=out_of,
         spreads=[

@@ -10,6 +10,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from harness.model.assignment import Assignment
+from harness.model.groups import grouped
 from harness.model.records import Record
 from harness.reports.highlight import marked_listing
 from harness.reports.similar_tokens import fingerprints, lines_with
@@ -43,24 +44,30 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Pair:
-    left: Side
-    right: Side
+class Match:
+    """Two submissions, or one whose `own` fingerprints are those of the model answer."""
+
+    sides: tuple[Side, ...]
     share: float
+
+    @property
+    def record(self) -> Record:
+        return self.sides[0].record
 
     def excerpts(self, side: Side) -> Iterator[Excerpt]:
-        return _excerpts(side.files, set(self.left.own).intersection(self.right.own))
-
-
-@dataclass(frozen=True)
-class ModelMatch:
-    record: Record
-    files: dict[str, str]
-    shared: set[int]  # the fingerprints that are the model answer's
-    share: float
-
-    def excerpts(self) -> Iterator[Excerpt]:
-        return _excerpts(self.files, self.shared)
+        """The files that hold the match, with its lines marked. Of a long one, only those parts."""
+        shared = set.intersection(*(set(each.own) for each in self.sides))
+        for name, source in side.files.items():
+            marked, lines = lines_with(source, shared), source.split("\n")
+            reach = CONTEXT if len(lines) > MOST_LINES else len(lines)
+            stretches: list[list[int]] = []
+            for line in sorted(marked)[:MOST_LINES]:
+                if not stretches or line - 1 - reach > stretches[-1][1]:
+                    stretches.append([max(0, line - 1 - reach), 0])
+                stretches[-1][1] = line + reach
+            for start, end in stretches:
+                text, within = "\n".join(lines[start:end]), {line - start for line in marked}
+                yield Excerpt(name, start, marked_listing(text, within, MOST_LINES))
 
 
 @dataclass(frozen=True)
@@ -68,14 +75,14 @@ class Ring:
     """Submissions joined by matches. There is a pair for each member but the first."""
 
     members: list[Record]
-    pairs: list[Pair]
+    pairs: list[Match]
 
 
 @dataclass(frozen=True)
 class Matches:
     rings: list[Ring]
     common: list[Record]  # made almost wholly of what much of the class shares
-    model: list[ModelMatch]
+    model: list[Match]
 
 
 def find_matches(records: Sequence[Record], assignment: Assignment) -> Matches:
@@ -119,7 +126,7 @@ def _model_match(
     files: dict[str, str],
     found: Sequence[int],
     models: list[tuple[str, set[int]]],
-) -> ModelMatch | None:
+) -> Match | None:
     """A file of the model that is too short to recognise must be there word for word.
 
     What much of the class shares is not discounted here, since a leak can reach a whole class.
@@ -134,22 +141,7 @@ def _model_match(
         if recognised or any(text in _unspaced(source) for source in files.values()):
             matched |= shared
             closest = max(closest, share)
-    return ModelMatch(record, files, matched, closest) if matched else None
-
-
-def _excerpts(files: dict[str, str], shared: set[int]) -> Iterator[Excerpt]:
-    """The files that hold a match, with its lines marked. Of a long one, only those parts."""
-    for name, source in files.items():
-        marked, lines = lines_with(source, shared), source.split("\n")
-        reach = CONTEXT if len(lines) > MOST_LINES else len(lines)
-        stretches: list[list[int]] = []
-        for line in sorted(marked)[:MOST_LINES]:
-            if not stretches or line - 1 - reach > stretches[-1][1]:
-                stretches.append([max(0, line - 1 - reach), 0])
-            stretches[-1][1] = line + reach
-        for start, end in stretches:
-            text, within = "\n".join(lines[start:end]), {line - start for line in marked}
-            yield Excerpt(name, start, marked_listing(text, within, MOST_LINES))
+    return Match((Side(record, files, [*matched]),), closest) if matched else None
 
 
 def _compared(record: Record, ignored: set[str]) -> dict[str, str]:
@@ -192,11 +184,6 @@ def _rings(sides: list[Side], holders: Counter[int]) -> list[Ring]:
             larger += smaller
             for at in smaller:
                 members[at] = larger
-            pairs.append((left, Pair(sides[left], sides[right], share)))
-    rings: dict[int, Ring] = {}
-    for left, pair in pairs:
-        first = members[left][0]
-        if first not in rings:
-            rings[first] = Ring([sides[at].record for at in sorted(members[left])], [])
-        rings[first].pairs.append(pair)
-    return list(rings.values())
+            pairs.append((left, Match((sides[left], sides[right]), share)))
+    rings = grouped((members[left][0], pair) for left, pair in pairs)
+    return [Ring([sides[at].record for at in sorted(members[one])], rings[one]) for one in rings]

@@ -1,11 +1,12 @@
-"""What the class page says of the whole class: what waits or changed, the spread, the causes."""
+"""What the class page says of the whole class: what waits, the spread, the causes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from harness.model.marks import MarkChange, Result
+from harness.model.groups import grouped
+from harness.model.marks import Result
 from harness.model.records import Cause, Record
 from harness.reports.words import number, tone, verdict_words
 
@@ -15,8 +16,8 @@ MOST_BARS = 12  # more would not fit a phone
 @dataclass(frozen=True)
 class Reason:
     text: str
-    suggested: float | None
     results: list[Result]
+    suggested: float | None = None
 
 
 @dataclass(frozen=True)
@@ -37,87 +38,52 @@ class Spread:
     mean: float | None
 
 
-@dataclass(frozen=True)
-class Changed:
-    """What a re-mark did to one student's marks."""
-
-    changes: list[MarkChange]
-    exported: bool
-    fell: bool
-
-
 def worst_tone(record: Record) -> str:
     return min(map(tone, record.findings.values()), key=("bad", "open", "slow", "good").index)
 
 
-def changes_by_student(changes: Sequence[MarkChange]) -> list[Changed]:
-    """Those already exported come first, and within that those whose mark fell."""
-    by_id = defaultdict(list)
-    for change in changes:
-        by_id[change.id].append(change)
-    students = [
-        Changed(own, any(each.exported for each in own), any(each.fell for each in own))
-        for own in by_id.values()
-    ]
-    return sorted(students, key=lambda student: (not student.exported, not student.fell))
-
-
 def waiting_reasons(results: Sequence[Result], label: str) -> list[Reason]:
     """Those who wait for a part's mark, with like reasons together and the commonest first."""
-    alike = defaultdict(list)
-    for result in results:
-        mark, findings = result.parts[label], result.record.findings.get(label)
-        if mark.mark is None:
-            unsaid = [d for d in (findings.doubts if findings else ()) if d not in mark.reason]
-            alike[" ".join([mark.reason, *unsaid]), mark.suggested].append(result)
-    reasons = [Reason(text, suggested, who) for (text, suggested), who in alike.items()]
+    waiting = (result for result in results if result.parts[label].mark is None)
+    alike = grouped(((_why(each, label), each.parts[label].suggested), each) for each in waiting)
+    reasons = [Reason(text, who, suggested) for (text, suggested), who in alike.items()]
     return sorted(reasons, key=lambda reason: -len(reason.results))
 
 
-def untimed(results: Sequence[Result]) -> list[Reason]:
-    alike = defaultdict(list)
-    for result in results:
-        if result.untimed:
-            alike[result.untimed].append(result)
-    return [Reason(text, None, who) for text, who in alike.items()]
+def _why(result: Result, label: str) -> str:
+    reason, findings = result.parts[label].reason, result.record.findings.get(label)
+    doubts = findings.doubts if findings else ()
+    return " ".join([reason, *(doubt for doubt in doubts if doubt not in reason)])
 
 
-def flags(results: Sequence[Result]) -> list[Reason]:
-    alike = defaultdict(list)
-    for result in results:
-        for label, mark in result.parts.items():
-            if mark.flag:
-                alike[f"({label}) {mark.flag}"].append(result)
-    return [Reason(text, None, who) for text, who in alike.items()]
-
-
-def notes(results: Sequence[Result]) -> list[Reason]:
-    alike = defaultdict(list)
-    for result in results:
-        for note in dict.fromkeys(result.record.notes):
-            alike[note].append(result)
-    return [Reason(text, None, who) for text, who in alike.items()]
+def remarks(results: Sequence[Result]) -> dict[str, list[Reason]]:
+    """All else that staff should read, with those of whom it is said."""
+    marks = [(label, mark, result) for result in results for label, mark in result.parts.items()]
+    kinds = {
+        "untimed": grouped((result.untimed, result) for result in results if result.untimed),
+        "flags": grouped((f"({label}) {mark.flag}", r) for label, mark, r in marks if mark.flag),
+        "notes": grouped((note, r) for r in results for note in dict.fromkeys(r.record.notes)),
+    }
+    return {kind: [Reason(*each) for each in alike.items()] for kind, alike in kinds.items()}
 
 
 def cause_groups(results: Sequence[Result], part: str) -> list[Group]:
     """The commonest first, whether or not it has a name."""
-    named: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
-    causes: dict[str, Cause] = {}
-    unnamed = defaultdict(list)
+    named, unnamed = [], []
     for result in results:
         findings = result.record.findings[part]
         if cause := findings.cause:
-            causes.setdefault(cause.label, cause)
-            named[cause.label][cause.title].append(result)
+            named.append((cause.label, (cause, result)))
         elif findings.mend:
-            unnamed["A slip that a small change mends"].append(result)
+            unnamed.append(("A slip that a small change mends", result))
         elif findings.failure:
-            unnamed[f"{verdict_words(findings)}: no cause named"].append(result)
-    groups = [Group(title, None, {title: who}) for title, who in unnamed.items()]
-    for label, kinds in named.items():
+            unnamed.append((f"{verdict_words(findings)}: no cause named", result))
+    groups = [Group(title, None, {title: who}) for title, who in grouped(unnamed).items()]
+    for label, found in grouped(named).items():
+        first, kinds = found[0][0], grouped((cause.title, result) for cause, result in found)
         # Titles can differ within a cause, and one student's must not speak for the others.
-        title = causes[label].title if len(kinds) == 1 else label.replace("-", " ").capitalize()
-        groups.append(Group(title, causes[label], kinds))
+        title = first.title if len(kinds) == 1 else label.replace("-", " ").capitalize()
+        groups.append(Group(title, first, kinds))
     return sorted(groups, key=lambda group: (-group.count, not group.cause))
 
 

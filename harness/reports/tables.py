@@ -37,32 +37,25 @@ def marks_csv(results: Sequence[Result], assignment: Assignment) -> str:
     writer = csv.writer(sheet)
     before = ["id", "name", "verdict", "growth", "diagnosis"]
     after = ["late_penalty", "total", "out_of", "waiting", "flagged"]
-    writer.writerow(map(_text, before + labels + after))
+    writer.writerow(map(_cell, before + labels + after))
     for result in results:
-        record, findings = result.record, result.record.headline
-        growth = findings.growth_kind
-        cause = findings.cause.label if findings.cause else None
-        unmarked = [label for label in labels if result.parts[label].mark is None]
+        record, found, marks = result.record, result.record.headline, result.parts
+        cause = found.cause.label if found.cause else None
+        lost = result.penalty.share * result.out_of if result.penalty else None
+        unmarked = [label for label in labels if marks[label].mark is None]
         waiting = " ".join([*unmarked, "late_penalty"] if result.untimed else unmarked)
-        flagged = " ".join(label for label in labels if result.parts[label].flag)
-        writer.writerow(
-            [
-                *(_text(text or "") for text in (record.id, record.name, findings.verdict)),
-                *(_text(text or "") for text in (growth, cause)),
-                *(_number(result.parts[label].mark) for label in labels),
-                _number(result.penalty.share * result.out_of if result.penalty else None),
-                _number(result.total),
-                _number(result.out_of),
-                _text(waiting),
-                _text(flagged),
-            ]
-        )
+        flagged = " ".join(label for label in labels if marks[label].flag)
+        who = [record.id, record.name, found.verdict, found.growth_kind, cause]
+        figures = [*(marks[label].mark for label in labels), lost, result.total, result.out_of]
+        writer.writerow(map(_cell, [*who, *figures, waiting, flagged]))
     return sheet.getvalue()
 
 
-def _text(text: str) -> str:
+def _cell(value: str | float | None) -> str | float | None:
     """A spreadsheet would run a cell that starts like a formula."""
-    text = " ".join(legible(text).replace("\t", " ").split("\n"))
+    if not isinstance(value, str):
+        return _number(value)
+    text = legible(value).replace("\t", " ").replace("\n", " ")
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
@@ -88,16 +81,13 @@ def _submission(result: Result) -> dict[str, object]:
 
 
 def _findings(findings: Findings) -> dict[str, object]:
-    growth, failure, adversary = (
-        findings.growth,
-        findings.failure,
-        findings.details.get("adversary"),
-    )
+    growth = findings.growth if findings.growth_kind else None
+    failure, adversary = findings.failure, findings.details.get("adversary")
     return {
         "verdict": findings.verdict,
         "growth": findings.growth_kind,
-        "degree": growth.degree if growth and findings.growth_kind else None,
-        "within": growth.within if growth and findings.growth_kind else None,
+        "degree": growth and growth.degree,
+        "within": growth and growth.within,
         "moves_judged": findings.moves_judged,
         "diagnosis": findings.cause and findings.cause.label,
         "summary": findings.summary,

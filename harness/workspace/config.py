@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
-from msgspec import Meta, Struct, structs
+from msgspec import Meta
 
 from harness.judge.causes import LABELS
 from harness.marking.late import LatePolicy, read_policy
@@ -28,61 +27,42 @@ from harness.workspace.config_file import (
 MARKS_FILE = "tutor-marks.json"
 
 
-def _whole(low: int, high: int) -> Meta:
-    return Meta(ge=low, le=high, description=f"Give a whole number from {low:,} to {high:,}.")
+def _whole(low: int, high: int) -> object:
+    remedy = f"Give a whole number from {low:,} to {high:,}."
+    return Annotated[int, Meta(ge=low, le=high, description=remedy), whole]
 
 
-def _decimal(low: float, high: float) -> Meta:
+def _decimal(low: float, high: float) -> object:
     remedy = f"Give a number from {low:g} to {high:g}, with two decimals at most."
-    return Meta(ge=low, le=high, description=remedy)
+    return Annotated[float, Meta(ge=low, le=high, description=remedy), decimal]
 
 
 Text = Annotated[str, Meta(description="Give one value, on the same line."), str]
 Seed = Annotated[int, Meta(description="Give a whole number of up to 30 digits."), whole]
 Names = Annotated[list[str], Meta(description="Give a list of names, as in `[scipy]`."), names]
-Points = Annotated[float, _decimal(0, 1000), decimal]
+Points = _decimal(0, 1000)
 Share = Annotated[
     float,
     Meta(le=0.99, description="Give a percentage of `correct` from 0% to 99%, such as 50%."),
     percentage,
 ]
 
-
-class _Limits(Struct):
-    memory_mb: Annotated[int, _whole(64, 65_536), whole] = Limits.memory_mb
-    seconds: Annotated[float, _decimal(0.5, 600), decimal] = Limits.seconds
-
-
-class _Late(Struct):
-    """Dates and lengths of time are for `read_policy` to read."""
-
-    due: Any = None
-    per_day: Any = None
-    maximum: Any = None
-    grace: Any = None
-    extensions: Any = None
-    submitted: Any = None
-
-
-class _CodeRubric(Struct):
-    correct: Points | None = None
-    efficient: Points | None = None
-    partial: Share | None = None
-    one_edit: Share | None = None
-    few_edits: Share | None = None
-    causes: Any = None  # its keys depend on the part
-
-
-class _File(Struct):
-    assignment: Text | None = None
-    seed: Seed | None = None
-    moves: Annotated[int, _whole(1000, 40_000), whole] | None = None
-    packages: Names = []
-    limits: _Limits = msgspec.field(default_factory=_Limits)
-    rubric: Any = None  # its keys depend on the assignment
-    late: _Late = msgspec.field(default_factory=_Late)
-    cohort: Text | None = None
-    marks_file: Text | None = None
+KEYS = {
+    "assignment": Text,
+    "seed": Seed,
+    "moves": _whole(1000, 40_000),
+    "packages": Names,
+    "limits": {"memory_mb": _whole(64, 65_536), "seconds": _decimal(0.5, 600)},
+    "rubric": None,  # its keys depend on the assignment
+    # Dates and lengths of time are for `read_policy` to read.
+    "late": dict.fromkeys(("due", "per_day", "maximum", "grace", "extensions", "submitted")),
+    "cohort": Text,
+    "marks_file": Text,
+}
+CODE_PART_KEYS = {
+    **dict.fromkeys(("correct", "efficient"), Points),
+    **dict.fromkeys(("partial", "one_edit", "few_edits"), Share),
+}
 
 
 @dataclass(frozen=True)
@@ -107,24 +87,15 @@ def read_config(path: Path | None, home: Path) -> Config:
         if not path.exists():
             return Config(None, home.resolve(), home.resolve() / MARKS_FILE)
     where, home = str(path), path.resolve().parent
-    file = section(load(path), _File, where)
-    packages = Limits.packages
-    if extra := [name for name in names(" ".join(file.packages)) if name not in packages]:
+    given = section(load(path), KEYS, where)
+    packages, listed = Limits.packages, names(" ".join(given.pop("packages", ())))
+    if extra := [name for name in listed if name not in packages]:
         packages += with_requirements(extra, f"{where}: packages")
-    late = {key: given for key, given in structs.asdict(file.late).items() if given is not None}
-    return Config(
-        path.resolve(),
-        home,
-        home / Path(file.marks_file or MARKS_FILE).expanduser(),
-        assignment=file.assignment,
-        seed=file.seed,
-        moves=file.moves or Config.moves,
-        limits=Limits(file.limits.memory_mb, file.limits.seconds, packages),
-        rubric=file.rubric,
-        late=read_policy(late, f"{where}: late"),
-        cohort=file.cohort,
-        names_marks_file=bool(file.marks_file),
-    )
+    given["limits"] = Limits(**given.get("limits", {}), packages=packages)
+    given["late"] = read_policy(given.get("late", {}), f"{where}: late")
+    named = given.pop("marks_file", "")
+    marks_file = home / Path(named or MARKS_FILE).expanduser()
+    return Config(path.resolve(), home, marks_file, names_marks_file=bool(named), **given)
 
 
 def apply_rubric(assignment: Assignment, config: Config) -> tuple[Part, ...]:
@@ -142,27 +113,17 @@ def apply_rubric(assignment: Assignment, config: Config) -> tuple[Part, ...]:
         if typed is None:
             parts.append(part)
         elif isinstance(part, CodePart):
-            labels = [*part.task.cause_labels, *LABELS]
-            parts.append(_code_part(part, labels, typed, here))
+            parts.append(_code_part(part, typed, here))
         else:
             parts.append(replace(part, points=value(typed, Points, here)))
     return tuple(parts)
 
 
-def _code_part(part: CodePart, labels: list[str], typed: object, where: str) -> CodePart:
-    """`labels` are the causes that have no share unless the config gives them one."""
-    rubric = section(typed, _CodeRubric, where)
-    causes = keyed(rubric.causes, [*part.causes, *labels], f"{where}: causes")
-    shares = {key: value(text, Share, f"{where}: causes: `{key}`") for key, text in causes.items()}
-    return replace(
-        part,
-        correct=part.correct if rubric.correct is None else rubric.correct,
-        efficient=part.efficient if rubric.efficient is None else rubric.efficient,
-        partial=part.partial if rubric.partial is None else rubric.partial,
-        causes={**part.causes, **shares},
-        final_causes=tuple(label for label in shares if shares[label] != part.causes.get(label)),
-        mends=(
-            part.mends[0] if rubric.one_edit is None else rubric.one_edit,
-            part.mends[1] if rubric.few_edits is None else rubric.few_edits,
-        ),
-    )
+def _code_part(part: CodePart, typed: object, where: str) -> CodePart:
+    causes = dict.fromkeys([*part.causes, *part.task.cause_labels, *LABELS], Share)
+    given = section(typed, CODE_PART_KEYS | {"causes": causes}, where)
+    shares = given.pop("causes", {})
+    given["causes"] = {**part.causes, **shares}
+    given["mends"] = given.pop("one_edit", part.mends[0]), given.pop("few_edits", part.mends[1])
+    final = tuple(label for label in shares if shares[label] != part.causes.get(label))
+    return replace(part, final_causes=final, **given)

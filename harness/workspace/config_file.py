@@ -8,7 +8,7 @@ import difflib
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar, Union, get_args, get_origin
+from typing import Any, get_args
 
 import msgspec
 import yaml
@@ -16,8 +16,6 @@ import yaml
 from harness.model.errors import UserError
 
 LARGEST_FILE = 1 << 20  # bytes; a config is a page long, and YAML is slow to parse
-
-Section = TypeVar("Section", bound=msgspec.Struct)
 
 
 class _Loader(yaml.BaseLoader):
@@ -49,18 +47,15 @@ def load(path: Path) -> object:
         raise UserError(f"{path} is not readable as YAML. Save it as plain UTF-8 text.") from None
 
 
-def section(raw: object, kind: type[Section], where: str) -> Section:
-    types = {field.name: field.type for field in msgspec.structs.fields(kind)}
-    values = {}
-    for key, typed in keyed(raw, types, where).items():
-        own = get_args(types[key])[0] if get_origin(types[key]) is Union else types[key]
-        if own is Any:
-            values[key] = typed
-        elif isinstance(own, type) and issubclass(own, msgspec.Struct):
-            values[key] = section(typed, own, f"{where}: {key}")
-        else:
-            values[key] = value(typed, own, f"{where}: `{key}`")
-    return kind(**values)
+def section(raw: object, kinds: Mapping[str, Any], where: str) -> dict[str, Any]:
+    """The keys that are given. A kind is a type, a section's own kinds, or None for as typed."""
+    values = dict(keyed(raw, kinds, where))
+    for key, typed in values.items():
+        if isinstance(kind := kinds[key], dict):
+            values[key] = section(typed, kind, f"{where}: {key}")
+        elif kind is not None:
+            values[key] = value(typed, kind, f"{where}: `{key}`")
+    return values
 
 
 def value(typed: object, kind: Any, where: str) -> Any:

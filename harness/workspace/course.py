@@ -9,7 +9,7 @@ from harness.marking.tutor_file import changing, read_marks
 from harness.model.assignment import Assignment
 from harness.model.folder import find_folder, load_assignment
 from harness.source.drivers import with_drivers
-from harness.system.terminal import plain
+from harness.system.terminal import show
 from harness.workspace.config import Config, apply_rubric, read_config
 
 PUBLISHED_SEED = 804613  # version 0.1's default, which configs copied from it still name
@@ -48,12 +48,9 @@ def course_seed(course: Course) -> int:
         if marks.seed is not None:  # another command has just made it
             return marks.seed
         marks.seed = seed = secrets.randbits(63)
-    print(
-        plain(
-            f"Made a secret seed for this course's cases, and kept it in {path}. To share it, so "
-            "that other tutors mark on the same cases, give them a copy of that file before they "
-            "start, or put its `seed` in their config.yaml. Keep it from students."
-        ),
-        flush=True,
+    show(
+        f"Made a secret seed for this course's cases, and kept it in {path}. To share it, so "
+        "that other tutors mark on the same cases, give them a copy of that file before they "
+        "start, or put its `seed` in their config.yaml. Keep it from students."
     )
     return seed

@@ -21,7 +21,7 @@ from harness.model.words import first_few
 from harness.system.files import file_state
 from harness.system.scratch import clear_abandoned
 from harness.system.terminal import plain
-from harness.workspace import store, store_1
+from harness.workspace import store, upgrade
 from harness.workspace.course import Course, open_course
 from harness.workspace.inputs import input_hashes
 from harness.workspace.moved import follow_move
@@ -159,7 +159,7 @@ def read_gradebook(args: argparse.Namespace, manifest: Manifest) -> Gradebook:
     config = args.config or (store.absolute(manifest.config, reports) if manifest.config else None)
     settings = argparse.Namespace(assignment=str(folder), config=config, reports=reports)
     course = open_course(settings, store.absolute(manifest.home, reports))
-    upgraded = store_1.upgrade(course, manifest) if manifest.format == 1 else manifest
+    upgraded = upgrade.from_format_1(course, manifest) if manifest.format == 1 else manifest
     course = with_marks_file(course, upgraded)
     book = Gradebook(course, upgraded, read_records(course, manifest.ids))
     if not manifest.inputs:  # from an older format, so the present ones must stand for them

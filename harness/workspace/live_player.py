@@ -53,11 +53,8 @@ def open_live_player(
     course: Course, source: Path, student_id: str | None, trusted: bool
 ) -> Iterator[LivePlayer]:
     """For the assignment's first code part."""
-    assignment, limits, part = (
-        course.assignment,
-        course.config.limits,
-        course.assignment.code_parts[0],
-    )
+    assignment, limits = course.assignment, course.config.limits
+    part = assignment.code_parts[0]
     if not isinstance(part.task, Playable):
         raise UserError(f"Part ({part.label}) of {assignment.name} is not a game.")
     with scratch_folder() as scratch:

@@ -46,7 +46,7 @@ class Published:
 class Update:
     results: Sequence[Result]
     manifest: Manifest  # without any export that could not be made again
-    changes: list[MarkChange]  # since the reports were last written, the most urgent first
+    changes: list[MarkChange]  # since the reports were last written
     notices: dict[str, str]  # by LMS: what became of its export
 
     def lines(self) -> list[str]:
@@ -91,17 +91,17 @@ def publish(
 ) -> Update:
     """The caller holds the lock. A re-mark starts the class page's list of changes afresh."""
     reports, assignment = course.reports, course.assignment
-    last = _read_published(reports)
+    last = store.read_json(reports / PUBLISHED, Published) or Published()
     if last.key != manifest.key:
         last = Published(files=last.files)
     now = changes.baseline(results, assignment, course.config.cohort)
     moved = changes.compare(last.baseline, now, last.exported) if last.baseline else []
     kept = [] if remarked else changes.still_true(last.changes, now)
-    shown = changes.by_urgency([*{(c.id, c.part): c for c in [*kept, *moved]}.values()])
+    shown = [*{(c.id, c.part): c for c in [*kept, *moved]}.values()]
 
     for folder in ("", "students", "export", "records", store.PRIVATE):
         clear_drafts(reports / folder)
-    files, results = _Files(reports, last.files), list(map(_without_earlier, results))
+    files = _Files(reports, last.files)
     code = _code_hash(MARKER), _code_hash(assignment.public)
     makers = _hash(code, now.rubric, now.questions, assignment.name, assignment.title)
     sources = {result.record.id: _hash(makers, result) for result in results}
@@ -121,9 +121,8 @@ def publish(
             upload = exports.fill(course, manifest, results, lms)
         except UserError:
             store.remove_export(reports, lms)
-            manifest = replace(
-                manifest, exports={k: v for k, v in manifest.exports.items() if k != lms}
-            )
+            others = {name: each for name, each in manifest.exports.items() if name != lms}
+            manifest = replace(manifest, exports=others)
             store.write_manifest(reports, manifest)
             notices[lms] = (
                 f"{table} could not be kept up to date, so it was removed. "
@@ -145,18 +144,11 @@ def publish(
         )
     if (published := Published(manifest.key, now, exported, shown, files.notes)) != last:
         write_published(reports, published)
-    return Update(results, manifest, changes.by_urgency(moved), notices)
+    return Update(results, manifest, moved, notices)
 
 
 def write_published(reports: Path, published: Published) -> None:
     write_whole(reports / PUBLISHED, msgspec.json.encode(published))
-
-
-def _read_published(reports: Path) -> Published:
-    try:
-        return msgspec.json.decode((reports / PUBLISHED).read_bytes(), type=Published)
-    except (OSError, msgspec.DecodeError):
-        return Published()
 
 
 def _page(result: Result, course: Course) -> bytes:
@@ -216,13 +208,6 @@ def _write_export(course: Course, upload: Upload, source: str, files: _Files) ->
         for name, data in zip(names, contents, strict=True):
             write_whole(course.reports / name, data)
     return changed
-
-
-def _without_earlier(result: Result) -> Result:
-    """An earlier mark may be another student's, so nothing that makes a file is shown it."""
-    if not any(mark.earlier for mark in result.parts.values()):
-        return result
-    return replace(result, parts={k: replace(v, earlier=None) for k, v in result.parts.items()})
 
 
 @cache  # as Python keeps the modules that it has loaded

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.intake.kit_files import PAGE
 from harness.model.errors import UserError
 from harness.model.words import first_few
-from harness.workspace import store, store_2
+from harness.workspace import store, upgrade
 
 # A folder with only these is as good as empty. `grade check` writes the page.
 HARMLESS = {".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini", PAGE}
@@ -55,7 +55,7 @@ def locked(reports: Path, wait: float | None = None) -> Iterator[None]:
         lock.acquire()
     try:
         store.finish_commit(reports)
-        store_2.upgrade(reports)
+        upgrade.from_format_2(reports)
         yield
     finally:
         lock.release()

@@ -11,6 +11,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -23,6 +24,8 @@ from harness.system.files import write_whole
 FORMAT = 3
 PRIVATE = ".grade"  # the subfolder that is wholly ours, and that shows the folder to be ours
 STAGED = f"{PRIVATE}/staged"  # laid out as the reports folder is
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -103,15 +106,20 @@ def is_reports_folder(folder: Path) -> bool:
     """A folder of format 1 is known by its manifest, or by a record if its run was stopped."""
     if (folder / PRIVATE).is_dir() or read_manifest(folder):
         return True
-    return any(map(_outline, (folder / "records").glob("*.json")))
+    return any(read_json(path, _Outline) for path in (folder / "records").glob("*.json"))
+
+
+def read_json(path: Path, kind: type[T]) -> T | None:
+    """None if the file is missing or damaged."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError):
+        return None
 
 
 def read_manifest(reports: Path) -> Manifest | None:
-    try:
-        manifest = msgspec.json.decode((reports / "run.json").read_bytes(), type=Manifest)
-    except (OSError, msgspec.DecodeError):
-        return None
-    if manifest.format > FORMAT:
+    manifest = read_json(reports / "run.json", Manifest)
+    if manifest and manifest.format > FORMAT:
         raise UserError(f"{reports} was written by a newer version of grade. Upgrade grade.")
     return manifest
 
@@ -121,10 +129,7 @@ def write_manifest(reports: Path, manifest: Manifest) -> None:
 
 
 def read_stored(folder: Path, id: str) -> Stored | None:
-    try:
-        return msgspec.json.decode(record_path(folder, id).read_bytes(), type=Stored)
-    except (OSError, msgspec.DecodeError):
-        return None
+    return read_json(record_path(folder, id), Stored)
 
 
 def as_stored(record: Record) -> Record:
@@ -134,7 +139,7 @@ def as_stored(record: Record) -> Record:
 
 def read_work(reports: Path, id: str) -> tuple[str, str] | None:
     """The name and digest in a stored record."""
-    outline = _outline(record_path(reports, id))
+    outline = read_json(record_path(reports, id), _Outline)
     return (outline.record.name, outline.record.digest) if outline else None
 
 
@@ -169,7 +174,7 @@ def finish_commit(reports: Path) -> None:
     ids, old = set(manifest.ids), read_manifest(reports)
     # Another class's pages must not be sent out with this one's.
     for path in (reports / "records").glob("*.json"):
-        if path.stem not in ids and (outline := _outline(path)):
+        if path.stem not in ids and (outline := read_json(path, _Outline)):
             (reports / page_name(path.stem)).unlink(missing_ok=True)
             _remove_originals(reports / "originals" / path.stem, outline, {})
             path.unlink()
@@ -190,7 +195,8 @@ def remove_export(reports: Path, lms: str) -> None:
 
 def _move_originals(reports: Path, id: str) -> None:
     folder, staged = reports / "originals" / id, reports / STAGED / "originals" / id
-    old, new = _outline(record_path(reports, id)), _outline(record_path(reports / STAGED, id))
+    old = read_json(record_path(reports, id), _Outline)
+    new = read_json(record_path(reports / STAGED, id), _Outline)
     copies = new.copies if new else {}
     if old:
         _remove_originals(folder, old, copies)
@@ -198,17 +204,13 @@ def _move_originals(reports: Path, id: str) -> None:
         copy, target = staged / name, folder / name
         if not copy.exists():
             continue  # moved before a kill
+        unchanged = old and old.copies.get(name) == hash  # so a tutor's notes in our copy can stay
+        if target.is_file() and (unchanged or _hash(target.read_bytes()) == hash):
+            continue
         if target.exists():
-            if target.is_file() and (_hash(target.read_bytes()) == hash or _same(old, name, hash)):
-                continue
             _set_aside(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         copy.replace(target)
-
-
-def _same(old: _Outline | None, name: str, hash: str) -> bool:
-    """Whether the student's file is unchanged, so that a tutor's notes in our copy can stay."""
-    return old is not None and old.copies.get(name) == hash
 
 
 def _set_aside(path: Path) -> None:
@@ -231,13 +233,6 @@ def _remove_originals(folder: Path, old: _Outline, wanted: Mapping[str, str]) ->
             with suppress(OSError):  # the first folder that is not empty ends this
                 for parent in Path(name).parents:
                     (folder / parent).rmdir()
-
-
-def _outline(path: Path) -> _Outline | None:
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=_Outline)
-    except (OSError, msgspec.DecodeError):
-        return None
 
 
 def _hash(data: bytes) -> str:

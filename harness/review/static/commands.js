@@ -1,4 +1,4 @@
-// Everything that a tutor can ask for. Keys and buttons both run these.
+// Everything that a tutor can ask for. Each has a key, and a button presses that key.
 
 import { choose } from "./chooser.js";
 import { byId } from "./dom.js";
@@ -47,7 +47,7 @@ function nextWaiting() {
   });
 }
 
-function refuse() {
+export function refuse() {
   if (state.alert) state.hint = "Read the red message first.";
   else if (state.asking) state.hint = "First say who the comment is for.";
   else state.hint = "Too quick: that key or click did nothing.";
@@ -180,49 +180,46 @@ function toggleNames() {
   marking.refresh();
 }
 
-function dismiss() {
-  state.alert = null;
-}
-
 function escape() {
-  if (state.alert) dismiss();
+  if (state.alert) state.alert = null;
   else if (state.typed) state.typed = "";
   else if (sheet.oneStudent) toggleStudent();
 }
 
-export const COMMANDS = {
-  enter,
-  zero: () => give(0),
-  half: () => give(sheet.part.points / 2),
-  full: () => give(sheet.part.points),
-  refuse,
-  restore,
-  remove,
-  undo,
-  clearTyped: () => (state.typed = ""),
-  comment,
-  commentOnLast,
-  commentOnThese,
-  back,
-  reuse,
-  showDraft,
-  nextGroup: () => stepGroup(1),
-  previousGroup: () => stepGroup(-1),
-  nextStudent: () => (state.asking ? commentOnThese() : stepStudent(1)),
-  previousStudent: () => (state.asking ? commentOnLast() : stepStudent(-1)),
-  nextPart: () => stepPart(1),
-  previousPart: () => stepPart(-1),
-  nextWaiting,
-  toggleAlone,
-  toggleStudent,
-  find,
-  toggleNames,
-  dismiss,
-  escape,
-  help: () => byId("keys").showModal(),
-  nextFile: files.nextFile,
-  showPictures: files.showPictures,
-  zoomIn: () => files.zoom(1),
-  zoomOut: () => files.zoom(-1),
-  rotate: files.rotate,
+export const MOVES = {
+  ArrowDown: () => stepGroup(1),
+  ArrowUp: () => stepGroup(-1),
+  j: () => stepGroup(1),
+  k: () => stepGroup(-1),
+  ArrowRight: () => (state.asking ? commentOnThese() : stepStudent(1)),
+  ArrowLeft: () => (state.asking ? commentOnLast() : stepStudent(-1)),
+};
+export const KEYS = {
+  ...MOVES,
+  Enter: enter,
+  z: () => give(0),
+  h: () => give(sheet.part.points / 2),
+  f: () => give(sheet.part.points),
+  e: restore,
+  Delete: remove,
+  Backspace: () => (state.typed = ""),
+  u: undo,
+  c: comment,
+  p: reuse,
+  b: back,
+  d: showDraft,
+  "]": () => stepPart(1),
+  "[": () => stepPart(-1),
+  w: nextWaiting,
+  x: toggleAlone,
+  s: toggleStudent,
+  "/": find,
+  n: toggleNames,
+  o: files.nextFile,
+  v: files.showPictures,
+  ">": () => files.zoom(1),
+  "<": () => files.zoom(-1),
+  r: files.rotate,
+  "?": () => byId("keys").showModal(),
+  Escape: escape,
 };

@@ -1,6 +1,6 @@
 // Starts the page, and turns keys and clicks into commands.
 
-import { COMMANDS, endComment, startComment, writeComment } from "./commands.js";
+import { KEYS, MOVES, endComment, refuse, startComment, writeComment } from "./commands.js";
 import { byId } from "./dom.js";
 import { canMark, changes, noticeChanges, redraw, refresh, state } from "./marking.js";
 import { sheet } from "./marksheet.js";
@@ -8,42 +8,6 @@ import { addressWithMemory, shared, takeMemoryFromAddress } from "./memory.js";
 import { makePanesResizable } from "./panes.js";
 import { draw, drawMarking, drawStatus } from "./view.js";
 
-const MOVES = {
-  ArrowDown: "nextGroup",
-  ArrowUp: "previousGroup",
-  j: "nextGroup",
-  k: "previousGroup",
-  ArrowRight: "nextStudent",
-  ArrowLeft: "previousStudent",
-};
-const KEYS = {
-  ...MOVES,
-  Enter: "enter",
-  z: "zero",
-  h: "half",
-  f: "full",
-  e: "restore",
-  Delete: "remove",
-  u: "undo",
-  c: "comment",
-  p: "reuse",
-  b: "back",
-  d: "showDraft",
-  "]": "nextPart",
-  "[": "previousPart",
-  w: "nextWaiting",
-  x: "toggleAlone",
-  s: "toggleStudent",
-  "/": "find",
-  n: "toggleNames",
-  o: "nextFile",
-  v: "showPictures",
-  ">": "zoomIn",
-  "<": "zoomOut",
-  r: "rotate",
-  "?": "help",
-  Escape: "escape",
-};
 // While a mark is half typed, any other key is part of it: "1/2" is refused, and never read as 1.
 const KEYS_WHILE_TYPING = ["Enter", "Escape", "ArrowDown", "ArrowUp"];
 const KEYS_AFTER_A_NUMBER = ["c", "x"];
@@ -56,11 +20,11 @@ const ADDRESS = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\?token=[\w-]+/;
 let letterTimer = null;
 let leaving = false;
 
-function run(name) {
+function run(command) {
   if (!sheet.student) return;
   runLetter(); // it was pressed first
   state.hint = "";
-  COMMANDS[name]();
+  command();
   redraw();
 }
 
@@ -75,7 +39,7 @@ function type(character) {
 function waitForMore(text) {
   const letter = text.toLowerCase();
   const early = LETTERS_THAT_MARK.includes(letter) && !canMark();
-  state.letter = { text, command: early ? "refuse" : KEYS[letter] };
+  state.letter = { text, command: early ? refuse : KEYS[letter] };
   letterTimer = setTimeout(runLetter, LETTER_WAIT);
   drawMarking();
 }
@@ -120,7 +84,7 @@ function actionFor(event) {
   if (key === "PageDown" || key === "PageUp") return () => scrollPane(event);
   if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key) && !afterNumber)) {
     if (inMarkBox) return null;
-    if (key === "Backspace") return () => run("clearTyped");
+    if (key === "Backspace") return () => run(KEYS.Backspace);
     return character ? () => type(event.key) : null;
   }
   // A key that is held down must not mark answers that no one has seen.
@@ -153,7 +117,7 @@ function onClick(event) {
   const button = event.target.closest("button");
   if (event.detail) event.target.closest("a, button, summary")?.blur(); // or Enter would click it again
   if (button?.dataset.types) type(button.dataset.types);
-  if (button?.dataset.command) run(button.dataset.command);
+  if (button?.dataset.key) run(KEYS[button.dataset.key]);
 }
 
 function moveToNewAddress(event) {

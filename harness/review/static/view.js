@@ -87,7 +87,7 @@ function groupButton(group, selected) {
 function earlierMark(entry, part, current) {
   const { value, out_of, comment, why } = entry.earlier;
   const restore = make("button", { id: "restore" }, `Restore ${value} `, make("kbd", {}, "E"));
-  restore.dataset.command = "restore";
+  restore.dataset.key = "e";
   return make(
     "p",
     { className: "earlier" },

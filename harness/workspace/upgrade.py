@@ -1,4 +1,4 @@
-"""Upgrades a reports folder of format 1, in steps that can be repeated after a kill."""
+"""Upgrades a reports folder of format 1 or 2, in steps that can be repeated after a kill."""
 
 import json
 import os
@@ -17,18 +17,26 @@ from harness.workspace import records_2, store
 from harness.workspace.course import Course
 from harness.workspace.publish import Published, write_published
 from harness.workspace.store import Manifest
-from harness.workspace.store_2 import DAMAGED
+
+# What a damaged or missing file raises. Its part of an upgrade is then left out.
+DAMAGED = (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError)
 
 
-def upgrade(course: Course, manifest: Manifest) -> Manifest:
+def from_format_2(reports: Path) -> None:
+    """Leaves a folder of any other format alone. The caller holds the lock."""
+    manifest = store.read_manifest(reports)
+    if manifest and manifest.format == 2:
+        _upgrade_records(reports, manifest.ids)
+        store.write_manifest(reports, replace(manifest, format=store.FORMAT))
+
+
+def from_format_1(course: Course, manifest: Manifest) -> Manifest:
     """All but the last step, which is to write the manifest that this returns."""
     from harness.intake.roster import find_hand_ins  # slow to import, and seldom needed
 
     reports, marks_file = course.reports, course.config.marks_file
-    label, digests = course.assignment.code_parts[0].label, {}
-    for id in manifest.ids:
-        with suppress(*DAMAGED):
-            digests[id] = _upgrade_record(store.record_path(reports, id), label)
+    label = course.assignment.code_parts[0].label
+    digests = _upgrade_records(reports, manifest.ids, label)
     standings, lms = {}, {}
     with suppress(*DAMAGED):
         rows = json.loads((reports / "results.json").read_bytes())["submissions"]
@@ -55,16 +63,21 @@ def upgrade(course: Course, manifest: Manifest) -> Manifest:
     )
 
 
-def _upgrade_record(path: Path, label: str) -> str:
-    """Gives the hand-in's digest."""
-    stored = json.loads(path.read_bytes())
-    record = stored["record"]
-    if "meant" in record:  # it has since moved into the findings of a part
-        meant = record.pop("meant")
-        meant = meant and meant | {"findings": _findings(meant["findings"])}
-        record["findings"] = {label: _findings(record["findings"]) | {"meant": meant}}
-        write_whole(path, json.dumps(stored | {"record": records_2.upgraded(record)}))
-    return str(record["digest"])
+def _upgrade_records(reports: Path, ids: list[str], label: str = "") -> dict[str, str]:
+    """Gives each hand-in's digest. `label` is that of the one code part which format 1 had."""
+    digests = {}
+    for id in ids:
+        with suppress(*DAMAGED):
+            path = store.record_path(reports, id)
+            stored = json.loads(path.read_bytes())
+            record = stored["record"]
+            if "meant" in record:  # of format 1; it has since moved into the findings of a part
+                meant = record.pop("meant")
+                meant = meant and meant | {"findings": _findings(meant["findings"])}
+                record["findings"] = {label: _findings(record["findings"]) | {"meant": meant}}
+            write_whole(path, json.dumps(stored | {"record": records_2.upgraded(record)}))
+            digests[id] = record["digest"]
+    return digests
 
 
 def _findings(old: dict[str, Any]) -> dict[str, Any]:
