@@ -146,7 +146,7 @@ def test_only_the_matching_lines_are_marked():
     source = SAMPLES["cubic"]["cake_picker.py"]
     copy = {"cake_picker.py": source + "\ndef mine(a):\n    return a ** 2 // 17 | 3 << a\n"}
     [pair] = matches({"a": SAMPLES["cubic"], "b": copy}).rings[0].pairs
-    [listing] = [excerpt.listing for excerpt in pair.excerpts(pair.right)]
+    [listing] = [excerpt.listing for excerpt in pair.excerpts(pair.sides[1])]
     marked = "".join(re.findall(r'<span class="marked">(.*)', listing))
     assert "opponent = min(" in marked
     assert "// 17" in listing and "// 17" not in marked
