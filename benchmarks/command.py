@@ -8,20 +8,22 @@ import sys
 from pathlib import Path
 from typing import Any
 
+GRADE = Path(sys.executable).with_name("grade")
+
 
 def mark(folder: Path, assignment: str | Path, jobs: int) -> tuple[dict[str, Any], float]:
     """Each submission's results by id, and the processor seconds of all the processes."""
     reports = folder.with_name(f"{folder.name}-reports")
-    grade = Path(sys.executable).with_name("grade")
+
     options = ["--assignment", assignment, "--reports", reports, "--jobs", str(jobs)]
-    before = _processor_seconds()
-    subprocess.run([grade, folder, *options], cwd=folder.parent, stdout=subprocess.PIPE, check=True)
-    seconds = _processor_seconds() - before
+    before = processor_seconds()
+    subprocess.run([GRADE, folder, *options], cwd=folder.parent, stdout=subprocess.PIPE, check=True)
+    seconds = processor_seconds() - before
     results = json.loads((reports / "results.json").read_text(encoding="utf-8"))
     return {each["id"]: each for each in results["submissions"]}, seconds
 
 
-def _processor_seconds() -> float:
+def processor_seconds() -> float:
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     return used.ru_utime + used.ru_stime
 

@@ -1,0 +1,26 @@
+rows, leads = [], []
+
+
+def lead(row):
+    if not row:
+        return 0
+    if row in rows:
+        return leads[rows.index(row)]
+    best = max(row[0] - lead(row[1:]), row[-1] - lead(row[:-1]))
+    rows.append(row)
+    leads.append(best)
+    return best
+
+
+class CakePicker:
+    def __init__(self, cake):
+        self.cake = cake
+
+    def pick(self):
+        cake = self.cake
+        front, back = cake.taken_max, cake.prev(cake.taken_min)
+        count = (back - front) % len(cake.pieces) + 1
+        row = tuple((cake.pieces * 2)[front : front + count])
+        if row[0] - lead(row[1:]) >= row[-1] - lead(row[:-1]):
+            return front
+        return back

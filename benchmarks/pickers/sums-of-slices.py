@@ -1,0 +1,22 @@
+def lead(row):
+    n = len(row)
+    most = {(i, i): 0 for i in range(n + 1)}
+    for length in range(1, n + 1):
+        for i in range(n - length + 1):
+            j = i + length
+            most[i, j] = sum(row[i:j]) - min(most[i + 1, j], most[i, j - 1])
+    return 2 * most[0, n] - sum(row)
+
+
+class CakePicker:
+    def __init__(self, cake):
+        self.cake = cake
+
+    def pick(self):
+        cake = self.cake
+        front, back = cake.taken_max, cake.prev(cake.taken_min)
+        count = (back - front) % len(cake.pieces) + 1
+        row = tuple((cake.pieces * 2)[front : front + count])
+        if row[0] - lead(row[1:]) >= row[-1] - lead(row[:-1]):
+            return front
+        return back
