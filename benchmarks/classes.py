@@ -62,7 +62,10 @@ def real_attempts(zip: Path, label: str) -> list[tuple[str | Path, HandIns]]:
 
 def rows(zip: Path) -> Iterator[Row]:
     demonstration = {path.name: files_in(path) for path in (ROOT / "submissions").glob("*/")}
-    yield Row("submissions", [("cake", {id: demonstration[id] for id in demonstration if demonstration[id]})])
+    yield Row(
+        "submissions",
+        [("cake", {id: demonstration[id] for id in demonstration if demonstration[id]})],
+    )
     mixed = {path.name: files_in(path) for path in SAMPLES.iterdir() if path.is_dir()}
     mixed |= {p.stem: {"cake_picker.py": p.read_bytes()} for p in (HERE / "pickers").glob("*.py")}
     yield Row("mixed-cake", [("cake", mixed)])
@@ -78,7 +81,9 @@ def rows(zip: Path) -> Iterator[Row]:
     yield Row("right-cake", [("cake", copies(picker.name, picker))])
     yield Row("right-calls", real_attempts(zip, "correct")[::2])
     yield Row("right-growth", [(KINDS / "sorts", copies("sorts.py", KINDS / "sorts/sorts.py", 20))])
-    yield Row("minimax", [(KINDS / "noughts", copies("player.py", KINDS / "noughts/minimax.py", 2))])
+    yield Row(
+        "minimax", [(KINDS / "noughts", copies("player.py", KINDS / "noughts/minimax.py", 2))]
+    )
 
 
 def seconds_for(*command: object, home: Path, **options: object) -> float:
@@ -119,7 +124,11 @@ def plain_pytest() -> float:
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-c", os.devnull]
     path = f"{SAMPLES / 'bottom-up'}:{ROOT / 'reference/cake/public/starter'}"
     with TemporaryDirectory() as cache:
-        env = {"PYTHONPATH": path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPYCACHEPREFIX": cache}
+        env = {
+            "PYTHONPATH": path,
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "PYTHONPYCACHEPREFIX": cache,
+        }
         test = HERE / "plain_check.py"
         times = [seconds_for(*command, test, home=HERE, env=env, check=True) for _ in range(8)]
     return statistics.median(times[1:])  # the first fills the cache of bytecode

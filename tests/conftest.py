@@ -102,7 +102,8 @@ def mark_class(home, hand_ins, *args, entry="cake_picker.py"):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(textwrap.dedent(text))
     fix_seed(home)
-    done = run_grade("class", *args, cwd=home)
+    jobs = () if "--jobs" in args else ("--jobs", 1)  # the tests themselves keep every core busy
+    done = run_grade("class", *args, *jobs, cwd=home)
     assert done.returncode == 0, done.stderr
     return results_in(home / "reports")
 

@@ -13,8 +13,8 @@ CAKE = ROOT / "reference" / "cake"
 SAMPLES = ROOT / "tests" / "samples" / "answers"
 STAFF = replace(ASSIGNMENT, folder=CAKE)
 PARTS = STAFF.parts
-EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
-ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, 1.2, repeats=False))
+EACH_MOVE = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, repeats=True))
+ONCE = Findings("optimal", "", growth=Growth("polynomial", (), 1.95, repeats=False))
 ROW = (7, 9, 6, 5, 6)
 EVERY = "Try every piece as the first one, solve the rest as before and keep the best."
 

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import gc
 import importlib
 import os
 import signal
@@ -79,6 +80,7 @@ def _run(argv: Sequence[str]) -> int:
 
 def main() -> int:
     escape_unencodable()
+    gc.set_threshold(100_000)  # suites are many small objects that last, so collecting is wasted
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _run(sys.argv[1:])

@@ -1,111 +1,142 @@
 """Decides whether polynomial code meets a bound such as n log n.
 
-Steps show work done in Python, and time shows work done in C, as by `min` or `list.remove`. Both
-are set against the bound and the model answer. Logarithms are too small to see, and a slope that
-is neither clearly within the bound nor clearly beyond it waits for a tutor.
+The count decides: steps, and the items that built-in operations search or move. It is made on the
+same cases everywhere, so the verdict is too. Logarithms are too small to see. Time, read from
+outside the process, can only make a mark wait, where it shows work that the count has missed.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from harness.judge.growth import slope, steps_slope
+from harness.judge.growth import degrees, slope
 from harness.model.records import Cost, Growth
-from harness.model.runs import MOST_CAP, Run, Rung, RunOptions, Suite, timing_options
+from harness.model.runs import MOST_CAP, SECONDS_PER_STEP, Run, Rung, RunOptions, Suite, faulty
 from harness.model.task import Session, Task
 
-# By how much a log-log slope may pass the bound's. A logarithm adds about 0.15, and caches 0.2.
+# By how much a log-log slope may pass the bound's. A logarithm adds about 0.15.
 CLEARLY_WITHIN, CLEARLY_BEYOND = 0.4, 0.65
-# Times the model's seconds. Below the first, no slope can be read from the difference.
-AS_FAST, FAR_SLOWER = 2.5, 5
-COUNTED_UP_TO = 1024  # the largest size at which steps are counted
-ENOUGH_STEPS = 400_000  # on one rung; the next would take seconds to count
-ENOUGH_SECONDS = 0.4  # likewise, to time
+ENOUGH_SIZE = 1024  # for code whose steps are within the bound so far
+# The most effort that one more size may take, by what the smaller ones have shown.
+IF_WITHIN, IF_BEYOND, IF_UNCLEAR = 200_000, 1_000_000, 4_000_000
+ONE_CASE_ABOVE = 50_000  # effort; a case that costs so much is not cheap by luck
+MOST_TIMED = 600_000  # effort, for one case
+NOISE = 0.1  # seconds
+TIMINGS = 3  # which must all be too long
+REPEATS = 300  # of a call under a bound below linear, where reading the case would hide one
+
+
+@dataclass(frozen=True)
+class Bounded:
+    growth: Growth
+    doubt: str | None = None
+    run: Run | None = None  # on the largest size that was counted
 
 
 def against_bound(
-    task: Task, session: Session, suite: Suite, growth: Growth, degree: int
-) -> tuple[Growth, str | None]:
-    """The growth with `within` set, or else a doubt."""
-    growth, fault = _with_larger_counts(task, session, suite, growth)
-    assert growth.degree is not None
-    if growth.degree >= degree + CLEARLY_BEYOND and not _is_wrong(fault):
-        return replace(growth, within=False), None
-    times: list[tuple[Rung, float]] = []
-    for rung in suite.timed if not _is_wrong(fault) else ():
-        seconds, fault = _time(task, session, rung, degree)
-        if not fault or fault.overran:
-            times.append((rung, seconds))
-        is_clear = seconds > ENOUGH_SECONDS / 5 and _by_time(times, degree)[0] is False
-        if fault or is_clear or seconds > max(ENOUGH_SECONDS, FAR_SLOWER * rung.seconds):
-            break
-    unknown = replace(growth, kind=None)
-    if fault and _is_wrong(fault):
-        return (
-            unknown,
-            f"It goes wrong with {fault.case.size} {task.unit}, so its growth is in doubt.",
+    task: Task, session: Session, suite: Suite, growth: Growth, bound: int
+) -> Bounded:
+    """`growth` is from the ladder, and `bound` is the power of n that is allowed."""
+    costs, runs = _count(task, session, suite, bound)
+    if wrong := next((run for run in runs if _is_wrong(run)), None):
+        return _unknown(growth, goes_wrong(task, wrong))
+    if len(costs) > 1:
+        smaller = (cost for cost in growth.costs if cost.size < costs[0].size)
+        degree, with_moves = degrees(*costs[-2:])
+        growth = replace(growth, costs=(*smaller, *costs), degree=degree, with_moves=with_moves)
+    assert growth.degree is not None and growth.with_moves is not None
+    last = next((run for run in reversed(runs) if not run.fault), None)
+    if growth.degree >= bound + CLEARLY_BEYOND:
+        return Bounded(replace(growth, within=False), run=last)
+    if growth.degree > bound + CLEARLY_WITHIN:
+        return _unknown(
+            growth,
+            f"Its work grows like n^{growth.degree:g}, which does not show clearly whether it "
+            "meets the bound.",
         )
-    within, timed = _by_time(times, degree)
-    if not within and not fault and len(times) > 1:  # a second look, in case of a hiccup
-        times[-2:] = [(r, min(t, _time(task, session, r, degree)[0])) for r, t in times[-2:]]
-        within, timed = _by_time(times, degree)
-    growth = replace(growth, timed_degree=round(max(0, timed), 1))
-    if within is False:
-        return replace(growth, within=False), None
-    if within and not (fault and fault.overran) and (growth.degree or 0) <= degree + CLEARLY_WITHIN:
-        return replace(growth, within=True), None
-    return unknown, (
-        f"Its steps grow like n^{growth.degree:g} and its time like n^{growth.timed_degree:g}, "
-        "which does not show clearly whether it meets the bound."
-    )
+    if growth.with_moves > bound + CLEARLY_WITHIN and not suite.model_moves:
+        return Bounded(replace(growth, only_moves=True), run=last)
+    if stopped := next((run for run in runs if run.overran), None):
+        return _unknown(growth, goes_wrong(task, stopped))
+    if doubt := _missed_work(task, session, suite.timed, growth, bound):
+        return _unknown(growth, doubt)
+    return Bounded(replace(growth, within=True))
 
 
-def _with_larger_counts(
-    task: Task, session: Session, suite: Suite, growth: Growth
-) -> tuple[Growth, Run | None]:
-    """Small cases hide the degree behind fixed costs and luck."""
-    costs: list[Cost] = []
-    fault = None
-    for rung in (rung for rung in suite.timed if rung.size <= COUNTED_UP_TO):
-        if costs and costs[-1].steps > ENOUGH_STEPS:
-            break
-        runs = task.run(session, rung.cases, RunOptions(MOST_CAP, raise_limits=True))
-        if fault := next((run for run in runs if run.fault), None):
-            break
-        costs.append(Cost(rung.size, max(1, sum(sum(r.reply.steps) for r in runs) // len(runs)), 0))
-    if len(costs) < 2:
-        return growth, fault
-    shown = (*(cost for cost in growth.costs if cost.size < costs[0].size), *costs)
-    degree = round(max(0, steps_slope(costs[0], costs[-1])), 1)
-    return replace(growth, costs=shown, degree=degree), fault
+def _unknown(growth: Growth, doubt: str) -> Bounded:
+    return Bounded(replace(growth, kind=None), doubt)
 
 
-def _time(task: Task, session: Session, rung: Rung, degree: int) -> tuple[float, Run | None]:
-    before = session.spent()
-    runs = task.run(session, rung.cases, replace(timing_options(degree), seconds=10 * rung.seconds))
-    return session.spent() - before, next((run for run in runs if run.fault), None)
+def goes_wrong(task: Task, run: Run) -> str:
+    what = "is too costly" if run.overran else "goes wrong"
+    return f"It {what} with {run.case.size:,} {task.unit}, so its growth is in doubt."
 
 
-def _is_wrong(fault: Run | None) -> bool:
+def _is_wrong(run: Run) -> bool:
     """Recursion as deep as a large case is long says nothing against the method."""
-    return fault is not None and not fault.overran and fault.error.name != "RecursionError"
+    return bool(run.fault) and not run.overran and run.error.name != "RecursionError"
 
 
-def _by_time(times: Sequence[tuple[Rung, float]], degree: int) -> tuple[bool | None, float]:
-    """Whether the times are within the bound, and their slope."""
-    if not times:
-        return True, 0
-    if len(times) == 1:
-        return None, 0
-    (low, quick), (high, slow) = times[-2:]
-    ratio, models = slow / high.seconds, slope(low.size, low.seconds, high.size, high.seconds)
-    if ratio <= AS_FAST:
-        return True, min(degree, slope(low.size, quick, high.size, slow))
-    # The model's time stands for what both spend on reading the case and sending the answer.
-    own = slope(low.size, max(quick - low.seconds, quick / 4), high.size, slow - high.seconds)
-    only_reading = degree == 0 and len(high.cases[0].order) > high.size
-    allowed = degree if only_reading else max(degree, models)
-    if own <= allowed + CLEARLY_WITHIN:
-        return True, own
-    if ratio >= FAR_SLOWER and own >= allowed + CLEARLY_BEYOND:
-        return False, own
-    return None, own
+def _count(task: Task, session: Session, suite: Suite, bound: int) -> tuple[list[Cost], list[Run]]:
+    """Small cases hide the degree behind fixed costs and luck, so this goes on to larger ones."""
+    costs: list[Cost] = []
+    runs: list[Run] = []
+    options = RunOptions(MOST_CAP, raise_limits=True, itemised=True)
+    for rung in suite.counted:
+        effort = 0.0
+        if len(costs) > 1:
+            degree, with_moves = degrees(*costs[-2:])
+            effort = _effort(costs, rung.size)
+            most = IF_BEYOND if degree >= bound + CLEARLY_BEYOND else IF_UNCLEAR
+            moves_are_clear = not CLEARLY_WITHIN < with_moves - bound < CLEARLY_BEYOND
+            if degree <= bound + CLEARLY_WITHIN and moves_are_clear:
+                most = IF_WITHIN if costs[-1].size < ENOUGH_SIZE else 0
+            if effort > most:
+                break
+        batch = task.run(session, rung.cases[: 1 if effort > ONE_CASE_ABOVE else None], options)
+        runs += batch
+        if faulty(batch):
+            break
+        costs.append(max((run.reply.cost(rung.size) for run in batch), key=lambda cost: cost.work))
+    return costs, runs
+
+
+def _effort(costs: Sequence[Cost], size: int) -> float:
+    """What that size would take, if the last two costs go on rising as they did."""
+    low, high = costs[-2:]
+    rise = max(0, slope(low.size, low.effort, high.size, high.effort))
+    return float(high.effort * (size / high.size) ** rise)
+
+
+def _missed_work(
+    task: Task, session: Session, rungs: Sequence[Rung], growth: Growth, bound: int
+) -> str | None:
+    """Times ever larger secret cases. Their time must be long, and also outgrow the count."""
+    options = RunOptions(MOST_CAP // 4, raise_limits=True, repeats=1 if bound else REPEATS)
+    allowed, earlier = max(bound, growth.with_moves or 0), None
+
+    def timed(rung: Rung) -> tuple[Run, Cost]:
+        before = session.spent()
+        (run,) = task.run(session, rung.cases[:1], options)
+        return run, Cost(rung.size, max(1, run.steps), session.spent() - before)
+
+    def is_too_long(low: Cost, high: Cost, run: Run) -> bool:
+        explained = NOISE + (high.steps + len(run.case.order)) * SECONDS_PER_STEP / 2
+        counted = max(allowed, slope(low.size, low.steps, high.size, high.steps))
+        rise = slope(low.size, low.seconds, high.size, high.seconds)
+        return high.seconds > explained and rise > counted + CLEARLY_WITHIN
+
+    for rung in rungs:
+        if _effort(growth.costs, rung.size) * options.repeats > MOST_TIMED:
+            break
+        run, cost = timed(rung)
+        if run.fault:
+            return None if run.error.name == "RecursionError" else goes_wrong(task, run)
+        if earlier and is_too_long(earlier, cost, run):
+            again = (timed(rung)[1] for _ in range(TIMINGS - 1))
+            if all(is_too_long(earlier, each, run) for each in again):
+                return (
+                    f"With {rung.size:,} {task.unit} its time grows far faster than its count of "
+                    "steps, so some of its work cannot be counted."
+                )
+        earlier = cost
+    return None

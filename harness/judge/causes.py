@@ -1,7 +1,7 @@
 """Names the causes that any task's code can have, and asks the task's diagnosers about the rest."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from harness.model.faults import Error, Fault, MissingName
 from harness.model.records import Cause, Findings, Mend
 from harness.model.values import leaves
 
-Trace = Callable[[], Sequence[tuple[str, int]]]  # gives each file and line that a case executes
+Trace = Callable[[], Collection[tuple[str, int]]]  # gives each file and line that a case executes
 
 # By label: the title and the hint. The failure itself is the evidence.
 PLAIN = {
@@ -111,7 +111,7 @@ def _by_diagnosers(evidence: Evidence[Any], part: CodePart) -> Cause | None:
 
 def _plain_label(evidence: Evidence[Any], source: Source, trace: Trace) -> str | None:
     failure = evidence.failure
-    if failure.fault is Fault.ERROR and failure.error in BY_ERROR:
+    if failure.fault in (Fault.ERROR, Fault.STEPS) and failure.error in BY_ERROR:
         return BY_ERROR[failure.error]
     if failure.loading:
         return None if source.part.task.RUNS_AS_MAIN else "fails-on-import"

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
-from harness.judge.bound import against_bound
+from harness.judge.bound import against_bound, goes_wrong
+from harness.judge.costly_line import with_costly_line
 from harness.judge.failure import describe
-from harness.judge.shifts import shift_doubt
 from harness.judge.source import Source
 from harness.model.assignment import BOUNDS
 from harness.model.records import Findings
@@ -41,25 +41,26 @@ def check_growth(
         larger = next(iter(faulty(task.run(session, suite.large, options))), None)
         if larger and not larger.overran:
             advice.append(_advice(task, attempt, f"with {larger.case.size} {task.unit}", larger))
+    costliest = None
     if larger:
-        growth = replace(growth, kind=None, degree=None, timed_degree=None)
-        what = "is too costly" if larger.overran else "goes wrong"
-        doubt = f"It {what} with {larger.case.size} {task.unit}, so its growth is in doubt."
+        growth = replace(growth, kind=None, degree=None, with_moves=None)
+        doubt = goes_wrong(task, larger)
     elif growth.kind is None:
         doubt = doubt or "Its growth could not be established as polynomial or as exponential."
     elif growth.kind == "polynomial":
         growth = replace(growth, repeats=result.repeats)
-        if part.efficient and (degree := BOUNDS[part.within]) is not None:
-            growth, doubt = against_bound(task, session, suite, growth, degree)
-            may_shift = degree > 1 or suite.model_shifts
-            if growth.within and not may_shift and (doubt := shift_doubt(source)):
-                growth = replace(growth, kind=None, within=None)
-    return replace(
+        if part.efficient and (bound := BOUNDS[part.within]) is not None:
+            bounded = against_bound(task, session, suite, growth, bound)
+            growth, doubt = bounded.growth, bounded.doubt
+            if growth.within is False or growth.only_moves:
+                costliest = bounded.run or measured.runs[-1]
+    found = replace(
         found,
         growth=growth if suite.ladder else None,
         doubts=(*found.doubts, *([doubt] if doubt and part.efficient else [])),
         advice=(*found.advice, *advice),
     )
+    return with_costly_line(found, source, attempt, costliest) if costliest else found
 
 
 def try_variants(found: Findings, task: Task, attempt: Attempt, result: SuiteResult) -> Findings:

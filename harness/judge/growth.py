@@ -1,13 +1,14 @@
 """Measures whether the cost of one answer grows polynomially with the size of the case.
 
-Counted steps repeat exactly, so they give the degree. A student's process could count too few but
-gains nothing by counting too many, so steps alone can show that code is exponential. To be
-polynomial, the time that the parent sees must agree with them. Anything less clear waits.
+The count repeats exactly, so it gives the degree. A student's process could count too little but
+gains nothing by counting too much, so the count alone can show that code is exponential. To be
+polynomial, the time that the parent sees must agree with it. Anything less clear waits.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from harness.model.faults import Fault
 from harness.model.records import Cost, Growth
@@ -15,7 +16,6 @@ from harness.model.runs import (
     FIRST_CAP,
     LEAST_CAP,
     MOST_CAP,
-    SECONDS_PER_STEP,
     Case,
     GrowthMeasurement,
     Run,
@@ -27,9 +27,12 @@ from harness.model.task import Session, Task
 
 # Slopes on a log-log plot.
 GENTLE = 4.3  # the most that is clearly a polynomial, at these sizes
+STEEP_BUT_LEVEL = 5.5  # so is this, if the slope has stopped rising
 STEEP = 8  # the least that is clearly not. Pruned searches with a memo reach 7 by luck
 RISING = 3.7  # exponential code has reached this before it meets a cap, and an endless loop has not
-NOISE = 0.03  # seconds
+NOISE = 0.05  # seconds
+ENOUGH_EFFORT = 500_000  # for one size; a dearer one is not tried only to confirm a polynomial
+NEGLIGIBLE = 0.25  # items for each step, below which the items' own growth does not count
 
 
 def measure_growth(task: Task, session: Session, suite: Suite) -> GrowthMeasurement:
@@ -50,6 +53,7 @@ def measure_growth(task: Task, session: Session, suite: Suite) -> GrowthMeasurem
             return GrowthMeasurement(Growth(None, tuple(costs)), runs, cliff=True)
         if not run.cut_short:
             costs.append(cost)
+    ladder.skip_shortcuts()
     return ladder.conclude(runs)
 
 
@@ -60,26 +64,53 @@ class _Ladder:
         self.runs: list[Run] = []
         self.varies = False  # cases of one size differ widely in cost
 
-    def measure(self, case: Case, cap: int) -> tuple[Run, Cost]:
+    def measure(self, case: Case, cap: int, itemised: bool = True) -> tuple[Run, Cost]:
         before = self.session.spent()
-        (run,) = self.task.run(
-            self.session, [case], RunOptions(cap, most_answers=1, raise_limits=True)
-        )
-        return run, Cost(case.size, max(1, sum(run.reply.steps)), self.session.spent() - before)
+        options = RunOptions(cap, most_answers=1, raise_limits=True, itemised=itemised)
+        (run,) = self.task.run(self.session, [case], options)
+        return run, run.reply.cost(case.size, self.session.spent() - before)
 
     def cap(self, size: int) -> int:
-        most = max(MOST_CAP, self.suite.cap)
+        return min(max(MOST_CAP, self.suite.cap), self._polynomial_cap(size))
+
+    def _polynomial_cap(self, size: int) -> int:
+        """A fixed cost, such as a table of a set size, does not grow with the rest."""
         if not self.costs:
             return max(FIRST_CAP, self.task.steps)
-        polynomial = max(cost.steps for cost in self.costs) * (size / self.costs[-1].size) ** STEEP
-        return int(min(most, max(LEAST_CAP, polynomial, 2 * self.runs[0].reply.loading)))
+        fixed = self.costs[0].steps if len(self.costs) > 2 else 0
+        growing = max(cost.steps for cost in self.costs) - fixed
+        polynomial = growing * (size / self.costs[-1].size) ** STEEP
+        return fixed + int(max(LEAST_CAP, polynomial, 2 * self.runs[0].reply.loading))
 
     def is_costly_but_gentle(self, size: int) -> bool:
-        """Whether the next size would take seconds, only to confirm a polynomial."""
-        if len(self.costs) < 2 or (slope := steps_slope(*self.costs[-2:])) > GENTLE:
+        """Whether the next size would take long, only to confirm a polynomial."""
+        if len(self.costs) < 2:
             return False
-        last = self.costs[-1]
-        return bool(last.steps * (size / last.size) ** max(0, slope) > MOST_CAP / 2)
+        low, high = self.costs[-2:]
+        rise = slope(low.size, low.effort, high.size, high.effort)
+        effort = high.effort * (size / high.size) ** max(0, rise)
+        if effort > ENOUGH_EFFORT and _is_gentle(self.costs, self.suite.size) and not self.dips:
+            return True
+        return bool(rise <= STEEP_BUT_LEVEL and effort > MOST_CAP / 2)
+
+    @property
+    def dips(self) -> bool:
+        """Whether the cost ever falls or leaps, as where a shortcut answers some cases at once."""
+        pairs = list(pairwise(self.costs[-4:]))
+        return any(high.work < low.work / 2 or work_slope(low, high) > STEEP for low, high in pairs)
+
+    def skip_shortcuts(self) -> None:
+        """Growth is that of the costliest cases, so each size's others are tried as well."""
+        if not self.dips:
+            return
+        rungs, kept = {rung.size: rung for rung in self.suite.ladder}, list[Cost]()
+        for cost in self.costs:
+            others = (self.measure(case, self.suite.cap) for case in rungs[cost.size].cases[1:])
+            tried = [cost, *(other for run, other in others if not run.cut_short)]
+            costliest = max(tried, key=lambda each: each.work)
+            if not kept or costliest.work >= kept[-1].work / 2:
+                kept.append(costliest)
+        self.costs[:] = kept
 
     def look_again(self, below: Rung, rung: Rung, run: Run, cost: Cost) -> tuple[Run, Cost]:
         """Some cases are cheap by luck, so the size before gets a second look, as this one does."""
@@ -106,14 +137,14 @@ class _Ladder:
             ):
                 return found
             doubt = (
-                f"With {size} {unit} it ran out of time or memory, though it had executed few "
-                "lines, so its growth could not be counted."
+                f"With {size} {unit} it ran out of time or memory, though it had taken few "
+                "steps, so its growth could not be counted."
             )
             steep = len(costs) > 1 and max(_steepness(costs), timed_slope(*costs[-2:])) > RISING
             cliff = not steep and costs[-1].seconds < NOISE
             return GrowthMeasurement(Growth(None, tuple(costs)), runs, cliff, doubt)
         shown = (*costs, Cost(size, run.options.cap, 0.0, finished=False))
-        if steps_slope(*shown[-2:]) < STEEP - 0.1:  # stopped for its cost, not for its growth
+        if run.options.cap < self._polynomial_cap(size):  # stopped for its cost, not for its growth
             return (
                 self.conclude(runs)
                 if steps_slope(*shown[-2:]) <= GENTLE
@@ -121,7 +152,9 @@ class _Ladder:
             )
         if _steepness(costs) < RISING:
             return GrowthMeasurement(Growth(None, shown), self.runs, cliff=True)
-        top, _ = self.measure(self.suite.ladder[-1].cases[0], max(LEAST_CAP, run.options.cap))
+        top, _ = self.measure(
+            self.suite.ladder[-1].cases[0], max(LEAST_CAP, run.options.cap), itemised=False
+        )
         if not top.cut_short:
             doubt = (
                 f"Its cost explodes by {size} {unit}, yet it answers quickly with "
@@ -130,7 +163,7 @@ class _Ladder:
             return GrowthMeasurement(Growth(None, shown), [*runs, top], doubt=doubt)
         if self.varies:  # a pruned search with a memo starts as steeply, and then levels off
             double = [rung for rung in self.suite.ladder if rung.size <= 2 * size][-1]
-            if not self.measure(double.cases[0], MOST_CAP)[0].overran:
+            if not self.measure(double.cases[0], MOST_CAP // 5, itemised=False)[0].overran:
                 return GrowthMeasurement(Growth(None, shown), runs)
         return GrowthMeasurement(Growth("exponential", shown), runs)
 
@@ -146,19 +179,18 @@ class _Ladder:
         fixed = (
             costs[0].steps if 1.1 * costs[0].steps + 100 < low.steps < 10 * costs[0].steps else 0
         )
-        degree = slope(low.size, low.steps - fixed, high.size, max(1, high.steps - fixed))
-        timed = round(max(0, timed_slope(low, high)), 1)
-        return GrowthMeasurement(
-            Growth("polynomial", tuple(costs), round(max(0, degree), 1), timed), runs
-        )
+        varying = (replace(cost, steps=max(1, cost.steps - fixed)) for cost in (low, high))
+        return GrowthMeasurement(Growth("polynomial", tuple(costs), *degrees(*varying)), runs)
 
     def _time_agrees(self) -> bool:
-        """The last size's time is explained by its steps, or rose as a polynomial's does."""
+        """The last size's time is explained by its count, or rose as a polynomial's does."""
         rung = next(rung for rung in self.suite.ladder if rung.size == self.costs[-1].size)
         for _ in range(2):
             high = self.costs[-1]
-            explained = NOISE + (high.steps + self.runs[-1].reply.loading) * SECONDS_PER_STEP
-            if high.seconds <= explained or timed_slope(self.costs[-2], high) <= GENTLE:
+            steps = high.effort + self.runs[-1].reply.loading
+            explained = NOISE + steps * self.runs[-1].options.seconds_per_step
+            allowed = max(GENTLE, work_slope(self.costs[-2], high) + 1)
+            if high.seconds <= explained or timed_slope(self.costs[-2], high) <= allowed:
                 return True
             again = self.measure(rung.cases[0], self.suite.cap)[1]
             self.costs[-1] = replace(high, seconds=min(high.seconds, again.seconds))
@@ -169,15 +201,32 @@ def _is_gentle(costs: Sequence[Cost], size: int) -> bool:
     if len(costs) < 4 or costs[-1].size < 0.85 * size:
         return False
     # A slope that spans two rungs evens out cases that happen to be cheap.
-    last, spanning = steps_slope(*costs[-2:]), steps_slope(costs[-3], costs[-1])
-    before = steps_slope(costs[-4], costs[-2])
+    last, spanning = work_slope(*costs[-2:]), work_slope(costs[-3], costs[-1])
+    before = work_slope(costs[-4], costs[-2])
     takes_off = last > 3.3 and last > before + 1  # as when a cache has become too small
-    return spanning <= GENTLE and last <= GENTLE + 0.5 and not takes_off
+    is_level = max(last, spanning) <= min(STEEP_BUT_LEVEL, before + 0.3)
+    return is_level or (spanning <= GENTLE and last <= GENTLE + 0.5 and not takes_off)
 
 
 def _exponential(costs: Sequence[Cost]) -> str | None:
     is_clear = len(costs) > 2 and steps_slope(*costs[-2:]) > STEEP - 1 and _steepness(costs) > STEEP
     return "exponential" if is_clear else None
+
+
+def degrees(low: Cost, high: Cost) -> tuple[float, float]:
+    """Without and with the items moved.
+
+    Each kind of work has its own slope, since in a sum a large lower term would hide a higher one.
+    """
+
+    def of_items(before: int, after: int) -> float:
+        if after < NEGLIGIBLE * high.steps:
+            return 0
+        # Few items may be none by chance, so they are taken to have been barely negligible.
+        return slope(low.size, before or NEGLIGIBLE * low.steps, high.size, after)
+
+    degree = max(0, steps_slope(low, high), of_items(low.searched, high.searched))
+    return round(degree, 1), round(max(degree, of_items(low.moved, high.moved)), 1)
 
 
 def slope(size: float, cost: float, larger: float, larger_cost: float) -> float:
@@ -186,6 +235,10 @@ def slope(size: float, cost: float, larger: float, larger_cost: float) -> float:
 
 def steps_slope(low: Cost, high: Cost) -> float:
     return slope(low.size, low.steps, high.size, high.steps)
+
+
+def work_slope(low: Cost, high: Cost) -> float:
+    return slope(low.size, low.work, high.size, high.work)
 
 
 def timed_slope(low: Cost, high: Cost) -> float:

@@ -1,6 +1,6 @@
 """Judges one code part of one submission: from its source to its findings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -115,10 +115,10 @@ class _Examiner:
         return replace(judged, findings=found)
 
     def _again(self, run: Run, **options: Any) -> Run:
-        again = replace(run.options, counted=True, **options)
+        again = replace(run.options, counted=True, itemised=False, terse=False, **options)
         return self.task.run(self.session, [run.case], again)[0]
 
-    def _trace(self, run: Run) -> Sequence[tuple[str, int]]:
+    def _trace(self, run: Run) -> Mapping[tuple[str, int], int]:
         return self._again(run, traced=True).reply.lines
 
     def _only_too_deep(self, runs: Sequence[Run]) -> bool:

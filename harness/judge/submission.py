@@ -1,12 +1,13 @@
 """Judges a whole submission: each code part, what it evidently meant, and its written answers."""
 
+import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from harness.intake.repairs import repairs
 from harness.judge.causes import with_mend
-from harness.judge.mends.mender import Mender
-from harness.judge.part import Judgement, judge_part
+from harness.judge.mends.mender import Mender, as_handed_in
+from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
@@ -17,12 +18,15 @@ from harness.sandbox.process import Launcher
 from harness.written.answers import documents, read_answers
 
 MOST_CODE_KEPT = 200_000  # characters of a submission's code, for its page
+MOST_REMEMBERED = 1000  # parts; code that many hand in is among the first that are seen
 
 
 @dataclass(frozen=True)
 class Judge:
     assignment: Assignment
     suites: Mapping[str, Suite]  # by code part
+    # By a hash of the part and its code, since identical code need be judged only once.
+    _judged: dict[bytes, tuple[Findings, str]] = field(default_factory=dict, init=False)
 
     def record(self, launcher: Launcher, submission: Submission) -> Record:
         parts = self.assignment.code_parts
@@ -57,22 +61,16 @@ class Judge:
             return _marker_error(error)
 
     def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
-        code, suite = submission.code[part.task.file], self.suites[part.label]
-        handed_in = Source(self.assignment, part, code)
-        missing = Findings("no-submission", f"No {part.task.file} was found in the hand-in.")
-        judged = judge_part(handed_in, suite, launcher) if code.files else Judgement(missing)
-        found = judged.findings
-        if code.files and (not found.passed or found.growth_kind == "exponential"):
-            for repair in repairs(code.files, self.assignment, part.task):
-                source = Source(self.assignment, part, replace(code, files=repair.code))
-                again = judge_part(source, suite, launcher).findings
-                if repair.in_use or _standing(again) > _standing(found):
-                    found = replace(found, repaired=Repaired(repair.change, again))
-                    break
-        if judged.evidence and not (found.repaired and found.repaired.findings.passed):
-            mender = Mender(handed_in, suite, launcher, found, judged.faults)
-            if mend := mender.mend(submission.files):
-                found = with_mend(found, mend, judged.evidence, part)
+        code = submission.code[part.task.file]
+        key = hashlib.sha256(ascii([part.label, sorted(code.files.items()), code.origins]).encode())
+        if not (known := self._judged.get(key.digest())):
+            known = self._judge(Source(self.assignment, part, code), launcher)
+            if len(self._judged) < MOST_REMEMBERED:
+                self._judged[key.digest()] = known
+        found, mended = known
+        if found.mend:
+            mend = as_handed_in(found.mend, code.files[found.mend.file], mended, submission.files)
+            found = replace(found, mend=mend)
         if not code.doubts:
             return found
         # Code may be inside an archive that was not opened, or pasted into a document.
@@ -81,6 +79,25 @@ class Judge:
         return replace(
             found, doubts=doubts, unjudged=found.unjudged or (unjudged and not found.passed)
         )
+
+    def _judge(self, source: Source, launcher: Launcher) -> tuple[Findings, str]:
+        """With the text of the mended file, if there is one."""
+        part, code, suite = source.part, source.code, self.suites[source.part.label]
+        if not code.files:
+            return Findings("no-submission", f"No {part.task.file} was found in the hand-in."), ""
+        judged = judge_part(source, suite, launcher)
+        found = judged.findings
+        if not found.passed or found.growth_kind == "exponential":
+            for repair in repairs(code.files, self.assignment, part.task):
+                repaired = replace(source, code=replace(code, files=repair.code))
+                again = judge_part(repaired, suite, launcher).findings
+                if repair.in_use or _standing(again) > _standing(found):
+                    found = replace(found, repaired=Repaired(repair.change, again))
+                    break
+        if not judged.evidence or (found.repaired and found.repaired.findings.passed):
+            return found, ""
+        mend, text = Mender(source, suite, launcher, found, judged.faults).mend()
+        return with_mend(found, mend, judged.evidence, part) if mend else found, text
 
 
 def _marker_error(error: Exception) -> Findings:

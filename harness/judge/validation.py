@@ -7,7 +7,6 @@ from functools import partial
 
 from harness.judge.forbid import excuses
 from harness.judge.part import judge_part
-from harness.judge.shifts import shift_doubt
 from harness.judge.source import Source
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart, WrittenPart
@@ -25,6 +24,8 @@ from harness.source.nodes import Definition
 from harness.source.parsing import ANY_SIZE, parse
 from harness.written.complexity import judge_complexity
 
+Files = Mapping[str, bytes]
+
 FIRST_FEW = 4  # cases, in which a starter's fault usually shows
 
 
@@ -33,28 +34,43 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
     _check_subjects(assignment)
     suites = {}
     for part in assignment.code_parts:
+        suite = set_suite(assignment, part, launcher, seed, moves)
         with blaming_author(assignment.folder, part.line):
-            model, starter = model_files(assignment, part), assignment.starter_files
-            idle = {part.task.file: _doing_nothing(model[part.task.file]), **starter}
-            session = partial(open_session, launcher, assignment, part.label)
-            context = SuiteContext(
-                assignment.folder,
-                f"{seed}/{part.label}",
-                moves,
-                part.within if part.efficient else None,
-                partial(session, model),
-                partial(session, idle),
-                {*model, *(n for n in starter if n.endswith(".py") and n not in assignment.fixed)},
-            )
-            answer, suite = Source(assignment, part, Code(model)), part.task.set_suite(context)
-            suite = replace(suite, excused=excuses(answer.under(suite.files)))
-            if suite.timed and shift_doubt(answer):
-                suite = replace(suite, model_shifts=True)
-            suites[part.label] = suite
-            _check_model(answer, suite, launcher)
+            model, idle = _model_and_starter(assignment, part)
+            suite = _checked_on_model(Source(assignment, part, Code(model)), suite, launcher)
             if part.points:
                 _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
+        suites[part.label] = suite
     return Judge(assignment, suites)
+
+
+def set_suite(
+    assignment: Assignment, part: CodePart, launcher: Launcher, seed: int | str, moves: int
+) -> Suite:
+    with blaming_author(assignment.folder, part.line):
+        model, idle = _model_and_starter(assignment, part)
+        session = partial(open_session, launcher, assignment, part.label)
+        replaceable = (name for name in assignment.starter_files if name not in assignment.fixed)
+        context = SuiteContext(
+            assignment.folder,
+            f"{seed}/{part.label}",
+            moves,
+            part.within if part.efficient else None,
+            partial(session, model),
+            partial(session, idle),
+            {*model, *(name for name in replaceable if name.endswith(".py"))},
+        )
+        suite = part.task.set_suite(context)
+        answer = Source(assignment, part, Code(model)).under(suite.files)
+        return replace(suite, excused=excuses(answer))
+
+
+def _model_and_starter(assignment: Assignment, part: CodePart) -> tuple[Files, Files]:
+    model = model_files(assignment, part)
+    return model, {
+        part.task.file: _doing_nothing(model[part.task.file]),
+        **assignment.starter_files,
+    }
 
 
 def _check_subjects(assignment: Assignment) -> None:
@@ -68,7 +84,7 @@ def _check_subjects(assignment: Assignment) -> None:
                 )
 
 
-def model_files(assignment: Assignment, part: CodePart) -> Mapping[str, bytes]:
+def model_files(assignment: Assignment, part: CodePart) -> Files:
     """The model answer's files and what they use, as a submission would hold them."""
     folder, file = assignment.folder, part.task.file
     if not (folder / file).is_file():
@@ -105,14 +121,15 @@ def _has_full_marks(part: CodePart, found: Findings) -> bool:
     return found.passed and not found.doubts and (efficient or not part.efficient)
 
 
-def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
+def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite:
     part = source.part
-    if _has_full_marks(
-        part, found := judge_part(source, replace(suite, packed=True), launcher).findings
-    ):
+    found = judge_part(source, replace(suite, packed=True), launcher).findings
+    if found.growth and found.growth.only_moves:
+        return _checked_on_model(source, replace(suite, model_moves=True), launcher)
+    if _has_full_marks(part, found):
         if not found.moves_judged:
             raise AuthorError("no case asks anything of the student's code. Give one that does.")
-        return
+        return suite
     place = (part.task.file, 0)
     if failure := found.failure:
         facts = [f"{fact.label}: {brief(fact.text, 200)}." for fact in part.task.tell(found).facts]
@@ -121,10 +138,12 @@ def _check_model(source: Source, suite: Suite, launcher: Launcher) -> None:
     elif found.doubts:
         why = " ".join([*found.doubts, *found.advice])
     else:
-        why = f"Its growth is not within {part.within}."
+        why = (
+            f"Its growth is not within {part.within}. {found.cause.evidence if found.cause else ''}"
+        )
     raise AuthorError(
         f"the model answer does not get full marks for ({part.label}), so nobody was marked. "
-        f"{about_the_code(why)} Mend it, or {MAIN}.",
+        f"{about_the_code(why).strip()} Mend it, or {MAIN}.",
         place,
     )
 

@@ -96,6 +96,8 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
             yield from ("This change puts it right:", *(f"  {line}" for line in changes(mend)))
     if found.cause:
         yield f"Likely cause: {found.cause.title}."
+        if found.growth and found.growth.line:
+            yield found.cause.evidence
         if found.cause.hint:
             yield f"Hint: {found.cause.hint}"
     elif found.pattern:

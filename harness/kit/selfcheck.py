@@ -1,6 +1,7 @@
 """The self-check, as the kit's check.py and `grade check` both run it."""
 
 import argparse
+import gc
 import json
 import shutil
 import sys
@@ -165,6 +166,7 @@ def _say(*lines: str) -> None:
 def main(kit: Path) -> int:
     """The kit's check.py. It runs the student's own code, so with time limits and no sandbox."""
     escape_unencodable()
+    gc.set_threshold(100_000)  # suites are many small objects that last, so collecting is wasted
     parser = argparse.ArgumentParser("check.py", description="Check your work on practice cases.")
     parser.add_argument("path", nargs="?", type=Path, default=kit, help="default: this folder")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")

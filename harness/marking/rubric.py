@@ -58,6 +58,12 @@ def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list
     """One slip can stop good code from showing what it can do, and that must not be silent."""
     if findings.repaired:
         return ["Whether the change is allowed is for a tutor to say."]
+    if value is None and findings.growth and findings.growth.only_moves:
+        return [
+            *([findings.cause.evidence] if findings.cause else []),
+            f"It passes {part.within} only by moving or copying items. A tutor decides whether "
+            "that counts.",
+        ]
     if value is None:
         return ["Its growth was not established."]
     if findings.verdict == "load-error" and not _is_final(part, findings):
@@ -79,7 +85,7 @@ def _for_right_code(part: CodePart, findings: Findings) -> tuple[float | None, s
     reason, growth = f"{findings.summary} That earns {part.correct:g}.", findings.growth
     if not part.efficient:
         return part.correct, reason
-    if growth is None or growth.kind is None:
+    if growth is None or growth.kind is None or growth.only_moves:
         return None, reason
     if growth.kind == "exponential":
         return part.correct, f"{reason} Its growth is exponential, which loses {part.efficient:g}."

@@ -13,7 +13,7 @@ from harness.model.errors import AuthorError
 from harness.model.records import Answer, Cause, Findings
 from harness.model.task import STAFF, Task
 
-# The power of n in each bound. Timings cannot tell a logarithm from a constant factor.
+# The power of n in each bound. Measurements cannot tell a logarithm from a constant.
 BOUNDS = {"1": 0, "log n": 0, "n": 1, "n log n": 1, "n^2": 2, "n^3": 3, "polynomial": None}
 NOT_WRITTEN = "not-written"  # the cause for an untouched starter, which earns nothing
 

@@ -9,7 +9,7 @@ LONGEST_TEXT = 10_000
 
 class Fault(StrEnum):
     MEMORY = "memory"
-    STEPS = "steps"  # it passed the cap on executed lines
+    STEPS = "steps"  # it passed the cap on steps
     CLOCK = "clock"  # it passed the limit on time
     IDLE = "idle"  # it waited for something that never came
     ASLEEP = "asleep"
@@ -97,6 +97,8 @@ def say_fault(fault: Fault, error: Error, cap: int, seconds: float, memory_mb: i
         return "Your code waited for input(), and there was nothing to read."
     if fault is Fault.ERROR and error.name == "SystemExit":
         return "Your code called exit(), which ends the whole program."
+    if fault is Fault.STEPS and error.name == "EOFError":
+        return "Your code kept on asking for input after it had read it all, and never finished."
     raised = f"Your code raised {str(error).rstrip('.')}"
     return {
         Fault.FOUL: error.message,

@@ -7,6 +7,7 @@ from harness.model.values import Json
 
 PASSING = ("optimal", "correct")
 NOT_CHECKED = "not-checked"  # the verdict in a self-check, for a part whose tests are hidden
+SEARCHED_PER_STEP, MOVED_PER_STEP = 8, 60  # how many items take as long as one step
 
 
 @dataclass(frozen=True)
@@ -37,24 +38,40 @@ class Failure:
 
 @dataclass(frozen=True)
 class Cost:
+    """Of one call, or of setting up a game and making its first move."""
+
     size: int
-    steps: int  # executed lines, for one call, or for setting up a game and its first move
+    steps: int  # calls of functions and turns of loops
     seconds: float  # as seen from outside the process
     finished: bool = True  # False: stopped here, so the true cost is higher
+    searched: int = 0  # items that built-in operations compared or added up
+    moved: int = 0  # items that they only shifted along, copied or hashed
+
+    @property
+    def work(self) -> int:
+        return self.steps + self.searched + self.moved
+
+    @property
+    def effort(self) -> int:
+        """The steps that would take about as long."""
+        return self.steps + self.searched // SEARCHED_PER_STEP + self.moved // MOVED_PER_STEP
 
 
 @dataclass(frozen=True)
 class Growth:
     kind: str | None  # "polynomial", "exponential", or None where it could not be established
     costs: tuple[Cost, ...]
-    degree: float | None = None  # of the steps
-    timed_degree: float | None = None  # the same from timings, which also see work done in C
+    degree: float | None = None  # of the steps and the items searched
+    with_moves: float | None = None  # the degree if items that are moved count too
     repeats: bool | None = None  # whether later moves redo the work, adding a degree per game
     within: bool | None = None  # whether it meets a bound such as "n log n", if the part has one
+    only_moves: bool = False  # it passes that bound only by moving items, so a tutor decides
+    file: str = ""  # with `line`, where the work is done that passes the bound
+    line: int = 0
 
     @property
     def efficient(self) -> bool:
-        return self.kind == "polynomial" and self.within is not False
+        return self.kind == "polynomial" and self.within is not False and not self.only_moves
 
 
 @dataclass(frozen=True)

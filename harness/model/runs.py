@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.model.faults import FATAL, TOO_COSTLY, VERDICTS, Error, Fault
-from harness.model.records import Growth
+from harness.model.records import Cost, Growth
 from harness.model.values import Json, encode, to_text
 
-SECONDS_PER_STEP = 0.5e-6  # a few times what a counted step takes
-FIRST_CAP = 3_000_000  # steps, for a small case when nothing is known of the code's cost
-LEAST_CAP = 300_000  # no cap that is worked out from the code's own cost is lower
-MOST_CAP = 20_000_000  # about two seconds of counted steps
+SECONDS_PER_STEP = 1e-6  # a few times what a step takes
+ITEMISING_SLOWS = 3  # by this factor
+FIRST_CAP = 1_000_000  # steps, for a small case when nothing is known of the code's cost
+LEAST_CAP = 100_000  # no cap that is worked out from the code's own cost is lower
+MOST_CAP = 20_000_000  # a few seconds of steps
 HEADROOM = 30  # an answer that costs this many times the costliest so far is taken never to come
 ALL = -1  # for RunOptions.most_answers
 NO_ERROR = Error()
@@ -44,7 +45,6 @@ class Rung:
 
     size: int
     cases: Sequence[Case]
-    seconds: float = 0  # that the model answer took on them all, where it was timed
 
 
 def _none(size: int = 0) -> Sequence[Case]:
@@ -59,8 +59,9 @@ class Suite:
     cases: Sequence[Case]  # the marks rest on these
     cap: int = MOST_CAP  # steps for one answer, from the model's cost and the author's `steps`
     # The next two are the same on every seed, so that growth is too.
-    ladder: Sequence[Rung] = ()  # for counting steps
-    timed: Sequence[Rung] = ()  # far larger, for the work in C that steps miss
+    ladder: Sequence[Rung] = ()  # tells polynomial code from exponential
+    counted: Sequence[Rung] = ()  # larger, for a bound such as n log n
+    timed: Sequence[Rung] = ()  # larger still, for work that the count misses
     large: Sequence[Case] = ()  # above `size` and from the seed, so they cannot be learnt
     small_sizes: Sequence[int] = ()
     small: Callable[[int], Sequence[Case]] = _none  # for code too slow for `cases`
@@ -68,13 +69,14 @@ class Suite:
     variants: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # outside the task
     variants_wait: bool = False  # a fault in one makes the mark wait, and is not just advice
     in_order: bool = False  # a case may rely on those before it, so none is replayed alone
-    batch_steps: int = 0  # the cost of starting a batch of cases, in steps
+    case_steps: int = 500  # the cost of the marker's own work on one case, in steps
     excused: Sequence[str] = ()  # digests of the doubts that `forbid` has about the model answer
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases
-    model_shifts: bool = False  # the model answer uses `pop(0)` or the like, so students may too
-    packed: bool = False  # read from a kit, so no key can be made for another case
+    model_moves: bool = False  # the model passes the bound by moving items, so students may too
+    needs_solver: bool = False  # its keys are worked out as judging reaches them
+    packed: bool = False  # read from a file, so no key can be made for another case
 
 
 @dataclass(frozen=True)
@@ -87,14 +89,25 @@ class RunOptions:
     raise_limits: bool = False  # without Python's limits on recursion and on a cache's default size
     seconds: float = 0  # further time that is expected
     repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
-    short_timeout: bool = False  # allow only `seconds`, since a case that is stopped is run again
     reuse_modules: bool = False  # the modules are not executed afresh, so their caches stay full
-    traced: bool = False  # report which lines ran; needs `counted`
+    # Say little, and only when the batch ends. No traceback is kept, and if the process is stopped
+    # its replies are lost.
+    terse: bool = False
+    traced: bool = False  # report which lines ran
+    itemised: bool = False  # count the items that built-in operations go through, too
+
+    @property
+    def seconds_per_step(self) -> float:
+        return SECONDS_PER_STEP * (ITEMISING_SLOWS if self.itemised else 1)
 
 
-def timing_options(degree: int) -> RunOptions:
-    """For a bound of that degree. Below linear, reading the arguments would hide one call."""
-    return RunOptions(MOST_CAP, counted=False, raise_limits=True, repeats=1 if degree else 300)
+class Items(NamedTuple):
+    """How many items one line's built-in operations went through, such as `min` or a slice."""
+
+    file: str
+    line: int
+    searched: int  # compared or added up
+    moved: int  # only shifted along, copied or hashed
 
 
 @dataclass(slots=True)
@@ -107,7 +120,13 @@ class Reply:
     loaded: bool = True  # False if the fault came while the file was first being imported
     loading: int = 0  # steps to execute the modules
     steps: list[int] = field(default_factory=list)  # for each move of a game, or the whole case
-    lines: Sequence[tuple[str, int]] = ()  # each file and line that ran, if traced
+    lines: Mapping[tuple[str, int], int] = field(default_factory=dict)  # how often each ran
+    items: Sequence[Items] = ()  # for the costliest lines, if itemised
+
+    def cost(self, size: int, seconds: float = 0) -> Cost:
+        searched = sum(line.searched for line in self.items)
+        moved = sum(line.moved for line in self.items)
+        return Cost(size, max(1, sum(self.steps)), seconds, True, searched, moved)
 
 
 @dataclass(slots=True)

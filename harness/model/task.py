@@ -14,7 +14,7 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from pathlib import Path
 from random import Random
 from types import ModuleType
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NoReturn, Protocol
 
 from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
@@ -97,6 +97,9 @@ class Child(Protocol):
 
     def hear(self) -> Any:
         """Wait for the parent's response to the answers so far."""
+
+    def stop(self, error: Error) -> NoReturn:
+        """End a case that is in an endless loop, as if it had passed its cap on steps."""
 
     def quietly(self) -> AbstractContextManager[None]:
         """While a library looks around, what the sandbox refuses it is not the student's doing."""
@@ -211,6 +214,9 @@ class Task(ABC):
         return [Case(*row) for row in data]
 
     # In the student's process.
+
+    def warm_up(self, stage: str) -> None:  # noqa: B027
+        """Do what is slow once, in the process that each student's is forked from."""
 
     @abstractmethod
     def drive(self, child: Child, *sent: Any) -> None:

@@ -19,6 +19,7 @@ MOST_ITEMS = 1_000_000  # read out of an iterator, which may be endless
 DECIMAL_BITS = 14_000  # Python refuses to write a longer integer in decimal
 TOLERANCE = 1e-7  # relative: far above rounding error, and far below a wrong formula's
 NEAR_ZERO = 1e-12  # no relative tolerance can accept the rounding error of a result that is 0
+_PLAIN = (int, str)
 _WORD = 64  # bits; longer integers are tagged, since not every JSON reader takes them
 
 
@@ -125,9 +126,10 @@ def decode(data: Json) -> Any:
 
 def _decode(data: Json) -> Any:
     if type(data) is list:
-        return [_decode(item) for item in data]
+        return [item if type(item) in _PLAIN else _decode(item) for item in data]
     if type(data) is dict:
-        return untag({tag: _decode(contents) for tag, contents in data.items()})
+        ((tag, contents),) = data.items()
+        return _BUILDERS[tag](_decode(contents))
     return data
 
 
@@ -147,8 +149,8 @@ def first_opaque(value: Any) -> Opaque | None:
     return next((leaf for leaf in leaves(value) if isinstance(leaf, Opaque)), None)
 
 
-def same(got: Any, expected: Any, slack: float = 0.0) -> bool:
-    """As ==, but True is not 1, and an expected float has a tolerance and `slack` more."""
+def same(got: Any, expected: Any, slack: Callable[[], float] = lambda: 0.0) -> bool:
+    """As ==, but True is not 1, and an expected float has a tolerance and `slack()` more."""
     if isinstance(got, bool) != isinstance(expected, bool):
         return False
     if isinstance(expected, float | complex) and isinstance(got, int | float | complex | Fraction):
@@ -158,7 +160,7 @@ def same(got: Any, expected: Any, slack: float = 0.0) -> bool:
             return False
         if not math.isfinite(gap):
             return bool(got == expected or (got != got and expected != expected))
-        return gap <= max(TOLERANCE * abs(expected), slack, 0 if expected else NEAR_ZERO)
+        return gap <= max(TOLERANCE * abs(expected), slack(), 0 if expected else NEAR_ZERO)
     if isinstance(expected, list | tuple):
         alike = type(got) is type(expected) and len(got) == len(expected)
         return alike and all(same(a, b, slack) for a, b in zip(got, expected, strict=True))

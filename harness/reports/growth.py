@@ -1,10 +1,10 @@
 """Says how a part's cost grows. It avoids the letter n, which a task may use for an argument."""
 
-from harness.model.assignment import BOUNDS, CodePart
+from harness.model.assignment import CodePart
 from harness.model.records import Findings, Growth
 
 FLAT = 0.3  # below this degree, the steps grow no faster than a logarithm makes them
-HIDDEN = 0.65  # the time's degree is this far above the steps' only if lines hide loops
+MORE = 0.4  # moving items is mentioned if it raises the degree by more than this
 
 
 def growth_shown(findings: Findings, part: CodePart) -> Growth | None:
@@ -16,6 +16,8 @@ def growth_shown(findings: Findings, part: CodePart) -> Growth | None:
 
 
 def growth_title(growth: Growth, part: CodePart) -> str:
+    if growth.only_moves:
+        return f"Within {part.within}, but for moving items"
     if growth.kind == "polynomial" and growth.within is not None:
         return f"{'Within' if growth.within else 'Slower than'} {part.within}"
     return (growth.kind or "not established").capitalize()
@@ -23,7 +25,7 @@ def growth_title(growth: Growth, part: CodePart) -> str:
 
 def growth_sentences(growth: Growth, part: CodePart) -> list[str]:
     """The finding comes first, and then what it rests on."""
-    unit, degree, timed = part.task.unit, growth.degree, growth.timed_degree
+    unit, degree = part.task.unit, growth.degree
     if growth.kind == "exponential":
         return [f"The work is exponential: it grows faster than any power of the number of {unit}."]
     if growth.kind is None or degree is None:
@@ -34,19 +36,16 @@ def growth_sentences(growth: Growth, part: CodePart) -> list[str]:
         meaning = f", for n {unit}" if "n" in part.within else ""
         said.append(f"The work grows {faster} than {part.within}{meaning}.")
     if degree < FLAT:
-        said.append(f"The steps hardly grow with the number of {unit}.")
+        said.append(f"The work hardly grows with the number of {unit}.")
     else:
         said.append(
-            f"Twice as many {unit} take about {2**degree:.2g} times as many steps: "
+            f"Twice as many {unit} take about {2**degree:.2g} times as much work: "
             f"a polynomial of degree about {degree:g}."
         )
-    # Under a bound, the time counts only where it is what put the code beyond it.
-    bound = BOUNDS[part.within]
-    by_time = growth.within is False and bound is not None and degree < bound + HIDDEN
-    if timed and (by_time or (growth.within is None and timed > degree + HIDDEN)):
+    if growth.with_moves and growth.with_moves > degree + MORE:
         said.append(
-            f"But its running time has a degree of about {timed:g}. A line counts as one step even "
-            "when it hides a loop, as `sum`, `min`, a slice, `in` on a list or `list.remove` do."
+            "That leaves out the items that are only moved or copied, as by a slice or `pop(0)`. "
+            f"With them, the degree is about {growth.with_moves:g}."
         )
     if growth.repeats:
         said.append("Later moves do the work again, so a whole game costs about one degree more.")

@@ -1,4 +1,4 @@
-"""Lays out the growth plot: steps against size on logarithmic axes, where a power is a line."""
+"""Lays out the growth plot: work against size on logarithmic axes, where a power is a line."""
 
 from dataclasses import dataclass
 from math import ceil, floor, log10
@@ -14,7 +14,7 @@ _ROUND = ("1", "10", "100", "1k", "10k", "100k", "1M", "10M", "100M")
 class Plot:
     points: list[tuple[int, int, Cost]]
     sizes: list[tuple[int, int]]  # x and the size written there
-    levels: list[tuple[int, str]]  # y and the number of steps written there
+    levels: list[tuple[int, str]]  # y and the amount of work written there
     guides: list[
         tuple[int, int, str]
     ]  # where the line for a degree ends; it starts at the first point
@@ -22,14 +22,14 @@ class Plot:
 
 
 def growth_plot(growth: Growth) -> Plot | None:
-    by_size = {cost.size: cost for cost in growth.costs if cost.size > 0 and cost.steps > 0}
+    by_size = {cost.size: cost for cost in growth.costs if cost.size > 0 and cost.work > 0}
     costs = [by_size[size] for size in sorted(by_size)]
     if len(costs) < 2:
         return None
     first = costs[0]
     span = log10(costs[-1].size / first.size)
-    low = floor(log10(min(cost.steps for cost in costs)))
-    high = max(low + 2, ceil(log10(max(cost.steps for cost in costs)) + 0.1))
+    low = floor(log10(min(cost.work for cost in costs)))
+    high = max(low + 2, ceil(log10(max(cost.work for cost in costs)) + 0.1))
 
     def x(decades: float) -> int:
         return round(LEFT + 12 + (RIGHT - LEFT - 24) * decades / span)
@@ -37,7 +37,7 @@ def growth_plot(growth: Growth) -> Plot | None:
     def y(decades: float) -> int:
         return round(BOTTOM - (BOTTOM - TOP) * (decades - low) / (high - low))
 
-    points = [(x(log10(cost.size / first.size)), y(log10(cost.steps)), cost) for cost in costs]
+    points = [(x(log10(cost.size / first.size)), y(log10(cost.work)), cost) for cost in costs]
     sizes = [(points[0][0], first.size)]
     for across, _, cost in points:
         if across - sizes[-1][0] >= 8 * len(str(cost.size)) + 6:
@@ -48,8 +48,8 @@ def growth_plot(growth: Growth) -> Plot | None:
     ]
     guides = []
     for power, label in enumerate(("linear", "quadratic", "cubic"), 1):
-        run = min(span, (high - log10(first.steps)) / power)
-        guides.append((x(run), y(log10(first.steps) + run * power), label))
+        run = min(span, (high - log10(first.work)) / power)
+        guides.append((x(run), y(log10(first.work) + run * power), label))
     return Plot(points, sizes, levels, guides)
 
 

@@ -7,6 +7,7 @@ from harness.model.assignment import Assignment, CodePart
 from harness.model.faults import Fault
 from harness.model.marks import Result
 from harness.model.records import Findings, Record
+from harness.model.words import say_line
 from harness.reports.growth import growth_sentences, growth_shown, growth_title
 from harness.reports.highlight import Note
 from harness.reports.lines import Line, changes, fault_line, mend_lines
@@ -108,6 +109,9 @@ def _notes(sections: list[_Section], record: Record) -> dict[str, list[Note]]:
                 Fault.ERROR: f"{failure.raised} here",
             }
             add(section.fault, section, said.get(failure.fault or Fault.DIED, "It stopped here"))
+        if (growth := section.findings.growth) and growth.file in record.code:
+            place = say_line(growth.file, growth.line, record.origins)
+            add(Line(growth.file, growth.line, place), section, "Most of the work is done here")
         for line in section.mended:
             add(line, section, "Look for a slip here")
     return dict(notes)

@@ -15,8 +15,10 @@ def main() -> None:
     from harness.sandbox.setting import Setting
 
     setting = Setting(**json.loads(Path(setting_file).read_bytes()))
+    runner = importlib.import_module(module)
+    sys.dont_write_bytecode = True  # from here on, what is imported is not ours
     tasks = {part: rebuild(task, Path(setting.folder)) for part, task in setting.tasks.items()}
-    importlib.import_module(module).run(tasks, setting, library)
+    runner.run(tasks, setting, library)
 
 
 if __name__ == "__main__":

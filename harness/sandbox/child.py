@@ -2,7 +2,7 @@
 
 It holds no key and no solver, and the parent believes nothing that it says but the answers.
 
-Each order is a line of JSON: a list that starts with the name of one of `Child.orders`. Each line
+Each order is a line of JSON: a list that starts with the order's name. Each line that is
 sent back holds fields of a Reply, and the last for a case has "end".
 """
 
@@ -10,20 +10,23 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, BinaryIO, NoReturn
 
 from harness.model.faults import Error, Fault, Foul, StepLimit
-from harness.model.runs import RunOptions
+from harness.model.runs import NO_ERROR, RunOptions
 from harness.model.task import Task
 from harness.model.values import Json, to_text, untag
 from harness.sandbox import refusals, tracebacks
-from harness.sandbox.meter import Meter
+from harness.sandbox.built_ins import BuiltIns
+from harness.sandbox.meter import LineTracer, Meter
 from harness.sandbox.modules import Modules
 from harness.sandbox.setting import LONGEST_LINE, OUT_OF_MEMORY, Setting
 from harness.sandbox.surroundings import Surroundings
+
+MOST_ITEMISED = 30  # lines
 
 
 class Child:
@@ -34,15 +37,21 @@ class Child:
         self.stage, self.options = setting.stage, RunOptions(0)
         self.answers: list[Json] = []
         self.news: dict[str, Json] = {}  # what else goes with the next line
-        self.has_refused = self.has_loaded = self.is_quiet = self.is_running = self.overran = False
+        self.has_refused = self.has_loaded = self.is_quiet = self.is_running = False
+        self.answered = 0  # how many of `answers` came before the cap was passed
         # Bound now, since student code may replace what the modules offer.
         self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
+        self.module = ModuleType("")  # the student's, as it was last loaded
+        self.main_thread = threading.get_ident()
         os.chdir(setting.stage)
         self.surroundings = Surroundings(
             setting.seconds, lambda: self.give_up(Fault.ASLEEP), self.answers
         )
-        self.modules = Modules(setting, self.refuse, self.surroundings.imported, self.importing)
-        self.meter = Meter(_uncounted_files(setting, tasks), self.overrun)
+        self.meter, self.built_ins = Meter(self.overrun), BuiltIns(setting.stage)
+        self.tracer = LineTracer(setting.stage)
+        self.modules = Modules(
+            setting, self.meter, self.refuse, self.surroundings.imported, self.importing
+        )
         if setting.confinement != "trusted":
             readable = [*sys.path, *setting.packages.values(), *setting.readable]
             mimic = setting.confinement == "mimic"
@@ -66,8 +75,8 @@ class Child:
         self.task = self.tasks[label]
         sys.argv[:] = [self.task.entry]
 
-    def replace_source(self, file: str, source: bytes) -> None:
-        self.modules.replace(file, source)
+    def replace_source(self, file: str, source: str, is_base: bool) -> None:
+        self.modules.replace(file, source.encode(), is_base)
         self.has_loaded = False
 
     def only_load(self, cap: int) -> None:
@@ -81,19 +90,21 @@ class Child:
     def run(self, options: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
         self.options = RunOptions(*options)
         self.task.drive_batch(self, cases)
+        self.outbox.flush()
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
         options, meter, fault = self.options, self.meter, None
         self.surroundings.reset(seed, options.raise_limits)
-        self.overran, self.is_running = False, True
+        self.is_running, self.stopped_by = True, NO_ERROR
         try:
-            if options.counted:
-                meter.start(options.cap, options.traced)
+            meter.start(options.cap if options.counted else sys.maxsize)
+            if options.traced:
+                self.tracer.start()
             try:
                 body(*arguments)
             finally:
-                meter.stop()
                 self.is_running = False
+                self.stop_counting()
         except StepLimit:
             pass
         except Foul as foul:
@@ -103,33 +114,43 @@ class Child:
                 error.__traceback__ = None  # lets go of the student's locals
                 self.give_up(Fault.MEMORY)
             fault, self.news["error"] = Fault.ERROR, vars(self.describe(error))
-        self.end(Fault.STEPS if self.overran else fault)
-        return not self.overran
+        self.end(Fault.STEPS if meter.has_run_out else fault)
+        return not meter.has_run_out
 
     def load(self, as_main: bool = False) -> ModuleType:
+        options = self.options
+        if options.reuse_modules and self.has_loaded and self.modules.is_counted >= options.counted:
+            self.loaded()
+            return self.module
+        self.modules.count(options.counted, self.built_ins if options.itemised else None)
         if as_main:  # running it is the case itself, so only compiling counts as loading
             run = self.modules.compile_main(self.task.entry)
             self.loaded()
             return run()
-        if not (self.options.reuse_modules and self.has_loaded):
-            self.module = self.modules.load(self.task.entry)
+        self.module = self.modules.load(self.task.entry)
         self.loaded()
         return self.module
 
     def loaded(self) -> None:
         self.news["loading"] = self.meter.lap()
+        self.built_ins.tally.clear()
         if not self.has_loaded:
             self.has_loaded = True
-            self.send(loaded=True)
+            self.news["loaded"] = True
+            if not self.options.terse:
+                self.send()
 
     def report(self) -> None:
         self.surroundings.slept = 0.0
         if self.options.counted:
-            self.send(steps=self.meter.lap())
+            self.news.setdefault("steps", []).append(self.meter.lap())
+            if not self.options.terse:
+                self.send()
 
     def hear(self) -> Any:
         self.surroundings.slept = 0.0
         self.send(listening=True)
+        self.outbox.flush()
         return self.decode(self.inbox.readline().decode())
 
     @contextmanager
@@ -145,18 +166,18 @@ class Child:
             raise error
         if isinstance(error, PermissionError) or "can't start new thread" in tracebacks.text(error):
             self.refuse("do something that the sandbox does not allow")
+        if self.options.terse:
+            return tracebacks.locate(error, self.stage)
         return tracebacks.describe(error, self.stage, self.modules.source_line)
 
-    def overrun(self, frame: FrameType | None) -> None:
-        """An exception spares a new process, but only where the student's code cannot catch it."""
-        self.overran = True
-        catches = threading.current_thread() is not threading.main_thread()
-        while frame and not catches:
-            code, frame = frame.f_code, frame.f_back
-            catches = bool(code.co_exceptiontable) and code.co_filename.startswith(self.stage)
-        if catches:
+    def stop(self, error: Error) -> NoReturn:
+        self.stopped_by = error
+        self.meter.run_out()
+
+    def overrun(self) -> None:
+        self.answered = len(self.answers)
+        if threading.get_ident() != self.main_thread:  # the main one may wait for it for ever
             self.give_up(Fault.STEPS)
-        raise StepLimit
 
     def refuse(self, deed: str) -> None:
         if not self.has_refused and (self.is_running or not self.is_quiet):
@@ -165,27 +186,40 @@ class Child:
 
     def importing(self, package: str, has_just_begun: bool) -> None:
         self.send(**{"importing" if has_just_begun else "imported": package})
+        self.outbox.flush()
 
     def give_up(self, fault: Fault) -> NoReturn:
-        """Leave at once, since a bare `except:` would swallow any exception."""
+        """Leave at once, whatever the code is doing."""
         try:
             self.news["leaving"] = True
+            self.stop_counting()
             self.end(fault)
+            self.outbox.flush()
         finally:
             self.exit(OUT_OF_MEMORY if fault is Fault.MEMORY else 0)
 
-    def end(self, fault: Fault | None) -> None:
-        if (steps := self.meter.lap()) and self.options.counted:
-            self.news["steps"] = steps
+    def stop_counting(self) -> None:
         if self.options.traced:
-            lines, self.meter.lines = self.meter.lines, set()
-            inside = len(self.stage) + 1
+            self.tracer.stop()
+        if (steps := self.meter.stop()) and self.options.counted:
+            self.news.setdefault("steps", []).append(steps)
+
+    def end(self, fault: Fault | None) -> None:
+        if fault is Fault.STEPS:  # code that catches StepLimit may go on to return or raise
+            del self.answers[self.answered :]
+            self.news["error"] = vars(self.stopped_by)
+        if self.options.traced:
             self.news["lines"] = [
-                (file[inside:].replace(os.sep, "/"), number)
-                for file, number in lines
-                if file.startswith(self.stage)
+                (self.own_name(f), n, k) for (f, n), k in self.tracer.lines.items()
             ]
+        if self.options.itemised:
+            tally = self.built_ins.tally
+            costliest = sorted(tally, key=lambda place: -sum(tally[place]))[:MOST_ITEMISED]
+            self.news["items"] = [(self.own_name(f), n, *tally[f, n]) for f, n in costliest]
         self.send(end=fault)
+
+    def own_name(self, path: str) -> str:
+        return path[len(self.stage) + 1 :].replace(os.sep, "/")
 
     def send(self, **more: object) -> None:
         news, self.news = self.news, {}
@@ -199,23 +233,15 @@ class Child:
         if len(line) >= LONGEST_LINE:
             line = to_text(news | {"answers": [{"object": "far too large a value"}]})
         self.outbox.write(line.encode() + b"\n")
-        self.outbox.flush()
+        if not self.options.terse:
+            self.outbox.flush()
 
 
-def _uncounted_files(setting: Setting, tasks: Mapping[str, Task]) -> tuple[str, ...]:
-    harness = os.path.dirname(os.path.dirname(__file__)) + os.sep
-    authors = [os.path.join(setting.folder, name) for name in ("public", "assignment.py")]
-    needed = {name for task in tasks.values() for name in task.PACKAGES}
-    tools = [place for name, place in setting.packages.items() if name in needed]
-    ours = (json.encoder.__file__, json.decoder.__file__, "<frozen i")
-    return harness, *authors, *tools, *ours
-
-
-def keep_only(library: list[str]) -> None:
-    """Leave only the standard library importable."""
+def keep_only(library: list[str], packages: Collection[str] = ()) -> None:
+    """Leave only the standard library importable, and what has been imported of `packages`."""
     sys.path[:] = library
     sys.path_importer_cache.clear()
-    standard = {*sys.stdlib_module_names, "__main__"}
+    standard = {*sys.stdlib_module_names, "__main__", *packages}
     for name in list(sys.modules):
         if name.partition(".")[0] not in standard:
             del sys.modules[name]

@@ -4,7 +4,6 @@ psutil cannot say either on macOS: it calls a sleeping process running, and its 
 report a 42nd of the processor time on Apple's own processors.
 """
 
-import ctypes
 import functools
 import math
 import os
@@ -13,7 +12,7 @@ import time
 from contextlib import suppress
 from typing import Protocol
 
-from harness.sandbox.process import WALL_PATIENCE
+WALL_PATIENCE = 3.0  # where only the wall clock can be read, the machine may be slow or busy
 
 
 class Clock(Protocol):
@@ -49,6 +48,9 @@ class MacClock:
     TASK_INFO = struct.Struct("=16xQQ56xi4x")
 
     def __init__(self) -> None:
+        import ctypes  # some builds of Python lack it, and the kit must run on those
+
+        self._buffer, self._zero = ctypes.create_string_buffer, ctypes.c_uint64(0)
         self._system = ctypes.CDLL("/usr/lib/libSystem.B.dylib")
         # Under Rosetta, mach_timebase_info does not describe the kernel's ticks. This does.
         rate, size, zero = ctypes.c_uint64(), ctypes.c_size_t(8), ctypes.c_size_t(0)
@@ -65,7 +67,7 @@ class MacClock:
         return self._task(pid)[2] == 0
 
     def _task(self, pid: int) -> tuple[int, ...]:
-        info, zero = ctypes.create_string_buffer(self.TASK_INFO.size), ctypes.c_uint64(0)
+        info, zero = self._buffer(self.TASK_INFO.size), self._zero
         if self._system.proc_pidinfo(pid, self.PROC_PIDTASKINFO, zero, info, len(info)) < len(info):
             raise ProcessLookupError(pid)
         return self.TASK_INFO.unpack(info.raw)
@@ -85,7 +87,7 @@ class WallClock:
 def best_clock() -> Clock:
     """The first that is right about this very process, whose time Python can also tell."""
     for kind in (LinuxClock, MacClock):
-        with suppress(OSError, AttributeError):  # it is for another system
+        with suppress(OSError, AttributeError, ImportError):  # it is for another system
             clock, pid = kind(), os.getpid()
             # Some kernels count in ticks of 10 ms.
             agrees = math.isclose(

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from harness.model.errors import SetupError
 from harness.model.faults import Fault, read_error
-from harness.sandbox.process import SETUP_SECONDS, Launcher, Stopped
+from harness.sandbox.process import SETUP_SECONDS, Launcher
+from harness.sandbox.stopwatch import Stopped
 
 
 def prove_imports(launcher: Launcher, names: Iterable[str]) -> None:
@@ -23,7 +24,7 @@ def _problem(launcher: Launcher, name: str) -> str:
     process = launcher.start()
     try:
         process.send(json.dumps(["import", name]).encode() + b"\n")
-        process.allow(SETUP_SECONDS, may_wait=True)
+        process.watch.allow(SETUP_SECONDS, may_wait=True)
         while "end" not in (news := json.loads(process.receive())):
             pass
     except Stopped as stop:

@@ -1,63 +1,104 @@
-"""Counts the lines that student code executes. Unlike time, the count is the same under load."""
+"""Counts the steps that student code takes. Unlike time, the count is the same under any load."""
 
 import sys
-import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from types import FrameType
-from typing import Any
+from itertools import chain, repeat
+from operator import length_hint
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType, ModuleType
+from typing import Any, NoReturn
 
-_settrace = sys.settrace  # a student's process replaces the one in sys
+from harness.model.faults import StepLimit
+from harness.sandbox.instrument import compile_counted
+
+_settrace = sys.settrace  # bound now, since student code may replace it
 
 
 class Meter:
-    """Counts all files but `ours`. Passing the cap calls `overrun` with the running frame."""
+    """Each step of code that was compiled for it takes one item from `fuel`.
 
-    def __init__(self, ours: tuple[str, ...], overrun: Callable[[FrameType], None]) -> None:
-        self.lines: set[tuple[str, int]] = set()  # those that ran, while tracing
-        steps, most = 0, 0
+    Once the fuel has gone, every further step raises StepLimit. So `except:` can catch one, but
+    no loop can then turn and no function can start.
+    """
 
-        def count(frame: FrameType, event: str, arg: object) -> Any:
-            nonlocal steps
-            steps += 1
-            if steps > most:
-                overrun(frame)
-            return count
+    __slots__ = ("_cap", "_left", "_on_run_out", "fuel", "has_run_out")
+    fuel: Iterator[bool]
 
-        def trace(frame: FrameType, event: str, arg: object) -> Any:
-            self.lines.add((frame.f_code.co_filename, frame.f_lineno))
-            count(frame, event, arg)
-            return trace
+    def __init__(self, on_run_out: Callable[[], None] = lambda: None) -> None:
+        self._on_run_out = on_run_out
+        self._cap, self._left = 0, repeat(True, 0)
+        self.start()
 
-        on_line = count
+    def start(self, cap: int = sys.maxsize) -> None:
+        self.has_run_out = False
+        self._fill(cap)
+
+    def lap(self) -> int:
+        """The steps since the last lap. The cap applies to each lap."""
+        if self.has_run_out:
+            raise StepLimit
+        return self._fill(self._cap)
+
+    def stop(self) -> int:
+        """The steps of the last lap. Until the next start, there is no cap."""
+        return self._fill(sys.maxsize)
+
+    def run_out(self) -> NoReturn:
+        if not self.has_run_out:
+            self.has_run_out, self.fuel = True, iter(self.run_out, None)
+            self._on_run_out()
+        raise StepLimit
+
+    def _fill(self, cap: int) -> int:
+        """Returns how many steps the last filling has paid for."""
+        taken = self._cap - length_hint(self._left)
+        self._cap, self._left = cap, repeat(True, cap)
+        self.fuel = chain(self._left, iter(self.run_out, None))
+        return taken
+
+    def load(self, path: Path) -> Any:
+        """A trusted file as a new module, whose steps are counted."""
+        module = ModuleType(path.stem)
+        exec(compile_counted(path.read_bytes(), str(path), self), vars(module))
+        return module
+
+    def count_in(self, module: ModuleType) -> None:
+        """Count the steps of a module that is already imported, in its functions and methods."""
+        path = str(module.__file__)
+        codes = [compile_counted(Path(path).read_bytes(), path, self)]
+        for code in codes:
+            codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+        counted = {(path, code.co_qualname, code.co_firstlineno): code for code in codes}
+        things = [*vars(module).values()]
+        things += [
+            each for kind in things if isinstance(kind, type) for each in vars(kind).values()
+        ]
+        for thing in things:
+            if isinstance(function := getattr(thing, "__wrapped__", thing), FunctionType):
+                code = function.__code__
+                place = code.co_filename, code.co_qualname, code.co_firstlineno
+                function.__code__ = counted.get(place, code)
+
+
+class LineTracer:
+    """Counts how often each line runs, in the files under one folder. Returns count as line 0."""
+
+    def __init__(self, folder: str) -> None:
+        self.lines: Counter[tuple[str, int]] = Counter()
+
+        def on_line(frame: FrameType, event: str, arg: object) -> Any:
+            self.lines[frame.f_code.co_filename, frame.f_lineno if event == "line" else 0] += 1
+            return on_line
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            return None if frame.f_code.co_filename.startswith(ours) else on_line
+            return on_line if frame.f_code.co_filename.startswith(folder) else None
 
-        def start(cap: int, traced: bool = False) -> None:
-            nonlocal steps, most, on_line
-            steps, most, on_line = 0, cap, trace if traced else count
-            threading.settrace(on_call)
-            _settrace(on_call)
+        self._on_call = on_call
 
-        def lap() -> int:
-            """The steps since the last lap. The cap applies to each lap."""
-            nonlocal steps
-            taken, steps = steps, 0
-            return taken
-
-        self.start, self.lap = start, lap
+    def start(self) -> None:
+        self.lines = Counter()
+        _settrace(self._on_call)
 
     def stop(self) -> None:
         _settrace(None)
-        threading.settrace(None)
-
-
-@contextmanager
-def uncounted() -> Iterator[None]:
-    tracer = sys.gettrace()
-    _settrace(None)
-    try:
-        yield
-    finally:
-        _settrace(tracer)

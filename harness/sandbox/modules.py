@@ -6,25 +6,41 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from harness.sandbox.meter import uncounted
+from harness.sandbox.built_ins import BuiltIns
+from harness.sandbox.instrument import compile_counted
+from harness.sandbox.meter import Meter
+from harness.sandbox.recompile import Recompiler
 from harness.sandbox.setting import Setting
+
+# One call of these can run any amount of Python, as deepcopy does, so their steps are counted too.
+COUNTED_LIBRARIES = ("copy", "fractions", "statistics")
 
 
 class _Compiled(SourceFileLoader):
-    """Compiles a file once, however often it is executed."""
+    """Compiles a file once for each way of counting, however often it is executed."""
 
-    code: CodeType | None = None
-    source: bytes | None = None  # if not the file's own
+    def __init__(self, name: str, path: str, counters: list[Any]) -> None:
+        super().__init__(name, path)
+        self.counters = counters  # the meter and the watcher of built-ins that are now in use
+        self.codes: dict[tuple[Any, ...], CodeType] = {}
+        self.source: bytes | None = None  # if not the file's own
+        self.recompiler: Recompiler | None = None  # from the source that edits are being tried on
 
     def get_code(self, fullname: str) -> CodeType:
-        if self.code is None:
-            with uncounted():
-                self.code = compile(self.read(), self.path, "exec", dont_inherit=True)
-        return self.code
+        if (counters := tuple(self.counters)) not in self.codes:
+            if not counters:
+                code = compile(self.read(), self.path, "exec", dont_inherit=True)
+            elif self.recompiler:
+                code = self.recompiler.edited(self.read())
+            else:
+                code = compile_counted(self.read(), self.path, *counters)
+            self.codes[counters] = code
+        return self.codes[counters]
 
     def read(self) -> bytes:
         if self.source is None:
@@ -38,6 +54,7 @@ class Modules:
     def __init__(
         self,
         setting: Setting,
+        meter: Meter,
         refused: Callable[[str], None],
         imported: Callable[[str, bool], None],
         importing: Callable[[str, bool], None],
@@ -45,6 +62,8 @@ class Modules:
         self.in_library = 0  # how many library imports are under way
         self._setting, self._refused, self._imported = setting, refused, imported
         self._importing = importing  # told as an allowed package starts, and if it finishes
+        self._meter, self._counters = meter, list[Any]()
+        self._uncounted_libraries = set(COUNTED_LIBRARIES)
         self._specs: dict[str, ModuleSpec] = {}
         self._loaders: dict[str, _Compiled] = {}  # by path
         self._blanks: dict[str, tuple[str, _Compiled, dict[str, Any]]] = {}  # by file
@@ -58,6 +77,17 @@ class Modules:
         sys.meta_path.insert(0, self)
         builtins.__import__ = self._import
 
+    @property
+    def is_counted(self) -> bool:
+        return bool(self._counters)
+
+    def count(self, steps: bool, built_ins: BuiltIns | None) -> None:
+        """Say what the modules are to count, from when they are next loaded."""
+        counters = [self._meter, built_ins] if steps else []
+        if counters != self._counters:
+            self._counters[:] = counters
+            self._executed.update(self._specs)  # our own fixed files too
+
     def load(self, file: str) -> ModuleType:
         name, loader, blank = self._prepare(file)
         return self._execute(name, loader.get_code(name), blank)
@@ -68,9 +98,15 @@ class Modules:
         script = blank | {"__name__": "__main__", "__spec__": None}
         return functools.partial(self._execute, "__main__", loader.get_code(name), script)
 
-    def replace(self, file: str, source: bytes) -> None:
+    def replace(self, file: str, source: bytes, is_base: bool) -> None:
+        """The sources that follow a base are small edits of it, whose steps will be counted."""
         loader = self._loader(os.path.join(self._setting.stage, *file.split("/")))
-        loader.code, loader.source = None, source
+        loader.codes, loader.source = {}, source
+        if is_base:
+            counted = functools.partial(compile_counted, path=loader.path, meter=self._meter)
+            with suppress(SyntaxError, ValueError, RecursionError):  # loading it will say so
+                loader.recompiler = None
+                loader.recompiler = Recompiler(source, counted)
 
     def source_line(self, path: str, number: int) -> str:
         try:
@@ -103,7 +139,7 @@ class Modules:
         if path not in self._loaders:
             name = os.path.relpath(path, self._setting.stage).removesuffix(".py")
             name = name.replace(os.sep, ".").removesuffix(".__init__")
-            self._loaders[path] = _Compiled(name, path)
+            self._loaders[path] = _Compiled(name, path, self._counters)
         return self._loaders[path]
 
     def find_spec(
@@ -147,6 +183,23 @@ class Modules:
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        module = self._import_any(name, globals, locals, fromlist, level)
+        if (
+            name in self._uncounted_libraries
+            and not level
+            and name not in self._own
+            and self._is_own(globals)
+        ):
+            self._uncounted_libraries.remove(name)
+            self._meter.count_in(sys.modules[name])
+        return module
+
+    def _is_own(self, globals: Any) -> bool:
+        return str((globals or {}).get("__file__")).startswith(self._setting.stage)
+
+    def _import_any(
+        self, name: str, globals: Any, locals: Any, fromlist: Any, level: int
+    ) -> ModuleType:
         top = name.partition(".")[0]
         if self.in_library or level or top in self._own:
             return self._real_import(name, globals, locals, fromlist, level)
@@ -156,11 +209,9 @@ class Modules:
         known = len(sys.modules)
         self.in_library += 1
         try:
-            with uncounted():
-                return self._real_import(name, globals, locals, fromlist, level)
+            return self._real_import(name, globals, locals, fromlist, level)
         except ImportError:
-            by_student = str((globals or {}).get("__file__")).startswith(self._setting.stage)
-            if by_student and top not in sys.modules:
+            if self._is_own(globals) and top not in sys.modules:
                 self._refused(f"import {top}, which is neither in the hand-in nor allowed here")
             raise
         finally:

@@ -13,10 +13,10 @@ from harness.model.folder import blaming_author
 from harness.model.portable import for_child
 from harness.sandbox.packages import locate
 from harness.sandbox.setting import Confinement, Limits, Setting
+from harness.sandbox.stopwatch import Stopwatch
 from harness.source.drivers import imported_by_fixed
 
 SETUP_SECONDS = 60  # to start Python or import a package, on a cold disk under a virus scanner
-WALL_PATIENCE = 3.0  # where only the wall clock can be read, the machine may be slow or busy
 WAYS_FORWARD = (
     "Mark on Linux 5.13 or later (on Windows, inside WSL2) or on macOS. Or add --trusted to run "
     "student code with no sandbox, which lets it read and change all that you can."
@@ -34,25 +34,14 @@ WINDOWS_VARIABLES = (
 )
 
 
-class Stopped(Exception):
-    """The process sends no more. `why` is "clock", "idle", "memory", "died" or "garbled"."""
-
-    def __init__(self, why: str) -> None:
-        self.why = why
-
-
 class Process(Protocol):
+    watch: Stopwatch
+
     def send(self, data: bytes) -> None:
         """Never blocks."""
 
-    def allow(self, seconds: float, may_wait: bool = False) -> None:
-        """Start a new allowance of time. With `may_wait`, it may do nothing for all of it."""
-
     def receive(self) -> bytes:
         """The next line. Raises Stopped."""
-
-    def spent(self) -> float:
-        """The seconds that it has used, working or waiting of its own accord."""
 
     def close(self) -> int:
         """End it, and return its exit status."""
@@ -91,7 +80,7 @@ def boot_command(module: str, setting: Setting) -> list[str]:
     here = Path(__file__).resolve()
     import_path = [str(here.parents[2]), *filter(os.path.isabs, sys.path)]
     script = [str(here.with_name("boot.py")), module]
-    options = ["-S", "-P", "-B", "-X", "utf8"]
+    options = ["-S", "-P", "-X", "utf8"]
     file = Path(setting.stage).with_name("setting.json")  # it may be too long for a command line
     file.write_text(json.dumps(asdict(setting)))
     python = sys.executable

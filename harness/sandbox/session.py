@@ -13,11 +13,12 @@ from typing import Any, TypeVar
 
 from harness.model.assignment import Assignment
 from harness.model.faults import FATAL, Error, Fault, read_error, say_fault
-from harness.model.runs import SECONDS_PER_STEP, Case, Reply, Run, RunOptions
-from harness.model.values import Json, encode, to_text
+from harness.model.runs import SECONDS_PER_STEP, Case, Items, Reply, Run, RunOptions
+from harness.model.values import Json, to_text
 from harness.sandbox.imports import prove_imports
-from harness.sandbox.process import SETUP_SECONDS, Launcher, Process, Stopped
+from harness.sandbox.process import SETUP_SECONDS, Launcher, Process
 from harness.sandbox.setting import OUT_OF_MEMORY
+from harness.sandbox.stopwatch import Stopped
 from harness.sandbox.surroundings import KEPT_BYTES
 
 T = TypeVar("T")
@@ -53,7 +54,8 @@ class Session:
         self.unfinished_imports: set[str] = set()  # of allowed packages
         self._launcher, self._part, self._precautions = launcher, part, precautions
         self._process: Process | None = None
-        self._sources: dict[str, bytes] = {}
+        self._sources: list[bytes] = []  # orders that a new process needs
+        self._unsent = b""  # goes with the next cases
         self._born, self._spent, self._heard = time.monotonic(), 0.0, 0
         self._keeps_output, self.hidden, self._loaded = True, False, False
 
@@ -67,8 +69,8 @@ class Session:
         if self._precautions.raise_limits:
             options = replace(options, raise_limits=True)
         sent = to_text([*vars(options).values()])
-        seconds = options.seconds + (options.cap * SECONDS_PER_STEP if options.counted else 0)
-        seconds += 0 if options.short_timeout else self.seconds
+        seconds = self.seconds + options.seconds
+        seconds += options.cap * options.seconds_per_step if options.counted else 0
         replies: list[Reply] = []
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
             if isolate:
@@ -76,7 +78,7 @@ class Session:
             batch = cases[len(replies) : len(replies) + 1] if isolate else cases
             orders = b",".join([case.order for case in batch])
             process = self._running()
-            process.send(b'["run",%b,[%b]]\n' % (sent.encode(), orders))
+            self._send(process, b'["run",%b,[%b]]\n' % (sent.encode(), orders))
             for _ in batch:
                 replies.append(reply := self._follow(process, seconds, respond))
                 if reply.fault in FATAL:
@@ -85,7 +87,7 @@ class Session:
 
     def load(self, cap: int) -> Reply:
         process = self._running()
-        process.send(_line("load", cap))
+        self._send(process, _line("load", cap))
         return self._follow(process, self.seconds + cap * SECONDS_PER_STEP, None)
 
     def lay(self, files: Mapping[str, bytes], hidden: bool = False) -> None:
@@ -107,11 +109,15 @@ class Session:
         for name in names:
             Path(self.setting.stage, name).unlink(missing_ok=True)
 
-    def replace_source(self, file: str, source: bytes) -> None:
-        """Run this in place of one of the code's files from now on, with no new process."""
-        self._sources[file] = source
+    def replace_source(self, file: str, source: str, is_base: bool) -> None:
+        """Run this in place of one of the code's files from now on, with no new process.
+
+        Line numbers are exact only in a base. What follows one is compiled as an edit of it.
+        """
+        order = _line("source", file, source, is_base)
+        self._sources = [order] if is_base else [*self._sources[:1], order]
         if self._process:
-            self._process.send(_line("source", file, encode(source)))
+            self._unsent += order
             self._loaded = False
 
     def say(self, run: Run) -> str:
@@ -120,7 +126,7 @@ class Session:
         return say_fault(fault, run.error, run.options.cap, limits.seconds, limits.memory_mb)
 
     def spent(self) -> float:
-        return self._spent + (self._process.spent() if self._process else 0)
+        return self._spent + (self._process.watch.spent() if self._process else 0)
 
     def restart(self) -> int:
         """End the process, so that the next case has a new one. Returns its exit status."""
@@ -134,16 +140,19 @@ class Session:
     def _running(self) -> Process:
         if self._process is None:
             self._process, self._loaded = self._launcher.start(), False
-            sources = (_line("source", file, encode(data)) for file, data in self._sources.items())
-            self._process.send(b"".join([_line("part", self._part), *sources]))
+            self._unsent = b"".join([_line("part", self._part), *self._sources])
         return self._process
+
+    def _send(self, process: Process, order: bytes) -> None:
+        process.send(self._unsent + order)
+        self._unsent = b""
 
     def _allow(self, process: Process, seconds: float) -> None:
         most = self.seconds * ALLOWANCES_IN_ALL
         # The wall clock is only a cheap first test: it runs at least as fast as spent().
         if time.monotonic() - self._born > most and self.spent() > most:
             raise Exhausted(f"{most:g} seconds")
-        process.allow(seconds)
+        process.watch.allow(seconds)
 
     def _follow(
         self, process: Process, seconds: float, respond: Callable[[Reply], Json] | None
@@ -166,7 +175,7 @@ class Session:
                 if "importing" in news or "imported" in news:
                     self._allow(process, seconds)
                     if self.unfinished_imports:  # a slow disk is not the student's doing
-                        process.allow(SETUP_SECONDS, may_wait=True)
+                        process.watch.allow(SETUP_SECONDS, may_wait=True)
                 if respond and "listening" in news:
                     process.send(to_text(respond(reply)).encode() + b"\n")
             else:
@@ -190,7 +199,7 @@ class Session:
             if name == "answers":
                 reply.answers += _checked(value, list)
             elif name == "steps":
-                reply.steps.append(_count(value))
+                reply.steps += map(_count, _checked(value, list))
             elif name == "loading":
                 reply.loading = _count(value)
             elif name == "end" and value is not None:
@@ -198,7 +207,9 @@ class Session:
             elif name == "loaded":
                 self._loaded = True
             elif name == "lines":
-                reply.lines = [(_checked(file, str), _count(line)) for file, line in value]
+                reply.lines = {(_text(file), _count(line)): _count(n) for file, line, n in value}
+            elif name == "items":
+                reply.items = [Items(_text(file), *map(_count, rest)) for file, *rest in value]
             elif name == "error":
                 reply.error = read_error(value, self.hidden)
             elif name == "refused":

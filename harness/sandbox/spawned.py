@@ -3,26 +3,25 @@
 import queue
 import subprocess
 import threading
-import time
 from contextlib import suppress
 from typing import IO
 
 from harness.model.errors import SetupError
+from harness.sandbox.clocks import best_clock
 from harness.sandbox.process import (
     SETUP_SECONDS,
-    WALL_PATIENCE,
     Launcher,
-    Stopped,
     boot_command,
     clean_environment,
 )
 from harness.sandbox.setting import LONGEST_LINE, Setting
+from harness.sandbox.stopwatch import TICK, Stopped, Stopwatch
 
 
 def spawning(setting: Setting) -> Launcher:
     def start() -> Spawned:
         process, printed = Spawned(setting), b"it said nothing"
-        process.allow(SETUP_SECONDS / WALL_PATIENCE)
+        process.watch.allow(SETUP_SECONDS, may_wait=True)
         try:
             while b'"ready"' not in (line := process.receive()):
                 printed = line
@@ -48,28 +47,23 @@ class Spawned:
         )
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._born = time.perf_counter()  # on Windows, the monotonic clock has ticks of 16 ms
-        self._deadline = time.monotonic()
+        self.watch = Stopwatch(self._child.pid, best_clock(), setting.seconds)
         threading.Thread(target=self._read, args=[self._child.stdout], daemon=True).start()
         threading.Thread(target=self._write, args=[self._child.stdin], daemon=True).start()
 
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
 
-    def allow(self, seconds: float, may_wait: bool = False) -> None:
-        self._deadline = time.monotonic() + seconds * WALL_PATIENCE
-
     def receive(self) -> bytes:
-        try:
-            line = self._lines.get(timeout=max(0.0, self._deadline - time.monotonic()))
-        except queue.Empty:
-            raise Stopped("clock") from None
-        if not line:
-            raise Stopped("died")
-        return line
-
-    def spent(self) -> float:
-        return time.perf_counter() - self._born
+        while True:
+            try:
+                line = self._lines.get(timeout=TICK)
+            except queue.Empty:
+                self.watch.look()
+                continue
+            if not line:
+                raise Stopped("died")
+            return line
 
     def close(self) -> int:
         self._unsent.put(b"")

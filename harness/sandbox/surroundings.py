@@ -12,7 +12,7 @@ from typing import Any
 
 KEPT_BYTES = 4000
 LRU_DEFAULT = 128
-USUAL_DEPTH, LIFTED_DEPTH = 1000, 5000  # more could overflow the C stack
+USUAL_DEPTH, RAISED_DEPTH = 1000, 5000  # more could overflow the C stack
 NO_CHANCE = frozenset(
     [
         "__future__",
@@ -75,7 +75,7 @@ class Surroundings:
         self._seed = 0
         self._uses_chance = False
         site.setquit()
-        sys.settrace = lambda tracer: None  # the step count stays on
+        sys.settrace = lambda tracer: None  # ours stays on, where lines are being traced
         builtins.print = self._print
         time.sleep = self.sleep  # type: ignore[assignment]
         time.time, time.perf_counter = self._clock(time.time()), self._clock(0.0)
@@ -91,7 +91,7 @@ class Surroundings:
     def reset(self, seed: int, raise_limits: bool) -> None:
         """`raise_limits` is for Python's own, which on large cases say nothing of the method."""
         self.slept, self.raise_limits, self._seed = 0.0, raise_limits, seed
-        sys.setrecursionlimit(LIFTED_DEPTH if raise_limits else USUAL_DEPTH)
+        sys.setrecursionlimit(RAISED_DEPTH if raise_limits else USUAL_DEPTH)
         if sys.stdout is not self._stream or sys.stderr is not self._stream:
             self._open_stream()
         if self._uses_chance:

@@ -37,6 +37,17 @@ def describe(error: BaseException, stage: str, source_line: Callable[[str, int],
     return Error(found.name, found.message, "\n".join([*lines, str(found)]), file, number, column)
 
 
+def locate(error: BaseException, stage: str) -> Error:
+    """Without a traceback, which takes longer to write than a small case does to run."""
+    calls, inner = [], error.__traceback__
+    while inner:
+        calls.append(inner)
+        inner = inner.tb_next
+    places = ((call.tb_frame.f_code.co_filename, call.tb_lineno) for call in reversed(calls))
+    file, line = next((place for place in places if place[0].startswith(stage)), ("", 0))
+    return Error(type(error).__name__, text(error), "", file[len(stage) + 1 :], line or 0)
+
+
 def text(error: BaseException) -> str:
     try:
         if isinstance(error, SyntaxError):

@@ -8,6 +8,7 @@ import gc
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable, Mapping
 from typing import NoReturn
 
@@ -18,8 +19,12 @@ from harness.sandbox.setting import Setting
 
 
 def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None:
+    needed = {name for task in tasks.values() for name in task.PACKAGES} & setting.packages.keys()
+    sys.path[:0] = [*library, *{os.path.dirname(setting.packages[name]) for name in needed}]
+    for task in tasks.values():
+        task.warm_up(setting.stage)
     confine = for_zygote(setting, library)
-    keep_only(library)
+    keep_only(library, needed)
     orders = socket.socket(fileno=0)
     gc.freeze()  # so that a child's collections don't copy the pages that it shares
     while pipes := socket.recv_fds(orders, 1, 2)[1]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
-from harness.model.faults import Foul
+from harness.model.faults import Error, Foul
 from harness.model.task import STAFF, Child, Wording
 from harness.model.values import show
 from harness.model.words import brief
@@ -18,6 +18,8 @@ from harness.tasks.compared.answers import Returned
 from harness.tasks.compared.task import Compared
 
 MOST_PRINTED = 2_000_000  # bytes
+# A program may catch EOFError and ask again this often, or more if its cap on steps is high.
+PATIENCE, STEPS_PER_RETRY = 100, 1000
 
 
 class _Printed(io.BytesIO):
@@ -30,11 +32,19 @@ class _Printed(io.BytesIO):
         """Stay open: the code may close its output before it is read."""
 
 
-def _input(prompt: object = "", /) -> str:
-    """A prompt is for a person at a keyboard, and is no part of the answer."""
-    if not (line := sys.stdin.readline()):
+class _Input:
+    """Takes the place of input(). A prompt is for a person, and is no part of the answer."""
+
+    def __init__(self, child: Child) -> None:
+        self.child, self.reads_past_end = child, 0
+
+    def __call__(self, prompt: object = "", /) -> str:
+        if line := sys.stdin.readline():
+            return line.removesuffix("\n")
+        self.reads_past_end += 1
+        if self.reads_past_end > max(PATIENCE, self.child.options.cap // STEPS_PER_RETRY):
+            self.child.stop(Error("EOFError"))
         raise EOFError("EOF when reading a line")
-    return line.removesuffix("\n")
 
 
 @dataclass(frozen=True)
@@ -77,7 +87,7 @@ class Program(Compared):
 
         sys.stdin, sys.stdout = streams.values()
         builtins.open, threads = open_stream, set(threading.enumerate())
-        usual_input, builtins.input = builtins.input, _input
+        usual_input, builtins.input = builtins.input, _Input(child)
         try:
             try:
                 child.load(as_main=True)

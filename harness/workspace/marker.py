@@ -15,7 +15,6 @@ from tqdm import tqdm
 from harness.intake.roster import HandIn
 from harness.intake.unpack import read_hand_in
 from harness.judge.submission import Judge
-from harness.judge.validation import make_judge
 from harness.marking.tutor_file import read_marks
 from harness.model.errors import SetupError, UserError
 from harness.model.records import Record
@@ -30,6 +29,7 @@ from harness.workspace import store
 from harness.workspace.course import Course, course_seed
 from harness.workspace.gradebook import Gradebook, MarksMissing, read_gradebook, read_records
 from harness.workspace.inputs import assignment_files, settings
+from harness.workspace.kept_suites import kept_judge
 from harness.workspace.moved import follow_move
 from harness.workspace.reports_folder import check_ours, locked
 from harness.workspace.selection import Selection, check_overlap, select
@@ -100,7 +100,7 @@ def _examine_all(
     marker = _marker_stamp(course, seed, confinement, selection.source)
     new_launcher = partial(open_launcher, course.assignment, config.limits, confinement, scratch)
     with new_launcher() as first:
-        judge = make_judge(course.assignment, first, seed, config.moves)
+        judge = kept_judge(course, first, seed, marker.hex())
         parent = os.getpid()
 
         @contextmanager

@@ -22,6 +22,9 @@ def _findings(old: dict[str, Any]) -> dict[str, Any]:
     meant = new.pop("meant")
     new["failure"] = (failure := old.get("failure")) and _failure(failure)
     new["details"] = {"adversary": found} if (found := new.pop("adversary", None)) else {}
+    if (growth := old.get("growth")) and growth.get("within") is False:
+        timed = f"Its running time grew with a degree of about {growth['timed_degree'] or 0:g}."
+        new["advice"] = [*old["advice"], *([timed] if growth["timed_degree"] else [])]
     new["repaired"] = meant and meant | {"findings": _findings({"meant": None} | meant["findings"])}
     return new
 

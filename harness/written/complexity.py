@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from harness.model.records import Answer, Findings, Growth
 from harness.written.claims import Claim, headline, read_claims
-from harness.written.hidden_loops import hidden_loop
 from harness.written.notation import EXPONENTIAL
 from harness.written.writing import Passage, Writing, missing, quoted, unread_note
 
@@ -17,15 +16,21 @@ _WORTH_READING = re.compile(
 _ABOUT_TIME = re.compile(r"complexity|run(?:ning|s)?[ -]?(?:time|in)|big[ -]?o", re.I)
 
 
-def _measured(growth: Growth | None) -> float | None:
-    """The whole degree. Lower terms flatten a slope, so 1.7 is 2; 2.4 could be 2 or 3."""
+def _whole(degree: float | None) -> float | None:
+    """Lower terms flatten a slope, so 1.7 is 2; 2.4 could be 2 or 3."""
+    if degree is None or 0.3 < degree % 1 < 0.5:
+        return None
+    return max(0, math.ceil(degree - 0.3))
+
+
+def _measured(growth: Growth | None) -> tuple[float, float] | None:
+    """The whole degree with the items that are only moved or copied, and without them."""
     if growth is None or growth.kind is None:
         return None
     if growth.kind == "exponential":
-        return EXPONENTIAL
-    if growth.degree is None or 0.3 < growth.degree % 1 < 0.5:
-        return None
-    return max(0, math.ceil(growth.degree - 0.3))
+        return EXPONENTIAL, EXPONENTIAL
+    full, bare = _whole(growth.with_moves or growth.degree), _whole(growth.degree)
+    return None if full is None or bare is None else (full, bare)
 
 
 def _fits(claim: Claim, degree: float, repeats: bool | None) -> bool | None:
@@ -38,7 +43,7 @@ def _fits(claim: Claim, degree: float, repeats: bool | None) -> bool | None:
         return None if claim.logarithm else True
     if claim.scope == "move" and claim.degree < degree and not repeats:
         return None  # true of later moves, which only look things up
-    # Counts of lines miss work done in C, such as sum() over a slice, so allow one degree more.
+    # A bound that is one degree too high is true but loose, so a tutor decides.
     return None if degree <= claim.degree <= max(right) + 1 else False
 
 
@@ -53,12 +58,15 @@ def _share(claims: Sequence[Claim], degree: float, repeats: bool | None) -> floa
     return 0 if all(fit is False for fit in fits) else None
 
 
-def _say_growth(growth: Growth | None, degree: float | None) -> str:
-    if degree == EXPONENTIAL:
+def _say_growth(growth: Growth | None) -> str:
+    if growth and growth.kind == "exponential":
         return "The measured growth is exponential."
     if growth is None or growth.kind is None or growth.degree is None:
         return "The code's growth was not measured, so there is nothing to compare it with."
-    said = f"Setting up and the first move measured about n^{growth.degree:.1f} executed lines"
+    what = "One answer" if growth.repeats is None else "Setting up and the first move"
+    said = f"{what} measured about n^{growth.degree:.1f}"
+    if growth.with_moves and _whole(growth.with_moves) != _whole(growth.degree):
+        said += f", or n^{growth.with_moves:.1f} with the items that are only moved or copied"
     if growth.repeats is None:
         return f"{said}."
     if growth.repeats:
@@ -95,8 +103,7 @@ def judge_complexity(writing: Writing, findings: Findings) -> Answer:
     if not passages or (writing.unread and not is_answer):
         return missing(writing)
     growth = findings.growth if findings.passed else None
-    degree = _measured(growth)
-    measured = _say_growth(growth, degree)
+    degrees, measured = _measured(growth), _say_growth(growth)
     read = _read(passages)
     claims = headline(read) if read else []
     if not claims:
@@ -108,19 +115,17 @@ def judge_complexity(writing: Writing, findings: Findings) -> Answer:
         evidence = f"Nothing is labelled as this part, but {said} is mentioned. {measured}"
         return quoted(passages, "unclear", evidence)
     evidence = f"The claim is {said}. {measured}"
-    if degree is None or growth is None:
+    if degrees is None or growth is None:
         # Many leave the starter as it is, and one claim about one program deserves one mark.
         code = hashlib.sha256(ascii(sorted(writing.code.items())).encode()).hexdigest()[:16]
         unsure = writing.unread or findings.doubts or findings.verdict == "no-submission"
         return quoted(passages, "unchecked", evidence, group="" if unsure else f"{said} of {code}")
-    share = _share(claims, degree, growth.repeats)
-    if degree != EXPONENTIAL and (where := hidden_loop(writing.code, degree)):
-        evidence += f" Counting lines may miss a loop inside {where}, which would cost more."
-        if share != 0 or _share(claims, degree + 1, growth.repeats) != 0:
-            return quoted(passages, "unclear", evidence)
+    degree, share = degrees[0], _share(claims, degrees[0], growth.repeats)
+    if share == 0 and _share(claims, degrees[1], growth.repeats) != 0:
+        share = None  # lecturers differ on whether moving items counts
     # The right bound somewhere in the text may be the one that was meant.
     if share is None or (share == 0 and any(claim.degree == degree for claim in read)):
         note = "That neither confirms nor rules out all of the claim."
         return quoted(passages, "unclear", f"{evidence} {note}")
-    group = f"{said} against {degree:g}, {growth.repeats}"
+    group = f"{said} against {degrees}, {growth.repeats}"
     return quoted(passages, "agrees" if share else "disagrees", evidence, share, group)

@@ -1,15 +1,16 @@
-"""Counts the lines that each of the four approaches executes, on two jobs."""
+"""Counts the steps that each of the four approaches takes, on two jobs."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 
 from harness import Meter
 
-from . import fusc as model
 from .cases import dense, hardest
 
+METER = Meter()
+model = METER.load(Path(__file__).with_name("fusc.py"))
 APPROACHES: dict[str, Callable[[int], int]] = {
     "plain recursion": model.plain,
     "cached recursion": model.cached,
@@ -49,11 +50,7 @@ def _steps(fusc: Callable[[int], int], numbers: Iterable[int]) -> int:
     """From a cold start, with nothing cached or kept."""
     model.cached.cache_clear()
     del model.kept_members[2:]
-    meter = Meter((__file__,), lambda frame: None)
-    meter.start(sys.maxsize)
-    try:
-        for n in numbers:
-            fusc(n)
-    finally:
-        meter.stop()
-    return meter.lap()
+    METER.start()
+    for n in numbers:
+        fusc(n)
+    return max(1, METER.stop())

@@ -42,4 +42,4 @@ def _table(comparison: Comparison) -> str:
     rows = zip(comparison.sizes, *comparison.steps.values(), strict=True)
     lines = [(comparison.unit, *comparison.steps), *([f"{n:,}" for n in row] for row in rows)]
     body = (f"{first:>9}" + "".join(f"{cell:>17}" for cell in rest) for first, *rest in lines)
-    return "\n".join([f"{comparison.title}, in lines executed:", *body])
+    return "\n".join([f"{comparison.title}, in calls and turns of a loop:", *body])

@@ -34,7 +34,7 @@ def draw(comparisons: Sequence[Comparison]) -> pygame.Surface:
             shape = [point + spoke.rotate(360 * n / corners) for n in range(corners)]
             pygame.draw.polygon(canvas, colour, shape)
 
-    write("Four ways to compute fusc: lines of Python executed", 92, INK, center=(1280, 85))
+    write("Four ways to compute fusc: calls and turns of a loop", 92, INK, center=(1280, 85))
     for panel, comparison in enumerate(comparisons):
         frame = pygame.Rect(250 + 1250 * panel, 280, 960, 850)
         xs = [

@@ -52,6 +52,22 @@ def lead(row):
     return found[0]
 """
 )
+MEMO_IN_A_LIST = """
+rows, leads = [], []
+def lead(row):
+    if row and row not in rows:
+        leads.append(max(row[0] - lead(row[1:]), row[-1] - lead(row[:-1])))
+        rows.append(row)
+    return leads[rows.index(row)] if row else 0
+"""
+# It answers half of all positions at once, and rightly, from a search that is not counted.
+UNCOUNTED = "import functools\n" + CACHED
+SHORTCUT = f"""
+exec({UNCOUNTED!r}, uncounted := {{}})
+def best_end(row):
+    lead = uncounted["lead"]
+    return row[0] - lead(row[1:]) > row[-1] - lead(row[:-1])
+"""
 MEMOISED_ALPHA_BETA = "@functools.cache" + ALPHA_BETA
 
 
@@ -74,7 +90,7 @@ CASES = {
     ),
     "bare-cache": (picker(TWO_PLY_BARE_CACHE), "optimal", "polynomial", 6),
     "quartic": (costly("[0 for _ in row for _ in row]"), "optimal", "polynomial", 6),
-    "slow": (costly("[0 for _ in range(1500)]"), "optimal", "polynomial", 6),
+    "slow": (costly("[0 for _ in range(5000)]"), "optimal", "polynomial", 6),
     "greedy-until-affordable": (picker(PLAIN, "len(row) > 23"), "suboptimal", None, 2.5),
     "exponential-and-wrong": (picker(PLAIN.replace("max", "min")), "suboptimal", None, 3),
     "wrong-on-large-cakes": (picker(CACHED, "len(c.pieces) > 32"), "optimal", None, None),
@@ -91,6 +107,13 @@ CASES = {
     "small-cache": (picker("@functools.lru_cache(32)" + PLAIN), "optimal", None, None),
     "work-in-a-thread": (picker(IN_A_THREAD), "optimal", None, None),
     "memoised-alpha-beta": (picker(MEMOISED_ALPHA_BETA), "optimal", "polynomial", 6),
+    "memo-in-a-list": (picker(MEMO_IN_A_LIST), "optimal", "polynomial", 6),
+    "sound-shortcut": (
+        picker(CACHED + SHORTCUT, "sum(row) % 2").replace("row[0] > row[-1]", "best_end(row)"),
+        "optimal",
+        "polynomial",
+        6,
+    ),
     "cubic": (sample("cubic"), "optimal", "polynomial", 6),
     "table-in-init": (sample("table-in-init"), "optimal", "polynomial", 6),
 }
@@ -99,7 +122,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("growth")
-    (home / "config.yaml").write_text("seed: 1")
+    (home / "config.yaml").write_text("seed: 1\nmoves: 1000")
     return home, mark_class(home, {id: case[0] for id, case in CASES.items()})
 
 
@@ -110,8 +133,9 @@ def test_verdict_growth_and_mark(marked, id):
 
 
 def test_degrees(marked):
-    degrees = [round(marked[1][id]["degree"]) for id in ("table-in-init", "cubic", "quartic")]
-    assert degrees == [2, 3, 4]
+    ids = ("table-in-init", "sound-shortcut", "cubic", "quartic", "memo-in-a-list")
+    degrees = [round(marked[1][id]["degree"]) for id in ids]
+    assert degrees == [2, 2, 3, 4, 4]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +152,7 @@ def test_the_report_says_so(marked, id, words):
 
 
 def test_a_slow_picker_gets_fewer_moves(marked):
-    assert 0 < marked[1]["slow"]["moves_judged"] < 4000
+    assert 0 < marked[1]["slow"]["moves_judged"] < 1000
 
 
 @pytest.mark.parametrize("id", ["only-32", "small-cache", "work-in-a-thread"])

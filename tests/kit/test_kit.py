@@ -203,7 +203,7 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
     ("body", "said"),
     [
         ("while True:\n  n = 1", "had not finished after"),
-        ("import threading; threading.Event().wait(20)", "time ran out"),
+        ("import threading; threading.Event().wait(20)", "did nothing for"),
         ("input()", "waited for input()"),
         ("import os; os._exit(3)", "exit status 3"),
         ("open('debug.log', 'w')", "write the file debug.log"),

@@ -150,13 +150,9 @@ def test_a_total_that_waits_for_a_time_says_so_everywhere(tmp_path):
 @pytest.mark.parametrize(
     ("growth", "said", "unsaid"),
     [
-        (Growth("polynomial", COSTS, 1.1, 1.9, within=True), "Within n log n", "running time"),
-        (
-            Growth("polynomial", COSTS, 2, 2.9, within=False),
-            "4 times as many steps",
-            "running time",
-        ),
-        (Growth("polynomial", COSTS, 1, 2, within=False), "time has a degree of about 2", "Within"),
+        (Growth("polynomial", COSTS, 1.1, 1.2, within=True), "Within n log n", "moved"),
+        (Growth("polynomial", COSTS, 2, 2, within=False), "4 times as much work", "moved"),
+        (Growth("polynomial", COSTS, 1, 2, only_moves=True), "the degree is about 2", "no faster"),
         (Growth(None, COSTS, 1.5, 1.5), "did not settle", "polynomial of degree"),
     ],
 )
@@ -201,7 +197,7 @@ def test_too_few_measurements_give_no_plot(costs):
 def test_the_plot_has_a_point_for_each_size_and_tells_a_stopped_run():
     growth = Growth("exponential", (*COSTS[:3], Cost(27, 10**12, 1, finished=False)))
     html = student_page(result(findings=replace(RIGHT, growth=growth)), GAME)
-    assert html.count("<circle") == 3 and "27 pieces: over 1,000,000,000,000 steps" in html
+    assert html.count("<circle") == 3 and "27 pieces: over 1,000,000,000,000<" in html
     assert "Optimal, but exponential" in html
 
 

@@ -14,7 +14,7 @@ from harness.reports.overview import write_overview
 
 
 def test_results_json_follows_the_contract_and_holds_no_timings(tmp_path):
-    slower = Growth("polynomial", tuple(replace(cost, seconds=9) for cost in COSTS), 2, 2.7)
+    slower = Growth("polynomial", tuple(replace(cost, seconds=9) for cost in COSTS), 2)
     texts = []
     for right in (RIGHT, replace(RIGHT, growth=slower)):
         write_overview([result("s1", POOR, b=0.0), result("s2", right)], GAME, tmp_path, "")

@@ -19,7 +19,7 @@ from conftest import ROOT, needs_linux, needs_posix, needs_sandbox
 from harness.model.errors import SetupError, UserError
 from harness.model.faults import Fault
 from harness.model.folder import load_assignment
-from harness.sandbox import clocks, forked, seatbelt
+from harness.sandbox import clocks, forked, seatbelt, stopwatch
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import clean_environment, make_setting
 from harness.sandbox.session import open_session
@@ -114,7 +114,7 @@ def test_a_process_that_never_gets_a_turn_is_given_up_and_not_blamed(monkeypatch
 
     monkeypatch.setattr(forked, "best_clock", Starved)
     with open_launcher(CAKE, LIMITS, "kernel", tmp_path) as launcher:
-        monkeypatch.setattr(forked, "STARVED", 2)
+        monkeypatch.setattr(stopwatch, "STARVED", 2)
         with pytest.raises(UserError, match="too busy"):
             load(launcher, BLOCKS)
 

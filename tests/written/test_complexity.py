@@ -1,13 +1,13 @@
 """Reading a claimed running time. The answers here are model-written and model-labelled."""
 
 import pytest
-from written_answers import EACH_MOVE, ONCE, SAMPLES, read
+from written_answers import EACH_MOVE, ONCE, read
 
 from harness.model.records import Findings, Growth
 
 
-def measured(kind, degree=None, repeats=None):
-    return Findings("optimal", "", growth=Growth(kind, (), degree, None, repeats))
+def measured(kind, degree=None, repeats=None, with_moves=None):
+    return Findings("optimal", "", growth=Growth(kind, (), degree, with_moves, repeats))
 
 
 def part_c(text, findings=EACH_MOVE):
@@ -100,78 +100,15 @@ def test_claims_against_what_was_measured(text, each_move, once):
         ("O(n^2)", measured("polynomial", 2.9, True), 0),
         ("O(n^2)", measured("polynomial", 2.4, True), None),
         ("O(n^2) per move", measured("polynomial", 1.0, True), None),
+        ("O(n^3)", measured("polynomial", 2.0, False, with_moves=3.0), 1),
+        ("O(n^2)", measured("polynomial", 2.0, False, with_moves=3.0), None),
+        ("O(n)", measured("polynomial", 2.0, False, with_moves=3.0), 0),
         ("O(n^2)", measured(None), None),
         ("O(n^2)", Findings("crash", ""), None),
     ],
 )
 def test_other_growth(text, findings, share):
     assert part_c(text, findings).share == share
-
-
-TABLE = """
-from copy import deepcopy
-from functools import cache
-
-def weight(row, i, j):
-    return sum(row[i:j])
-
-@cache
-def looked_up(row, i):
-    return row[i]
-
-def value(row):
-    table, memo = [[0] * len(row) for _ in row], {{}}
-    for j in range(len(row)):
-        {outer}
-        for i in range(j):
-            table[i][j] = {inner}
-    return sum(row[1:]) + max(table[0])
-"""
-
-
-def with_code(code, claim="O(n^2)"):
-    return read({"cake_picker.py": code, "answers.txt": f"(c) {claim}"})["c"]
-
-
-@pytest.mark.parametrize(
-    "inner",
-    [
-        "sum(row[i:j])", "row[i:j]", "min(row)", "max(row, key=abs)", "tuple(row)", "i in row",
-        "row.copy()", "list(row)", "row + [i]", "[0] * j", "[*row]", "row.index(i)", "row.pop(0)",
-        "sorted(row)", "weight(row, i, j)", "looked_up(row, i)", "memo.get((row, i))", "str(row)",
-        "row == table", "dict(memo)", "{**memo}",
-    ],
-)  # fmt: skip
-def test_a_loop_hidden_in_the_inner_loop_withholds_the_suggestion(inner):
-    code = TABLE.format(outer="pass", inner=inner)
-    answer = with_code(code)
-    assert (answer.share, answer.group) == (None, "")
-    assert "in cake_picker.py" in answer.evidence
-    assert with_code(code, "O(n)").share == 0
-
-
-@pytest.mark.parametrize(
-    ("outer", "inner", "share"),
-    [
-        ("total = sum(row[:j])", "max(row[i] - table[i + 1][j], row[j])", 1),
-        ("pass", "(i, j) in memo or min([i, j])", 1),
-        ("old = deepcopy(table)", "0", None),
-        ("import numpy", "0", None),
-    ],
-)
-def test_only_work_that_can_raise_the_degree_counts(outer, inner, share):
-    assert with_code(TABLE.format(outer=outer, inner=inner)).share == share
-
-
-def test_recursion_and_a_single_loop_can_be_the_inner_loop():
-    recursive = "def f(row, i):\n    return sum(row) - f(row, i - 1)"
-    flat = "def f(row, cells):\n    for i, j in cells:\n        total = sum(row)"
-    assert with_code(recursive).share is with_code(flat).share is None
-
-
-@pytest.mark.parametrize("name", ["bottom-up", "difference", "table-in-init"])
-def test_ordinary_quadratic_pickers_keep_their_suggestion(name):
-    assert with_code((SAMPLES.parent / "pickers" / name / "cake_picker.py").read_text()).share == 1
 
 
 def test_a_remark_in_the_code_is_shown_without_a_suggestion():

@@ -18,7 +18,7 @@ from harness.written import extract
 from harness.written.answers import read_answers
 
 CAKE = load_assignment(ROOT / "reference" / "cake")
-QUADRATIC = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, 2.6, repeats=True))
+QUADRATIC = Findings("optimal", "", growth=Growth("polynomial", (), 1.9, repeats=True))
 EVERY = "Try every piece as the first one, solve the rest as before and keep the best."
 TEXT = f"(a) 7 – 9 – 6 – 5 – 6\n(c) It’s O(n²)\n(d) {EVERY}\n"
 

@@ -201,7 +201,7 @@ def test_the_real_command_settles_and_suggests_only_what_is_safe(grade, tmp_path
         "depends-on-tie": [(None, 2), (None, 1)],
         "plausible-but-wrong": [(None, 0), (None, 1)],
         "scan": [(None, None), (None, None)],
-        "false-story": [(None, None), (None, None)],
+        "false-story": [(None, None), (None, 0)],
         "guesses": [(None, None), (None, 1)],
     }
     assert [parts[id]["d"]["suggested"] for id in ("false-story", "guesses")] == [None, 1]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import product
 
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
@@ -14,9 +15,10 @@ from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
 from harness.judge.part import judge_part
 from harness.judge.recursion import repeats
 from harness.judge.source import Source
+from harness.model.evidence import spread
 from harness.model.faults import Fault
 from harness.model.records import Findings, Mend
-from harness.model.runs import Case, Run, Suite
+from harness.model.runs import ALL, Case, Run, Suite
 from harness.model.submission import Code
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted
@@ -25,11 +27,13 @@ from harness.source.parsing import as_python
 LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer one
 MOST_FILES = 3  # the part's own, and helpers
 SMALL_SIZES, OF_EACH_SIZE = 5, 12  # of the cases that the search itself runs
-KNOWN_FAULTS = 4
+KNOWN_FAULTS, LARGER_FAULTS = 4, 12
+ANSWERED = (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
 # Fewer cases than this can be passed by chance, so only one ordinary edit is then believed.
 ENOUGH_CASES = 60
 SELDOM = 0.1  # of the cases; see _oddest
-UNCOUNTED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP)  # each try would cost seconds
+# Each try would cost seconds, or a new process.
+UNCOUNTED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP, Fault.GARBLED)
 
 
 @dataclass(frozen=True)
@@ -40,18 +44,23 @@ class Mender:
     found: Findings
     faults: Sequence[Run]  # led by the one that the student is shown
 
-    def mend(self, handed_in: Mapping[str, bytes]) -> Mend | None:
+    def mend(self) -> tuple[Mend | None, str]:
+        """With the text of the mended file."""
         source, cause = self.source, self.found.cause
         # One slip can make a sound search play as the starter does, so a search is looked into.
         not_begun = source.is_untouched or (cause and cause.no_attempt and not repeats(source.used))
         if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
-            return None
-        for file in self._files:
+            return None, ""
+        # One edit in a helper is better than two in the main file.
+        rounds = (1, MOST_EDITS) if len(self._files) > 1 else (MOST_EDITS,)
+        for most, file in product(rounds, self._files):
             objections = partial(self._objections, file)
-            if version := self._search(source, file, objections, MOST_EDITS):
-                mend = _as_handed_in(file, source.code.files[file], version, handed_in)
-                return None if self._starter_is_as_near(mend) else mend
-        return None
+            if version := self._search(source, file, objections, most):
+                old, new = _text(source.code.files[file]), version.text
+                diff = unified_diff(file, old.encode(), old, new)
+                mend = Mend(file, changed_lines(old, new), len(version.edits), diff)
+                return (None, "") if self._starter_is_as_near(mend) else (mend, new)
+        return None, ""
 
     @cached_property
     def _files(self) -> list[str]:
@@ -81,6 +90,14 @@ class Mender:
         cases += [case for case in known if case.size <= known[0].size]
         return sorted(dict.fromkeys(cases), key=lambda case: case.size)
 
+    @property
+    def _answered_wrongly(self) -> list[Case]:
+        """Cases of any size. Trying a mend on these costs far less than the whole suite does."""
+        wrong = [
+            run for run in self.faults if run.fault in ANSWERED and run.options.most_answers == ALL
+        ]
+        return [run.case for run in spread(wrong, LARGER_FAULTS)]
+
     @cached_property
     def _with_fresh(self) -> Suite:
         """The whole suite and new cases, without what decides nothing about right and wrong."""
@@ -101,6 +118,8 @@ class Mender:
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
 
         def in_new_process(version: Version) -> Sequence[Case] | None:
+            if case := runner.refutation(version.text, self._answered_wrongly):
+                return [case]
             runner.close()  # a launcher serves one session at a time
             return objections(version)
 
@@ -119,7 +138,7 @@ class Mender:
         judged = judge_part(mended, self._with_fresh, self.launcher)
         found = judged.findings
         # Code that is too slow for a case is not run on it, which could hide the fault.
-        answered = self.faults[0].fault in (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
+        answered = self.faults[0].fault in ANSWERED
         slowed = answered and found.moves_judged < self.found.moves_judged / 4
         if found.passed and slowed:  # it had a cut-off for speed, and each such try takes seconds
             raise Exhausted
@@ -162,11 +181,11 @@ def _text(data: bytes) -> str:
     return text if text.endswith("\n") else f"{text}\n"
 
 
-def _as_handed_in(file: str, run: bytes, version: Version, handed_in: Mapping[str, bytes]) -> Mend:
-    """Code that was taken out of a notebook has no file of its own, and stands for itself."""
-    old, new = _text(run), version.text
+def as_handed_in(mend: Mend, run: bytes, new: str, handed_in: Mapping[str, bytes]) -> Mend:
+    """With a diff for the file as it was handed in. A notebook's code stands for itself."""
+    file, old = mend.file, _text(run)
     paths = sorted(handed_in, key=lambda path: (not path.endswith(file), len(path)))
     alike = (path for path in paths if len(handed_in[path]) <= 4 * len(run) and path.isprintable())
     path = next((path for path in alike if _text(handed_in[path]) == old), None)
     diff = unified_diff(path or file, handed_in[path] if path else run, old, new)
-    return Mend(file, changed_lines(old, new), len(version.edits), diff)
+    return replace(mend, diff=diff)

@@ -8,12 +8,13 @@ from harness.judge.source import Source
 from harness.model.faults import Fault
 from harness.model.runs import Case, Run, RunOptions, Suite
 from harness.sandbox.process import Launcher
-from harness.sandbox.session import Session, open_session
+from harness.sandbox.session import Exhausted, Session, open_session
 
-# Work that the step counter does not see is charged as the steps that take as long.
-STEPS_PER_BATCH, STEPS_PER_CASE, STEPS_PER_ANSWER, STEPS_PER_CHARACTER = 1_500, 500, 150, 4
+# Costs are in the steps of an empty loop, of which about 8 million take a second.
+TIME_OF_A_STEP = 3  # in students' code
+STEPS_PER_BATCH, STEPS_PER_ANSWER, STEPS_PER_CHARACTER = 1_000, 60, 3
 STEPS_PER_FAULT = {
-    Fault.ERROR: 1_500,  # for its traceback
+    Fault.ERROR: 300,
     Fault.DIED: 100_000,  # this and the rest need a new process
     Fault.GARBLED: 100_000,
     Fault.MEMORY: 3_000_000,
@@ -21,7 +22,7 @@ STEPS_PER_FAULT = {
 }
 # Many edits make a loop endless, so the cap on one answer is kept low: enough for a cubic method
 # on a small case, or some times what the code or the model has been seen to need.
-LEAST_CAP, CAP_PER_SIZE_SQUARED, HEADROOM = 3_000, 40, 8
+LEAST_CAP, CAP_PER_SIZE_SQUARED, HEADROOM = 1_500, 20, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
 
 
@@ -51,17 +52,17 @@ class SandboxRunner:
             opened = open_session(self.launcher, assignment, label, self.source.code.files)
             self.session = self.exits.enter_context(opened)
             self.session.lay(self.suite.files, self.suite.hidden)
-        if text != self.text:
+        if text != self.text or trace:
             self.text = text
-            self.session.replace_source(self.file, text.encode())
+            self.session.replace_source(self.file, text, is_base=trace)
             self.spent += STEPS_PER_CHARACTER * len(text)
         results: Trials = {}
         # A batch runs to its end, so batches start small where the first fault settles it.
-        count = 1 if stop and not self.suite.batch_steps else len(cases)
+        count = 1 if stop else len(cases)
         while batch := cases[len(results) : len(results) + count]:
             cap = self._cap(batch, patient=stop and bool(results))
-            runs = self.task.run(self.session, batch, RunOptions(cap, traced=trace))
-            self.spent += STEPS_PER_BATCH + self.suite.batch_steps + sum(map(_cost, runs))
+            runs = self.task.run(self.session, batch, RunOptions(cap, terse=True, traced=trace))
+            self.spent += STEPS_PER_BATCH + sum(self.suite.case_steps + _cost(r) for r in runs)
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
             for run in runs:
                 if trace or not run.fault:
@@ -71,13 +72,30 @@ class SandboxRunner:
             count *= 3
         return results
 
+    def refutation(self, text: str, cases: Sequence[Case]) -> Case | None:
+        """For a version that has passed all the small cases: one of these that it gets wrong.
+
+        Raises Exhausted if it is far too slow for them. The code then had a cut-off for speed, and
+        each try at removing that takes long.
+        """
+        self.run(text, ())
+        assert self.session is not None
+        for case in cases:
+            options = RunOptions(self._cap([case], patient=True), terse=True)
+            (run,) = self.task.run(self.session, [case], options)
+            if run.overran and self.suite.ladder:
+                raise Exhausted
+            if run.fault and not run.overran:
+                return case
+        return None
+
     def _cap(self, cases: Sequence[Case], patient: bool) -> int:
         size = max(case.size for case in cases)
         seen = [steps for each, steps in self.needed.items() if each <= size]
         needed = max([*seen, *(case.model_steps for case in cases)])
         cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
         cap *= PATIENCE if patient else 1
-        return min(self.suite.cap, max(cap, self.suite.batch_steps))  # the start may be counted
+        return min(self.suite.cap, cap)
 
     def _learn(self, run: Run) -> None:
         if not run.overran and run.error.name != "RecursionError":
@@ -94,4 +112,4 @@ class SandboxRunner:
 
 def _cost(run: Run) -> int:
     fault = STEPS_PER_FAULT.get(run.fault, 0) if run.fault else 0
-    return run.steps + STEPS_PER_CASE + STEPS_PER_ANSWER * len(run.reply.steps) + fault
+    return TIME_OF_A_STEP * run.steps + STEPS_PER_ANSWER * len(run.reply.steps) + fault

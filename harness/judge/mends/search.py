@@ -8,10 +8,11 @@ the same on any machine and under any load.
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Protocol
 
-from harness.judge.mends.parsed import NEEDED, RARE, Edit
-from harness.judge.mends.ranking import ranked_edits
+from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
+from harness.judge.mends.ranking import MOST_LISTED, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.model.runs import Case
 
@@ -19,7 +20,13 @@ MOST_EDITS = 3
 # What may have been spent by the end of each round; about 8 million steps take a second. Single
 # edits may have it all, since a long file needs that, and is then seldom mended by two.
 BUDGETS = (32_000_000, 16_000_000, 24_000_000)
-WIDTHS = (1, 16, 12)  # how many versions each round edits
+WIDTHS = (1, 16, 6)  # how many versions each round edits
+# In real attempts, a second or third edit that works is nearly always a likely edit of a version
+# that was among the most helpful. So a round tries this many on each of its first few.
+TRIES = ((MOST_LISTED,), (300, 150, 150, 100, 60, 60, 40), (130, 80, 80, 60, 60))
+GLANCE = 15  # tries, on each of the others
+LEAST_MERIT = (0, 0.3, 0.45)  # for each round; a version with less gets only a glance too
+AFTER_COMMON_EDIT = 130  # tries, however little it helped, since two slips can hide each other
 WITNESSES = 3  # failing cases that every edit is tried on
 SAMPLE = 16  # cases that rank the edits that help
 MOST_REFUSALS = 4  # since confirming a mend costs as much as marking the part again
@@ -79,15 +86,18 @@ class Search:
 
     def mend(self, text: str, most_edits: int, share: float = 1) -> Version | None:
         """`share` is this file's, of the budget."""
-        parents, start = [Version(text)], self.runner.spent
+        parents, start = [(1.0, Version(text))], self.runner.spent
         for depth in range(most_edits):
             helpful: list[tuple[float, Version]] = []
             is_last = depth + 1 == most_edits
-            for index, parent in enumerate(parents):
+            for index, (merit, parent) in enumerate(parents):
+                tries = _tries(parent, index, merit)
                 # No one version may take more than a quarter of what is left for the others.
                 left = start + share * BUDGETS[depth] - self.runner.spent
                 limit = self.runner.spent + left / min(4, len(parents) - index)
-                for version, before in self._tried(parent, limit, is_last) if left > 0 else ():
+                for version, before in (
+                    self._tried(parent, tries, limit, is_last) if left > 0 else ()
+                ):
                     if version.results and not version.has_failed and self._passes(version):
                         return version
                     helpful.append((self._merit(version, before), version))
@@ -95,7 +105,7 @@ class Search:
         return None
 
     def _tried(
-        self, parent: Version, limit: float, is_last: bool
+        self, parent: Version, tries: int, limit: float, is_last: bool
     ) -> Iterator[tuple[Version, Trials]]:
         """Each edit of `parent` that passes or may lead on, with what `parent` itself did."""
         run = self.runner.run
@@ -116,7 +126,7 @@ class Search:
         )
         self.runner.spent += STEPS_TO_RANK * len(parent.text)
         edits = ranked_edits(parent.text, failing, passing, is_last=is_last)
-        for version in self._versions(parent, edits, limit):
+        for version in islice(self._versions(parent, edits, limit), tries):
             after = version.results
             after |= run(version.text, witnesses, stop=is_last)
             pairs = [(result, before[case]) for case, result in after.items()]
@@ -180,6 +190,14 @@ class Search:
         return (worth - broken) / max(len(after), len(self.sample), 1) - 0.03 * oddness
 
 
+def _tries(version: Version, rank: int, merit: float) -> int:
+    depth = len(version.edits)
+    is_promising = rank == 0 or (rank < len(TRIES[depth]) and merit >= LEAST_MERIT[depth])
+    tries = TRIES[depth][rank] if is_promising else GLANCE
+    is_common = depth == 1 and version.edits[0].oddness <= COMMON
+    return max(tries, AFTER_COMMON_EDIT) if is_common else tries
+
+
 def _worth(result: Trial) -> float:
     """A wrong answer is nearer to a right one than a crash is."""
     return 1 if result.passed else 0 if result.stopped else 0.3
@@ -207,12 +225,12 @@ def _varied(results: Trials, *, passed: bool) -> list[Case]:
     return sorted(turn, key=lambda case: (turn[case] % 4 > 0, turn[case]))
 
 
-def _most_helpful(helpful: list[tuple[float, Version]]) -> list[Version]:
+def _most_helpful(helpful: list[tuple[float, Version]]) -> list[tuple[float, Version]]:
     """Best first, but each loses merit for every better one that behaves just as it does."""
     behaviours: Counter[Hashable] = Counter()
     ranked = []
     for merit, version in sorted(helpful, key=lambda each: -each[0]):
         behaviour = frozenset((case, result.outcome) for case, result in version.results.items())
-        ranked.append((merit - 0.15 * behaviours[behaviour], version))
+        ranked.append((merit - 0.15 * behaviours[behaviour], merit, version))
         behaviours[behaviour] += 1
-    return [version for _, version in sorted(ranked, key=lambda each: -each[0])]
+    return [(merit, version) for _, merit, version in sorted(ranked, key=lambda each: -each[0])]

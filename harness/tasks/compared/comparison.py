@@ -3,7 +3,7 @@
 import ast
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -29,6 +29,11 @@ class Example(Case):
     """`data` is encoded, and `key` is the model's answers."""
 
     earlier: Json = None  # another case's data, which is run first on the same import
+
+    @cached_property
+    def decoded(self) -> tuple[Any, list[Returned]]:
+        """The case and the model's answers. A checker, which may change them, gets a copy."""
+        return decode(self.data), [answers.read(due) for due in self.key]
 
     def sent(self) -> list[Json]:
         return [self.data] if self.earlier is None else [self.data, self.earlier]
@@ -106,7 +111,7 @@ class Comparison(SizedTask):
         return case
 
     def equal(self, got: Any, expected: Any, asked: Any) -> bool:
-        return same(got, expected, answers.slack(asked))
+        return same(got, expected, lambda: answers.slack(asked))
 
     def without(self, case: Any, turns: Sequence[int]) -> Any:
         """The case without those steps. None if that leaves no case."""
@@ -132,12 +137,13 @@ class Comparison(SizedTask):
         ]
 
     def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
-        data = decode(case.data)
+        assert isinstance(case, Example)
+        data, key = (replace(case) if self.check else case).decoded
         for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
-            if sent != due and not self.agrees(got := answers.read(sent), due, data, turn):
+            if sent != due and not self.agrees(got := answers.read(sent), key[turn], data, turn):
                 fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
                 error = got.error or Error(got.raised[0] if got.raised else "")
-                if sent is None and due is not None and not answers.read(due).raised:
+                if sent is None and due is not None and not key[turn].raised:
                     error = Error("returns-nothing")
                 return Run(case, options, reply, turn + 1, fault, error)
         count, due = len(reply.answers), len(case.key)
@@ -145,8 +151,7 @@ class Comparison(SizedTask):
         ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
         return Run(case, options, reply, min(due, count + bool(ended)), ended, reply.error)
 
-    def agrees(self, got: Returned, due: Json, case: Any, turn: int) -> bool:
-        expected = answers.read(due)
+    def agrees(self, got: Returned, expected: Returned, case: Any, turn: int) -> bool:
         if got.raised or expected.raised:
             return bool(expected.raised) and expected.raised[0] in got.raised
         if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):

@@ -14,12 +14,13 @@ Runner = Callable[[Sequence[Case], RunOptions], list[Run]]
 FEWEST_OF_A_SIZE = 10  # are run whatever they cost
 # Passing the cap is slowness, not an endless loop, if a smaller case came within this factor of it.
 NEXT_SIZE_COSTS = 64
-LOW_CAP = 20_000  # once the cap has been met, so that meeting it again costs little
+LOW_CAP = 10_000  # once the cap has been met, so that meeting it again costs little
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
-MOST_DEATHS = 5  # processes that the code may end or have stopped, before the rest is given up
-CHEAP = 20_000  # steps; cases that cost less are run without counting
-HURRY = 0.05  # seconds: a hundred times what a cheap case takes
+MOST_DEATHS = (
+    5  # cases in which the code is stopped or ends its process, before the rest is given up
+)
+CHEAP = 20_000  # steps; for a case that costs less, sending each reply at once would take longer
 
 
 def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
@@ -51,39 +52,29 @@ class _Schedule:
         self._run, self.cap = run, cap
         self.runs: list[Run] = []
         self.spent = self.wasted = self.costliest = self.deaths = 0
-        self.is_slow = self.stopped = False
+        self.is_slow = self.stopped = self.terse = False
 
     def run_size(self, cases: Sequence[Case], budget: int) -> None:
         """The first few show what the others will cost."""
         before, first, rest = self.spent, cases[:3], cases[3:]
+        self.terse = False
         self._run_all(first)
         each = max(1, (self.spent - before) // len(first))
-        rest = spread(rest, max(FEWEST_OF_A_SIZE, budget // each))
-        if self.costliest < CHEAP and not self.wasted and not self.stopped:
-            rest = self._run_uncounted(rest, each)
-        self._run_all(rest)
-
-    def _run_uncounted(self, cases: Sequence[Case], each: int) -> Sequence[Case]:
-        """Counting takes longer than cheap cases do. Returns those that must still be counted."""
-        runs = self._run(
-            cases, RunOptions(self.cap, counted=False, seconds=HURRY, short_timeout=True)
-        )
-        usual = RunOptions(self.cap)
-        done = runs[:-1] if runs and runs[-1].fatal else runs
-        for run in done:
-            run.options = usual  # for its replay
-        self.runs += done
-        self.spent += each * len(done)
-        return cases[len(done) :]
+        self.terse = self.costliest < CHEAP and not self.deaths
+        self._run_all(spread(rest, max(FEWEST_OF_A_SIZE, budget // each)))
 
     def _run_all(self, cases: Sequence[Case]) -> None:
         while cases and not self.stopped:
-            runs = self._run(cases, RunOptions(self.cap))
+            runs = self._run(cases, RunOptions(self.cap, terse=self.terse))
+            if self.terse and runs[-1].fatal and runs[-1].reply.fault is not Fault.STEPS:
+                self.terse = False  # replies were lost, so the wrong case may have been blamed
+                continue
             cases = cases[len(runs) :]
             for run in runs:
                 steps = run.steps
                 self.spent += steps
-                if run.fatal:
+                # A foul after many steps is as a rule a loop that prints without end.
+                if run.fatal or (run.reply.fault is Fault.FOUL and steps > LOW_CAP):
                     self._after_fatal(run)
                 elif not (self.is_slow and run.fault is Fault.ERROR):
                     # Beyond its reach, slow code may also pass a limit of Python's own.

@@ -33,7 +33,7 @@ def set_suite(game: GameOptions, context: SuiteContext) -> Suite:
     """It has games enough for `context.moves` of the student's."""
     maker = _Maker(game, context)
     cases = maker.games("games", context.moves)
-    suite = Suite(game.size, cases, fresh=cache(maker.fresh))
+    suite = Suite(game.size, cases, fresh=cache(maker.fresh), needs_solver=True)
     validation.check_solver(game.rules, game.solve, cases[0])
     _try_wording(game, cases[0])
     with context.open_model() as session:

@@ -27,7 +27,7 @@ from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.driver import FIXTURES
 
 USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
-PYTEST_STEPS = 300_000  # the cost of starting pytest, which each batch does
+PYTEST_STEPS = 8_000  # the cost of pytest's own work on one test, in steps
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
 # A student's file of such a name would take the test runner's place.
 RUNNERS = (FIXTURES, "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
@@ -119,7 +119,7 @@ class Tests(Task):
             files=files,
             hidden=hidden,
             in_order=True,
-            batch_steps=PYTEST_STEPS,
+            case_steps=PYTEST_STEPS,
         )
         with context.open_starter() as session:
             free = {run.case for run in self._run_all(session, suite) if not run.fault}
@@ -156,8 +156,12 @@ class Tests(Task):
     def load_cases(self, data: Json) -> Sequence[Case]:
         return [Test(*row) for row in data]
 
+    def warm_up(self, stage: str) -> None:
+        driver.runner(stage)
+
     def drive_batch(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
-        driver.run_tests(child, self.name, orders)
+        with child.quietly():
+            driver.runner(child.stage).run_batch(child, self.name, orders)
 
     def drive(self, child: Child, *sent: Any) -> None:
         self.drive_batch(child, [(0, *sent)])

@@ -1,0 +1,151 @@
+"""Compiles Python with a counter of steps in it.
+
+A step is one call of a function or one turn of a loop. The counter is a constant in the compiled
+code, so it adds no name that the code could see, and every line keeps its number.
+"""
+
+import ast
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+# These stand in the syntax tree for objects, which can be put in only after it is compiled.
+NEXT, METER, BUILT_INS = "\0next", "\0meter", "\0built-ins"
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+LOOPS = (ast.For, ast.AsyncFor, ast.While)
+LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
+NOT_RUN = ("annotation", "returns", "pattern")  # fields that must stay as they were written
+_STEP_WORDS = re.compile(rb"def|for|while|lambda")
+
+
+def compile_counted(source: bytes, path: str, meter: object, built_ins: object = None) -> CodeType:
+    """With `built_ins`, that object is also shown each operation that may hide a loop."""
+    try:
+        tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        assert isinstance(tree, ast.Module)
+        if built_ins is not None:
+            _watch_operations(tree)
+        _add_steps(tree, source)
+        code = compile(tree, path, "exec", dont_inherit=True)
+    except RecursionError:  # it nests too deeply for a tree, so only the clock can watch it
+        return compile(source, path, "exec", dont_inherit=True)
+    objects = {NEXT: next, METER: meter, BUILT_INS: built_ins}
+    return with_constants(code, lambda each: objects.get(each, each) if type(each) is str else each)
+
+
+def with_constants(code: CodeType, change: Callable[[Any], object]) -> CodeType:
+    """Changes each constant of the code, and of the functions inside it."""
+    constants = [
+        with_constants(new, change)
+        if (new := change(old)) is old and type(new) is CodeType
+        else new
+        for old in code.co_consts
+    ]
+    return code.replace(co_consts=tuple(constants))
+
+
+def _add_steps(tree: ast.Module, source: bytes) -> None:
+    # Visiting nodes takes most of the time, so lines with none of the words are passed over.
+    lines = [n for n, line in enumerate(source.splitlines(), 1) if _STEP_WORDS.search(line)]
+    todo: list[Any] = [tree]
+    for node in todo:
+        if last := getattr(node, "end_lineno", None):
+            at = bisect_left(lines, node.lineno)
+            if at == len(lines) or lines[at] > last:
+                continue
+        todo += ast.iter_child_nodes(node)
+        if isinstance(node, FUNCTIONS + LOOPS):
+            at = isinstance(node, FUNCTIONS) and ast.get_docstring(node, clean=False) is not None
+            first = node.body[min(at, len(node.body) - 1)]
+            node.body.insert(at, _step(first.lineno))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, _step(node.target.lineno).value)
+        elif isinstance(node, ast.Lambda):
+            node.body = ast.BoolOp(
+                ast.And(), [_step(node.body.lineno).value, node.body], **_at(node.body.lineno)
+            )
+
+
+@lru_cache(maxsize=1024)
+def _step(line: int) -> ast.Expr:
+    """`next(meter.fuel)`, which is true, and runs no Python of ours until the cap is met."""
+    at = _at(line)
+    # The compiler would warn of a call on a constant. It reduces this to one, and does not.
+    function = ast.IfExp(ast.Constant(True, **at), *[ast.Constant(NEXT, **at)] * 2, **at)
+    return ast.Expr(ast.Call(function, [_member(METER, "fuel", line)], [], **at), **at)
+
+
+def _member(owner: str, name: str, line: int) -> ast.expr:
+    return ast.Attribute(ast.Constant(owner, **_at(line)), name, ast.Load(), **_at(line))
+
+
+def _at(line: int) -> dict[str, Any]:
+    return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
+
+
+def _watch_operations(tree: ast.Module) -> None:
+    """The methods that are called here are those of built_ins.BuiltIns."""
+    nodes: list[ast.AST] = [tree]
+    for node in nodes:
+        for name, value in ast.iter_fields(node):
+            children = value if isinstance(value, list) else [value]
+            nodes += [c for c in children if isinstance(c, ast.AST) and name not in NOT_RUN]
+    for node in reversed(nodes):  # from the inside out, so that nothing is wrapped twice
+        for name, value in ast.iter_fields(node):
+            if isinstance(value, list):
+                value[:] = map(_watch_result, value)
+            elif name not in NOT_RUN:
+                setattr(node, name, _watch_result(value))
+        _watch_operands(node)
+
+
+def _shown(method: str, *nodes: ast.expr) -> ast.expr:
+    line = nodes[-1].lineno
+    return ast.Call(_member(BUILT_INS, method, line), [*nodes], [], **_at(line))
+
+
+def _watch_result(node: Any) -> Any:
+    """A slice, or an operator that may make a new list, is charged for its result."""
+    match node:
+        case ast.Subscript(slice=ast.Slice() | ast.Tuple(), ctx=ast.Load()) if _slices(node):
+            return _shown("copied", node)
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.BitOr() | ast.BitAnd(), right):
+            is_plain = isinstance(left, ast.Constant) or isinstance(right, ast.Constant)
+            return node if is_plain else _shown("joined", node)
+        case ast.BinOp(op=ast.Mult() | ast.BitXor()):
+            return _shown("joined", node)
+    return node
+
+
+def _slices(node: ast.Subscript) -> bool:
+    return any(isinstance(part, ast.Slice) for part in getattr(node.slice, "elts", [node.slice]))
+
+
+def _watch_operands(node: ast.AST) -> None:
+    match node:
+        case ast.Call():
+            node.func = _shown("called", node.func)
+        case ast.Compare(ops=[*_, ast.In() | ast.NotIn()], comparators=[*_, last]):
+            if not isinstance(last, LITERALS):
+                node.comparators[-1] = _shown("looked_in", last)
+        case ast.Starred(ctx=ast.Load()):
+            node.value = _shown("copied", node.value)
+        case ast.Dict(keys, values):
+            node.values = [
+                v if k else _shown("copied", v) for k, v in zip(keys, values, strict=True)
+            ]
+        case ast.AugAssign(target, ast.Add() | ast.BitOr(), value):
+            if isinstance(target, ast.Name) and not isinstance(value, ast.Constant):
+                node.value = _shown(
+                    "added", ast.Name(target.id, ast.Load(), **_at(target.lineno)), value
+                )
+            elif not isinstance(value, ast.Constant):
+                node.value = _shown("joined", value)
+        case ast.Assign([ast.Tuple(parts) | ast.List(parts)]):
+            if any(isinstance(part, ast.Starred) for part in parts):
+                node.value = _shown("copied", node.value)
+        case ast.Subscript(ctx=ast.Del()) | ast.Subscript(slice=ast.Slice(), ctx=ast.Store()):
+            node.value = _shown("changed", node.value)
