@@ -90,9 +90,7 @@ class RunOptions:
     seconds: float = 0  # further time that is expected
     repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
     reuse_modules: bool = False  # the modules are not executed afresh, so their caches stay full
-    # Say little, and only when the batch ends. No traceback is kept, and if the process is stopped
-    # its replies are lost.
-    terse: bool = False
+    terse: bool = False  # reply only when the batch ends, and with no tracebacks
     traced: bool = False  # report which lines ran
     itemised: bool = False  # count the items that built-in operations go through, too
 

@@ -28,6 +28,7 @@ MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
 ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
 SHORT_LINE = 1000  # bytes
 _SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY)
+_ENDS_UNHEARD = (Fault.CLOCK, Fault.IDLE, Fault.DIED, Fault.GARBLED)
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -83,6 +84,8 @@ class Session:
                 replies.append(reply := self._follow(process, seconds, respond))
                 if reply.fault in FATAL:
                     break
+        if options.terse and len(cases) > 1 and replies[-1].fault in _ENDS_UNHEARD:
+            return self.ask(cases, replace(options, terse=False), respond)  # to blame the right one
         return replies
 
     def load(self, cap: int) -> Reply:

@@ -52,23 +52,19 @@ class _Schedule:
         self._run, self.cap = run, cap
         self.runs: list[Run] = []
         self.spent = self.wasted = self.costliest = self.deaths = 0
-        self.is_slow = self.stopped = self.terse = False
+        self.is_slow = self.stopped = False
 
     def run_size(self, cases: Sequence[Case], budget: int) -> None:
         """The first few show what the others will cost."""
         before, first, rest = self.spent, cases[:3], cases[3:]
-        self.terse = False
         self._run_all(first)
         each = max(1, (self.spent - before) // len(first))
-        self.terse = self.costliest < CHEAP and not self.deaths
         self._run_all(spread(rest, max(FEWEST_OF_A_SIZE, budget // each)))
 
     def _run_all(self, cases: Sequence[Case]) -> None:
         while cases and not self.stopped:
-            runs = self._run(cases, RunOptions(self.cap, terse=self.terse))
-            if self.terse and runs[-1].fatal and runs[-1].reply.fault is not Fault.STEPS:
-                self.terse = False  # replies were lost, so the wrong case may have been blamed
-                continue
+            is_cheap = bool(self.runs) and self.costliest < CHEAP and not self.deaths
+            runs = self._run(cases, RunOptions(self.cap, terse=is_cheap))
             cases = cases[len(runs) :]
             for run in runs:
                 steps = run.steps

@@ -1,6 +1,7 @@
 """Games as JSON, with a key that holds the positions which they can reach and no way to others."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from harness.model.runs import ALL
 from harness.model.values import Json, decode, encode
@@ -51,10 +52,10 @@ def load_cases(data: Json) -> list[GameCase]:
 
 
 def _load_key(nodes: Json) -> LazyKey:
-    stored = {decode(node[0]): node for node in nodes}
+    stored = cache(lambda: {decode(node[0]): node for node in nodes})
 
     def node(position: Position) -> Node:
-        moves, worths, nexts = map(tuple, decode(stored[position][1:]))
+        moves, worths, nexts = map(tuple, decode(stored()[position][1:]))
         return Node(moves, worths, nexts, max(worths, default=0))
 
     return LazyKey(node)

@@ -86,7 +86,7 @@ class Referee:
     def replay(self, game: GameRun) -> GameRun:
         """The same game in a new process, as the real game would run it."""
         self.session.restart()
-        return self.play(game.case, replace(game.options, counted=True))
+        return self.play(game.case, replace(game.options, counted=True, terse=False))
 
     def _judge(self, case: GameCase, options: RunOptions, reply: Reply) -> GameRun:
         made, start = tuple(reply.answers), self.rules.start(case.data)

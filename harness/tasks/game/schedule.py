@@ -112,7 +112,8 @@ def _play_counted(
     referee: Referee, cases: Sequence[Case], probe: GameRun, budget: int
 ) -> list[GameRun]:
     """As many games as fit the budget. A pruned search costs far more in some than in others."""
-    games, options = [probe], RunOptions(max(MOST_CAP // 4, _cap_after(probe)))
+    games = [probe]
+    options = RunOptions(max(MOST_CAP // 4, _cap_after(probe)), terse=probe.steps < TRACED_STEPS)
     while len(games) < len(cases) and not games[-1].fatal:
         steps = [game.steps for game in games]
         affordable = (budget - sum(steps)) * len(games) // max(1, sum(steps))

@@ -1,23 +1,21 @@
 """Finds a simpler game with the same fault."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from harness.model.runs import Suite
 from harness.tasks.game.key import GameCase, extent
 from harness.tasks.game.referee import GameRun, Referee
-from harness.tasks.game.schedule import play_small
 
 MOST_EDITS = 300
 MOST_STEPS = 5_000_000
 
 
-def among_small(referee: Referee, suite: Suite, game: GameRun, hangs: bool) -> GameRun:
+def among_small(referee: Referee, smaller: Iterable[GameRun], game: GameRun) -> GameRun:
     """The first of the author's smaller cases that goes wrong in the same way, if it replays."""
-    found = next((small for small in play_small(referee, suite, hangs) if small.like(game)), None)
+    found = next((small for small in smaller if small.like(game)), None)
     simpler = found and extent(found.case.data) <= extent(game.case.data)
     return again if found and simpler and (again := referee.replay(found)).like(game) else game
 

@@ -179,7 +179,8 @@ class Game(GameOptions):
         suite = attempt.suite
         if suite.ladder and faulty(result.runs):
             hangs = game.overran and attempt.growth().growth.kind == "polynomial"
-            game = shrink.among_small(referee, suite, game, hangs)
+            played = [] if game.overran else games(result.small)
+            game = shrink.among_small(referee, played or play_small(referee, suite, hangs), game)
         if suite.ladder and self.valid and not game.fatal and not suite.packed:
             game = shrink.by_edits(referee, game, self.valid, self.key)
         return withholding.most_shown(self, referee, suite, game)
