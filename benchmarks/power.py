@@ -101,7 +101,7 @@ def marked(mutants: list[Path], seed: int, jobs: int) -> dict[str, str]:
     part = replace(part, task=replace(part.task, valid=None, diagnosers=()))
 
     @contextmanager
-    def bench() -> Iterator[Callable[[Path], tuple[str, str]]]:
+    def worker_context() -> Iterator[Callable[[Path], tuple[str, str]]]:
         with open_launcher(assignment, Limits(), "kernel", Path(scratch)) as launcher:
             suite = make_judge(assignment, launcher, seed, Config.moves).suites[part.label]
 
@@ -116,7 +116,7 @@ def marked(mutants: list[Path], seed: int, jobs: int) -> dict[str, str]:
             yield mark
 
     with TemporaryDirectory() as scratch:
-        return dict(each(bench, mutants, jobs))
+        return dict(each(worker_context, mutants, jobs))
 
 
 def main(folder: Path, seeds: int, jobs: int) -> None:

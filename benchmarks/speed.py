@@ -1,14 +1,10 @@
-"""Times the real `grade` command on classes of distinct copies of the bottom-up sample. Linux."""
+"""Times the real `grade` command on large classes of distinct right pickers, and on two cores. Linux."""
 
-import argparse
 import json
 import os
-import random
 import re
-import runpy
 import shutil
 import signal
-import statistics
 import subprocess
 import sys
 import time
@@ -20,7 +16,6 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKER = ROOT / "tests/samples/pickers/bottom-up/cake_picker.py"
-STARTER = ROOT / "reference/cake/public/starter"
 GRADE = Path(sys.executable).with_name("grade")
 CORES = sorted(os.sched_getaffinity(0))
 
@@ -52,63 +47,11 @@ def grade(folder: Path, reports: str, jobs: int) -> tuple[float, float]:
     return seconds, peak / 1024
 
 
-def plain_pytest(folder: Path) -> float:
-    """Wall seconds for each submission, with no plugins loaded and bytecode cached."""
-    check = str(ROOT / "benchmarks/plain_check.py")
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        "-c",
-        os.devnull,
-        check,
-    ]
-    students = sorted(folder.iterdir())
-    began = time.perf_counter()
-    for student in students:
-        env = {"PYTHONPATH": f"{student}:{STARTER}", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        subprocess.run(command, env=env, cwd=student, check=True, stdout=subprocess.DEVNULL)
-    return (time.perf_counter() - began) / len(students)
-
-
-def bare_loop() -> float:
-    """Seconds for 4,000 pick() calls in whole games, with nothing judged."""
-    new_cake = runpy.run_path(str(STARTER / "cake.py"))["Cake"]
-    names: dict[str, type] = {}
-    exec(PICKER.read_text().replace("import cake", ""), names)
-    rng = random.Random(0)
-    cakes = [new_cake(rng.choices(range(5, 10), k=32)) for _ in range(250)]
-    began = time.perf_counter()
-    for cake in cakes:
-        picker, move = names["CakePicker"](cake), 0
-        while not cake.is_empty():
-            cake.take_piece(move)
-            cake.take_piece(picker.pick())
-            move = cake.taken_max
-    return time.perf_counter() - began
-
-
-def rate(home: Path, rounds: int) -> None:
-    folder, rows = make_class(home, 60), []
-    for number in range(rounds):
-        one = grade(folder, f"one{number}", 1)[0] / 60
-        baseline, floor = plain_pytest(folder), bare_loop()
-        two = grade(folder, f"two{number}", 2)[0] / 60
-        rows.append((one, baseline, floor, one / baseline, one / floor, one / two))
-    names = ("grade, s each", "plain pytest, s each", "bare loop, s", "grade / pytest")
-    names += ("grade / bare loop", "two cores / one")
-    for name, column in zip(names, zip(*rows, strict=True), strict=True):
-        spread = f"{min(column):.3f} to {max(column):.3f}"
-        print(f"{name:<22}{statistics.median(column):.3f}  ({spread})")
-
-
 def scale(home: Path) -> None:
     folder = make_class(home, 300)
     first, again = grade(folder, "300", 2)[0], grade(folder, "300", 2)[0]
     print(f"300: {first:.1f} s; unchanged: {again:.1f} s, or {again / first:.3f} of that")
+    print(f"two cores mark {grade(folder, 'one core', 1)[0] / first:.1f} times as fast as one")
     seconds, peak = grade(make_class(home, 3000), "3000", 2)
     page = (home / "3000/index.html").stat().st_size / 1e6
     print(f"3,000: {seconds:.1f} s, or {seconds / first:.1f} times as long")
@@ -150,9 +93,5 @@ def resume(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("rate", "scale"))
-    parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        rate(Path(scratch), args.rounds) if args.what == "rate" else scale(Path(scratch))
+        scale(Path(scratch))

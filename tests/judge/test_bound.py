@@ -2,12 +2,13 @@
 
 import html
 import json
+import re
 import subprocess
 import sys
 import zipfile
 
 import pytest
-from conftest import mark_class, run_grade, write_files
+from conftest import mark_class, results_in, run_grade, write_files
 
 MERGE = """
 def sort(items):
@@ -128,6 +129,14 @@ def test_code_that_only_moves_items_past_the_bound_waits(parts, id):
     part = parts[id]
     assert (part["mark"], part["suggested"], part["diagnosis"]) == (None, None, "moves-items")
     assert f"line {MOVING[id][1]} of work.py" in part["reason"]
+
+
+def test_those_who_only_move_items_wait_in_one_group(home, parts):
+    class_page = html.unescape((home / "reports/index.html").read_text())
+    waiting = re.findall(r"<(?:td|p|li|summary)[^>]*>[^<]*A tutor decides whether that", class_page)
+    assert len(waiting) == 1
+    assert run_grade("mark", "--accept-suggested", cwd=home).returncode == 0
+    assert all(results_in(home / "reports")[id]["total"] is None for id in MOVING)
 
 
 def test_work_that_is_hidden_from_the_count_is_caught_by_the_clock(parts):
