@@ -1,4 +1,4 @@
-"""Times the real `grade` command on large classes of distinct right pickers, and on two cores. Linux."""
+"""Times the real `grade` command on large classes of distinct right pickers. Linux."""
 
 import json
 import os

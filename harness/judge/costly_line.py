@@ -27,7 +27,7 @@ SEARCHES = Cause(
 )
 MOVES = Cause(
     "moves-items",
-    "It passes the bound only by moving or copying items",
+    "It exceeds the bound only by moving or copying items",
     "moves, copies or hashes {count:,} items",
     "Taking an item out of a list, or putting one in, shifts all those after it, and a slice is a "
     "copy. Keep an index into the list instead, or use a `collections.deque`.",

@@ -60,8 +60,7 @@ def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list
         return ["Whether the change is allowed is for a tutor to say."]
     if value is None and findings.growth and findings.growth.only_moves:
         return [
-            *([findings.cause.evidence] if findings.cause else []),
-            f"It passes {part.within} only by moving or copying items. A tutor decides whether "
+            f"It exceeds {part.within} only by moving or copying items. A tutor decides whether "
             "that counts.",
         ]
     if value is None:

@@ -65,8 +65,8 @@ class Growth:
     with_moves: float | None = None  # the degree if items that are moved count too
     repeats: bool | None = None  # whether later moves redo the work, adding a degree per game
     within: bool | None = None  # whether it meets a bound such as "n log n", if the part has one
-    only_moves: bool = False  # it passes that bound only by moving items, so a tutor decides
-    file: str = ""  # with `line`, where the work is done that passes the bound
+    only_moves: bool = False  # it exceeds that bound only by moving items, so a tutor decides
+    file: str = ""  # with `line`, where the work is done that exceeds the bound
     line: int = 0
 
     @property

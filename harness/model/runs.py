@@ -74,7 +74,7 @@ class Suite:
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases
-    model_moves: bool = False  # the model passes the bound by moving items, so students may too
+    model_moves: bool = False  # the model exceeds the bound by moving items, so students may too
     needs_solver: bool = False  # its keys are worked out as judging reaches them
     packed: bool = False  # read from a file, so no key can be made for another case
 

@@ -53,8 +53,6 @@ def waiting_reasons(results: Sequence[Result], label: str) -> list[Reason]:
 def _why(result: Result, label: str) -> str:
     reason, findings = result.parts[label].reason, result.record.findings.get(label)
     doubts = findings.doubts if findings else ()
-    if findings and findings.passed and findings.cause:  # each has its own line, for one reason
-        reason = reason.replace(f"{findings.cause.evidence} ", "")
     return " ".join([reason, *(doubt for doubt in doubts if doubt not in reason)])
 
 

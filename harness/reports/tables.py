@@ -88,6 +88,9 @@ def _findings(findings: Findings) -> dict[str, object]:
         "growth": findings.growth_kind,
         "degree": growth and growth.degree,
         "within": growth and growth.within,
+        "costly_line": {"file": growth.file, "line": growth.line}
+        if growth and growth.line
+        else None,
         "moves_judged": findings.moves_judged,
         "diagnosis": findings.cause and findings.cause.label,
         "summary": findings.summary,

@@ -27,6 +27,8 @@ def verdict_words(findings: Findings) -> str:
     words = _VERDICTS.get(findings.verdict, findings.verdict)
     if tone(findings) != "slow":
         return words
+    if findings.growth and findings.growth.only_moves:
+        return f"{words}, but moves many items"
     return f"{words}, but {'exponential' if findings.growth_kind == 'exponential' else 'too slow'}"
 
 

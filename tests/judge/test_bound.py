@@ -125,10 +125,11 @@ def test_the_page_says_what_the_line_costs(home, parts):
 
 
 @pytest.mark.parametrize("id", MOVING)
-def test_code_that_only_moves_items_past_the_bound_waits(parts, id):
+def test_code_that_only_moves_items_past_the_bound_waits(home, parts, id):
     part = parts[id]
     assert (part["mark"], part["suggested"], part["diagnosis"]) == (None, None, "moves-items")
-    assert f"line {MOVING[id][1]} of work.py" in part["reason"]
+    assert f"line {MOVING[id][1]} of work.py" in page(home, id)
+    assert part["costly_line"] == {"file": "work.py", "line": MOVING[id][1]}
 
 
 def test_those_who_only_move_items_wait_in_one_group(home, parts):
