@@ -8,7 +8,7 @@ outside the process, can only make a mark wait, where it shows work that the cou
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from harness.judge.growth import degrees, slope
+from harness.judge.growth import degrees, effort_at, slope
 from harness.model.records import Cost, Growth
 from harness.model.runs import MOST_CAP, SECONDS_PER_STEP, Run, Rung, RunOptions, Suite, faulty
 from harness.model.task import Session, Task
@@ -16,11 +16,13 @@ from harness.model.task import Session, Task
 # By how much a log-log slope may pass the bound's. A logarithm adds about 0.15.
 CLEARLY_WITHIN, CLEARLY_BEYOND = 0.4, 0.65
 ENOUGH_SIZE = 1024  # for code whose steps are within the bound so far
-# The most effort that one more size may take, by what the smaller ones have shown.
-IF_WITHIN, IF_BEYOND, IF_UNCLEAR = 200_000, 1_000_000, 4_000_000
-ONE_CASE_ABOVE = 50_000  # effort; a case that costs so much is not cheap by luck
+# A larger size is counted only if its effort should be below one of these. More is spent where
+# the smaller sizes have left the verdict open.
+EFFORT_IF_WITHIN, EFFORT_IF_BEYOND, EFFORT_IF_UNCLEAR = 200_000, 500_000, 2_000_000
+COSTLY = 50_000  # effort, for one case
+ALIKE = 1.2  # cases whose work is within this factor show that luck plays little part
 MOST_TIMED = 600_000  # effort, for one case
-NOISE = 0.1  # seconds
+LEAST_SECONDS = 0.1  # a shorter time says nothing
 TIMINGS = 3  # which must all be too long
 REPEATS = 300  # of a call under a bound below linear, where reading the case would hide one
 
@@ -80,31 +82,33 @@ def _count(task: Task, session: Session, suite: Suite, bound: int) -> tuple[list
     """Small cases hide the degree behind fixed costs and luck, so this goes on to larger ones."""
     costs: list[Cost] = []
     runs: list[Run] = []
-    options = RunOptions(MOST_CAP, raise_limits=True, itemised=True)
     for rung in suite.counted:
         effort = 0.0
         if len(costs) > 1:
             degree, with_moves = degrees(*costs[-2:])
-            effort = _effort(costs, rung.size)
-            most = IF_BEYOND if degree >= bound + CLEARLY_BEYOND else IF_UNCLEAR
+            effort = effort_at(rung.size, costs)
+            most = EFFORT_IF_BEYOND if degree >= bound + CLEARLY_BEYOND else EFFORT_IF_UNCLEAR
             moves_are_clear = not CLEARLY_WITHIN < with_moves - bound < CLEARLY_BEYOND
             if degree <= bound + CLEARLY_WITHIN and moves_are_clear:
-                most = IF_WITHIN if costs[-1].size < ENOUGH_SIZE else 0
+                most = EFFORT_IF_WITHIN if costs[-1].size < ENOUGH_SIZE else 0
             if effort > most:
                 break
-        batch = task.run(session, rung.cases[: 1 if effort > ONE_CASE_ABOVE else None], options)
-        runs += batch
-        if faulty(batch):
+        runs.append(run := _costliest(task, session, rung, effort > COSTLY))
+        if run.fault:
             break
-        costs.append(max((run.reply.cost(rung.size) for run in batch), key=lambda cost: cost.work))
+        costs.append(run.reply.cost(rung.size))
     return costs, runs
 
 
-def _effort(costs: Sequence[Cost], size: int) -> float:
-    """What that size would take, if the last two costs go on rising as they did."""
-    low, high = costs[-2:]
-    rise = max(0, slope(low.size, low.effort, high.size, high.effort))
-    return float(high.effort * (size / high.size) ** rise)
+def _costliest(task: Task, session: Session, rung: Rung, is_costly: bool) -> Run:
+    """Or the first that goes wrong. If a few cases cost much the same, the rest are not run."""
+    options = RunOptions(MOST_CAP, raise_limits=True, itemised=True)
+    few = 2 if is_costly else 3
+    runs = task.run(session, rung.cases[:few], options)
+    work = [run.reply.cost(rung.size).work for run in runs]
+    if not faulty(runs) and max(work) > ALIKE * min(work):
+        runs += task.run(session, rung.cases[few:], options)
+    return (faulty(runs) or [max(runs, key=lambda run: run.reply.cost(rung.size).work)])[0]
 
 
 def _missed_work(
@@ -120,13 +124,13 @@ def _missed_work(
         return run, Cost(rung.size, max(1, run.steps), session.spent() - before)
 
     def is_too_long(low: Cost, high: Cost, run: Run) -> bool:
-        explained = NOISE + (high.steps + len(run.case.order)) * SECONDS_PER_STEP / 2
+        explained = LEAST_SECONDS + (high.steps + len(run.case.order)) * SECONDS_PER_STEP / 2
         counted = max(allowed, slope(low.size, low.steps, high.size, high.steps))
         rise = slope(low.size, low.seconds, high.size, high.seconds)
         return high.seconds > explained and rise > counted + CLEARLY_WITHIN
 
     for rung in rungs:
-        if _effort(growth.costs, rung.size) * options.repeats > MOST_TIMED:
+        if effort_at(rung.size, growth.costs) * options.repeats > MOST_TIMED:
             break
         run, cost = timed(rung)
         if run.fault:

@@ -11,21 +11,21 @@ from harness.model.words import brief, say_line
 
 MOST_TRACED = 30_000  # steps, since tracing lines is slow
 
-LOOPS = Cause(
+LOOPS_TOO_MUCH = Cause(
     "loops-too-much",
     "A loop runs more often than the bound allows",
     "runs {count:,} times",
     "Look at the loops and calls around that line. Is it looking for something that could be kept "
     "from the turn before, found by halving, or looked up in a dictionary?",
 )
-SEARCHES = Cause(
+SEARCHES_TOO_MUCH = Cause(
     "searches-too-much",
     "One line searches through more items than the bound allows",
     "goes through {count:,} items",
     "`min`, `max`, `sum`, `sorted`, `index`, `count`, `remove` and `in` on a list each hide a "
     "loop. Inside a loop of your own, the two multiply.",
 )
-MOVES = Cause(
+MOVES_ITEMS = Cause(
     "moves-items",
     "It exceeds the bound only by moving or copying items",
     "moves, copies or hashes {count:,} items",
@@ -41,15 +41,18 @@ def with_costly_line(found: Findings, source: Source, attempt: Attempt, run: Run
     searched = {(each.file, each.line): each.searched for each in run.reply.items}
     counts: Mapping[tuple[str, int], int]
     if growth.only_moves:
-        cause, counts = MOVES, {(each.file, each.line): each.moved for each in run.reply.items}
+        cause, counts = (
+            MOVES_ITEMS,
+            {(each.file, each.line): each.moved for each in run.reply.items},
+        )
     elif max(searched.values(), default=0) > run.steps:
-        cause, counts = SEARCHES, searched
+        cause, counts = SEARCHES_TOO_MUCH, searched
     else:
         cheap = (each for each in reversed(attempt.growth().runs) if each.steps < MOST_TRACED)
         small = next(cheap, attempt.growth().runs[0])
         options = replace(small.options, counted=False, itemised=False, traced=True)
         (traced,) = source.part.task.run(attempt.session, [small.case], options)
-        cause, size = LOOPS, small.case.size
+        cause, size = LOOPS_TOO_MUCH, small.case.size
         counts = {place: count for place, count in traced.reply.lines.items() if place[1]}
     files = source.assignment.starter_files | dict(source.code.files)
     # Of lines that run equally often, the later is the more deeply nested.

@@ -86,12 +86,10 @@ class _Ladder:
         """Whether the next size would take long, only to confirm a polynomial."""
         if len(self.costs) < 2:
             return False
-        low, high = self.costs[-2:]
-        rise = slope(low.size, low.effort, high.size, high.effort)
-        effort = high.effort * (size / high.size) ** max(0, rise)
+        effort = effort_at(size, self.costs)
         if effort > ENOUGH_EFFORT and _is_gentle(self.costs, self.suite.size) and not self.dips:
             return True
-        return bool(rise <= STEEP_BUT_LEVEL and effort > MOST_CAP / 2)
+        return work_slope(*self.costs[-2:]) <= STEEP_BUT_LEVEL and effort > MOST_CAP / 2
 
     @property
     def dips(self) -> bool:
@@ -101,11 +99,15 @@ class _Ladder:
 
     def skip_shortcuts(self) -> None:
         """Growth is that of the costliest cases, so each size's others are tried as well."""
-        if not self.dips:
+        if not self.dips and _is_gentle(self.costs, self.suite.size):
             return
         rungs, kept = {rung.size: rung for rung in self.suite.ladder}, list[Cost]()
         for cost in self.costs:
-            others = (self.measure(case, self.suite.cap) for case in rungs[cost.size].cases[1:])
+            others = (
+                self.measure(case, self.suite.cap)
+                for case in rungs[cost.size].cases[1:]
+                if cost.effort < ENOUGH_EFFORT / 10
+            )
             tried = [cost, *(other for run, other in others if not run.cut_short)]
             costliest = max(tried, key=lambda each: each.work)
             if not kept or costliest.work >= kept[-1].work / 2:
@@ -200,6 +202,8 @@ class _Ladder:
 def _is_gentle(costs: Sequence[Cost], size: int) -> bool:
     if len(costs) < 4 or costs[-1].size < 0.85 * size:
         return False
+    if costs[-1].size > 50 and costs[-1].work < costs[-1].size ** 2:
+        return True  # so little work on so large a case, whatever luck does to the slopes
     # A slope that spans two rungs evens out cases that happen to be cheap.
     last, spanning = work_slope(*costs[-2:]), work_slope(costs[-3], costs[-1])
     before = work_slope(costs[-4], costs[-2])
@@ -211,6 +215,13 @@ def _is_gentle(costs: Sequence[Cost], size: int) -> bool:
 def _exponential(costs: Sequence[Cost]) -> str | None:
     is_clear = len(costs) > 2 and steps_slope(*costs[-2:]) > STEEP - 1 and _steepness(costs) > STEEP
     return "exponential" if is_clear else None
+
+
+def effort_at(size: int, costs: Sequence[Cost]) -> float:
+    """What that size would take, if the last two costs go on rising as they did."""
+    low, high = costs[-2:]
+    rise = max(0, slope(low.size, low.effort, high.size, high.effort))
+    return float(high.effort * (size / high.size) ** rise)
 
 
 def degrees(low: Cost, high: Cost) -> tuple[float, float]:

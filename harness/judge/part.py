@@ -13,7 +13,7 @@ from harness.judge.source import Source
 from harness.model.evidence import Evidence
 from harness.model.faults import TOO_COSTLY, Fault
 from harness.model.records import NOT_CHECKED, Failure, Findings
-from harness.model.runs import Run, Suite, SuiteResult, faulty
+from harness.model.runs import LEAST_CAP, Run, Suite, SuiteResult, faulty
 from harness.model.task import Attempt
 from harness.model.words import say_line
 from harness.sandbox.process import Launcher
@@ -119,7 +119,7 @@ class _Examiner:
         return self.task.run(self.session, [run.case], again)[0]
 
     def _trace(self, run: Run) -> Mapping[tuple[str, int], int]:
-        return self._again(run, traced=True).reply.lines
+        return self._again(run, traced=True, cap=min(run.options.cap, LEAST_CAP)).reply.lines
 
     def _only_too_deep(self, runs: Sequence[Run]) -> bool:
         """Whether a recursion that met Python's limit would have ended, under a higher one."""

@@ -126,6 +126,9 @@ def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite
     found = judge_part(source, replace(suite, packed=True), launcher).findings
     if found.growth and found.growth.only_moves:
         return _checked_on_model(source, replace(suite, model_moves=True), launcher)
+    if found.passed and found.growth_kind is None and suite.timed:
+        # Its own work may be beyond the count, as with huge integers. Then time says nothing.
+        return _checked_on_model(source, replace(suite, timed=()), launcher)
     if _has_full_marks(part, found):
         if not found.moves_judged:
             raise AuthorError("no case asks anything of the student's code. Give one that does.")

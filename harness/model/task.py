@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, field, fields
 from pathlib import Path
 from random import Random
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, ClassVar, NoReturn, Protocol
 
 from harness.model.errors import AuthorError
@@ -97,6 +97,11 @@ class Child(Protocol):
 
     def hear(self) -> Any:
         """Wait for the parent's response to the answers so far."""
+
+    def compile(
+        self, source: bytes, path: str, rewrite: Callable[[ast.Module], object]
+    ) -> CodeType:
+        """A file that the task runs itself, with its steps counted. `rewrite` may change it."""
 
     def stop(self, error: Error) -> NoReturn:
         """End a case that is in an endless loop, as if it had passed its cap on steps."""

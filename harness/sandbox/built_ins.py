@@ -19,8 +19,9 @@ from dataclasses import dataclass
 from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodDescriptorType, ModuleType
 from typing import Any
 
-FEW = 4  # items; so few cost no more than a step does
-OWN_DEPTH = 2  # calls of ours round a built-in, which must not bring the code's limit nearer
+SHORT_KEY = 4  # items; hashing so few costs no more than a step does
+# A built-in is called from inside two functions of ours, so the recursion limit is raised by two.
+OWN_CALLS = 2
 _depth_limit, _limit_depth = sys.getrecursionlimit, sys.setrecursionlimit
 LISTS = (list, bytearray, array)  # whose items shift when one is put in or taken out
 SEQUENCES: tuple[type[Any], ...] = (list, tuple, deque, array, type({}.values()))
@@ -68,7 +69,8 @@ def _hashed(key: Any) -> int:
     """A tuple does not remember its hash."""
     if type(key) is not tuple:
         return 0
-    return len(key) + sum(len(item) for item in key[:FEW] if type(item) is tuple)
+    count = len(key) + sum(len(item) for item in key[:SHORT_KEY] if type(item) is tuple)
+    return count if count > SHORT_KEY else 0
 
 
 def _after(place: Any, length: int) -> int:
@@ -76,58 +78,91 @@ def _after(place: Any, length: int) -> int:
     return len(range(length)[place:]) if hasattr(place, "__index__") else 0
 
 
-def _until_found(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
-    span = _after(arguments[2], count) if len(arguments) > 2 else count
-    is_found = type(result) is int and result >= 0
-    return (result + 1 - (count - span) if is_found else span), 0
+def _span(arguments: Sequence[Any], count: int) -> range:
+    """The places that a method such as `find` looks at, given its `start` and `end`."""
+    start, end, *_ = (*arguments[2:], None, None)
+    return range(count)[start:end]
+
+
+def _find_first(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    span = _span(arguments, count)
+    return (result + 1 - span.start if type(result) is int and result in span else len(span)), 0
+
+
+def _find_last(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    span = _span(arguments, count)
+    return (span.stop - result if type(result) is int and result in span else len(span)), 0
+
+
+def _sum(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    """Adding up lists copies all that has been joined so far, for each one."""
+    return count, count * _size(result) // 2
+
+
+def _pop(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    return 0, max(0, _after(arguments[1], count) - 1) if arguments[1:] else 0
+
+
+def _insert(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    later = _after(arguments[1], count)
+    return 0, min(later, count - later) if isinstance(arguments[0], deque) else later
+
+
+def _remove(arguments: Sequence[Any], count: int, result: Any) -> tuple[int, int]:
+    return count, 0 if isinstance(arguments[0], deque) else _size(arguments[0]) + 1 - count
 
 
 SEARCH = Rule(lambda arguments, count, result: (count, 0))
-SCAN = Rule(SEARCH.charge, stops_early=True)
-FIND = Rule(_until_found)
-COPY = Rule(lambda arguments, count, result: (0, count))
-MAKE = Rule(lambda arguments, count, result: (0, _size(result)))
-TAKE_IN = Rule(lambda arguments, count, result: (0, sum(map(_size, arguments[1:]))))
-HASH = Rule(lambda arguments, count, result: (0, _hashed(arguments[1])))
-CALL_CACHED = Rule(lambda arguments, count, result: (0, sum(map(_hashed, arguments))))
-PASS_ON = Rule(lambda arguments, count, result: (0, 0))  # for the function that it is given
-EXTREME = Rule(lambda arguments, count, result: (count if len(arguments) == 1 else 0, 0))
+SEARCH_SPAN = Rule(lambda arguments, count, result: (len(_span(arguments, count)), 0))
 SEARCH_SECOND = Rule(lambda arguments, count, result: (_size(arguments[1]), 0))
+SEARCH_UNTIL_SURE = Rule(SEARCH.charge, stops_early=True)
+MIN_OR_MAX = Rule(lambda arguments, count, result: (count if len(arguments) == 1 else 0, 0))
+COPY = Rule(lambda arguments, count, result: (0, count))
+COPY_HALF = Rule(lambda arguments, count, result: (0, count // 2))
+COPY_OTHERS = Rule(lambda arguments, count, result: (0, sum(map(_size, arguments[1:]))))
+MAKE = Rule(lambda arguments, count, result: (0, _size(result)))
+HASH = Rule(lambda arguments, count, result: (0, _hashed(arguments[1])))
+HASH_ALL = Rule(lambda arguments, count, result: (0, sum(map(_hashed, arguments))))
+APPLY = Rule(lambda arguments, count, result: (0, 0))  # the function that it is given is charged
 
-FUNCTIONS: dict[object, Rule] = {
-    **dict.fromkeys([min, max], EXTREME),
-    **dict.fromkeys([sum, sorted, math.fsum, math.prod, heapq.heapify, Counter], SEARCH),
-    **dict.fromkeys([any, all], SCAN),
+FUNCTION_RULES: dict[object, Rule] = {
+    sum: Rule(_sum),
+    operator.indexOf: Rule(_find_first),
+    **dict.fromkeys([min, max], MIN_OR_MAX),
+    **dict.fromkeys(
+        [sorted, math.fsum, math.prod, heapq.heapify, Counter, operator.countOf], SEARCH
+    ),
+    **dict.fromkeys([any, all], SEARCH_UNTIL_SURE),
     **dict.fromkeys([heapq.nsmallest, heapq.nlargest, functools.reduce], SEARCH_SECOND),
     **dict.fromkeys([list, tuple, set, frozenset, dict, deque, bytearray, str, repr], MAKE),
-    **dict.fromkeys([map, filter, itertools.starmap, functools.partial], PASS_ON),
-    operator.countOf: SEARCH,
-    operator.indexOf: FIND,
-    **dict.fromkeys([bisect.insort_left, bisect.insort_right], Rule(lambda a, n, r: (0, n // 2))),
+    **dict.fromkeys([operator.add, operator.concat], MAKE),
+    **dict.fromkeys([map, filter, itertools.starmap, functools.partial], APPLY),
+    **dict.fromkeys([bisect.insort_left, bisect.insort_right], COPY_HALF),
 }
 READERS = (min, max, sum, sorted, any, all)  # these treat every iterable alike
 # By name: the types whose method it is, with the rule for each.
-METHODS: dict[str, list[tuple[tuple[type, ...], Rule]]] = defaultdict(list)
+METHOD_RULES: dict[str, list[tuple[tuple[type, ...], Rule]]] = defaultdict(list)
 for _names, _types, _rule in [
-    ("count sort replace split rsplit splitlines rfind rindex", SEQUENCES + TEXTS, SEARCH),
-    ("index find", SEQUENCES + TEXTS, FIND),
-    ("copy reverse lower upper", SIZED, COPY),
+    ("sort", LISTS, SEARCH),
+    ("count", SEQUENCES + TEXTS, SEARCH_SPAN),
+    ("index find", SEQUENCES + TEXTS, Rule(_find_first)),
+    ("rindex rfind", TEXTS, Rule(_find_last)),
+    ("copy reverse lower upper replace split rsplit splitlines partition rpartition", SIZED, COPY),
     ("join strip lstrip rstrip removeprefix removesuffix", TEXTS, MAKE),
     ("union difference symmetric_difference intersection fromkeys", TABLES, MAKE),
-    ("extend extendleft update difference_update", SIZED, TAKE_IN),
+    ("extend extendleft update difference_update", SIZED, COPY_OTHERS),
     ("get setdefault add", TABLES, HASH),
-    ("pop", LISTS, Rule(lambda a, n, r: (0, _after(a[1], n) - 1 if a[1:] else 0))),
-    ("insert", LISTS, Rule(lambda a, n, r: (0, _after(a[1], n)))),
-    ("remove", LISTS, Rule(lambda a, n, r: (n, _size(a[0]) + 1 - n), finds_first=True)),
-    ("remove", (deque,), Rule(SEARCH.charge, finds_first=True)),
+    ("pop", LISTS, Rule(_pop)),
+    ("insert", (*LISTS, deque), Rule(_insert)),
+    ("remove", (*LISTS, deque), Rule(_remove, finds_first=True)),
 ]:
     for _name in _names.split():
-        METHODS[_name].append((_types, _rule))
+        METHOD_RULES[_name].append((_types, _rule))
 
 
 @functools.cache
 def _method_rule(kind: type, name: str) -> Rule | None:
-    rules = (rule for types, rule in METHODS.get(name, ()) if issubclass(kind, types))
+    rules = (rule for types, rule in METHOD_RULES.get(name, ()) if issubclass(kind, types))
     return COPY if _is_numpys(kind) else next(rules, None)
 
 
@@ -139,7 +174,7 @@ class BuiltIns:
         self.tally: dict[tuple[str, int], list[int]] = {}  # by file and line: searched, and moved
 
     def charge(self, searched: int, moved: int) -> None:
-        if searched + moved <= FEW:
+        if not searched and not moved:
             return
         frame: Any = sys._getframe(1)
         while frame and not frame.f_code.co_filename.startswith(self._folder):
@@ -155,9 +190,12 @@ class BuiltIns:
         return value
 
     def joined(self, value: Any) -> Any:
-        """Python adds to a string in place where it can, so that is not charged."""
         kind = type(value)
-        return value if kind is int or kind is float or kind is str else self.copied(value)
+        return value if kind is int or kind is float else self.copied(value)
+
+    def appended(self, value: Any) -> Any:
+        """For `text = text + more`, which Python does in place."""
+        return value if type(value) is str else self.joined(value)
 
     def added(self, target: Any, value: Any) -> Any:
         """For `target += value`, which copies a tuple and extends a list."""
@@ -169,6 +207,8 @@ class BuiltIns:
         kind = type(container)
         is_known = kind in SEQUENCES or kind in TEXTS or kind in TABLES
         is_plain_list = isinstance(container, list) and kind.__contains__ is list.__contains__
+        if isinstance(container, Iterator) and not hasattr(kind, "__contains__"):
+            is_known = kind is not GeneratorType
         return _Searched(container, self) if is_known or is_plain_list else container
 
     def changed(self, container: Any) -> Any:
@@ -179,24 +219,24 @@ class BuiltIns:
         if kind is BuiltinFunctionType:
             owner = function.__self__
             if type(owner) is ModuleType:
-                return self._charged(function, FUNCTIONS.get(function))
+                return self._charged(function, FUNCTION_RULES.get(function))
             kind = type(owner)
             return self._charged(function, _method_rule(kind, function.__name__), owner)
         if kind is MethodDescriptorType:
             return self._charged(function, _method_rule(function.__objclass__, function.__name__))
         if kind is CACHED:
-            return self._charged(function, CALL_CACHED)
+            return self._charged(function, HASH_ALL)
         if _is_numpys(function if kind is FunctionType else kind):
             return self._charged(function, COPY)
         is_hashable = kind is FunctionType or kind is type
-        return self._charged(function, FUNCTIONS.get(function)) if is_hashable else function
+        return self._charged(function, FUNCTION_RULES.get(function)) if is_hashable else function
 
     def _charged(self, function: Any, rule: Rule | None, *owner: Any) -> Any:
         if rule is None:
             return function
 
         def call(*given: Any, **options: Any) -> Any:
-            if rule is EXTREME and len(given) > 1 and not options:
+            if rule is MIN_OR_MAX and len(given) > 1 and not options:
                 return function(*given)
             return self._call(function, owner, rule, given, options)
 
@@ -205,21 +245,24 @@ class BuiltIns:
     def _call(self, function: Any, owner: Any, rule: Rule, given: Any, options: Any) -> Any:
         if "key" in options:
             options["key"] = self.called(options["key"])
-        if given and rule in (PASS_ON, SEARCH_SECOND):
+        if given and rule in (APPLY, SEARCH_SECOND):
             given = (self.called(given[0]), *given[1:])
         arguments, taken, result = (*owner, *given), None, None
         count = _size(arguments[0]) if arguments else 0
         if rule.finds_first and len(arguments) == 2:
-            count = _find(arguments[1], arguments[0])[1]
+            # The student's own __eq__ must not be called twice, and counts its own steps.
+            is_own = isinstance(type(arguments[1]).__eq__, FunctionType)
+            count = 0 if is_own else _find(arguments[1], arguments[0])[1]
         elif function in READERS and given and _is_read(given[0], rule):
             taken = itertools.count(1)
             given = (itertools.compress(given[0], taken), *given[1:])
-        _limit_depth(_depth_limit() + OWN_DEPTH)
+        extra = OWN_CALLS if _depth_limit() < 10**9 else 0
+        _limit_depth(_depth_limit() + extra)
         try:
             result = function(*given, **options)
         finally:
             self._settle(rule, arguments, next(taken) - 1 if taken else count, result)
-            _limit_depth(_depth_limit() - OWN_DEPTH)
+            _limit_depth(_depth_limit() - extra)
         return result
 
     def _settle(self, rule: Rule, arguments: Sequence[Any], count: int, result: Any) -> None:
@@ -231,16 +274,17 @@ class BuiltIns:
 
 
 def _is_read(first: Any, rule: Rule) -> bool:
-    """Whether its items must be counted as they are read. A generator counts its own steps."""
-    if isinstance(first, Iterator):
-        return type(first) is not GeneratorType
-    return rule.stops_early and isinstance(first, SIZED)
+    """Whether its items must be counted as they are read."""
+    return isinstance(first, Iterator) or (rule.stops_early and isinstance(first, SIZED))
 
 
 def _find(item: Any, items: Any) -> tuple[bool, int]:
     """Whether it is among them, and how many were looked at."""
-    rest = iter(items)
-    return item in rest, _size(items) - operator.length_hint(rest)
+    taken = itertools.count(1)
+    each = list.__iter__(items) if isinstance(items, list) else items
+    if isinstance(items, list | tuple):  # quicker than counting
+        return item in (rest := iter(each)), _size(items) - operator.length_hint(rest)
+    return item in itertools.compress(each, taken), next(taken) - 1
 
 
 class _Searched:
@@ -255,7 +299,7 @@ class _Searched:
             self.built_ins.charge(0, _hashed(item))
         elif isinstance(container, str) and isinstance(item, str):
             self.built_ins.charge(container.find(item) + 1 or len(container), 0)
-        elif isinstance(container, SEQUENCES):
+        elif isinstance(container, (*SEQUENCES, Iterator)):
             found, count = _find(item, container)
             self.built_ins.charge(count, 0)
             return found

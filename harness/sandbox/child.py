@@ -6,13 +6,14 @@ Each order is a line of JSON: a list that starts with the order's name. Each lin
 sent back holds fields of a Reply, and the last for a case has "end".
 """
 
+import ast
 import json
 import os
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
 from harness.model.faults import Error, Fault, Foul, StepLimit
@@ -21,12 +22,13 @@ from harness.model.task import Task
 from harness.model.values import Json, to_text, untag
 from harness.sandbox import refusals, tracebacks
 from harness.sandbox.built_ins import BuiltIns
+from harness.sandbox.instrument import compile_counted
 from harness.sandbox.meter import LineTracer, Meter
 from harness.sandbox.modules import Modules
 from harness.sandbox.setting import LONGEST_LINE, OUT_OF_MEMORY, Setting
 from harness.sandbox.surroundings import Surroundings
 
-MOST_ITEMISED = 30  # lines
+MOST_LINES_ITEMISED = 30
 
 
 class Child:
@@ -170,6 +172,11 @@ class Child:
             return tracebacks.locate(error, self.stage)
         return tracebacks.describe(error, self.stage, self.modules.source_line)
 
+    def compile(
+        self, source: bytes, path: str, rewrite: Callable[[ast.Module], object]
+    ) -> CodeType:
+        return compile_counted(source, path, self.meter, rewrite=rewrite)
+
     def stop(self, error: Error) -> NoReturn:
         self.stopped_by = error
         self.meter.run_out()
@@ -214,7 +221,7 @@ class Child:
             ]
         if self.options.itemised:
             tally = self.built_ins.tally
-            costliest = sorted(tally, key=lambda place: -sum(tally[place]))[:MOST_ITEMISED]
+            costliest = sorted(tally, key=lambda place: -sum(tally[place]))[:MOST_LINES_ITEMISED]
             self.news["items"] = [(self.own_name(f), n, *tally[f, n]) for f, n in costliest]
         self.send(end=fault)
 

@@ -6,9 +6,9 @@ code, so it adds no name that the code could see, and every line keeps its numbe
 
 import ast
 import re
-from bisect import bisect_left
-from collections.abc import Callable
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
@@ -21,7 +21,13 @@ NOT_RUN = ("annotation", "returns", "pattern")  # fields that must stay as they 
 _STEP_WORDS = re.compile(rb"def|for|while|lambda")
 
 
-def compile_counted(source: bytes, path: str, meter: object, built_ins: object = None) -> CodeType:
+def compile_counted(
+    source: bytes,
+    path: str,
+    meter: object,
+    built_ins: object = None,
+    rewrite: Callable[[ast.Module], object] = lambda tree: None,
+) -> CodeType:
     """With `built_ins`, that object is also shown each operation that may hide a loop."""
     try:
         tree = compile(source, path, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
@@ -29,6 +35,7 @@ def compile_counted(source: bytes, path: str, meter: object, built_ins: object =
         if built_ins is not None:
             _watch_operations(tree)
         _add_steps(tree, source)
+        rewrite(tree)
         code = compile(tree, path, "exec", dont_inherit=True)
     except RecursionError:  # it nests too deeply for a tree, so only the clock can watch it
         return compile(source, path, "exec", dont_inherit=True)
@@ -52,15 +59,14 @@ def _add_steps(tree: ast.Module, source: bytes) -> None:
     lines = [n for n, line in enumerate(source.splitlines(), 1) if _STEP_WORDS.search(line)]
     todo: list[Any] = [tree]
     for node in todo:
-        if last := getattr(node, "end_lineno", None):
-            at = bisect_left(lines, node.lineno)
-            if at == len(lines) or lines[at] > last:
-                continue
+        last = getattr(node, "end_lineno", None)
+        if last and bisect_left(lines, node.lineno) == bisect_right(lines, last):
+            continue
         todo += ast.iter_child_nodes(node)
         if isinstance(node, FUNCTIONS + LOOPS):
-            at = isinstance(node, FUNCTIONS) and ast.get_docstring(node, clean=False) is not None
-            first = node.body[min(at, len(node.body) - 1)]
-            node.body.insert(at, _step(first.lineno))
+            has_docstring = isinstance(node, FUNCTIONS) and ast.get_docstring(node) is not None
+            place = 1 if has_docstring else 0
+            node.body.insert(place, _step(node.body[min(place, len(node.body) - 1)].lineno))
         elif isinstance(node, ast.comprehension):
             node.ifs.insert(0, _step(node.target.lineno).value)
         elif isinstance(node, ast.Lambda):
@@ -73,7 +79,7 @@ def _add_steps(tree: ast.Module, source: bytes) -> None:
 def _step(line: int) -> ast.Expr:
     """`next(meter.fuel)`, which is true, and runs no Python of ours until the cap is met."""
     at = _at(line)
-    # The compiler would warn of a call on a constant. It reduces this to one, and does not.
+    # A call on a constant draws a SyntaxWarning. `c if True else c` compiles to the same, quietly.
     function = ast.IfExp(ast.Constant(True, **at), *[ast.Constant(NEXT, **at)] * 2, **at)
     return ast.Expr(ast.Call(function, [_member(METER, "fuel", line)], [], **at), **at)
 
@@ -93,30 +99,47 @@ def _watch_operations(tree: ast.Module) -> None:
         for name, value in ast.iter_fields(node):
             children = value if isinstance(value, list) else [value]
             nodes += [c for c in children if isinstance(c, ast.AST) and name not in NOT_RUN]
+    appends = {add for node in nodes for add in _appends(node)}
+    watch = partial(_watch_result, appends=appends)
     for node in reversed(nodes):  # from the inside out, so that nothing is wrapped twice
         for name, value in ast.iter_fields(node):
             if isinstance(value, list):
-                value[:] = map(_watch_result, value)
+                value[:] = map(watch, value)
             elif name not in NOT_RUN:
-                setattr(node, name, _watch_result(value))
+                setattr(node, name, watch(value))
         _watch_operands(node)
 
 
-def _shown(method: str, *nodes: ast.expr) -> ast.expr:
+def _passed_to(method: str, *nodes: ast.expr) -> ast.expr:
     line = nodes[-1].lineno
     return ast.Call(_member(BUILT_INS, method, line), [*nodes], [], **_at(line))
 
 
-def _watch_result(node: Any) -> Any:
+def _appends(node: ast.AST) -> list[ast.BinOp]:
+    """The additions in `x = x + a + b`."""
+    if not isinstance(node, ast.Assign):
+        return []
+    chain, first = [], node.value
+    while isinstance(first, ast.BinOp):
+        chain.append(first)
+        first = first.left
+    return chain if chain and ast.unparse(first) == ast.unparse(node.targets[0]) else []
+
+
+def _is_number(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and not isinstance(node.value, str | bytes)
+
+
+def _watch_result(node: Any, appends: Collection[ast.BinOp]) -> Any:
     """A slice, or an operator that may make a new list, is charged for its result."""
     match node:
         case ast.Subscript(slice=ast.Slice() | ast.Tuple(), ctx=ast.Load()) if _slices(node):
-            return _shown("copied", node)
+            return _passed_to("copied", node)
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.BitOr() | ast.BitAnd(), right):
-            is_plain = isinstance(left, ast.Constant) or isinstance(right, ast.Constant)
-            return node if is_plain else _shown("joined", node)
+            method = "appended" if node in appends else "joined"
+            return node if _is_number(left) or _is_number(right) else _passed_to(method, node)
         case ast.BinOp(op=ast.Mult() | ast.BitXor()):
-            return _shown("joined", node)
+            return _passed_to("joined", node)
     return node
 
 
@@ -127,25 +150,25 @@ def _slices(node: ast.Subscript) -> bool:
 def _watch_operands(node: ast.AST) -> None:
     match node:
         case ast.Call():
-            node.func = _shown("called", node.func)
+            node.func = _passed_to("called", node.func)
         case ast.Compare(ops=[*_, ast.In() | ast.NotIn()], comparators=[*_, last]):
             if not isinstance(last, LITERALS):
-                node.comparators[-1] = _shown("looked_in", last)
+                node.comparators[-1] = _passed_to("looked_in", last)
         case ast.Starred(ctx=ast.Load()):
-            node.value = _shown("copied", node.value)
+            node.value = _passed_to("copied", node.value)
         case ast.Dict(keys, values):
             node.values = [
-                v if k else _shown("copied", v) for k, v in zip(keys, values, strict=True)
+                v if k else _passed_to("copied", v) for k, v in zip(keys, values, strict=True)
             ]
         case ast.AugAssign(target, ast.Add() | ast.BitOr(), value):
             if isinstance(target, ast.Name) and not isinstance(value, ast.Constant):
-                node.value = _shown(
+                node.value = _passed_to(
                     "added", ast.Name(target.id, ast.Load(), **_at(target.lineno)), value
                 )
             elif not isinstance(value, ast.Constant):
-                node.value = _shown("joined", value)
+                node.value = _passed_to("joined", value)
         case ast.Assign([ast.Tuple(parts) | ast.List(parts)]):
             if any(isinstance(part, ast.Starred) for part in parts):
-                node.value = _shown("copied", node.value)
+                node.value = _passed_to("copied", node.value)
         case ast.Subscript(ctx=ast.Del()) | ast.Subscript(slice=ast.Slice(), ctx=ast.Store()):
-            node.value = _shown("changed", node.value)
+            node.value = _passed_to("changed", node.value)

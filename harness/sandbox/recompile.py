@@ -23,16 +23,16 @@ class Recompiler:
             return self._code
         for owner, function in self._functions:
             first, last = function.lineno, (function.end_lineno or 0) + len(new) - len(old)
-            header = function.body[0].lineno - 1
+            header = function.body[0].lineno - 1  # how many lines come before its body
             if header < first or new[:header] != old[:header]:
                 continue
             if new[last:] == old[function.end_lineno :] and _stays_inside(new[first - 1 : last]):
                 opening = f"class {owner}:\n".encode() if owner else b""
-                alone = (
+                by_itself = (
                     b"\n" * (first - 1 - bool(owner)) + opening + b"".join(new[first - 1 : last])
                 )
                 name = f"{owner}.{function.name}" if owner else function.name
-                if code := _swapped(self._code, name, self._compile(alone)):
+                if code := _swapped(self._code, name, self._compile(by_itself)):
                     return code
         return self._compile(source)
 
@@ -55,9 +55,9 @@ def _named(code: CodeType, name: str) -> list[CodeType]:
     return [each for each in inner if each.co_qualname == name]
 
 
-def _swapped(module: CodeType, name: str, alone: CodeType) -> CodeType | None:
-    """The module with that function taken from `alone`, unless it would not fit in its place."""
-    match _named(module, name), _named(alone, name):
+def _swapped(module: CodeType, name: str, by_itself: CodeType) -> CodeType | None:
+    """The module with that function taken from `by_itself`, unless it would not fit."""
+    match _named(module, name), _named(by_itself, name):
         case [old], [new] if old.co_freevars == new.co_freevars:
             return with_constants(module, lambda constant: new if constant is old else constant)
     return None

@@ -121,7 +121,7 @@ def test_code_that_searches_past_the_bound_loses_the_points_and_is_shown_where(h
 
 def test_the_page_says_what_the_line_costs(home, parts):
     assert "With 1,024 items, line 5" in page(home, "min")
-    assert f"goes through {sum(range(5, 1025)):,} items" in page(home, "min")  # few cost nothing
+    assert f"goes through {sum(range(1025)):,} items" in page(home, "min")
 
 
 @pytest.mark.parametrize("id", MOVING)
@@ -152,6 +152,53 @@ def test_the_kit_gives_the_same_verdicts(home, parts):
         command = [sys.executable, "-IS", home / "own-kit/check.py", home / "class" / id, "--json"]
         found = json.loads(subprocess.run(command, capture_output=True).stdout)
         assert found["parts"]["a"]["mark"] == parts[id]["mark"]
+
+
+LUCK = """
+from harness import Assignment, Calls, CodePart
+
+def ranks(rng, size):
+    while size:
+        yield rng.sample(range(9 * size), size), rng.randrange(size)
+
+def powers(rng, size):
+    while True:
+        yield rng.randint(2, 999), size
+
+ASSIGNMENT = Assignment("own", "Own", [
+    CodePart("a", "A", Calls("work.py", "kth", ranks), 4, 2, within="n log n"),
+    CodePart("b", "B", Calls("work.py", "power", powers), 4, 2, within="log n"),
+])
+"""
+QUICKSELECT = """
+def kth(items, k):
+    pivot = items[len(items) // 2]
+    low, high = [x for x in items if x < pivot], [x for x in items if x > pivot]
+    if k == len(low):
+        return pivot
+    return kth(low, k) if k < len(low) else kth(high, k - len(low) - 1)
+
+def power(x, n):
+    return power(x * x, n // 2) * (x if n % 2 else 1) if n else 1
+"""
+ONE_BY_ONE = """
+def kth(items, k):
+    for _ in range(k):
+        items.remove(min(items))
+    return min(items)
+
+def power(x, n):
+    result = 1
+    for _ in range(n):
+        result *= x
+    return result
+"""
+
+
+def test_neither_luck_nor_huge_integers_decide_a_bound(tmp_path):
+    marked = mark(tmp_path, QUICKSELECT, {"quick": QUICKSELECT, "slow": ONE_BY_ONE}, LUCK)
+    marks = {id: [row[label]["mark"] for label in "ab"] for id, row in marked.items()}
+    assert marks == {"quick": [6, 6], "slow": [4, 4]}
 
 
 QUEUE = """

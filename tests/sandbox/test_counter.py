@@ -33,6 +33,8 @@ PROGRAMS = [
     "    def __contains__(self, x): return 1\na = L([1])\ngot = 5 in a, a[:], a.count(1)",
     "got = len(range(10**12)[1:]), 10**30 in range(10**40), any(range(10**30)), type(str(5))",
     "got = f'{[x for x in (1, 2)]} {(1, 2)[1:]}', isinstance([], list), dict(a=1), 'b' in 'abc'",
+    "seen = []\nclass A:\n    def __eq__(self, other): return not seen.append(0)\n"
+    "[A(), A()].remove(A())\ngot = seen",
     "def f(a):\n    for x in a:\n        a.remove(\n            9)\nf([1])",
     "def f(n):\n    return [\n        1 // (n - k)\n        for k in range(3)\n    ]\nf(2)",
     "[].pop(0)", "min([])", "min(5)", "[1].index(2)", "1 in 5", "[] in {1}", "1 in 'a'",
@@ -112,7 +114,7 @@ SET_UP = (
     ("line", "searched", "moved"),
     [
         ("min(a)", 100, 0), ("min(1, 2)", 0, 0), ("f = sum; f(t)", 100, 0), ("sorted(s)", 100, 0),
-        ("max(enumerate(a))", 100, 0), ("list(map(sum, [a, a]))", 200, 0), ("all(a)", 0, 0),
+        ("max(enumerate(a))", 100, 0), ("list(map(sum, [a, a]))", 200, 2), ("all(a)", 1, 0),
         ("any(map(bool, [0, 0, 0, 0, 0, 1, 0]))", 6, 0), ("heapq.nsmallest(2, a)", 100, 0),
         ("9 in a", 10, 0), ("-1 not in t", 100, 0), ("9 in s", 0, 0), ("'y' in w", 100, 0),
         ("a.index(29)", 30, 0), ("a.index(29, 20)", 10, 0), ("a.count(0)", 100, 0),
@@ -120,9 +122,12 @@ SET_UP = (
         ("a.pop()", 0, 0), ("a.pop(-11)", 0, 10), ("a.insert(80, 0)", 0, 20), ("a.append(0)", 0, 0),
         ("del a[0]", 0, 100), ("a[50:50] = [0]", 0, 51), ("bisect.insort(a, 50)", 0, 50),
         ("a[10:]", 0, 90), ("w[1:]", 0, 99), ("a + a", 0, 200), ("[0] * 70", 0, 70),
-        ("[*a]", 0, 100), ("list(t)", 0, 100), ("a.copy()", 0, 100), ("a += [0]", 0, 0),
-        ("t += (0,)", 0, 100), ("w += w", 0, 0), ("first, *rest = a", 0, 100), ("t in s", 0, 100),
+        ("[*a]", 0, 100), ("list(t)", 0, 100), ("a.copy()", 0, 100), ("a += [0]", 0, 1),
+        ("t += (0,)", 0, 101), ("w += 'x'", 0, 0), ("first, *rest = a", 0, 100), ("t in s", 0, 100),
         ("range(100)[1:]", 0, 0), ("s | {0}", 0, 100), ("a.extend(t)", 0, 100),
+        ("w.rfind('y', 20, 50)", 30, 0), ("w.rindex('x')", 1, 0), ("w.count('x', 3, 4)", 1, 0),
+        ("w.find('y', 5, 10)", 5, 0), ("w.split('x', 1)", 0, 100), ("90 in reversed(a)", 10, 0),
+        ("w = w + 'x' + 'y'", 0, 0), ("w = 'x' + w", 0, 101), ("sum([a, a], [])", 2, 200),
         ("collections.deque().appendleft(0)", 0, 0), ("bisect.bisect(a, 5)", 0, 0),
     ],
 )  # fmt: skip

@@ -22,7 +22,7 @@ STEPS_PER_FAULT = {
 }
 # Many edits make a loop endless, so the cap on one answer is kept low: enough for a cubic method
 # on a small case, or some times what the code or the model has been seen to need.
-LEAST_CAP, CAP_PER_SIZE_SQUARED, HEADROOM = 1_500, 20, 8
+SMALL_CAP, CAP_PER_SIZE_SQUARED, TIMES_NEEDED = 1_500, 20, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
 
 
@@ -93,7 +93,7 @@ class SandboxRunner:
         size = max(case.size for case in cases)
         seen = [steps for each, steps in self.needed.items() if each <= size]
         needed = max([*seen, *(case.model_steps for case in cases)])
-        cap = max(LEAST_CAP + CAP_PER_SIZE_SQUARED * size**2, HEADROOM * needed)
+        cap = max(SMALL_CAP + CAP_PER_SIZE_SQUARED * size**2, TIMES_NEEDED * needed)
         cap *= PATIENCE if patient else 1
         return min(self.suite.cap, cap)
 

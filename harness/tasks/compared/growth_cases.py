@@ -20,7 +20,8 @@ COUNTED_SIZES = (16, 64, 256, 1024, 4096)
 TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
 # Each list of sizes ends where the next would cost the model more effort than this, or be longer.
 MOST_EFFORT, MOST_BYTES = 1_000_000, 1_000_000
-MOST_ITEMISED = 1024  # a size
+LARGEST_ITEMISED = 256
+CASES_COUNTED = 8  # of each size, since a random argument can make a case cheap
 
 
 def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Model) -> Suite:
@@ -38,7 +39,7 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
             if _next(lengths) > MOST_BYTES or _next(efforts) > MOST_EFFORT:
                 return
             # Itemising is slow, so on the largest cases the effort is taken to go on as before.
-            options = RunOptions(MOST_EFFORT, raise_limits=True, itemised=size <= MOST_ITEMISED)
+            options = RunOptions(MOST_EFFORT, raise_limits=True, itemised=size <= LARGEST_ITEMISED)
             model.rng = rng = context.random(f"growth/{size}", secret)
             if drawn := cases.of_size(generator, task.shape, rng, size, count):
                 try:
@@ -47,7 +48,7 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
                     return
                 if isinstance(found, Run):
                     return
-                lengths.append(len(to_text([[each.data, each.key] for each in found])))
+                lengths.append(len(to_text([[each.data, each.key] for each in found[:3]])))
                 efforts.append(
                     model.effort if options.itemised else max(model.effort, _next(efforts))
                 )
@@ -65,7 +66,7 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
         above = [rung.size for rung in ladder if rung.size <= 4 * task.size][-1:]
         large = [rung.cases[0] for rung in rungs(above, 1, secret=True)]
         return replace(suite, ladder=ladder, large=large)
-    counted = list(rungs(COUNTED_SIZES, CASES_PER_RUNG, secret=False))
+    counted = list(rungs(COUNTED_SIZES, CASES_COUNTED, secret=False))
     timed = list(rungs(TIMED_SIZES, 1, secret=True))
     return replace(suite, ladder=ladder, counted=counted, timed=timed)
 

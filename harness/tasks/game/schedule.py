@@ -24,7 +24,7 @@ from harness.tasks.game.referee import GameRun, Referee
 # Budgets are in lines, as COUNTED_BUDGET is here, since one step can run few lines or many.
 GAMES_BUDGET = 120_000_000  # for the suite's games: about five seconds
 SMALL_BUDGET = 30_000_000  # for games that are smaller than the suite's, or part-played
-# Of Limits.seconds, for work that takes no steps. A smaller budget gets its share, or one.
+# Times Limits.seconds, for work that takes no steps. A smaller budget gets fewer, but at least one.
 UNCOUNTED_ALLOWANCES = 6
 MOST_LINES_A_STEP = 10  # in ordinary code
 TRACED_STEPS = 3000  # enough to show how many lines a step runs

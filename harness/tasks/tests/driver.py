@@ -42,11 +42,13 @@ class Runner:
     def __init__(self, stage: str) -> None:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         import pytest
+        from _pytest.assertion import rewrite
         from _pytest.config import _prepareconfig
         from _pytest.logging import _FileHandler
 
         # pytest logs to the null device, which not every sandbox lets it open. Ours is open.
         _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
+        rewrite._rewrite_test = self._compile  # type: ignore[assignment]
         fixtures = ModuleType("marker_fixtures")  # the real capfd needs a file to write to
         vars(fixtures)["capfd"] = pytest.fixture(name="capfd")(lambda capsys: capsys)
         self.stage = stage
@@ -64,6 +66,21 @@ class Runner:
             self.session: Any = pytest.Session.from_config(config)
             config.hook.pytest_sessionstart(session=self.session)
         sys.meta_path[:], threading.excepthook = finders, hook
+        capture: Any = config.pluginmanager.getplugin("capturemanager")
+        capture.suspend_global_capture(in_=True)  # until a test is collected or run
+        self.compiled: dict[str, CodeType] = {}  # by path
+
+    def _compile(self, path: Path, config: Any) -> tuple[os.stat_result, CodeType]:
+        """Takes the place of pytest's own, so that a loop in a test is counted too."""
+        from _pytest.assertion.rewrite import rewrite_asserts
+
+        source, name = path.read_bytes(), str(path)
+        if name not in self.compiled:
+            rewrite = functools.partial(
+                rewrite_asserts, source=source, module_path=name, config=config
+            )
+            self.compiled[name] = self.child.compile(source, name, rewrite)
+        return path.stat(), self.compiled[name]
 
     def run_batch(self, child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
         if not self.machinery:
@@ -105,7 +122,7 @@ class Runner:
         else:
             for name in ("conftest", self.file.removesuffix(".py")):
                 if module := sys.modules.get(name):
-                    exec(_compiled(str(module.__file__)), vars(module))
+                    exec(self.compiled[str(module.__file__)], vars(module))
         self.is_new_batch = False
 
     def _run(self, name: str, following: str | None) -> None:
@@ -141,11 +158,6 @@ def _holds_code(item: Any) -> bool:
     return any(
         callable(each) and getattr(each, "__module__", "") != item.module.__name__ for each in held
     )
-
-
-@functools.cache
-def _compiled(path: str) -> CodeType:
-    return compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
 
 
 def _machinery() -> Machinery:

@@ -111,7 +111,7 @@ class Tests(Task):
                 line = bad.error.line if bad.error.file == self.name else 0
                 raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
         hidden = not path.is_relative_to(context.folder / "public")
-        cap = step_cap(self, USUAL_CAP, max(run.steps for run in runs))
+        cap = step_cap(self, USUAL_CAP, PYTEST_STEPS + max(run.steps for run in runs))
         suite = Suite(
             0,
             [run.case for run in runs],
@@ -164,6 +164,7 @@ class Tests(Task):
             driver.runner(child.stage).run_batch(child, self.name, orders)
 
     def drive(self, child: Child, *sent: Any) -> None:
+        """A batch of one, since tests are always run by pytest."""
         self.drive_batch(child, [(0, *sent)])
 
     def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
