@@ -14,7 +14,7 @@ from harness.model.runs import MOST_CAP, SECONDS_PER_STEP, Run, Rung, RunOptions
 from harness.model.task import Session, Task
 
 # By how much a log-log slope may pass the bound's. A logarithm adds about 0.15.
-CLEARLY_WITHIN, CLEARLY_BEYOND = 0.4, 0.65
+CLEARLY_WITHIN, CLEARLY_BEYOND = 0.35, 0.65
 ENOUGH_SIZE = 1024  # for code whose steps are within the bound so far
 # A larger size is counted only if its effort should be below one of these. More is spent where
 # the smaller sizes have left the verdict open.
@@ -23,6 +23,7 @@ COSTLY = 50_000  # effort, for one case
 ALIKE = 1.2  # cases whose work is within this factor show that luck plays little part
 MOST_TIMED = 600_000  # effort, for one case
 LEAST_SECONDS = 0.1  # a shorter time says nothing
+TIME_VARIES = 0.4  # by how much its slope may pass the count's, since memory caches fill
 TIMINGS = 3  # which must all be too long
 REPEATS = 300  # of a call under a bound below linear, where reading the case would hide one
 
@@ -44,6 +45,8 @@ def against_bound(
     if len(costs) > 1:
         smaller = (cost for cost in growth.costs if cost.size < costs[0].size)
         degree, with_moves = degrees(*costs[-2:])
+        if CLEARLY_WITHIN < degree - bound < CLEARLY_BEYOND:  # a wider span evens out luck
+            degree, with_moves = degrees(costs[-3:][0], costs[-1])
         growth = replace(growth, costs=(*smaller, *costs), degree=degree, with_moves=with_moves)
     assert growth.degree is not None and growth.with_moves is not None
     last = next((run for run in reversed(runs) if not run.fault), None)
@@ -127,7 +130,7 @@ def _missed_work(
         explained = LEAST_SECONDS + (high.steps + len(run.case.order)) * SECONDS_PER_STEP / 2
         counted = max(allowed, slope(low.size, low.steps, high.size, high.steps))
         rise = slope(low.size, low.seconds, high.size, high.seconds)
-        return high.seconds > explained and rise > counted + CLEARLY_WITHIN
+        return high.seconds > explained and rise > counted + TIME_VARIES
 
     for rung in rungs:
         if effort_at(rung.size, growth.costs) * options.repeats > MOST_TIMED:
