@@ -1,9 +1,12 @@
 """Lays the kit out, and tries it as a student would before it is given to one."""
 
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from harness.judge.submission import Judge
@@ -53,11 +56,25 @@ def verify(course: Course, kit: Mapping[str, bytes]) -> None:
     with scratch_folder() as folder:
         for name, data in {**kit, **model}.items():
             write_whole(folder / "kit" / name, data)
+        lend_bytecode(folder / "kit/.kit/library")
         if faults := _faults(folder / "kit", bare=not used & set(course.config.limits.packages)):
             raise UserError(
                 f"{course.folder}: the model answer does not pass the kit's check, so nothing was "
                 f"written. {faults[0]}"
             )
+
+
+def lend_bytecode(library: Path) -> None:
+    """Spares Python compiling the modules in `library` that are copies of installed ones."""
+    for copy in library.rglob("*.py"):
+        name = copy.relative_to(library)
+        home = SCRIPTS.parents[2] if name.parts[0] == "harness" else sysconfig.get_path("purelib")
+        source = home / name
+        compiled = f"__pycache__/{copy.stem}.{sys.implementation.cache_tag}.pyc"
+        with suppress(OSError):
+            if source.read_bytes() == copy.read_bytes():
+                write_whole(copy.parent / compiled, (source.parent / compiled).read_bytes())
+                os.utime(copy, ns=(0, source.stat().st_mtime_ns))  # which the bytecode names
 
 
 def _faults(folder: Path, bare: bool) -> list[str]:

@@ -32,6 +32,8 @@ def imported(tree: ast.AST | None, path: str = "", *, in_functions: bool = True)
     for node in todo:
         children: Iterable[ast.AST] = ast.iter_child_nodes(node)
         match node:
+            case ast.Name() | ast.Constant():  # most nodes, so passed over quickly
+                continue
             case ast.Import() | ast.ImportFrom():
                 found |= {full_name(node, alias, path) for alias in node.names}
             case ast.Call(called, [ast.Constant(str(name)), *_]) if name_of(called) in IMPORTERS:

@@ -1,10 +1,11 @@
 """Games as JSON, with a key that holds the positions which they can reach and no way to others."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from harness.model.runs import ALL
-from harness.model.values import Json, decode, encode
+from harness.model.values import Json, decode, encode, to_text, untag
 from harness.tasks.game.key import GameCase, LazyKey, Node
 from harness.tasks.game.referee import optimal
 from harness.tasks.game.rules import Position, Rules
@@ -26,15 +27,21 @@ def dump_cases(rules: Rules, cases: Sequence[GameCase], most_moves: int) -> Json
     }
 
 
-def _dump_key(rules: Rules, games: Sequence[GameCase], most_moves: int) -> Json:
+def _dump_key(rules: Rules, games: Sequence[GameCase], most_moves: int) -> str:
+    """As text of its own, which is read only if one of its games is played."""
     is_shared = len(games) >= MANY_GAMES and most_moves == ALL
     tree = _whole_tree(games[0], rules, SHARED_TREE) if is_shared else []
     positions = tree or dict.fromkeys(at for g in games for at in _needed(g, rules, most_moves))
-    return [encode([at, *map(list, games[0].key[at][:3])]) for at in positions]
+    numbers = {at: number for number, at in enumerate(positions)}
+    rows = [
+        [list(moves), list(worths), [numbers.setdefault(at, len(numbers)) for at in nexts]]
+        for moves, worths, nexts, _ in (games[0].key[at] for at in positions)
+    ]
+    return to_text(encode([list(numbers), rows]))
 
 
 def load_cases(data: Json) -> list[GameCase]:
-    keys, cases = {start: _load_key(nodes) for start, nodes in data["keys"].items()}, []
+    keys, cases = {start: _load_key(text) for start, text in data["keys"].items()}, []
     for start, size, seed, case, student_starts, script, forced in data["games"]:
         script = None if script is None else tuple(script)
         cases.append(
@@ -51,12 +58,17 @@ def load_cases(data: Json) -> list[GameCase]:
     return cases
 
 
-def _load_key(nodes: Json) -> LazyKey:
-    stored = cache(lambda: {decode(node[0]): node for node in nodes})
+def _load_key(text: str) -> LazyKey:
+    @cache
+    def stored() -> tuple[list[Position], dict[Position, Json]]:
+        positions, rows = json.loads(text, object_hook=untag)
+        return positions, dict(zip(positions, rows, strict=False))  # some are only led to
 
     def node(position: Position) -> Node:
-        moves, worths, nexts = map(tuple, decode(stored()[position][1:]))
-        return Node(moves, worths, nexts, max(worths, default=0))
+        positions, rows = stored()
+        moves, worths, numbers = rows[position]
+        nexts = tuple([positions[number] for number in numbers])
+        return Node(tuple(moves), tuple(worths), nexts, max(worths, default=0))
 
     return LazyKey(node)
 
@@ -64,12 +76,12 @@ def _load_key(nodes: Json) -> LazyKey:
 def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]:
     """Every position that the referee can look up, whatever the student plays. Some come twice."""
     script = case.script
-    if script is None and most_moves == ALL:
-        # Such a game is replayed from the opponent's recorded choices, which lead elsewhere if
-        # the code then plays differently.
-        yield from _whole_tree(case, rules, WHOLE_TREE)
-    elif most_moves == ALL:
-        yield from _whole_tree(case, rules, SMALL_TREE)
+    # A game with no script is replayed from the opponent's recorded choices, which lead elsewhere
+    # if the code then plays differently.
+    most = WHOLE_TREE if script is None else SMALL_TREE
+    if most_moves == ALL and (tree := _whole_tree(case, rules, most)):
+        yield from tree
+        return
     # With the place of the student's last move, the opponent's turn and the student's moves left.
     todo = [(rules.start(case.data), case.student_starts, 0, 0, most_moves)]
     seen = set(todo)
