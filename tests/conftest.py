@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,8 @@ import hypothesis
 import pytest
 from filelock import FileLock
 
+from harness.kit.build import lend_bytecode
+
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 GRADE = str(Path(sys.executable).with_name("grade.exe" if os.name == "nt" else "grade"))
@@ -24,20 +27,33 @@ TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark
 
 # These are started first, so that no worker is left with a long file at the end.
 SLOWEST = (
-    "kit/test_kit.py",
+    "reference/cake/test_pickers.py",  # this and the next mark classes that later files share
     "tasks/test_tasks.py",
-    "sandbox/test_misbehaviour.py",
+    "kit/test_kit.py",
     "review/test_review.py",
-    "reference/fusc/test_fusc.py",
+    "sandbox/test_misbehaviour.py",
     "judge/test_growth.py",
-    "reference/cake/test_pickers.py",
-    "reports/test_feedback.py",
+    "reference/fusc/test_fusc.py",
+    "reference/cake/test_causes.py",
     "commands/test_grade.py",
-    "reference/nim/test_nim.py",
+    "reports/test_feedback.py",
     "reference/test_contract.py",
     "tasks/test_how_to.py",
+    "workspace/test_reports_folder.py",
+    "gradescope/test_gradescope.py",
+    "reference/nim/test_nim.py",
+    "judge/test_bound.py",
+    "commands/test_doctor.py",
+    "kit/test_building.py",
+    "commands/test_new.py",
+    "workspace/test_one_truth.py",
+    "workspace/test_changed_course.py",
+    "sandbox/test_sandbox.py",
+    "reports/test_class_page.py",
+    "commands/test_mark.py",
+    "workspace/test_upgrade.py",
     "tasks/test_tests.py",
-    "reference/cake/test_causes.py",
+    "sandbox/test_platforms.py",
 )
 
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="needs the kernel's sandbox")
@@ -51,6 +67,12 @@ hypothesis.settings.load_profile("seeded")
 # On Windows the tests themselves need UTF-8 mode. The commands must work without it, as for users.
 if os.environ.pop("PYTHONUTF8", None) and os.name == "nt":
     os.environ["PYTHONIOENCODING"] = "utf-8"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests also wait: for a time limit, a lock or a page."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_configure(config):
@@ -80,6 +102,40 @@ def run_grade(*args, cwd, env=None, input="", **options):
     if options or not fork_server.can_run(env):
         return launch_grade(*args, cwd=cwd, env=env, input=input, **options)
     return fork_server.run([GRADE, *map(str, args), *TRUST], cwd, env, input, timeout=600)
+
+
+def run_script(*command, cwd):
+    """Run a Python script that wraps the command, likewise in a fork."""
+    if fork_server.can_run(os.environ):
+        return fork_server.run(command, cwd, dict(os.environ), "", timeout=120)
+    command = [sys.executable, "-P", *map(str, command)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=120)
+
+
+@contextmanager
+def reviewing(*options, cwd, env=None, launch=False):
+    """A running `grade review`, with its `url`. It is a fork, unless that will not do."""
+    command, env = [GRADE, "review", *options], dict(os.environ if env is None else env)
+    if launch or not fork_server.can_run(env):
+        server = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, text=True)
+        first_line = server.stdout.readline
+    else:
+        server = fork_server.start_review(command, cwd, env)
+        first_line = server.first_line
+    with server:
+        try:
+            server.url = first_line().split()[-1]
+            yield server
+        finally:
+            server.kill()
+
+
+def unpack(archive, folder):
+    """Unpacks a kit or a Gradescope bundle, as it is after its first run. Gives its top folder."""
+    shutil.unpack_archive(archive, folder)
+    (library,) = [*folder.glob("*/.kit/library"), *folder.glob("library")]
+    lend_bytecode(library)
+    return library.parents[1] if library.parent.name == ".kit" else folder
 
 
 def sample(name):
@@ -163,6 +219,22 @@ def week_kit(built_once, week):
 
 
 @pytest.fixture(scope="session")
+def marked_pickers(built_once):
+    """Gives the class of sample pickers, marked with a seed. Change nothing in it."""
+
+    def with_seed(seed=0):
+        def build(home):
+            shutil.copytree(SAMPLES / "pickers", home / "class", dirs_exist_ok=True)
+            (home / "config.yaml").write_text(f"seed: {seed}")
+            mark_class(home, {})
+
+        home = built_once(f"pickers-{seed}", build)
+        return SimpleNamespace(home=home, results=results_in(home / "reports"))
+
+    return with_seed
+
+
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 
@@ -177,7 +249,8 @@ def browser():
         with playwright.chromium.launch(executable_path=path, args=quiet) as first:
             command = first.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
         disabled = re.search(r"--disable-features=[\w,]+", command)[0]
-        quiet.append(f"{disabled},WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+        spare = "SpareRendererForSitePerProcess"  # a process for the next tab, which seldom comes
+        quiet.append(f"{disabled},WebUIOmniboxPopup,WebUIOmniboxAimPopup,{spare}")
         with playwright.chromium.launch(executable_path=path, args=quiet) as chromium:
             yield chromium
 

@@ -4,34 +4,18 @@ import csv
 import html
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from conftest import SAMPLES, results_in, run_grade, sample
+from conftest import SAMPLES, results_in, run_grade, run_script, sample
 
 RIGHT, GREEDY = sample("table-in-init"), sample("untouched-greedy")
 QUICK = "moves: 1000\n"
 TINY = SAMPLES / "tiny"
 # Hand-ins for the tiny assignment, which earn 6, 3 and 0.
 DOUBLES, NEGATES, CONSTANT = (f"def double(n):\n    return {x}\n" for x in ("n + n", "-2 * n", 0))
-# Runs `grade`, and kills it as it is about to rename or remove a file for the nth time.
-KILLED = """
-import os, signal, sys
-from harness.commands.cli import main
-left, parent, home = int(sys.argv.pop(1)), os.getpid(), os.getcwd()
-def count(event, args):
-    global left
-    if event in ("os.rename", "os.remove") and os.getpid() == parent:
-        if str(args[0]).startswith(("reports", home)) and os.path.exists(args[0]):
-            left -= 1
-            if not left:
-                os.kill(parent, signal.SIGKILL)
-sys.addaudithook(count)
-sys.exit(main())
-"""
+KILLED = Path(__file__).with_name("killed_grade.py")
 
 
 @dataclass(frozen=True)
@@ -51,8 +35,7 @@ class Course:
 
     def killed(self, step, *words):
         """Whether the command had that many steps, and so was killed."""
-        command = [sys.executable, "-c", KILLED, str(step), *words, "--jobs", "1"]
-        done = subprocess.run(command, cwd=self.home, capture_output=True, text=True, timeout=120)
+        done = run_script(KILLED, step, *words, "--jobs", 1, cwd=self.home)
         assert done.returncode in (0, -9), done.stderr
         return done.returncode != 0
 

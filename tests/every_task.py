@@ -62,7 +62,11 @@ MODEL = {
             for a, b, c in LINES:
                 if board[a] == board[b] == board[c] != ".":
                     return 1
-            return -max((worth(after(board, n)) for n in range(9) if board[n] == "."), default=0)
+            best = -1 if "." in board else 0
+            for n in 4, 0, 2, 6, 8, 1, 3, 5, 7:
+                if board[n] == "." and best < 1:
+                    best = max(best, worth(after(board, n)))
+            return -best
 
         def move(board):
             free = [n for n in range(9) if board[n] == "."]

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from conftest import HAS_SANDBOX, needs_linux, run_grade, write_files
+from conftest import HAS_SANDBOX, needs_linux, run_grade, unpack, write_files
 
 SEED = 918273645546372819
 RIGHT = "def double(n):\n    return 2 * n\n"
@@ -109,8 +109,7 @@ def test_a_slow_import_is_not_the_students_time(course, tmp_path):
 def test_the_kit_has_a_path_for_pygame_and_blames_no_student_for_a_package(course, tmp_path):
     as_pygame_on_windows = "import os; os.environ['PATH'] = os.environ['PATH'] + ';here'"
     assert course(as_pygame_on_windows, "kit", "kit.zip").returncode == 0
-    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path / "kit")
-    (script,) = (tmp_path / "kit").glob("**/check.py")
+    script = unpack(tmp_path / "kit.zip", tmp_path / "kit") / "check.py"
     script.with_name("double.py").write_text(COURSE["class/grace/double.py"])
     env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
 

@@ -1,7 +1,7 @@
 """Each command works as the installed script, with nothing imported beforehand.
 
 Most tests use a fork that has the harness loaded, which would hide a missing import.
-tests/review starts `grade review` in this way throughout.
+tests/review starts `grade review` in this way where it says `launch=True`.
 """
 
 from conftest import launch_grade

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import ROOT, mark_class, run_grade, sample
+from conftest import ROOT, mark_class, run_grade, sample, unpack
 
 SEED = 918273645546372819
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -36,7 +36,7 @@ def root(bundle):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
-        shutil.unpack_archive(bundle, root / "source")
+        unpack(bundle, root / "source")
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
         for name in ("submission", "results", "missing"):

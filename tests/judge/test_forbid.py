@@ -5,7 +5,7 @@ import sys
 import zipfile
 
 import pytest
-from conftest import mark_class, write_files
+from conftest import mark_class, unpack, write_files
 
 from harness import Assignment, Calls, CodePart
 from harness.judge.forbid import uses
@@ -256,8 +256,7 @@ def test_the_kit_excuses_the_same_code_without_holding_the_model(tmp_path, grade
     assert done.returncode == 0, done.stderr
     with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
         assert not any(b"bisect.insort(y" in kit.read(name) for name in kit.namelist())
-        kit.extractall(tmp_path / "kit")
-    (check,) = (tmp_path / "kit").glob("*/check.py")
+    check = unpack(tmp_path / "kit.zip", tmp_path / "kit") / "check.py"
     with zipfile.ZipFile(check.parent / ".kit/library/suites.zip") as suites:
         assert not any(b"insort" in suites.read(name) for name in suites.namelist())
     for id, status in {"as-the-model": 0, "another-look-alike": 1, "unknown": 1}.items():

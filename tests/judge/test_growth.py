@@ -26,8 +26,16 @@ ALPHA_BETA = """
 def lead(row, alpha=-999, beta=999):
     if not row:
         return 0
-    for piece, rest in sorted([(row[0], row[1:]), (row[-1], row[:-1])], reverse=True):
-        alpha = max(alpha, piece - lead(rest, piece - beta, piece - alpha))
+    first = row[0], row[1:]
+    second = row[-1], row[:-1]
+    if first < second:
+        first, second = second, first
+    for piece, rest in first, second:
+        low = piece - beta
+        high = piece - alpha
+        found = piece - lead(rest, low, high)
+        if found > alpha:
+            alpha = found
         if alpha >= beta:
             break
     return alpha

@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, unpack
 from courses import Course, TinyCourse
 
 MODEL = (ROOT / "reference" / "nim" / "nim_player.py").read_text()
@@ -16,7 +16,10 @@ MODEL = (ROOT / "reference" / "nim" / "nim_player.py").read_text()
 @pytest.fixture
 def own(tmp_path):
     Course(tmp_path).configure()
-    return shutil.copytree(ROOT / "reference" / "nim", tmp_path / "own")
+    own = shutil.copytree(ROOT / "reference" / "nim", tmp_path / "own")
+    main = own / "assignment.py"
+    main.write_text(main.read_text().replace("size=200", "size=40"))  # far fewer games to pack
+    return own
 
 
 def append(path, text):
@@ -34,7 +37,7 @@ def test_a_function_assignments_kit_shows_the_failing_call(tmp_path):
     course = TinyCourse(tmp_path)
     course.configure()
     course.run("kit", "kit.zip")
-    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
+    unpack(tmp_path / "kit.zip", tmp_path)
     course.write("tiny-kit/double.py", "def double(n): return 99 if n == 6 else n + n\n")
     command = [sys.executable, "-IS", "tiny-kit/check.py", "--json"]
     found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)

@@ -11,8 +11,9 @@ import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
+import fork_server
 import pytest
-from conftest import ROOT, SAMPLES, results_in, run_grade, sample
+from conftest import ROOT, SAMPLES, results_in, run_grade, sample, unpack
 from courses import TinyCourse
 
 EXPECTED = json.loads((SAMPLES / "pickers" / "expected.json").read_text())
@@ -71,16 +72,17 @@ def kit(staff, tmp_path):
     return unpack(staff / "kit.zip", tmp_path / "Zoë's work")
 
 
-def unpack(archive, folder):
-    shutil.unpack_archive(archive, folder)
-    (top,) = folder.iterdir()
-    return top
-
-
 def check(kit, *args, cwd=None, python=(), **env):
     """With no installed packages."""
     command = [sys.executable, "-S", *python, kit / "check.py", *args]
     return subprocess.run(command, cwd=cwd or kit, env=env, capture_output=True, timeout=300)
+
+
+def quick_check(kit, *args):
+    """The same in a fork, for a kit that many tests share and none changes."""
+    if not fork_server.can_run(os.environ):
+        return check(kit, *args)
+    return fork_server.run_check(kit, *args, timeout=300)
 
 
 def contents(data, path=""):
@@ -128,12 +130,13 @@ def test_the_practice_cakes_are_not_the_marking_cakes(staff):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_it_agrees_with_the_tutors(shared_kit, name, tmp_path):
-    env = {}
+    args = shared_kit, SAMPLES / "pickers" / name, "--json"
     if "numpy" in name:
         for folder in Path(find_spec("numpy").origin).parents[1].glob("numpy*"):
             (tmp_path / folder.name).symlink_to(folder)
-        env = {"PYTHONPATH": str(tmp_path)}
-    done = check(shared_kit, SAMPLES / "pickers" / name, "--json", **env)
+        done = check(*args, PYTHONPATH=str(tmp_path))
+    else:
+        done = quick_check(*args)
     found, expected = json.loads(done.stdout), EXPECTED[name]
     verdicts = expected["verdict"]
     assert found["verdict"] in (verdicts if isinstance(verdicts, list) else [verdicts])
@@ -213,7 +216,7 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
 )
 def test_misbehaviour_is_one_clear_failure(tiny_kit, tmp_path, body, said):
     (tmp_path / "double.py").write_text(f"def double(n):\n {body}\n")
-    done = check(tiny_kit, tmp_path)
+    done = quick_check(tiny_kit, tmp_path)
     assert (done.returncode, done.stderr) == (1, b"")
     assert said in done.stdout.decode() and b"\x1b" not in done.stdout
 

@@ -9,7 +9,7 @@ import zipfile
 from types import SimpleNamespace
 
 import pytest
-from conftest import GRADE, ROOT, mark_class, results_in, run_grade, write_files
+from conftest import ROOT, mark_class, results_in, reviewing, run_grade, unpack, write_files
 
 from harness.model.folder import built_in_folders, find_folder, load_assignment
 
@@ -75,8 +75,7 @@ def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
         for model in course.model.values():
             assert not any(model.encode() in kit.read(name) for name in kit.namelist())
         assert not any(name.endswith("/assignment/assignment.py") for name in kit.namelist())
-        kit.extractall(tmp_path)
-    folder = next(tmp_path.glob("*/check.py")).parent
+    folder = unpack(tmp_path / "kit.zip", tmp_path)
 
     def check():
         command = [sys.executable, "-I", "-S", "check.py"]
@@ -89,15 +88,11 @@ def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
 
 
 def test_review_shows_the_code(course, page):
-    command = [GRADE, "review", "--no-browser"]
-    with subprocess.Popen(command, cwd=course.home, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            page.goto(server.stdout.readline().split()[-1])
-            page.locator("#parts button", has_text=f"({course.part.label})").click()
-            page.keyboard.type(f"/{STARTER}\n")
-            page.get_by_text(course.results[STARTER]["failure"]["message"]).first.wait_for()
-        finally:
-            server.kill()
+    with reviewing("--no-browser", cwd=course.home) as server:
+        page.goto(server.url)
+        page.locator("#parts button", has_text=f"({course.part.label})").click()
+        page.keyboard.type(f"/{STARTER}\n")
+        page.get_by_text(course.results[STARTER]["failure"]["message"]).first.wait_for()
 
 
 def test_a_tutors_marks_reach_the_exported_sheet(course):

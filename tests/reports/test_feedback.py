@@ -11,15 +11,11 @@ from html import unescape
 from types import SimpleNamespace
 
 import pytest
-from conftest import ROOT, mark_class, run_grade, sample, write_files
+from conftest import ROOT, mark_class, run_grade, unpack, write_files
 from every_task import MODEL, SLIPS
 
+PICKERS = ("untouched-greedy", "stale-row-memo", "returns-size")
 BUILT_IN = {
-    "cake": {
-        "greedy": sample("untouched-greedy"),
-        "stale": sample("stale-row-memo"),
-        "illegal": sample("returns-size"),
-    },
     "nim": {
         "poor": "def pick(tokens):\n    return 1 if tokens == 6 else tokens % 4 or 1\n",
         "stale": "turns = []\ndef pick(n):\n    turns.append(n)\n"
@@ -27,7 +23,7 @@ BUILT_IN = {
     },
     "fusc": {"leaky": (ROOT / "docs/examples/fusc/leaky-list/fusc.py").read_text()},
 }
-FILES = {"cake": "cake_picker.py", "nim": "nim_player.py", "fusc": "fusc.py"}
+FILES = {"nim": "nim_player.py", "fusc": "fusc.py"}
 # As at Python's prompt, where a block needs an empty line after it, but with no values echoed.
 PROMPT = """
 import code, sys
@@ -45,8 +41,8 @@ def marked(home, hand_ins, assignment, **options):
 
 
 @pytest.fixture(scope="module")
-def built_in(tmp_path_factory):
-    classes = {}
+def built_in(tmp_path_factory, marked_pickers):
+    classes = {"cake": marked_pickers()}
     for name, hand_ins in BUILT_IN.items():
         classes[name] = marked(tmp_path_factory.mktemp(name), hand_ins, name, entry=FILES[name])
     return classes
@@ -99,7 +95,7 @@ def test_a_game_with_no_lines_of_its_own_gets_them_from_its_seat(week, pasted):
 
 
 @pytest.mark.parametrize(
-    ("name", "id"), [(name, id) for name in ("cake", "nim") for id in BUILT_IN[name]]
+    ("name", "id"), [*(("cake", id) for id in PICKERS), *(("nim", id) for id in BUILT_IN["nim"])]
 )
 def test_a_games_lines_print_the_move_that_was_made(built_in, pasted, name, id):
     result = built_in[name].results[id]
@@ -115,7 +111,7 @@ def test_fuscs_lines_write_on_the_list_as_the_marker_does(built_in, pasted):
     assert "-1" in pasted(built_in["fusc"], "leaky", "b")
 
 
-@pytest.mark.parametrize("id", ["greedy", "stale"])
+@pytest.mark.parametrize("id", ["untouched-greedy", "stale-row-memo"])
 def test_both_endings_add_up_to_what_is_claimed(built_in, id):
     failure = built_in["cake"].results[id]["failure"]
     _, own, better = section(built_in["cake"], id, "b").split('<div class="stepper">')
@@ -151,15 +147,18 @@ def test_a_crash_a_syntax_error_and_a_forbidden_name_are_marked_in_the_listing(w
 
 
 def test_the_kit_names_a_mends_line_and_never_the_change(week, week_kit, tmp_path):
-    shutil.unpack_archive(week_kit, tmp_path)
-    kit = tmp_path / "week-kit"
-    write_files(kit, {**MODEL, "sorts.py": SLIPS["sorts.py"]})
+    kit = unpack(week_kit, tmp_path)
 
     def check(*options):
         command = [sys.executable, "-IS", "check.py", *options]
         return subprocess.run(command, cwd=kit, capture_output=True, text=True, timeout=300).stdout
 
-    text, data = check(), check("--json")
+    for name in MODEL:
+        (kit / name).unlink()
+    write_files(kit, {"sorts.py": SLIPS["sorts.py"]})
+    text = check()
+    write_files(kit, {**MODEL, "sorts.py": SLIPS["sorts.py"]})
+    data = check("--json")
     parts = json.loads(data)["parts"]
     assert parts["repeat"]["mend"] == {"file": "sorts.py", "lines": [8]}
     assert "line 8 of sorts.py" in text and f"\n{parts['repeat']['paste']}\n" in text
@@ -177,7 +176,7 @@ def test_gradescope_marks_every_part_as_staff_do_and_keeps_hidden_tests_hidden(w
     assert run_grade("gradescope", tmp_path / "bundle.zip", cwd=week.home).returncode == 0
     with zipfile.ZipFile(tmp_path / "bundle.zip") as bundle:
         assert not any(b"left[i] <= right[j]" in bundle.read(name) for name in bundle.namelist())
-        bundle.extractall(tmp_path / "source")
+    unpack(tmp_path / "bundle.zip", tmp_path / "source")
     shutil.copytree(week.home / "class/slips", tmp_path / "submission")
     env = os.environ | {"MARKER_HOME": sys.prefix}
     subprocess.run(

@@ -9,7 +9,6 @@ import re
 import shutil
 import signal
 import stat
-import subprocess
 import sys
 import time
 import zipfile
@@ -18,7 +17,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from conftest import GRADE, ROOT, SAMPLES, results_in, run_grade, sample
+from conftest import ROOT, SAMPLES, results_in, reviewing, run_grade, sample
 from courses import Course
 from PIL import Image
 from playwright.sync_api import expect
@@ -132,14 +131,9 @@ def home(marked_class, tmp_path):
 def review(home):
     with ExitStack() as stack:
 
-        def start(*options, **variables):
+        def start(*options, launch=False, **variables):
             env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k} | variables
-            command = [GRADE, "review", *options]
-            server = subprocess.Popen(command, cwd=home, env=env, stdout=subprocess.PIPE, text=True)
-            stack.enter_context(server)
-            stack.callback(server.kill)
-            server.url = server.stdout.readline().split()[-1]
-            return server
+            return stack.enter_context(reviewing(*options, cwd=home, env=env, launch=launch))
 
         yield start
 
@@ -462,7 +456,7 @@ def finished(server, home):
 
 
 def test_a_class_is_marked_with_the_keys_alone(review, page, home):
-    server = review()
+    server = review(launch=True)
     page.add_init_script(QUICK_TIMERS)
     page.goto(server.url)
     who(page).to_be_visible()
@@ -669,7 +663,7 @@ def test_hidden_names_stay_hidden(tab, open_tab):
 
 
 def test_only_the_tutors_own_page_is_answered(review):
-    url = review().url
+    url = review(launch=True).url
     base, secret = url.split("/?")
     assert urlsplit(url).hostname == "127.0.0.1"
     assert "default-src 'none'" in fetch(url).getheader("Content-Security-Policy")

@@ -3,10 +3,9 @@
 import json
 import subprocess
 import sys
-import zipfile
 
 import pytest
-from conftest import mark_class, run_grade, write_files
+from conftest import mark_class, run_grade, unpack, write_files
 
 # A whole kind of task: the student's file must define some constants.
 CONSTANTS = """
@@ -130,7 +129,7 @@ def test_a_kind_of_task_in_one_file_is_marked_and_retold(home, parts):
 
 def test_the_kit_runs_them_all(home, parts):
     assert run_grade("kit", "kit.zip", cwd=home).returncode == 0
-    zipfile.ZipFile(home / "kit.zip").extractall(home)
+    unpack(home / "kit.zip", home)
     command = [sys.executable, "-IS", home / "week-kit/check.py", home / "class/ann", "--json"]
     marks = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["parts"]
     assert [marks[label]["mark"] for label in "abde"] == [5, 5, 4, 2]

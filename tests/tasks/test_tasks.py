@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from conftest import write_files
+from conftest import unpack, write_files
 from every_task import HAND_INS, MODEL
 
 
@@ -106,8 +106,8 @@ def test_tampering_waits_with_no_suggestion(results, label):
 
 def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(week_kit, tmp_path):
     assert week_kit.stat().st_size < 8e6  # tic-tac-toe's games share one key
+    kit = unpack(week_kit, tmp_path)
     with zipfile.ZipFile(week_kit) as archive:
-        archive.extractall(tmp_path)
         names = archive.namelist()
         everything = b"".join(map(archive.read, names))
     with zipfile.ZipFile(next(tmp_path.rglob("suites.zip"))) as suites:
@@ -115,7 +115,6 @@ def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(week_kit, tmp
     assert b"secret_amounts" not in everything
     assert b"left[i] <= right[j]" not in everything
     assert not [name for name in names if name.endswith(("game/search.py", "/week/assignment.py"))]
-    kit = tmp_path / "week-kit"
     write_files(kit, {**MODEL, **HAND_INS["slow"], "total.py": "print(0)"})
     command = [sys.executable, "-IS", "check.py", "--json"]
     done = subprocess.run(command, cwd=kit, capture_output=True, text=True)

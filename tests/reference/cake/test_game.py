@@ -317,10 +317,8 @@ def test_a_students_fault_is_shown_and_the_game_goes_on(start, tmp_path, body, s
     assert lecturer.moves == (0, 5)
 
 
-def test_failing_games_are_replayed_from_the_reports(start, grade, tmp_path):
-    for name in ("untouched-greedy", "crash-on-last-piece", "returns-size", "syntax-error"):
-        shutil.copytree(PICKERS / name, tmp_path / "class" / name)
-    assert grade("class").returncode == 0
+def test_failing_games_are_replayed_from_the_reports(start, marked_pickers, tmp_path):
+    shutil.copytree(marked_pickers().home, tmp_path, dirs_exist_ok=True)
     results = json.loads((tmp_path / "reports" / "results.json").read_text())["submissions"]
     failures = {result["id"]: result["failure"] for result in results}
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, SAMPLES, results_in, run_grade
+from conftest import ROOT, SAMPLES
 
 from reference.cake.public import rules
 from reference.cake.solver import solve
@@ -45,12 +45,8 @@ for ply, move in enumerate(moves):
 
 
 @pytest.fixture(scope="module", params=range(int(os.environ.get("SEEDS", 1))))
-def marked(request, tmp_path_factory):
-    home = tmp_path_factory.mktemp("pickers")
-    (home / "config.yaml").write_text(f"seed: {request.param}")
-    done = run_grade(SAMPLES / "pickers", cwd=home)
-    assert done.returncode == 0, done.stderr
-    return results_in(home / "reports")
+def marked(request, marked_pickers):
+    return marked_pickers(request.param).results
 
 
 def test_verdicts_and_growth(marked):
