@@ -69,10 +69,10 @@ if os.environ.pop("PYTHONUTF8", None) and os.name == "nt":
     os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
-@pytest.hookimpl(optionalhook=True)
+@pytest.hookimpl(wrapper=True, optionalhook=True)
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since tests also wait: for a time limit, a lock or a page."""
-    return (os.cpu_count() or 1) + 1
+    return (yield) + 1
 
 
 def pytest_configure(config):

@@ -10,6 +10,8 @@ import pytest
 from conftest import ROOT, unpack
 from courses import Course, TinyCourse
 
+from harness.kit.build import lend_bytecode
+
 MODEL = (ROOT / "reference" / "nim" / "nim_player.py").read_text()
 
 
@@ -43,6 +45,16 @@ def test_a_function_assignments_kit_shows_the_failing_call(tmp_path):
     found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert found["verdict"] == "wrong-answer"
     assert {"  Your code returned: 99", "  The right answer: 12"} <= set(found["explanation"])
+
+
+def test_bytecode_is_lent_only_to_an_exact_copy(tmp_path):
+    folder = shutil.copytree(ROOT / "harness/system", tmp_path / "harness/system")
+    shutil.rmtree(folder / "__pycache__")
+    changed = folder / "scratch.py"
+    changed.write_bytes(changed.read_bytes().replace(b"import", b"IMPORT"))  # of the same size
+    lend_bytecode(tmp_path)
+    lent = {path.name.partition(".")[0] for path in folder.glob("__pycache__/*.pyc")}
+    assert lent == {path.stem for path in folder.glob("*.py")} - {"scratch"}
 
 
 def test_a_lecturers_kit_has_all_of_public(grade, own, tmp_path):
