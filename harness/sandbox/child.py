@@ -50,7 +50,7 @@ class Child:
             setting.seconds, lambda: self.give_up(Fault.ASLEEP), self.answers
         )
         self.meter, self.built_ins = Meter(self.overrun), BuiltIns(setting.stage)
-        self.tracer = LineTracer(setting.stage)
+        self.tracer = LineTracer(setting.stage, self.meter.libraries)
         self.modules = Modules(
             setting, self.meter, self.refuse, self.surroundings.imported, self.importing
         )

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, repeat
 from operator import length_hint
 from pathlib import Path
@@ -22,11 +22,12 @@ class Meter:
     no loop can then turn and no function can start.
     """
 
-    __slots__ = ("_cap", "_left", "_on_run_out", "fuel", "has_run_out")
+    __slots__ = ("_cap", "_left", "_on_run_out", "fuel", "has_run_out", "libraries")
     fuel: Iterator[bool]
 
     def __init__(self, on_run_out: Callable[[], None] = lambda: None) -> None:
         self._on_run_out = on_run_out
+        self.libraries: set[str] = set()  # the files of those whose steps are counted
         self._cap, self._left = 0, repeat(True, 0)
         self.start()
 
@@ -65,7 +66,7 @@ class Meter:
 
     def count_in(self, module: ModuleType) -> None:
         """Count the steps of a module that is already imported, in its functions and methods."""
-        path = str(module.__file__)
+        self.libraries.add(path := str(module.__file__))
         codes = [compile_counted(Path(path).read_bytes(), path, self)]
         for code in codes:
             codes += [each for each in code.co_consts if isinstance(each, CodeType)]
@@ -82,17 +83,26 @@ class Meter:
 
 
 class LineTracer:
-    """Counts how often each line runs, in the files under one folder. Returns count as line 0."""
+    """Counts how often each line runs, in the files under one folder.
 
-    def __init__(self, folder: str) -> None:
+    Returns count as line 0, and so do the lines of `libraries`.
+    """
+
+    def __init__(self, folder: str, libraries: Collection[str] = ()) -> None:
         self.lines: Counter[tuple[str, int]] = Counter()
 
         def on_line(frame: FrameType, event: str, arg: object) -> Any:
             self.lines[frame.f_code.co_filename, frame.f_lineno if event == "line" else 0] += 1
             return on_line
 
+        def on_library_line(frame: FrameType, event: str, arg: object) -> Any:
+            self.lines[folder, 0] += 1
+            return on_library_line
+
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
-            return on_line if frame.f_code.co_filename.startswith(folder) else None
+            if (file := frame.f_code.co_filename) in libraries:
+                return on_library_line
+            return on_line if file.startswith(folder) else None
 
         self._on_call = on_call
 

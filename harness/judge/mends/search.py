@@ -23,7 +23,7 @@ BUDGETS = (32_000_000, 16_000_000, 24_000_000)
 WIDTHS = (1, 16, 6)  # how many versions each round edits
 # In real attempts, a second or third edit that works is nearly always a likely edit of a version
 # that was among the most helpful. So a round tries this many on each of its first few.
-TRIES = ((MOST_LISTED,), (300, 150, 150, 100, 60, 60, 40), (130, 80, 80, 60, 60))
+TRIES = ((MOST_LISTED,), (300, 150, 150, 100, 60, 60, 40), (130, 80, 80, 60, 60, 60))
 GLANCE = 15  # tries, on each of the others
 LEAST_MERIT = (0, 0.3, 0.45)  # for each round; a version with less gets only a glance too
 AFTER_COMMON_EDIT = 130  # tries, however little it helped, since two slips can hide each other
