@@ -125,6 +125,8 @@ def _preload_grade():
             if module.name not in NOT_PRELOADED:
                 importlib.import_module(module.name)
     importlib.import_module("filelock")
+    publish = importlib.import_module("harness.workspace.publish")
+    publish._code_hash(publish.MARKER)  # which is kept, and reads every file of the harness
     _compile_templates()
 
 
