@@ -65,6 +65,11 @@ class _Ladder:
         self.varies = False  # cases of one size differ widely in cost
 
     def measure(self, case: Case, cap: int, itemised: bool = True) -> tuple[Run, Cost]:
+        if itemised and (not self.costs or _steepness(self.costs) > RISING):
+            # It may well meet the cap, which takes several times as long when itemised.
+            run, cost = self.measure(case, cap, itemised=False)
+            if run.fatal or not run.reply.loaded:
+                return run, cost
         before = self.session.spent()
         options = RunOptions(cap, most_answers=1, raise_limits=True, itemised=itemised)
         (run,) = self.task.run(self.session, [case], options)
