@@ -96,21 +96,21 @@ def _count(task: Task, session: Session, suite: Suite, bound: int) -> tuple[list
                 most = EFFORT_IF_WITHIN if costs[-1].size < ENOUGH_SIZE else 0
             if effort > most:
                 break
-        runs.append(run := _costliest(task, session, rung, effort > COSTLY))
+        runs.append(run := _costliest(task, session, rung, effort))
         if run.fault:
             break
         costs.append(run.reply.cost(rung.size))
     return costs, runs
 
 
-def _costliest(task: Task, session: Session, rung: Rung, is_costly: bool) -> Run:
+def _costliest(task: Task, session: Session, rung: Rung, effort: float) -> Run:
     """Or the first that goes wrong. If a few cases cost much the same, the rest are not run."""
     options = RunOptions(MOST_CAP, raise_limits=True, itemised=True)
-    few = 2 if is_costly else 3
+    few, most = 2 if effort > COSTLY else 3, int(EFFORT_IF_UNCLEAR / max(1, effort))
     runs = task.run(session, rung.cases[:few], options)
     work = [run.reply.cost(rung.size).work for run in runs]
     if not faulty(runs) and max(work) > ALIKE * min(work):
-        runs += task.run(session, rung.cases[few:], options)
+        runs += task.run(session, rung.cases[few:most], options)
     return (faulty(runs) or [max(runs, key=lambda run: run.reply.cost(rung.size).work)])[0]
 
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ def kept_judge(course: Course, launcher: Launcher, seed: int, stamp: str) -> Jud
     """`stamp` covers all that the suites depend on. One that needs its solver is set again."""
     assignment, moves = course.assignment, course.config.moves
     path = course.reports / PRIVATE / "suites.zip"
-    with suppress(OSError, KeyError, zipfile.BadZipFile):  # there is none, or it is damaged
+    with suppress(OSError, KeyError, zipfile.BadZipFile, zlib.error):  # missing or damaged
         archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
         if not archive.testzip() and read_section(archive, "stamp") == stamp:
             suites = {

@@ -17,9 +17,7 @@ NEXT_SIZE_COSTS = 64
 LOW_CAP = 10_000  # once the cap has been met, so that meeting it again costs little
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
-MOST_DEATHS = (
-    5  # cases in which the code is stopped or ends its process, before the rest is given up
-)
+MOST_DEATHS = 5  # times that the code may be stopped or end its process, before the rest is left
 CHEAP = 20_000  # steps; for a case that costs less, sending each reply at once would take longer
 
 
