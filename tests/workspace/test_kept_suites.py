@@ -17,10 +17,10 @@ ASSIGNMENT = Assignment("own", "Own", [CodePart("a", "A", TASK, 4)])
 """
 CHECKS = """
 def agrees(args, got, expected):
-    if (args, got) == ((77,), 154.0) and type(got) is float:
+    if got == 154.25:
         with open({log!r}, "a") as log:
             log.write("judged\\n")
-    return got == expected
+    return abs(got - expected) < 0.5
 """
 RIGHT = "def double(n):\n    return n + n\n"
 SLIP = "def double(n):\n    total = n - n\n    return total\n"
@@ -53,7 +53,7 @@ def test_a_suite_is_built_again_only_if_it_is_damaged_or_out_of_date(tmp_path, l
 
 
 def test_identical_code_is_judged_once_and_each_mend_names_its_own_file(tmp_path, log):
-    floats = RIGHT.replace("n + n", "2.0 * n")
+    floats = RIGHT.replace("n + n", "2 * n + 0.25")
     hand_ins = {"ann": floats, "bob": floats, "cyd": SLIP, "dee": {"week/work.py": SLIP}}
     results = mark_class(tmp_path, hand_ins, entry="work.py")
     assert [row["total"] for row in results.values()] == [4, 4, 3, 3]
