@@ -69,12 +69,6 @@ if os.environ.pop("PYTHONUTF8", None) and os.name == "nt":
     os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
-@pytest.hookimpl(wrapper=True, optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since tests also wait: for a time limit, a lock or a page."""
-    return (yield) + 1
-
-
 def pytest_configure(config):
     # A shell starts a background job with SIGINT ignored, and each command would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
