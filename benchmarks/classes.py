@@ -122,6 +122,7 @@ def slowest_self_check(home: Path, args: argparse.Namespace) -> float:
 
 def plain_pytest() -> float:
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-c", os.devnull]
+    command += [f"--rootdir={HERE}", f"--confcutdir={HERE}"]  # or it lists the folders above
     path = f"{SAMPLES / 'bottom-up'}:{ROOT / 'reference/cake/public/starter'}"
     with TemporaryDirectory() as cache:
         env = {

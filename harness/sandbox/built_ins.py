@@ -171,6 +171,7 @@ class BuiltIns:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder  # of the student's files
+        self._functions = {each: self._charged(each, rule) for each, rule in FUNCTION_RULES.items()}
         self.tally: dict[tuple[str, int], list[int]] = {}  # by file and line: searched, and moved
 
     def charge(self, searched: int, moved: int) -> None:
@@ -219,7 +220,7 @@ class BuiltIns:
         if kind is BuiltinFunctionType:
             owner = function.__self__
             if type(owner) is ModuleType:
-                return self._charged(function, FUNCTION_RULES.get(function))
+                return self._functions.get(function, function)
             kind = type(owner)
             return self._charged(function, _method_rule(kind, function.__name__), owner)
         if kind is MethodDescriptorType:
@@ -229,7 +230,7 @@ class BuiltIns:
         if _is_numpys(function if kind is FunctionType else kind):
             return self._charged(function, COPY)
         is_hashable = kind is FunctionType or kind is type
-        return self._charged(function, FUNCTION_RULES.get(function)) if is_hashable else function
+        return self._functions.get(function, function) if is_hashable else function
 
     def _charged(self, function: Any, rule: Rule | None, *owner: Any) -> Any:
         if rule is None:
