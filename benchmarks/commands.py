@@ -10,7 +10,6 @@ import compileall
 import os
 import resource
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,13 +17,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from command import GRADE
+
 from harness.review.app import make_app
 from harness.review.marks import Marks
 from harness.workspace import store
 from harness.workspace.gradebook import open_gradebook
 from harness.workspace.mark_requests import giving
 
-GRADE = Path(sys.executable).with_name("grade")
 RIGHT = """def total(numbers):
     result = 0
     for number in numbers:

@@ -17,10 +17,10 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from command import GRADE
 from playwright.sync_api import Page, sync_playwright
 
 SAMPLES = Path(__file__).resolve().parents[1] / "tests" / "samples"
-GRADE = Path(sys.executable).with_name("grade")
 SIZE, RIGHT, GREEDY, SCANS = 60, 36, 6, 2
 
 # (weight, the tutor's mark, wordings)

@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from command import GRADE
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 PICKER = ROOT / "tests/samples/pickers/bottom-up/cake_picker.py"
-GRADE = Path(sys.executable).with_name("grade")
 CORES = sorted(os.sched_getaffinity(0))
 
 

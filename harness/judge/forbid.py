@@ -52,7 +52,8 @@ def uses(source: Source, excused: Collection[str] = ()) -> list[Use]:
 
 def excuses(model: Source) -> list[str]:
     """The doubts that the model answer raises, as digests, so that they can go in the kit."""
-    return sorted({_digest(use, _code_digest(model)) for use in uses(model) if not use.what})
+    code = _code_digest(model)
+    return sorted({_digest(use, code) for use in uses(model) if not use.what})
 
 
 def _digest(use: Use, code: str) -> str:

@@ -49,8 +49,14 @@ class Changed:
     """What has happened to one student's marks."""
 
     changes: list[MarkChange]  # the total follows the parts
-    exported: bool
-    fell: bool
+
+    @property
+    def exported(self) -> bool:
+        return any(change.exported for change in self.changes)
+
+    @property
+    def fell(self) -> bool:
+        return any(change.fell for change in self.changes)
 
 
 def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | None) -> Baseline:
@@ -144,10 +150,7 @@ def still_true(changes: Sequence[MarkChange], now: Baseline) -> list[MarkChange]
 def by_student(changes: Sequence[MarkChange]) -> list[Changed]:
     """Those already exported come first, and within that those whose mark fell."""
     ordered = sorted(changes, key=lambda change: (change.id, change.part is None))
-    students = [
-        Changed(own, any(each.exported for each in own), any(each.fell for each in own))
-        for own in grouped((change.id, change) for change in ordered).values()
-    ]
+    students = map(Changed, grouped((change.id, change) for change in ordered).values())
     return sorted(students, key=lambda student: (not student.exported, not student.fell))
 
 

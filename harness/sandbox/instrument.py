@@ -12,10 +12,11 @@ from functools import lru_cache, partial
 from types import CodeType
 from typing import Any
 
+from harness.source.nodes import Function
+
 # These stand in the syntax tree for objects, which can be put in only after it is compiled.
 NEXT, METER, BUILT_INS = "\0next", "\0meter", "\0built-ins"
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-LOOPS = (ast.For, ast.AsyncFor, ast.While)
+FunctionOrLoop = Function | ast.For | ast.AsyncFor | ast.While
 LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
 NOT_RUN = ("annotation", "returns", "pattern")  # fields that must stay as they were written
 _STEP_WORDS = re.compile(rb"def|for|while|lambda")
@@ -63,8 +64,8 @@ def _add_steps(tree: ast.Module, source: bytes) -> None:
         if last and bisect_left(lines, node.lineno) == bisect_right(lines, last):
             continue
         todo += ast.iter_child_nodes(node)
-        if isinstance(node, FUNCTIONS + LOOPS):
-            has_docstring = isinstance(node, FUNCTIONS) and ast.get_docstring(node) is not None
+        if isinstance(node, FunctionOrLoop):
+            has_docstring = isinstance(node, Function) and ast.get_docstring(node) is not None
             place = 1 if has_docstring else 0
             node.body.insert(place, _step(node.body[min(place, len(node.body) - 1)].lineno))
         elif isinstance(node, ast.comprehension):

@@ -8,7 +8,8 @@ import ast
 from collections.abc import Callable, Iterator
 from types import CodeType
 
-from harness.sandbox.instrument import FUNCTIONS, with_constants
+from harness.sandbox.instrument import with_constants
+from harness.source.nodes import Function
 
 
 class Recompiler:
@@ -37,11 +38,11 @@ class Recompiler:
         return self._compile(source)
 
 
-def _functions(tree: ast.Module) -> Iterator[tuple[str, ast.FunctionDef | ast.AsyncFunctionDef]]:
+def _functions(tree: ast.Module) -> Iterator[tuple[str, Function]]:
     """Each top-level function or method, with the name of its class."""
     for top in tree.body:
         owner, members = (top.name, top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        yield from ((owner, each) for each in members if isinstance(each, FUNCTIONS))
+        yield from ((owner, each) for each in members if isinstance(each, Function))
 
 
 def _stays_inside(lines: list[bytes]) -> bool:
