@@ -177,6 +177,7 @@ class _Examiner:
             str(fault.verdict),
             failure.message,
             scores=analysis.scores,
+            share=analysis.share,
             failure=failure,
             growth=measured.growth if measured and measured.growth.kind else None,
             cause=cause,

@@ -105,6 +105,9 @@ def _for_right_code(part: CodePart, findings: Findings) -> tuple[float | None, s
 def _for_faulty(part: CodePart, findings: Findings) -> tuple[float, str]:
     """The best that its cause or its mend gives, or else what its score does."""
     cause, mend, summary = findings.cause, findings.mend, findings.summary
+    if findings.share is not None and not _is_final(part, findings):
+        value = min(round(findings.share * part.correct, 2), max(0, part.correct - 0.01))
+        return value, f"{summary} That earns {value:g}."
     by_score, scored = _by_score(replace(part, partial=0) if mend else part, findings)
     offers = []
     if cause and (share := part.share_for(cause)) is not None:

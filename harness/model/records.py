@@ -122,6 +122,8 @@ class Findings:
     output: str = ""  # the start of what it printed
     repaired: "Repaired | None" = None
     mend: Mend | None = None
+    # Of the points for right answers, where the author's own weights or checker give the mark.
+    share: float | None = None
 
     @property
     def passed(self) -> bool:

@@ -151,6 +151,7 @@ class Analysis:
     shown: Sequence[Judged] = ()  # those of `run`
     stale: bool = False  # the faults come from something kept from an earlier answer
     pattern: str = ""  # what the faults have in common, for when no cause is certain
+    share: float | None = None  # as in Findings
 
 
 @dataclass(frozen=True)
