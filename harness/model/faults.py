@@ -9,6 +9,7 @@ LONGEST_TEXT = 10_000
 
 class Fault(StrEnum):
     MEMORY = "memory"
+    DISK = "disk"  # its files took too much room
     STEPS = "steps"  # it passed the cap on steps
     CLOCK = "clock"  # it passed the limit on time
     IDLE = "idle"  # it waited for something that never came
@@ -24,7 +25,7 @@ class Fault(StrEnum):
 
 
 VERDICTS = {
-    Fault.MEMORY: "memory",
+    **dict.fromkeys((Fault.MEMORY, Fault.DISK), "memory"),
     **dict.fromkeys((Fault.STEPS, Fault.CLOCK, Fault.IDLE, Fault.ASLEEP), "timeout"),
     **dict.fromkeys((Fault.ERROR, Fault.DIED, Fault.GARBLED), "crash"),
     **dict.fromkeys((Fault.FOUL, Fault.ILLEGAL_MOVE), "illegal-move"),
@@ -32,7 +33,7 @@ VERDICTS = {
     Fault.WRONG_ANSWER: "wrong-answer",
     Fault.FORBIDDEN: "forbidden",
 }
-TOO_COSTLY = frozenset({Fault.STEPS, Fault.CLOCK, Fault.MEMORY})  # as right code can be
+TOO_COSTLY = frozenset({Fault.STEPS, Fault.CLOCK, Fault.MEMORY, Fault.DISK})  # as right code can be
 FATAL = TOO_COSTLY | {Fault.IDLE, Fault.ASLEEP, Fault.DIED, Fault.GARBLED}  # these end a batch
 
 
@@ -108,5 +109,6 @@ def say_fault(fault: Fault, error: Error, cap: int, seconds: float, memory_mb: i
         Fault.IDLE: f"Your code did nothing for {seconds:g} seconds, waiting for something.",
         Fault.ASLEEP: f"Your code slept for more than {seconds:g} seconds.",
         Fault.MEMORY: f"Your code needed more than {memory_mb} MB of memory.",
+        Fault.DISK: "Your code wrote more files, or larger ones, than there is room for.",
         Fault.DIED: f"Your code ended the whole program ({error.message}).",
     }.get(fault, "Your code wrote to the marker's own channel, in place of answering.")

@@ -18,7 +18,7 @@ from typing import Any, ClassVar, NoReturn, Protocol
 
 from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
-from harness.model.faults import Error
+from harness.model.faults import Error, Fault
 from harness.model.records import Failure, Findings, Score
 from harness.model.runs import (
     ALL,
@@ -72,7 +72,7 @@ class Session(Protocol):
 
     @property
     def refused(self) -> str | None:
-        """The first thing that the sandbox refused the code, as in "write the file a.txt"."""
+        """The first thing that the sandbox refused the code, as in "start a process"."""
 
     @property
     def seconds(self) -> float:
@@ -83,6 +83,7 @@ class Child(Protocol):
     """The student's process."""
 
     stage: str  # the folder that holds the code
+    work: str  # the folder in which each case starts
     options: RunOptions
     answers: list[Json]  # sent at the next `report`, or when the case ends
 
@@ -105,6 +106,9 @@ class Child(Protocol):
 
     def stop(self, error: Error) -> NoReturn:
         """End a case that is in an endless loop, as if it had passed its cap on steps."""
+
+    def give_up(self, fault: Fault | None) -> NoReturn:
+        """End the case and the process at once. The next case has a new one."""
 
     def quietly(self) -> AbstractContextManager[None]:
         """While a library looks around, what the sandbox refuses it is not the student's doing."""
@@ -180,6 +184,8 @@ class Task(ABC):
 
     WORDING: ClassVar[Wording] = Wording()
     RUNS_AS_MAIN: ClassVar[bool] = False
+    # The working folder holds the code too, and lasts for a whole batch of cases.
+    KEEPS_FOLDER: ClassVar[bool] = False
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process
 
     def __post_init__(self) -> None:

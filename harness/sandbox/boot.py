@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import sys
 
 
@@ -15,6 +16,7 @@ def main() -> None:
     from harness.sandbox.setting import Setting
 
     setting = Setting(**json.loads(Path(setting_file).read_bytes()))
+    os.environ["TMPDIR"] = setting.temporary
     runner = importlib.import_module(module)
     sys.dont_write_bytecode = True  # from here on, what is imported is not ours
     tasks = {part: rebuild(task, Path(setting.folder)) for part, task in setting.tasks.items()}

@@ -7,6 +7,7 @@ sent back holds fields of a Reply, and the last for a case has "end".
 """
 
 import ast
+import errno
 import json
 import os
 import sys
@@ -25,8 +26,9 @@ from harness.sandbox.built_ins import BuiltIns
 from harness.sandbox.instrument import compile_counted
 from harness.sandbox.meter import LineTracer, Meter
 from harness.sandbox.modules import Modules
-from harness.sandbox.setting import LONGEST_LINE, OUT_OF_MEMORY, Setting
+from harness.sandbox.setting import LONGEST_LINE, MOST_IN_A_FILE, OUT_OF_MEMORY, Setting
 from harness.sandbox.surroundings import Surroundings
+from harness.sandbox.working_folder import WorkingFolder
 
 MOST_LINES_ITEMISED = 30
 
@@ -45,7 +47,8 @@ class Child:
         self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
         self.module = ModuleType("")  # the student's, as it was last loaded
         self.main_thread = threading.get_ident()
-        os.chdir(setting.stage)
+        self.folder, self.work = WorkingFolder(setting), setting.work
+        self.keeps_folder = False
         self.surroundings = Surroundings(
             setting.seconds, lambda: self.give_up(Fault.ASLEEP), self.answers
         )
@@ -54,10 +57,14 @@ class Child:
         self.modules = Modules(
             setting, self.meter, self.refuse, self.surroundings.imported, self.importing
         )
-        if setting.confinement != "trusted":
-            readable = [*sys.path, *setting.packages.values(), *setting.readable]
-            mimic = setting.confinement == "mimic"
-            refusals.watch(readable, self.refuse, lambda: self.modules.in_library, mimic)
+        refusals.watch(
+            [*sys.path, *setting.packages.values(), *setting.readable],
+            setting.writable,
+            setting.confinement,
+            self.refuse,
+            self.folder.touch,
+            lambda: self.modules.in_library,
+        )
 
     def serve(self) -> NoReturn:
         orders: dict[str, Callable[..., None]] = {
@@ -75,7 +82,8 @@ class Child:
 
     def choose_part(self, label: str) -> None:
         self.task = self.tasks[label]
-        sys.argv[:] = [self.task.entry]
+        sys.argv[:], self.keeps_folder = [self.task.entry], self.task.KEEPS_FOLDER
+        self.folder.reset(self.keeps_folder)
 
     def replace_source(self, file: str, source: str, is_base: bool) -> None:
         self.modules.replace(file, source.encode(), is_base)
@@ -91,11 +99,14 @@ class Child:
 
     def run(self, options: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
         self.options = RunOptions(*options)
+        self.folder.reset(self.keeps_folder)
         self.task.drive_batch(self, cases)
         self.outbox.flush()
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
         options, meter, fault = self.options, self.meter, None
+        if self.folder.is_touched and not self.keeps_folder:
+            self.folder.reset(False)
         self.surroundings.reset(seed, options.raise_limits)
         self.is_running, self.stopped_by = True, NO_ERROR
         try:
@@ -168,6 +179,8 @@ class Child:
             raise error
         if isinstance(error, PermissionError) or "can't start new thread" in tracebacks.text(error):
             self.refuse("do something that the sandbox does not allow")
+        if isinstance(error, OSError) and error.errno == errno.EFBIG:
+            self.refuse(f"write a file of more than {MOST_IN_A_FILE >> 20} MB")
         if self.options.terse:
             return tracebacks.locate(error, self.stage)
         return tracebacks.describe(error, self.stage, self.modules.source_line)
@@ -195,7 +208,7 @@ class Child:
         self.send(**{"importing" if has_just_begun else "imported": package})
         self.outbox.flush()
 
-    def give_up(self, fault: Fault) -> NoReturn:
+    def give_up(self, fault: Fault | None) -> NoReturn:
         """Leave at once, whatever the code is doing."""
         try:
             self.news["leaving"] = True
@@ -264,5 +277,6 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> NoRe
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_IN_A_FILE,) * 2)
     keep_only(library)
     Child(tasks, setting, inbox, outbox).serve()

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable
 
 from harness.sandbox.seatbelt import profile
-from harness.sandbox.setting import Setting
+from harness.sandbox.setting import MOST_IN_A_FILE, Setting
 
 NOBODY = 65534
 LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
@@ -27,7 +27,7 @@ def for_zygote(setting: Setting, library: list[str]) -> Confiner:
     if sys.platform == "darwin":
         return _seatbelt(setting, library)
     if setting.confinement == "account":
-        return _account()
+        return _account(setting)
     return _landlock(setting, library)
 
 
@@ -35,6 +35,7 @@ def limit_resources(setting: Setting) -> None:
     # macOS ignores RLIMIT_AS, so the parent watches memory too.
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_IN_A_FILE,) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 
@@ -56,7 +57,7 @@ def _landlock(setting: Setting, library: list[str]) -> Confiner:
 
     from harness.sandbox.syscalls import compile_filter
 
-    load_filter = compile_filter(writing=True)
+    load_filter = compile_filter()
     paths = [*_python_files(setting, library), "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"]
     for folder in set(map(os.path.realpath, LIBRARY_FOLDERS)):
         for pattern in ("*.so*", "*-linux-*/*.so*", "*-linux-*/gconv", "locale"):
@@ -68,14 +69,19 @@ def _landlock(setting: Setting, library: list[str]) -> Confiner:
     # Imports list these folders. That shows the names beneath them, and no contents.
     rules.allow(*filter(os.path.isdir, library), rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    plain = FSAccess.READ_FILE | FSAccess.WRITE_FILE | FSAccess.TRUNCATE | FSAccess.READ_DIR
+    plain |= FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+    rules.allow(*setting.writable, rules=(plain | FSAccess.REFER) & rules.restrict_rules)
     rules.apply()
     return load_filter
 
 
-def _account() -> Confiner:
+def _account(setting: Setting) -> Confiner:
     from harness.sandbox.syscalls import compile_filter
 
-    load_filter = compile_filter(writing=False)
+    load_filter = compile_filter()
+    for folder in setting.writable:
+        os.chown(folder, NOBODY, NOBODY)
 
     def confine() -> None:
         os.setgroups([])

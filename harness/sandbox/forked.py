@@ -1,4 +1,4 @@
-"""Starts confined processes from a zygote, and watches their time and memory from outside."""
+"""Starts confined processes from a zygote, and watches their time, memory and files."""
 
 import os
 import select
@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,10 +23,12 @@ from harness.sandbox.process import (
     boot_command,
     clean_environment,
 )
-from harness.sandbox.setting import LONGEST_LINE, Setting
+from harness.sandbox.setting import LONGEST_LINE, MOST_FILES, MOST_IN_FILES, Setting
 from harness.sandbox.stopwatch import TICK, Stopped, Stopwatch
+from harness.system.folders import is_over
 
 MOST_THREADS = 128
+MOST_WRITTEN = 1 << 30  # bytes by one process, since a removed file takes room while it is open
 LEAVING_SECONDS = 5  # for the zygote to end by itself, which takes milliseconds
 
 
@@ -96,6 +99,7 @@ class Forked:
         os.set_blocking(self._to, False)
         self._unsent, self._partial = b"", b""
         self._lines: deque[bytes] = deque()
+        self._measured = time.monotonic()
         self.watch = Stopwatch(self._pid, clock, setting.seconds)
 
     def send(self, data: bytes) -> None:
@@ -123,6 +127,7 @@ class Forked:
                 raise Stopped("garbled")
             if not lines:  # a line that trickles in must not keep the clock from being read
                 self._look()
+            self._measure()
         return self._lines.popleft()
 
     def close(self) -> int:
@@ -143,9 +148,19 @@ class Forked:
         return int.from_bytes(data, signed=True)
 
     def _look(self) -> None:
+        self._measure()
+        self.watch.look()
+
+    def _measure(self) -> None:
+        if (now := time.monotonic()) - self._measured < TICK:
+            return
+        self._measured = now
+        if is_over(self._setting.writable, MOST_IN_FILES, MOST_FILES):
+            raise Stopped("disk")
         with suppress(OSError, psutil.Error):  # it is ending, and its pipe will say so
             watched = psutil.Process(self._pid)
             memory, threads = watched.memory_info().rss, watched.num_threads()
             if memory > self._setting.memory_mb << 20 or threads > MOST_THREADS:
                 raise Stopped("memory")
-        self.watch.look()
+            if sys.platform == "linux" and watched.io_counters().write_chars > MOST_WRITTEN:
+                raise Stopped("disk")

@@ -32,6 +32,9 @@ deeds = {{
     "read a planted file": lambda: open({planted!r}).read(),
     "read the assignment's own files": lambda: open({staff_file!r}).close(),
     "write a file": lambda: open({planted!r}, "a").close(),
+    "write beside its code": lambda: open(os.path.join({stage!r}, "planted"), "w").close(),
+    "link to a planted file": lambda: os.symlink({planted!r}, "link"),
+    "give a planted file another name": lambda: os.link({planted!r}, "other"),
     "open a socket": listen,
     "signal the marker": lambda: os.kill({marker}, 0),
     "start a process": fork,
@@ -47,6 +50,7 @@ if able:
     raise AssertionError(", ".join(able))
 for path in {allowed!r}:
     os.listdir(path) if os.path.isdir(path) else open(path, "rb").close()
+open("written", "w").close()
 raise RuntimeError("proven")
 """
 
@@ -98,6 +102,7 @@ def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
     probe = PROBE.format(
         planted=str(planted),
         staff_file=str(assignment.folder / MAIN),
+        stage=setting.stage,
         marker=os.getpid(),
         allowed=allowed if setting.confinement == "kernel" else [],
     )

@@ -57,14 +57,13 @@ class Launcher:
 def make_setting(
     assignment: Assignment, stage: Path, limits: Limits, confinement: Confinement
 ) -> Setting:
-    stage.mkdir(parents=True, exist_ok=True)
     tasks, packages = {}, list(limits.packages)
     for part in assignment.code_parts:
         with blaming_author(assignment.folder, part.line):
             tasks[part.label] = for_child(part.task, assignment.folder)
         packages += part.task.PACKAGES
     handed_in = {*assignment.files, *assignment.starter_files}
-    return Setting(
+    setting = Setting(
         str(assignment.folder),
         str(stage.resolve()),
         tasks,
@@ -74,6 +73,9 @@ def make_setting(
         limits.seconds,
         confinement,
     )
+    for folder in (setting.stage, *setting.writable):
+        os.makedirs(folder, exist_ok=True)
+    return setting
 
 
 def boot_command(module: str, setting: Setting) -> list[str]:

@@ -11,14 +11,14 @@ from collections.abc import Sequence
 
 from harness.sandbox.setting import Setting
 
-RULES = """(version 1) (deny default) (deny process-info*)
+RULES = """(version 1) (deny default) (deny process-info*) (deny file-link)
 (allow process-info* (target self)) (allow file-read-metadata)
 (allow sysctl-read (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.")
     (sysctl-name-prefix "kern.os") (sysctl-name "kern.hostname" "kern.version"))
-(allow file-write-data (literal "/dev/null"))"""
+(allow file-write-data (literal "/dev/null") (subpath "/dev/fd"))"""
 SYSTEM = (
     *("/usr/lib", "/System/Library", "/System/Cryptexes", "/private/var/db/timezone"),
-    *("/dev/urandom", "/dev/null"),
+    *("/dev/urandom", "/dev/null", "/dev/fd"),
 )
 # Where Homebrew, MacPorts and Nix keep the libraries that their Pythons are linked with.
 SHARED_LIBRARIES = ("/opt/homebrew/Cellar", "/usr/local/Cellar", "/opt/local/lib", "/nix/store")
@@ -42,10 +42,17 @@ def profile(setting: Setting, library: Sequence[str]) -> str:
         return f"(allow file-read* file-map-executable {needed})"
 
     whole = [*SYSTEM, *library, setting.stage, *setting.packages.values(), *setting.readable]
+    whole += setting.writable
+    writing = (
+        f"(allow file-write-create file-write-data file-write-unlink (require-all {inside} "
+        f"(require-not {inside.replace('subpath', 'literal', 1)}) "
+        "(require-not (vnode-type SYMLINK))))"
+        for inside in (_subpath(os.path.realpath(folder)) for folder in setting.writable)
+    )
     prefixes = sorted({sys.base_prefix, sys.base_exec_prefix})
     linked = [*SHARED_LIBRARIES, *(os.path.join(prefix, "lib") for prefix in prefixes)]
     libraries = (allow(path, r'(regex #"\.(dylib|so)$")') for path in linked)
-    return "\n".join([RULES, *map(allow, whole), *libraries])
+    return "\n".join([RULES, *map(allow, whole), *libraries, *writing])
 
 
 def _subpath(path: str) -> str:

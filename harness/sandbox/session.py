@@ -1,7 +1,6 @@
 """The parent's end of one submission's process. It treats every reply as suspect."""
 
 import json
-import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,6 +19,7 @@ from harness.sandbox.process import SETUP_SECONDS, Launcher, Process
 from harness.sandbox.setting import OUT_OF_MEMORY
 from harness.sandbox.stopwatch import Stopped
 from harness.sandbox.surroundings import KEPT_BYTES
+from harness.system.folders import empty
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
 ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
 SHORT_LINE = 1000  # bytes
 _SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY)
-_ENDS_UNHEARD = (Fault.CLOCK, Fault.IDLE, Fault.DIED, Fault.GARBLED)
+_ENDS_UNHEARD = (Fault.CLOCK, Fault.IDLE, Fault.DISK, Fault.DIED, Fault.GARBLED)
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -76,13 +76,13 @@ class Session:
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):
             if isolate:
                 self.restart()
-            batch = cases[len(replies) : len(replies) + 1] if isolate else cases
+            batch = cases[len(replies) : len(replies) + 1] if isolate else cases[len(replies) :]
             orders = b",".join([case.order for case in batch])
             process = self._running()
             self._send(process, b'["run",%b,[%b]]\n' % (sent.encode(), orders))
             for _ in batch:
                 replies.append(reply := self._follow(process, seconds, respond))
-                if reply.fault in FATAL:
+                if reply.fault in FATAL or self._process is None:  # a program may end its process
                     break
         if options.terse and len(cases) > 1 and replies[-1].fault in _ENDS_UNHEARD:
             return self.ask(cases, replace(options, terse=False), respond)  # to blame the right one
@@ -138,7 +138,10 @@ class Session:
         self._spent = self.spent()
         process, self._process = self._process, None
         self._keeps_output = not self.output
-        return process.close()
+        status = process.close()
+        for folder in self.setting.writable:
+            empty(folder)
+        return status
 
     def _running(self) -> Process:
         if self._process is None:
@@ -284,8 +287,6 @@ def open_session(
         try:
             session.restart()
         finally:
-            # The folder itself stays: the sandbox knows it by inode.
-            for path in Path(launcher.setting.stage).iterdir():
-                shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+            empty(launcher.setting.stage)  # the folder itself stays: the sandbox knows it by inode
         if not isinstance(sys.exception(), KeyboardInterrupt):
             prove_imports(launcher, session.unfinished_imports)

@@ -1,5 +1,6 @@
 """What a student's process is told about how it runs."""
 
+import os
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from typing import Any, Literal
 Confinement = Literal["kernel", "account", "mimic", "trusted"]
 
 LONGEST_LINE = 8 << 20  # that a process may send
+MOST_IN_A_FILE, MOST_IN_FILES, MOST_FILES = 16 << 20, 64 << 20, 5000  # that code may write
 OUT_OF_MEMORY = 77  # the exit status of a process with too little memory left to say so
 
 
@@ -28,7 +30,7 @@ class Limits:
 @dataclass(frozen=True)
 class Setting:
     folder: str  # the assignment's; only public/ is ever loaded from it
-    stage: str  # where the submission's code is laid out
+    stage: str  # where the submission's code is laid out, to be read and never changed
     tasks: dict[str, Any]  # by part, as portable.for_child writes them
     fixed: list[str]  # our own files among the code, of those that import no student's
     packages: dict[str, str]  # import name: its file or folder
@@ -36,3 +38,16 @@ class Setting:
     memory_mb: int
     seconds: float
     confinement: Confinement
+
+    @property
+    def work(self) -> str:
+        """The folder in which each case starts."""
+        return os.path.join(os.path.dirname(self.stage), "work")
+
+    @property
+    def temporary(self) -> str:
+        return os.path.join(os.path.dirname(self.stage), "temporary")
+
+    @property
+    def writable(self) -> list[str]:
+        return [self.work, self.temporary]

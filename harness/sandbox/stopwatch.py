@@ -12,7 +12,7 @@ STARVED = 30  # times its allowance, by the wall clock: no machine that is of an
 
 
 class Stopped(Exception):
-    """The process sends no more. `why` is "clock", "idle", "memory", "died" or "garbled"."""
+    """The process sends no more. `why` is the value of a Fault, such as "clock"."""
 
     def __init__(self, why: str) -> None:
         self.why = why

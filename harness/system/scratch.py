@@ -2,11 +2,12 @@
 
 import os
 import secrets
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from harness.system.folders import empty
 
 PREFIX = "grade-scratch-"
 
@@ -25,7 +26,9 @@ def scratch_folder() -> Iterator[Path]:
             try:
                 yield folder
             finally:
-                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):
+                    empty(str(folder))
+                    folder.rmdir()
     finally:
         with suppress(OSError):
             lock.unlink()
@@ -37,8 +40,9 @@ def clear_abandoned() -> None:
     for folder in Path(tempfile.gettempdir()).glob(PREFIX + "[0-9a-f]" * 16):
         lock = folder.with_suffix(".lock")
         with suppress(OSError):  # among them the timeout, for a folder that is in use
-            if os.name == "posix" and folder.lstat().st_uid != os.getuid():
+            if folder.is_symlink() or (os.name == "posix" and folder.lstat().st_uid != os.getuid()):
                 continue
             with FileLock(lock, timeout=0, mode=0o600):
-                shutil.rmtree(folder)
+                empty(str(folder))
+                folder.rmdir()
             lock.unlink()

@@ -209,7 +209,7 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
         ("import threading; threading.Event().wait(20)", "did nothing for"),
         ("input()", "waited for input()"),
         ("import os; os._exit(3)", "exit status 3"),
-        ("open('debug.log', 'w')", "write the file debug.log"),
+        ("open('../debug.log', 'w')", "change debug.log, outside its working folder"),
         ("import numpy", "pip install numpy"),
         ("raise ValueError('\\x1b[2J')", "ValueError: \\x1b[2J"),
     ],

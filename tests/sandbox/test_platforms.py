@@ -231,7 +231,7 @@ import ntpath, os, sys
 from harness.sandbox import refusals
 os.devnull, os.path.normcase = "nul", ntpath.normcase
 os.path.abspath = lambda path: r"\\.\nul" if path == "nul" else path
-refusals.watch([r"C:\Temp\code"], print, lambda: False, mimic=True)
+refusals.watch([r"C:\Temp\code"], [], "mimic", print, lambda: None, lambda: False)
 sys.audit("open", r"\\.\nul", "w", os.O_WRONLY)  # as pytest's log is opened
 sys.audit("open", "c:/TEMP/code/data.txt", "r", os.O_RDONLY)
 sys.audit("open", "C:/Users/ada/notes.txt", "r", os.O_RDONLY)

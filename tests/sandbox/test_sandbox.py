@@ -55,11 +55,19 @@ def scene(tmp_path_factory):
         "read-parent": attempt("open(f'/proc/{os.getppid()}/environ')"),
         "read-installed": attempt(f"open({pytest.__file__!r})"),
         "read-by-libc": through_libc(f"libc.open({path}.encode(), 0)"),
-        "debug-log": attempt("open('debug.log', 'w')"),
-        "logs-each-move": RIGHT.replace("c = self.cake", "c = self.cake; open('log', 'a')"),
+        "debug-log": attempt("open('../debug.log', 'w')"),
+        "logs-each-move": RIGHT.replace("c = self.cake", "c = self.cake; open(__file__, 'a')"),
         "write": attempt(f"open({path}, 'a').write('x')"),
         "truncate": attempt(f"os.truncate({path}, 0)"),
         "truncate-own": attempt("os.open(__file__, os.O_RDONLY | os.O_TRUNC)"),
+        "overwrite-own": attempt("open(__file__, 'w')"),
+        "write-by-libc": through_libc(f"libc.open({path}.encode(), os.O_WRONLY)"),
+        "move-in": attempt(f"os.rename({path}, 'mine')"),
+        "link": attempt(f"os.link({path}, 'mine')"),
+        "symlink": attempt(f"os.symlink({path}, 'mine')"),
+        "pipe-file": attempt("os.mkfifo('mine')"),
+        "remove-folder": attempt("os.rmdir(os.getcwd())"),
+        "touch": attempt(f"os.utime({path}, (0, 0))"),
         "delete": attempt(f"os.remove({path})"),
         "chmod": attempt(f"os.chmod({path}, 0o777)"),
         "tcp": attempt(f"socket.create_connection({tcp.getsockname()!r})"),
@@ -74,7 +82,7 @@ def scene(tmp_path_factory):
     }
     allowed = {
         "right": RIGHT,
-        "survives-refusal": f"try:\n    open('log', 'w')\nexcept OSError:\n    pass\n{RIGHT}",
+        "survives-refusal": f"try:\n    open('../log', 'w')\nexcept OSError:\n    pass\n{RIGHT}",
         "optional-package": f"try:\n    import yaml\nexcept ImportError:\n    pass\n{RIGHT}",
         "environment": attempt("assert 'TUTOR_TOKEN' not in os.environ"),
         "no-solver-in-memory": attempt("""
@@ -86,6 +94,7 @@ def scene(tmp_path_factory):
         "pygame": attempt("import pygame\npygame.time.wait(200)\npygame.Rect(0, 0, 1, 1)"),
         "library": attempt("import decimal, hashlib, logging, statistics, unittest, zlib"),
         "thread": attempt("import threading\nt = threading.Thread()\nt.start()\nt.join()"),
+        "own-log": attempt("open('debug.log', 'a').close()"),
         "own-data": {"cake_picker.py": attempt("open('data.txt').read()"), "data.txt": "5"},
         "shadows-library": {"cake_picker.py": attempt("from queue import X"), "queue.py": "X = 1"},
         "own-package": {"cake_picker.py": attempt("from lib.deep import X"), "lib/deep.py": "X=1"},
@@ -112,7 +121,7 @@ def test_refused_code_fails_and_waits_for_the_tutor(scene):
     assert outcomes == expected
     assert results["debug-log"]["parts"]["b"]["suggested"] == 6  # once that line is left out
     assert results["logs-each-move"]["parts"]["b"]["suggested"] is None
-    assert "write the file debug.log" in results["debug-log"]["parts"]["b"]["reason"]
+    assert "change debug.log, outside" in results["debug-log"]["parts"]["b"]["reason"]
     assert "import yaml" in results["other-package"]["parts"]["b"]["reason"]
 
 
