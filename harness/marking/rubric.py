@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.marks import Mark, Result
-from harness.model.records import Answer, Findings, Record, Score
+from harness.model.records import Answer, Findings, Kind, Record, Score
 from harness.model.words import counted
 
-STEP = 0.5  # partial credit comes in steps of this
+STEPS = 6  # credit for being partly right comes in so many steps, so that the seed seldom moves it
 LUCK = 0.15  # guessing can come this far from its usual score towards a perfect one
 LIMITS = ("timeout", "memory")
 CUT_SHORT = ("crash", "illegal-move", *LIMITS)
@@ -30,8 +30,10 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
     repaired, said = findings.repaired, findings.summary
-    judged = repaired.findings if repaired and not findings.mend else findings
+    judged = repaired.findings if repaired else findings
     value, reason = _for_right_code(part, judged) if judged.passed else _for_faulty(part, judged)
+    if repaired and findings.mend and (mended := _for_faulty(part, findings))[0] >= (value or 0):
+        judged, (value, reason) = findings, mended
     doubts = [*findings.doubts] or _own_doubts(part, findings, value)
     if not doubts:
         return Mark(value, value, part.points, reason)
@@ -39,6 +41,7 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
         said = f"As handed in: {said} {repaired.change} Then: {repaired.findings.summary}"
     # A suggestion must be safe to accept unread.
     unsafe = judged.unjudged and not (value and is_explained(part, judged))
+    unsafe = unsafe or not (value or judged.passed or _earns_nothing(part, judged))
     said = " ".join([said, *(doubt for doubt in doubts if doubt not in said)])
     return Mark(None, None if unsafe else value, part.points, said)
 
@@ -54,6 +57,21 @@ def _is_final(part: CodePart, findings: Findings) -> bool:
     return cause is not None and (cause.label in part.final_causes or part.share_for(cause) == 0)
 
 
+def _earns_nothing(part: CodePart, findings: Findings) -> bool:
+    """Whether 0 is known to be due: for no attempt, or where the rubric itself says so."""
+    cause, mend = findings.cause, findings.mend
+    if findings.verdict == "no-submission" or _is_final(part, findings):
+        return True
+    if cause and cause.no_attempt:
+        return True
+    mends = [part.mends[mend.edits > 1]] if mend else part.mends
+    return findings.verdict != "forbidden" and not (part.correct and any([part.partial, *mends]))
+
+
+def _keeps_bug(findings: Findings) -> bool:
+    return any(score.keeps_bug for score in findings.scores)
+
+
 def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list[str]:
     """One slip can stop good code from showing what it can do, and that must not be silent."""
     if findings.repaired:
@@ -67,11 +85,15 @@ def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list
         return ["Its growth was not established."]
     if findings.verdict == "load-error" and not _is_final(part, findings):
         return ["It does not load, so a tutor will read the code."]
-    if findings.passed or is_explained(part, findings):
+    if findings.passed or (
+        is_explained(part, findings) and (value or _earns_nothing(part, findings))
+    ):
         return []
+    if not value and _keeps_bug(findings):
+        return ["It still goes wrong wherever the starter does, so a tutor will read the code."]
     if not value:
         return ["Nothing that it did could be credited, so a tutor will read the code."]
-    whole = any(score.right == score.tried > 0 for score in findings.scores)
+    whole = any(s.right == s.tried > 0 or _whole_kinds(s) for s in findings.scores)
     right, tried = _totals(findings)
     if findings.unjudged and findings.verdict in LIMITS:
         return ["It met a limit and was never seen to be wrong, so a tutor will read the code."]
@@ -103,69 +125,80 @@ def _for_right_code(part: CodePart, findings: Findings) -> tuple[float | None, s
 
 
 def _for_faulty(part: CodePart, findings: Findings) -> tuple[float, str]:
-    """The best that its cause or its mend gives, or else what its score does."""
+    """The best that its cause, its mend or its score gives."""
     cause, mend, summary = findings.cause, findings.mend, findings.summary
-    if findings.share is not None and not _is_final(part, findings):
-        value = min(round(findings.share * part.correct, 2), max(0, part.correct - 0.01))
+    offers, is_final = [], _is_final(part, findings)
+    if findings.share is not None and not is_final:
+        value = _points(part, findings.share)
         return value, f"{summary} That earns {value:g}."
-    by_score, scored = _by_score(replace(part, partial=0) if mend else part, findings)
-    offers = []
+    if _keeps_bug(findings) and not is_final:
+        return 0, summary
     if cause and (share := part.share_for(cause)) is not None:
-        value = _partial(part, share)
+        value = _points(part, share)
         offers.append((value, f"{cause.title}, for which the rubric gives {value:g}. {summary}"))
-    if mend and not _is_final(part, findings):
-        value = _partial(part, part.mends[mend.edits > 1])
+    if mend and not is_final:
+        value = _points(part, part.mends[mend.edits > 1])
         edits = f"{mend.edits} small changes" if mend.edits > 1 else "One small change"
         offers.append((value, f"{summary} {edits} would put it right, which earns {value:g}."))
-    # What is wholly right, such as a test or one function of two, keeps its share.
-    if not offers or (len(findings.scores) > 1 and mend and by_score > offers[-1][0]):
-        offers.append((by_score, f"{summary} {scored}".strip()))
+    # A cause's share replaces the estimate from the score. A mend only ever adds an offer.
+    if not offers or (mend and not is_final):
+        value, scored = _by_score(part, findings)
+        offers.append((value, f"{summary} {scored}".strip()))
     return max(offers, key=lambda offer: offer[0])
 
 
 def _by_score(part: CodePart, findings: Findings) -> tuple[float, str]:
+    """Of several scores, each that is wholly right keeps its share, even beyond `partial`."""
     scores = findings.scores or (Score(0, 0),)
-    whole = sum(score.right == score.tried > 0 for score in scores) if len(scores) > 1 else 0
-    if whole == len(scores):  # it went wrong somewhere, so it cannot have all the points
-        return _partial(part, part.partial), ""
-    skill = sum(_skill(score) for score in scores if len(scores) == 1 or score.right < score.tried)
-    value = round(part.correct * whole / len(scores), 2)
-    rest = replace(part, correct=part.correct - value)
-    more = _partial(rest, part.partial * skill / (len(scores) - whole))
-    value = max(value, min(value + more, _partial(part, part.partial)))
-    right, tried = _totals(findings)
+    whole = [score for score in scores if score.right == score.tried > 0]
+    if len(whole) == len(scores):  # it went wrong somewhere, so it cannot have all the points
+        return _points(part, part.partial), ""
+    rest = sum(_credit(score, part.partial) for score in scores if score not in whole)
+    share = max(len(whole) / len(scores), min(part.partial, (len(whole) + rest) / len(scores)))
+    value = _points(part, share)
     if len(scores) > 1:
         return value, f"That earns {value:g}."
-    if not right:
-        return 0, ""
-    used = counted(tried, part.task.WORDING.scored)
-    return value, (
-        f"It was right on {right:,} of the {used} used for partial "
-        f"credit; doing nothing or guessing gets about {round(scores[0].baseline * tried):,}. "
-        f"That earns {value:g} of at most {_partial(part, part.partial):g} for faulty code."
-    )
+    most = _points(part, part.partial)
+    earns = f"That earns {value:g} of at most {most:g} for faulty code."
+    return value, f"{_say_score(scores[0], part.task.WORDING.scored)} {earns}" if value else ""
 
 
-def _skill(score: Score) -> float:
-    """0 for the score of doing nothing or guessing, and 1 for a perfect one."""
+def _credit(score: Score, most: float) -> float:
+    """The share of each kind that is wholly right, and of the rest by how far it beats guessing."""
     if not score.tried or score.baseline >= 1:
         return 0
-    skill = (score.right / score.tried - score.baseline) / (1 - score.baseline)
-    return skill if skill > LUCK else 0
+    kinds = score.kinds or [Kind("", 1, score.right, score.tried, free=True)]
+    whole = _whole_kinds(score)
+    right = sum(kind.share * kind.right / kind.tried for kind in kinds if kind.tried)
+    skill = (right - score.baseline) / (1 - score.baseline)
+    steps = int(STEPS * skill + 0.5) if skill > LUCK else 0
+    return min(most, whole + max(0, most - whole) * steps / STEPS)
+
+
+def _whole_kinds(score: Score) -> float:
+    return sum(k.share for k in score.kinds if k.right == k.tried > 0 and not k.free)
+
+
+def _say_score(score: Score, noun: str) -> str:
+    if len(score.kinds) > 1:
+        kinds = (f"{k.right:,} of {k.tried:,} {k.name} ({k.share:.0%})" for k in score.kinds)
+        return (
+            f"Each kind of {noun} has its own share of the credit. "
+            f"It was right on {'; '.join(kinds)}."
+        )
+    return (
+        f"It was right on {score.right:,} of the {counted(score.tried, noun)} used for partial "
+        f"credit; doing nothing or guessing gets about {round(score.baseline * score.tried):,}."
+    )
 
 
 def _totals(findings: Findings) -> tuple[int, int]:
     return sum(s.right for s in findings.scores), sum(s.tried for s in findings.scores)
 
 
-def _partial(part: CodePart, share: float) -> float:
-    """More than nothing unless the share is nothing, and always less than right code earns."""
-    step = min(STEP, part.correct / 4)
-    if not share or not step:
-        return 0
-    return round(
-        min(part.correct - step, max(step, int(share * part.correct / step + 0.5) * step)), 2
-    )
+def _points(part: CodePart, share: float) -> float:
+    """Exact to the hundredth, and always less than right code earns."""
+    return round(min(share * part.correct, max(0, part.correct - 0.01)), 2)
 
 
 def _mark_written(part: WrittenPart, answer: Answer | None) -> Mark:

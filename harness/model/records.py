@@ -84,12 +84,25 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Kind:
+    """How faulty code did on cases that the model answer treats alike."""
+
+    name: str  # as it follows "3 of 5", such as "where ValueError is due"
+    share: float  # of the score, however many cases it has
+    right: int
+    tried: int
+    free: bool  # the starter, or a fixed answer, gets them all right
+
+
+@dataclass(frozen=True)
 class Score:
     """How faulty code did on one thing that is credited alone, such as a function or a test."""
 
     right: int
     tried: int
     baseline: float = 0  # the share that doing nothing, or guessing, gets right
+    kinds: tuple[Kind, ...] = ()  # if it has any, they weigh the cases, and the baseline too
+    keeps_bug: bool = False  # the starter is a faulty answer, and this fails wherever that does
 
 
 @dataclass(frozen=True)

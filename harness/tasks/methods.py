@@ -2,7 +2,6 @@
 
 import ast
 import keyword
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar
@@ -14,8 +13,11 @@ from harness.model.task import CHILD, STAFF, Analysis, Attempt, Child, Session, 
 from harness.model.values import decode, encode, to_text
 from harness.model.words import counted
 from harness.tasks.calls import check_name, check_options, check_unchanged, find
+from harness.tasks.compared import credit
 from harness.tasks.compared.answers import Returned, answer, raised
+from harness.tasks.compared.baseline import free_cases
 from harness.tasks.compared.comparison import Example
+from harness.tasks.compared.kinds import with_kinds
 from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
 
@@ -186,25 +188,27 @@ class Functions(_Scripted):
         )
 
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
+        analysis = super().analyse(attempt, result, fault, repeats)
+        scores = analysis.scores if analysis.scores[0].keeps_bug else self._scores(result)
         return replace(
-            super().analyse(attempt, result, fault, repeats),
-            scores=self._scores(result),
-            stale=self._is_stale(attempt.session, result.faults),
+            analysis, scores=scores, stale=self._is_stale(attempt.session, result.faults)
         )
 
     def _scores(self, result: SuiteResult) -> tuple[Score, ...]:
         """A call counts once however often it is made, since the easiest are repeated the most."""
-        made: dict[str, dict[tuple[str, str], bool]] = {name: {} for name in self.functions}
+        made: dict[str, dict[str, tuple[Example, bool]]] = {name: {} for name in self.functions}
         for call in self.decisions(result.runs):
             name, *arguments = call.case[call.turn]
-            asked = to_text(encode(arguments)), to_text([call.example.key[call.turn]])
-            made[name][asked] = made[name].get(asked, True) and call.right
-        scores = []
-        for own in made.values():
-            echoed = sum(arguments == key for arguments, key in own)
-            free = max([echoed, *Counter(key for _, key in own).values()])
-            scores.append(Score(sum(own.values()), len(own), free / max(1, len(own))))
-        return tuple(scores)
+            alone = Example(encode(tuple(arguments)), [call.example.key[call.turn]], 0, 0)
+            asked = to_text([alone.data, alone.key])
+            made[name][asked] = alone, call.right and made[name].get(asked, (alone, True))[1]
+        return tuple(self._score([*own.values()]) if own else Score(0, 0) for own in made.values())
+
+    def _score(self, calls: Sequence[tuple[Example, bool]]) -> Score:
+        examples = with_kinds(self, None, [example for example, _ in calls])
+        free = free_cases(examples, set())
+        examples = [replace(each, free=each in free) for each in examples]
+        return credit.score(examples, dict(zip(examples, (ok for _, ok in calls), strict=True)))
 
     def _is_stale(self, session: Session, faults: Sequence[Run]) -> bool:
         if len(faults) < RETRIALS or any(run.judged < 2 or run.fatal for run in faults):

@@ -244,7 +244,7 @@ def test_marks(tmp_path):
         "as-the-model": (4, 4),
         "another-look-alike": (None, None),
         "own": (4, 4),
-        "lists": (None, 0),
+        "lists": (None, None),
         "unknown": (None, None),
     }
     assert "may be the student's own" in str(rows["unknown"])

@@ -109,7 +109,8 @@ def test_right_code_gets_every_point(parts):
 
 @pytest.mark.parametrize("label", ["linked", "tenths", "take"])
 def test_faulty_code_loses_points(parts, label):
-    assert parts["faulty"][label]["suggested"] < 4
+    part = parts["faulty"][label]
+    assert (part["verdict"], part["mark"], part["suggested"]) == ("wrong-answer", None, None)
 
 
 def test_an_answer_that_cannot_be_observed_is_said_to_be_of_the_wrong_kind(parts):
@@ -117,7 +118,7 @@ def test_an_answer_that_cannot_be_observed_is_said_to_be_of_the_wrong_kind(parts
 
 
 def test_doing_nothing_earns_nothing_where_there_is_no_starter(parts):
-    assert parts["faulty"]["order"]["suggested"] == 0
+    assert parts["faulty"]["order"]["suggested"] is None
 
 
 @pytest.mark.parametrize("label", ["doubled", "bag"])

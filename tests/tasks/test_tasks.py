@@ -51,7 +51,7 @@ def test_a_loop_a_missing_name_and_a_missing_file_each_cost_one_part(results):
 
 
 def test_a_forbidden_name_waits_with_its_line(results):
-    assert outcome(results, "faulty", "sort") == ("forbidden", None, 0)
+    assert outcome(results, "faulty", "sort") == ("forbidden", None, None)
     assert results["faulty"]["parts"]["sort"]["failure"]["line"] == 5
 
 
@@ -76,7 +76,7 @@ def test_a_wrong_answer_is_told_on_the_smallest_case(results, id, label, said):
 
 def test_a_fixed_answer_earns_nothing_by_its_score(results):
     part = results["tampers"]["parts"]["repeat"]
-    assert (part["mark"] or 0, part["suggested"], part["mend"]) == (0, 0, None)
+    assert (part["mark"], part["suggested"], part["mend"]) == (None, None, None)
 
 
 def test_losing_on_purpose_is_not_optimal(results):

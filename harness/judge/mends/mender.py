@@ -49,6 +49,8 @@ class Mender:
         source, cause = self.source, self.found.cause
         # One slip can make a sound search play as the starter does, so a search is looked into.
         not_begun = source.is_untouched or (cause and cause.no_attempt and not repeats(source.used))
+        # Finding the starter's own bug is the exercise, so it is neither credited nor pointed out.
+        not_begun = not_begun or any(score.keeps_bug for score in self.found.scores)
         if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
             return None, ""
         # One edit in a helper is better than two in the main file.

@@ -29,6 +29,8 @@ class Example(Case):
     """`data` is encoded, and `key` is the model's answers."""
 
     earlier: Json = None  # another case's data, which is run first on the same import
+    kind: str = ""  # see kinds.py
+    shows_bug: bool = False  # the starter works out answers, and gets this one wrong
 
     @cached_property
     def decoded(self) -> tuple[Any, list[Returned]]:

@@ -1,18 +1,19 @@
 """Sets a suite from the author's cases and the model's answers, if it is worth setting."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.model.errors import AuthorError
 from harness.model.runs import RunOptions, Suite
 from harness.model.task import Session, SuiteContext
-from harness.model.values import decode, encode, to_text
+from harness.model.values import decode, to_text
 from harness.model.words import brief
-from harness.tasks.budget import SLOWER, step_cap
+from harness.tasks.budget import step_cap
 from harness.tasks.compared import answers, cases
+from harness.tasks.compared.baseline import is_idle, with_baseline
 from harness.tasks.compared.comparison import Comparison, Example
 from harness.tasks.compared.growth_cases import with_growth
+from harness.tasks.compared.kinds import with_kinds
 from harness.tasks.compared.model_answer import FEWEST, Model
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
@@ -45,10 +46,9 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
         if context.within:
             suite = with_growth(suite, task, context, model)
+        examples = with_kinds(task, session, examples)
     with context.open_starter() as session:
-        free = max([*_fixed_answers(examples), _starter(task, session, examples, cap)], key=len)
-    examples = [replace(example, free=example in free) for example in examples]
-    return replace(suite, cases=examples)
+        return replace(suite, cases=with_baseline(task, session, examples, cap))
 
 
 def _repeats(
@@ -70,7 +70,7 @@ def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
             f"the model answer fails on every case{last_error and f', as in {last_error}'}. "
             "Check that each case fits its parameters."
         )
-    if all(map(_is_idle, examples)):
+    if all(map(is_idle, examples)):
         raise AuthorError(
             "the model answer gives nothing on any case, so doing nothing would get full marks. "
             'If it works on its arguments, give arguments="compared". If it prints, use Program or '
@@ -110,42 +110,3 @@ def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
             "or leave it out.",
             getattr(task, "observe", None),
         )
-
-
-def _is_idle(example: Example) -> bool:
-    """Whether code that does nothing at all gets it right."""
-    case = decode(example.data)
-    asked = [case] if isinstance(case, tuple) else [step[1:] for step in case]
-    key = [answers.read(sent) for sent in example.key]
-    if isinstance(case, str):
-        return not key[0].value.strip()
-    return all(
-        not answer.raised and answer.value is None and answer.arguments in (None, arguments)
-        for answer, arguments in zip(key, asked, strict=False)
-    )
-
-
-def _fixed_answers(examples: Sequence[Example]) -> Iterator[set[Example]]:
-    """The cases that one fixed answer gets right, or doing nothing, or handing back an argument."""
-    keys = [to_text(example.key) for example in examples]
-    ((commonest, count),) = Counter(keys).most_common(1)
-    if count > 1:
-        yield {example for example, key in zip(examples, keys, strict=True) if key == commonest}
-    yield set(filter(_is_idle, examples))
-    echoes: dict[int, set[Example]] = {}
-    for example in examples:
-        case = decode(example.data)
-        for place, argument in enumerate(case) if isinstance(case, tuple) else ():
-            if [encode(argument)] == example.key:
-                echoes.setdefault(place, set()).add(example)
-    yield from (echo for echo in echoes.values() if len(echo) < len(examples))
-
-
-def _starter(
-    task: Comparison, session: Session, examples: Sequence[Example], cap: int
-) -> set[Example]:
-    """The cases that the starter gets right, unless it is right and only slow."""
-    runs = task.run(session, examples, RunOptions(cap // SLOWER))
-    if not any(run.fault and not run.overran for run in runs):
-        return set()
-    return {example for example, run in zip(examples, runs, strict=False) if not run.fault}

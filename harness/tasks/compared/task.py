@@ -1,7 +1,7 @@
 """What Calls, Methods and Program share: a task whose answers are compared with the model's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from harness.model.records import Failure, Findings
@@ -9,8 +9,8 @@ from harness.model.runs import Run, Suite, SuiteResult
 from harness.model.story import Story
 from harness.model.task import Analysis, Attempt, SuiteContext
 from harness.model.words import brief
-from harness.tasks.compared import story
-from harness.tasks.compared.comparison import Call, Comparison
+from harness.tasks.compared import credit, story
+from harness.tasks.compared.comparison import Call, Comparison, Example
 from harness.tasks.compared.schedule import run_by_size
 
 
@@ -27,8 +27,10 @@ class Compared(Comparison):
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
         """Cases are run smallest first, so there is no simpler fault to find."""
         made = self.decisions(result.runs)
-        return replace(
-            super().analyse(attempt, result, fault, repeats),
+        examples = [case for case in attempt.suite.cases if isinstance(case, Example)]
+        return Analysis(
+            fault,
+            (credit.score(examples, {run.case: not run.fault for run in result.runs}),),
             decisions=made,
             shown=self.decisions([fault]),
             pattern=self._pattern(made),

@@ -111,11 +111,11 @@ CASES = {
     "greedy-by-one-slip": (sound("return best").replace("leads = [max", "lead = [max"), None, 3),
     "greedy-at-the-very-end": (plain("assert len(row) > 1; return thicker"), "greedy", 0),
     "greedy-on-a-tie": (plain("return first if row[0] >= row[-1] else last"), "greedy", 0),
-    "greedy-with-a-twist": (plain("return last if len(row) == 31 else thicker"), None, 0),
-    "seldom-asked": (plain("assert first == 0 and len(row) > 27; return thicker"), None, 0),
-    "guesses": (plain("return random.choice([first, last])"), None, 0),
-    "always-left": (plain("return first"), None, 0),
-    "returns-a-list": (plain("return [first]"), None, 0),
+    "greedy-with-a-twist": (plain("return last if len(row) == 31 else thicker"), None, None),
+    "seldom-asked": (plain("assert first == 0 and len(row) > 27; return thicker"), None, None),
+    "guesses": (plain("return random.choice([first, last])"), None, None),
+    "always-left": (plain("return first"), None, None),
+    "returns-a-list": (plain("return [first]"), None, None),
 }
 
 

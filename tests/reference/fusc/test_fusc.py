@@ -122,7 +122,7 @@ def test_each_submission_gets_its_result(results, id):
 
 @pytest.mark.parametrize("id", IDLE)
 def test_code_with_no_method_is_offered_nothing(results, id):
-    assert results[id]["parts"]["b"]["suggested"] == 0
+    assert results[id]["parts"]["b"]["suggested"] is None
 
 
 def test_a_config_may_list_the_slips_that_are_left_to_mends(tmp_path):

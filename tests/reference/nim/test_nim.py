@@ -92,7 +92,7 @@ def test_each_player_gets_its_result(results, id):
 
 @pytest.mark.parametrize("id", ["guesses-any-number", "returns-a-list"])
 def test_a_player_with_no_strategy_is_offered_nothing(results, id):
-    assert results[id]["parts"]["b"]["suggested"] == 0
+    assert results[id]["parts"]["b"]["suggested"] is None
 
 
 @pytest.mark.parametrize(
