@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from harness.judge.mends.diff import changed_lines, unified_diff
-from harness.judge.mends.ranking import ranked_edits
+from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.source.parsing import as_python
 
@@ -14,7 +14,7 @@ from harness.source.parsing import as_python
 def edited(text):
     if error := syntax_error(text):
         return [edit.apply(text) for edit in syntax_edits(text, error)]
-    return [edit.apply(text) for edit in ranked_edits(text, [set(range(99))], [], is_last=False)]
+    return [edit.apply(text) for edit in all_edits(text)]
 
 
 def function(body):

@@ -19,6 +19,11 @@ UNKNOWN = 0.4  # the suspicion on a line that the cases say nothing about
 Traces = Sequence[Set[int]]  # for each case, the lines that it ran
 
 
+def all_edits(text: str) -> list[Edit]:
+    """Every edit to a file, likeliest first. `edit.apply(text)` gives the edited file."""
+    return ranked_edits(text, [set(range(text.count("\n") + 2))], [], is_last=False)
+
+
 def ranked_edits(text: str, failing: Traces, passing: Traces, *, is_last: bool) -> list[Edit]:
     """An edit that `is_last` must put every case right, so they must all run its line."""
     if not failing or (tree := parse(text)) is None:
