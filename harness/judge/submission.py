@@ -13,8 +13,9 @@ from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
 from harness.model.records import Findings, Record, Repaired
 from harness.model.runs import Suite
-from harness.model.submission import Submission
+from harness.model.submission import EVERY_CELL, Submission
 from harness.sandbox.process import Launcher
+from harness.source.parsing import parse
 from harness.written.answers import documents, read_answers
 
 MOST_CODE_KEPT = 200_000  # characters of a submission's code, for its page
@@ -71,11 +72,12 @@ class Judge:
         if found.mend:
             mend = as_handed_in(found.mend, code.files[found.mend.file], mended, submission.files)
             found = replace(found, mend=mend)
-        if not code.doubts:
+        doubts = tuple(doubt for doubt in code.doubts if doubt != EVERY_CELL or not found.passed)
+        if not doubts:
             return found
         # Code may be inside an archive that was not opened, or pasted into a document.
         unjudged = submission.unread or (bool(submission.files) and not code.files)
-        doubts = (*code.doubts, *found.doubts)
+        doubts = (*doubts, *found.doubts)
         return replace(
             found, doubts=doubts, unjudged=found.unjudged or (unjudged and not found.passed)
         )
@@ -97,6 +99,9 @@ class Judge:
         if not judged.evidence or (found.repaired and found.repaired.findings.passed):
             return found, ""
         mend, text = Mender(source, suite, launcher, found, judged.faults).mend()
+        if mend and not part.task.CONFIRMS_MENDS:
+            is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
+            mend = replace(mend, is_guess=not is_syntax)
         return with_mend(found, mend, judged.evidence, part) if mend else found, text
 
 

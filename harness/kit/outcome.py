@@ -91,8 +91,9 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
         yield from clipped(found.failure.traceback, 4000).splitlines()
     if mend := found.mend:
         places = " and ".join(line.place for line in mend_lines(mend, record))
-        yield f"You are close. Look for a slip at {places}."
-        if with_change:
+        lead = "This is only a guess." if mend.is_guess else "You are close."
+        yield f"{lead} Look for a slip at {places}."
+        if with_change and not mend.is_guess:
             yield from ("This change puts it right:", *(f"  {line}" for line in changes(mend)))
     if found.cause:
         yield f"Likely cause: {found.cause.title}."

@@ -29,6 +29,8 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
     """A mark that waits gives its findings and its doubts, and promises the student no number."""
     if findings.verdict == "marker-error":
         return Mark(None, None, part.points, findings.summary)
+    if findings.mend and findings.mend.is_guess:
+        findings = replace(findings, mend=None)
     repaired, said = findings.repaired, findings.summary
     judged = repaired.findings if repaired else findings
     value, reason = _for_right_code(part, judged) if judged.passed else _for_faulty(part, judged)

@@ -113,6 +113,9 @@ class Mend:
     lines: tuple[int, ...]  # in the file as it was handed in
     edits: int
     diff: str  # unified, for `patch`
+    # No fresh case could confirm it, so it earns nothing. It may hold a hidden test's answer, so
+    # the student sees only its lines.
+    is_guess: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+# A doubt that matters only if the code then fails.
+EVERY_CELL = "All the notebook's cells were run as one file, though some may be experiments."
+
 
 @dataclass(frozen=True)
 class Code:

@@ -184,6 +184,7 @@ class Task(ABC):
 
     WORDING: ClassVar[Wording] = Wording()
     RUNS_AS_MAIN: ClassVar[bool] = False
+    CONFIRMS_MENDS: ClassVar[bool] = True  # if not, a mend is a guess, but for a slip in syntax
     # The working folder holds the code too, and lasts for a whole batch of cases.
     KEEPS_FOLDER: ClassVar[bool] = False
     PACKAGES: ClassVar[tuple[str, ...]] = ()  # needed in the student's process

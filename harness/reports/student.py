@@ -89,7 +89,7 @@ def _for_student(findings: Findings, practice: bool) -> Findings:
         findings,
         doubts=(),
         repaired=repaired and replace(repaired, findings=_for_student(repaired.findings, practice)),
-        mend=replace(mend, diff="") if mend and practice else mend,
+        mend=replace(mend, diff="") if mend and (practice or mend.is_guess) else mend,
     )
 
 

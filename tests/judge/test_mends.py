@@ -187,13 +187,21 @@ def added(mend):
         ("largest", 5, "if best is None or item > best:"),
         ("queue", 9, "return self.items.pop(0)"),
         ("mean", 3, "print(sum(numbers) // count)"),
-        ("coins", 3, "return tens + rest // 5 + rest % 5"),
     ],
 )
 def test_one_slip_in_any_task_is_found_and_earns_three_quarters(home, label, line, mended):
     found = part(home, "one", label)
     assert (found["mend"]["lines"], found["mend"]["edits"], found["mark"]) == ([line], 1, 3)
     assert added(found["mend"]) == [mended]
+
+
+def test_a_mend_for_tests_is_a_guess_that_earns_nothing_and_shows_only_its_line(home):
+    found = part(home, "one", "coins")
+    assert added(found["mend"]) == ["return tens + rest // 5 + rest % 5"]
+    assert (found["mend"]["lines"], found["mend"]["is_guess"]) == ([3], True)
+    assert found["mark"] < 3
+    page = (home / "reports/students/one.html").read_text()
+    assert "A guess" in page and "return tens + rest" not in page
 
 
 def test_two_slips_earn_half(home):

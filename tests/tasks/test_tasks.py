@@ -88,7 +88,7 @@ def test_losing_on_purpose_is_not_optimal(results):
 
 def test_each_test_has_an_equal_share(results):
     assert outcome(results, "faulty", "hidden") == ("crash", 3, 3)
-    assert results["faulty"]["parts"]["shown"]["mark"] in (1, 1.5)  # by its tests, or by a mend
+    assert results["faulty"]["parts"]["shown"]["mark"] == 1
 
 
 def test_nothing_of_a_hidden_test_reaches_the_page(week):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from harness.intake.code.cells import CodeCell, code_cells
 from harness.intake.code.required import RequiredFile
 from harness.intake.names import stem
+from harness.model.submission import EVERY_CELL
 from harness.source.needs import needs
 from harness.source.nodes import Definition, Import, assigned, importing_only
 from harness.source.parsing import defined_in_text
@@ -42,9 +43,8 @@ def read_notebook(data: bytes, required: RequiredFile) -> tuple[Module | None, d
 
 
 def _every_cell(cells: list[CodeCell]) -> Module | None:
-    doubt = "All the notebook's cells were run as one file, though some may be experiments."
     lines = [line for cell in cells for line in _whole(cell)]
-    return _module(lines, doubt=doubt if len(cells) > 1 else None) if lines else None
+    return _module(lines, doubt=EVERY_CELL if len(cells) > 1 else None) if lines else None
 
 
 def _own_code(cells: list[CodeCell], required: RequiredFile) -> Module | None:

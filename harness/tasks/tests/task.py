@@ -58,6 +58,7 @@ class Tests(Task):
     tests: str = field(metadata=CHILD)
 
     __test__: ClassVar[bool] = False  # so that pytest does not collect this class itself
+    CONFIRMS_MENDS: ClassVar[bool] = False
     WORDING: ClassVar[Wording] = Wording(
         all_right="Every test passed.",
         checks=(("Every test passes", "wrong-answer"),),
