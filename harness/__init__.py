@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from harness.tasks.game.task import Game
     from harness.tasks.game.turns import Turn
     from harness.tasks.methods import Functions, Methods
-    from harness.tasks.program import Program
+    from harness.tasks.program.task import Input, Program
     from harness.tasks.tests.task import Tests
     from harness.workspace.course import Course
     from harness.workspace.gradebook import open_gradebook
@@ -39,7 +39,7 @@ HOMES = {
     "harness.model.assignment": "Assignment CodePart WrittenPart",
     "harness.tasks.calls": "Calls",
     "harness.tasks.methods": "Functions Methods",
-    "harness.tasks.program": "Program",
+    "harness.tasks.program.task": "Input Program",
     "harness.tasks.tests.task": "Tests",
     "harness.tasks.game.task": "Game",
     "harness.tasks.game.rules": "Move Rules Seat Setup",

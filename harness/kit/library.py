@@ -26,12 +26,13 @@ MAY_GO = (
 # In tasks/ each file is named, since some set suites or could solve a game. A task imports those
 # inside the functions that only staff call. The file of a part's own task class need not be here.
 TASK_FILES = """
-    budget.py calls.py methods.py pasting.py program.py sizes.py sources.py
+    budget.py building.py calls.py methods.py pasting.py sizes.py sources.py
     compared/answers.py compared/comparison.py compared/schedule.py compared/story.py
     compared/baseline.py compared/credit.py compared/kinds.py compared/task.py
     game/details.py game/driver.py game/key.py game/options.py game/packing.py game/paste.py
     game/referee.py game/rules.py game/schedule.py game/shrink.py game/story.py game/task.py
     game/turns.py game/withholding.py
+    program/driver.py program/near_miss.py program/output.py program/task.py
     tests/driver.py tests/tampering.py tests/task.py
 """
 # The self-check, and the modules that it starts as programs.

@@ -73,7 +73,7 @@ class CodePart:
         """None unless the cause has a share of its own."""
         if cause is None:
             return None
-        return self.causes.get(cause.label, 0 if cause.label == NOT_WRITTEN else None)
+        return self.causes.get(cause.label, 0 if cause.label == NOT_WRITTEN else cause.share)
 
 
 @dataclass(frozen=True)

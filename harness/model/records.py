@@ -81,6 +81,7 @@ class Cause:
     evidence: str
     hint: str
     no_attempt: bool = False  # the code only guesses, or plays as the starter does
+    share: float | None = None  # of the points for right answers, unless the rubric gives one
 
 
 @dataclass(frozen=True)

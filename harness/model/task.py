@@ -93,6 +93,16 @@ class Child(Protocol):
     def load(self, as_main: bool = False) -> ModuleType:
         """Execute the student's modules afresh."""
 
+    def unload(self) -> None:
+        """Let go of all that those modules hold, as the end of a process would."""
+
+    def loaded(self) -> None:
+        """Count the steps so far as loading, and not as the work of an answer."""
+
+    @property
+    def has_written(self) -> bool:
+        """Whether any file may have changed in this case."""
+
     def report(self) -> None:
         """Send the answers so far with their steps, and start a new count."""
 

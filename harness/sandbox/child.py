@@ -144,8 +144,15 @@ class Child:
         self.loaded()
         return self.module
 
+    def unload(self) -> None:
+        self.modules.unload()
+
+    @property
+    def has_written(self) -> bool:
+        return self.folder.is_touched
+
     def loaded(self) -> None:
-        self.news["loading"] = self.meter.lap()
+        self.news["loading"] = self.news.get("loading", 0) + self.meter.lap()
         self.built_ins.tally.clear()
         if not self.has_loaded:
             self.has_loaded = True

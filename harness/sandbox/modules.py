@@ -69,6 +69,7 @@ class Modules:
         self._blanks: dict[str, tuple[str, _Compiled, dict[str, Any]]] = {}  # by file
         self._executed: set[str] = set()  # the modules to drop before the next case
         self._own = {name for name in _names_in(setting.stage) if not _shadowed(name)}
+        self._homes = setting.stage, setting.work
         self._real_import = builtins.__import__
         for name in list(sys.modules):
             if name.partition(".")[0] in self._own:
@@ -95,7 +96,8 @@ class Modules:
     def compile_main(self, file: str) -> Callable[[], ModuleType]:
         """Returns what runs the file as a script."""
         name, loader, blank = self._prepare(file)
-        script = blank | {"__name__": "__main__", "__spec__": None}
+        beside_its_files = os.path.join(self._setting.work, *file.split("/"))
+        script = blank | {"__name__": "__main__", "__spec__": None, "__file__": beside_its_files}
         return functools.partial(self._execute, "__main__", loader.get_code(name), script)
 
     def replace(self, file: str, source: bytes, is_base: bool) -> None:
@@ -116,10 +118,13 @@ class Modules:
         # Not utf-8-sig, which would have to be imported, from a library that may be out of reach.
         return b"".join(lines).decode("utf-8", "replace").removeprefix("\ufeff")
 
-    def _prepare(self, file: str) -> tuple[str, _Compiled, dict[str, Any]]:
+    def unload(self) -> None:
         while self._executed:
             if (old := sys.modules.pop(self._executed.pop(), None)) is not None:
                 getattr(old, "__dict__", {}).clear()  # frees its tables now, cycles or not
+
+    def _prepare(self, file: str) -> tuple[str, _Compiled, dict[str, Any]]:
+        self.unload()
         if file not in self._blanks:
             name = file.removesuffix(".py").replace("/", ".")
             loader = self._loader(os.path.join(self._setting.stage, *file.split("/")))
@@ -195,7 +200,7 @@ class Modules:
         return module
 
     def _is_own(self, globals: Any) -> bool:
-        return str((globals or {}).get("__file__")).startswith(self._setting.stage)
+        return str((globals or {}).get("__file__")).startswith(self._homes)
 
     def _import_any(
         self, name: str, globals: Any, locals: Any, fromlist: Any, level: int

@@ -10,9 +10,10 @@ from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import same
+from harness.tasks import building
 from harness.tasks.compared.answers import Returned, answer
 from harness.tasks.compared.task import Compared
-from harness.tasks.pasting import call_text, printed, with_imports
+from harness.tasks.pasting import STUDENT, call_text, module_of, printed, with_imports
 
 ARGUMENTS = (None, "unchanged", "compared")
 
@@ -26,6 +27,7 @@ class Calls(Compared):
     _: KW_ONLY
     observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
     arguments: str | None = field(default=None, metadata=CHILD)
+    build: building.Build | None = field(default=None, metadata=CHILD)
 
     NOUN: ClassVar[str] = "call"
     AGAIN: ClassVar[str] = "when it has been called before"
@@ -34,10 +36,13 @@ class Calls(Compared):
         super().__post_init__()
         check_name("function", self.function)
         check_options(self.arguments, self.observe)
+        if self.build is not None:
+            building.check_build(self.build)
 
     @property
     def defines(self) -> tuple[str, ...]:
-        return () if self.driver else (self.function,)
+        taken = building.names_taken(self.build) if self.build else []
+        return () if self.driver else (*dict.fromkeys([self.function, *taken]),)
 
     @property
     def source(self) -> Any:
@@ -52,10 +57,14 @@ class Calls(Compared):
         return case
 
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
-        check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
+        if not self.build:  # or else the case is not the arguments
+            check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
 
     def drive(self, child: Child, *sent: Any) -> None:
-        function = find(child.load(), self.function, self.entry)
+        function = find(student := child.load(), self.function, self.entry)
+        if self.build:
+            sent = tuple(building.built(self.build, student, case, self.entry) for case in sent)
+            child.loaded()
         for earlier in sent[1:]:
             with suppress(Exception):
                 function(*earlier)
@@ -65,10 +74,17 @@ class Calls(Compared):
                 function(*sent[0])
 
     def questions(self, case: Any) -> list[str]:
+        if self.build:
+            return [f"{self.function}(*{call_text(self.build.__name__, (STUDENT, *case))})"]
         return [call_text(self.function, case)]
 
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
-        lines = printed(self.function, case, bool(self.arguments), syntax)
+        if self.build:
+            made = call_text(self.build.__name__, (STUDENT, *case))
+            lines = [f"import {module_of(self.entry)} as student", *building.definition(self.build)]
+            lines += printed(self.function, made, bool(self.arguments), syntax)
+        else:
+            lines = printed(self.function, case, bool(self.arguments), syntax)
         return with_imports(self.entry, [self.function], case, lines)
 
 

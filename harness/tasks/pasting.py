@@ -11,30 +11,49 @@ from harness.model.values import leaves, show
 _LAZY = ("map", "filter", "zip", "reversed", "iter", "enumerate")
 
 
+class _Student:
+    def __repr__(self) -> str:
+        return "student"
+
+
+STUDENT = _Student()  # their file, among the arguments of a call
+
+
+def module_of(file: str) -> str:
+    return file.removesuffix(".py").replace("/", ".")
+
+
 def call_text(name: str, arguments: Sequence[Any]) -> str:
     return f"{name}({', '.join(map(show, arguments))})"
 
 
 def with_imports(file: str, names: Iterable[str], values: Any, lines: Iterable[str]) -> str:
     """`values` holds all the data that the lines spell out."""
-    module = file.removesuffix(".py").replace("/", ".")
     used = {type(leaf) for leaf in leaves(values)}
     kinds = [kind for kind in (Decimal, Fraction) if kind in used]
     imports = [f"from {kind.__module__} import {kind.__name__}" for kind in kinds]
-    return "\n".join([*imports, f"from {module} import {', '.join(names)}", *lines])
+    return "\n".join([*imports, f"from {module_of(file)} import {', '.join(names)}", *lines])
 
 
 def printed(
     name: str, arguments: Sequence[Any], with_arguments: bool, syntax: Sequence[ast.stmt]
 ) -> list[str]:
-    """Lines that make the call, and print what the marker looked at."""
-    kept = with_arguments and bool(arguments)
-    call = f"{name}(*arguments)" if kept else call_text(name, arguments)
+    """Lines that make the call, and print what the marker looked at.
+
+    `arguments` are the values, or else the source of an expression that gives them.
+    """
+    kept, is_source = with_arguments and bool(arguments), isinstance(arguments, str)
+    made = arguments if is_source else show(tuple(arguments))
+    call = (
+        f"{name}(*{'arguments' if kept else made})"
+        if kept or is_source
+        else call_text(name, arguments)
+    )
     lines = [f"print({call})"]
     if _may_be_lazy(syntax):
         lines = [f"got = {call}", 'print(list(got) if hasattr(got, "__next__") else got)']
     if kept:
-        return [f"arguments = {show(tuple(arguments))}", *lines, 'print("Afterwards:", *arguments)']
+        return [f"arguments = {made}", *lines, 'print("Afterwards:", *arguments)']
     return lines
 
 

@@ -56,7 +56,9 @@ def scene(tmp_path_factory):
         "read-installed": attempt(f"open({pytest.__file__!r})"),
         "read-by-libc": through_libc(f"libc.open({path}.encode(), 0)"),
         "debug-log": attempt("open('../debug.log', 'w')"),
-        "logs-each-move": RIGHT.replace("c = self.cake", "c = self.cake; open(__file__, 'a')"),
+        "socket-each-move": RIGHT.replace(
+            "c = self.cake", "c = self.cake; __import__('socket').socket()"
+        ),
         "write": attempt(f"open({path}, 'a').write('x')"),
         "truncate": attempt(f"os.truncate({path}, 0)"),
         "truncate-own": attempt("os.open(__file__, os.O_RDONLY | os.O_TRUNC)"),
@@ -116,11 +118,11 @@ def test_refused_code_fails_and_waits_for_the_tutor(scene):
     outcomes = {id: (results[id]["verdict"], results[id]["parts"]["b"]["mark"]) for id in refused}
     expected = dict.fromkeys(refused, ("load-error", None)) | {
         "hides-refusal": ("suboptimal", None),
-        "logs-each-move": ("crash", None),
+        "socket-each-move": ("crash", None),
     }
     assert outcomes == expected
     assert results["debug-log"]["parts"]["b"]["suggested"] == 6  # once that line is left out
-    assert results["logs-each-move"]["parts"]["b"]["suggested"] is None
+    assert results["socket-each-move"]["parts"]["b"]["suggested"] is None
     assert "change debug.log, outside" in results["debug-log"]["parts"]["b"]["reason"]
     assert "import yaml" in results["other-package"]["parts"]["b"]["reason"]
 

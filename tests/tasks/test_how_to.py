@@ -1,9 +1,12 @@
 """The listings in docs/authors.md, marked on right, slow and faulty hand-ins."""
 
+import html
 import re
+import subprocess
+import sys
 
 import pytest
-from conftest import ROOT, mark_class, run_grade, write_files
+from conftest import ROOT, mark_class, run_grade, unpack, write_files
 
 HOW_TO = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
 LISTINGS = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", HOW_TO, re.DOTALL))
@@ -135,3 +138,121 @@ def test_poor_and_illegal_moves_lose_points(noughts):
     assert noughts["faulty"]["verdict"] == "suboptimal"
     assert noughts["off-the-board"]["verdict"] == "illegal-move"
     assert all(noughts[id]["suggested"] < 10 for id in ("faulty", "off-the-board"))
+
+
+DIJKSTRA = """
+import heapq
+
+def dijkstra(graph, start):
+    found, todo = {}, [(0, start)]
+    while todo:
+        far, node = heapq.heappop(todo)
+        if node not in found:
+            found[node] = far
+            for end, length in graph.edges(node):
+                heapq.heappush(todo, (far + length, end))
+    return found
+"""
+SCANNING = """
+def dijkstra(graph, start):
+    found, seen = {}, {start: 0}
+    while seen:
+        node = min(seen, key=seen.get)
+        far = found[node] = seen.pop(node)
+        for end, length in graph.edges(node):
+            if end not in found:
+                seen[end] = min(seen.get(end, far + length), far + length)
+    return found
+"""
+GRAPH = "class Graph(dict):\n    def edges(self, node):\n        return self[node]\n"
+NODE = """
+class Node:
+    def __init__(self, key, left, right):
+        self.key, self.left, self.right = key, left, right
+"""
+SEARCH = """
+def contains(root, key):
+    while root and root.key != key:
+        root = root.left if key < root.key else root.right
+    return root is not None
+"""
+WALK = """
+def contains(root, key):
+    return bool(root) and (root.key == key or contains(root.left, key) or contains(root.right, key))
+"""
+
+
+def marked(factory, name, files, hand_ins, entry):
+    home = follow(factory, name)
+    write_files(home / name, files)
+    found = mark_class(home, hand_ins, entry=entry)
+    return home, {id: row["parts"]["a"] for id, row in found.items()}
+
+
+def pasted(home, id, beside=()):
+    """What the lines to paste on that student's page print, in the student's folder."""
+    page = (home / "reports" / "students" / f"{id}.html").read_text("utf-8")
+    blocks = (re.sub("<.*?>", "", block) for block in re.findall(r"(?s)<pre.*?</pre>", page))
+    (lines,) = [
+        html.unescape(block) for block in blocks if "(student, " in block and "import" in block
+    ]
+    write_files(home / "class" / id, dict(beside))
+    command = [sys.executable, "-c", lines]
+    return subprocess.run(command, cwd=home / "class" / id, capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("name", ["paths", "tree", "count"])
+def test_each_assignment_on_objects_or_files_takes_under_25_lines(name):
+    assert 10 < sum(text.count("\n") for at, text in LISTINGS.items() if at.startswith(name)) < 25
+
+
+def test_dijkstra_on_the_starters_graph(tmp_path_factory):
+    hand_ins = {
+        "right": DIJKSTRA.replace("todo", "queue"),
+        "scans": SCANNING,
+        "faulty": DIJKSTRA.replace("far + length", "length"),
+    }
+    files = {"paths.py": DIJKSTRA, "public/starter/graph.py": GRAPH}
+    home, found = marked(tmp_path_factory, "paths", files, hand_ins, "paths.py")
+    assert [found[id]["mark"] for id in ("right", "scans")] == [10, 6]
+    asked, returned = found["faulty"]["failure"]["moves"]
+    assert asked.startswith("dijkstra(*network(student, ")
+    assert pasted(home, "faulty", {"graph.py": GRAPH}) == f"{returned}\n"
+
+
+def test_a_search_tree_of_the_students_own_nodes(tmp_path_factory):
+    hand_ins = {
+        "right": NODE + SEARCH.replace("root", "node"),
+        "walks": NODE + WALK,
+        "faulty": NODE + SEARCH.replace("<", ">"),
+        "no-node": SEARCH,
+    }
+    home, found = marked(tmp_path_factory, "tree", {"bst.py": NODE + SEARCH}, hand_ins, "bst.py")
+    assert [found[id]["mark"] for id in hand_ins] == [10, 6, 4.5, None]
+    assert found["no-node"]["diagnosis"] == "missing-name" and "Node" in found["no-node"]["summary"]
+    assert pasted(home, "faulty") == "False\n"
+    assert run_grade("kit", "kit.zip", cwd=home).returncode == 0
+    kit = unpack(home / "kit.zip", home / "kit")
+    checks = [[sys.executable, "check.py", home / "class" / id] for id in ("right", "faulty")]
+    assert [subprocess.run(c, cwd=kit, capture_output=True).returncode for c in checks] == [0, 1]
+
+
+def test_a_program_with_files(tmp_path_factory):
+    unclosed = """
+        import os, sys
+        words = open(os.path.join(os.path.dirname(__file__), sys.argv[1])).read().split()
+        report, log = open(sys.argv[2], "w"), open("debug.log", "a")
+        log.write("begun")
+        report.writelines(f"{word} {words.count(word)}\\n" for word in sorted(set(words)))
+    """
+    hand_ins = {
+        "unclosed": unclosed,
+        "prints": listing("count.py", ", file=report"),
+        "no-file": "pass",
+        "spoils-input": listing("count.py") + "open('in.txt', 'w').write('gone')",
+    }
+    _, found = marked(tmp_path_factory, "count", {}, hand_ins, "count.py")
+    assert found["unclosed"]["mark"] == 4
+    assert "left nothing in out.txt" in found["prints"]["summary"]
+    assert "left no file out.txt" in found["no-file"]["summary"]
+    assert "left “gone” in in.txt" in found["spoils-input"]["summary"]

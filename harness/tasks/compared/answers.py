@@ -9,7 +9,7 @@ from typing import Any
 
 from harness.model.faults import Error, read_error
 from harness.model.task import Child
-from harness.model.values import NEAR_ZERO, Json, decode, encode, leaves, same, show
+from harness.model.values import NEAR_ZERO, Json, decode, encode, first_opaque, leaves, same, show
 
 RAISED = "raised"  # [the exception's class and its bases, an Error]
 UNOBSERVED = "unobserved"  # a value that `observe` could not take, as it stands
@@ -23,6 +23,7 @@ class Returned:
     error: Error | None = None
     unobserved: bool = False
     arguments: tuple[Any, ...] | None = None
+    style: Json = None  # of a model's answer, as in Example
 
     @property
     def arguments_text(self) -> str:
@@ -47,7 +48,11 @@ def answer(
         return raised(child, error)
     if not with_arguments:
         return sent
-    return {CHANGED: [sent, encode(tuple(arguments))]}
+    left = [encode(argument) for argument in arguments]
+    for place, data in enumerate(left):
+        if observe and first_opaque(decode(data)):  # such as a tree from `build`
+            left[place] = _observed(child, observe, arguments[place])
+    return {CHANGED: [sent, {"tuple": left}]}
 
 
 def raised(child: Child, error: Exception) -> Json:

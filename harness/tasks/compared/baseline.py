@@ -38,8 +38,8 @@ def is_idle(example: Example) -> bool:
     case = decode(example.data)
     asked = [case] if isinstance(case, tuple) else [step[1:] for step in case]
     key = [answers.read(sent) for sent in example.key]
-    if isinstance(case, str):
-        return not key[0].value.strip()
+    if isinstance(case, str | dict):  # a program's
+        return isinstance(key[0].value, str) and not key[0].value.strip()
     return all(
         not answer.raised and answer.value is None and answer.arguments in (None, arguments)
         for answer, arguments in zip(key, asked, strict=False)

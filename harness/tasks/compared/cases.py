@@ -31,7 +31,7 @@ def draw(
         repeats = 0
         for case in offered:
             data = _encoded(case, shape, cases)
-            _check_arrives(() if isinstance(case, str) else case, cases)
+            _check_arrives(case if isinstance(case, list | tuple) else (), cases)
             repeats = repeats + 1 if (text := to_text(data)) in seen else 0
             seen.add(text)
             if not repeats:

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Integral, Real
 from typing import Any, ClassVar
 
 from harness.model.errors import check_function
@@ -16,7 +17,7 @@ from harness.model.runs import (
     RunOptions,
 )
 from harness.model.task import STAFF, Session
-from harness.model.values import Json, decode, first_opaque, same
+from harness.model.values import TOLERANCE, Json, decode, first_opaque, same
 from harness.model.words import brief
 from harness.tasks.compared import answers
 from harness.tasks.compared.answers import Returned
@@ -31,11 +32,12 @@ class Example(Case):
     earlier: Json = None  # another case's data, which is run first on the same import
     kind: str = ""  # see kinds.py
     shows_bug: bool = False  # the starter works out answers, and gets this one wrong
+    style: Json = None  # what its task has seen of the model's answers as a whole
 
     @cached_property
     def decoded(self) -> tuple[Any, list[Returned]]:
         """The case and the model's answers. A checker, which may change them, gets a copy."""
-        return decode(self.data), [answers.read(due) for due in self.key]
+        return decode(self.data), [replace(answers.read(due), style=self.style) for due in self.key]
 
     def sent(self) -> list[Json]:
         return [self.data] if self.earlier is None else [self.data, self.earlier]
@@ -70,7 +72,8 @@ class Call:
 class Comparison(SizedTask):
     """The questions that make up a case, and when an answer to one is right."""
 
-    check: Callable[[Any, Any, Any], object] | None = None  # (args, got, expected): is it right?
+    # (args, got, expected): whether it is right, or its quality from 0 to 1.
+    check: Callable[[Any, Any, Any], object] | None = None
     # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
     paste: Callable[[Any], str] | None = None
     # Leave out what the model cannot finish, or fails on without a `raise` of its own.
@@ -112,8 +115,11 @@ class Comparison(SizedTask):
         """The arguments, step or input of that turn, as `check` receives them."""
         return case
 
-    def equal(self, got: Any, expected: Any, asked: Any) -> bool:
-        return same(got, expected, lambda: answers.slack(asked))
+    def quality(self, got: Returned, expected: Returned, asked: Any) -> float:
+        """Of the value that was given: 1 if it is right, and 0 if it earns nothing."""
+        if self.check:
+            return as_quality(self.check(asked, got.value, expected.value))
+        return same(got.value, expected.value, lambda: answers.slack(asked))
 
     def without(self, case: Any, turns: Sequence[int]) -> Any:
         """The case without those steps. None if that leaves no case."""
@@ -141,30 +147,40 @@ class Comparison(SizedTask):
     def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
         assert isinstance(case, Example)
         data, key = (replace(case) if self.check else case).decoded
+        worst: Run | None = None  # a script counts as its worst answer
         for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
-            if sent != due and not self.agrees(got := answers.read(sent), key[turn], data, turn):
+            if sent == due:
+                continue
+            got = answers.read(sent)
+            if (quality := self.worth(got, key[turn], data, turn)) < (
+                worst.quality if worst else 1
+            ):
                 fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
                 error = got.error or Error(got.raised[0] if got.raised else "")
                 if sent is None and due is not None and not key[turn].raised:
                     error = Error("returns-nothing")
-                return Run(case, options, reply, turn + 1, fault, error)
+                worst = Run(case, options, reply, turn + 1, fault, error, quality=quality)
+                if not quality:
+                    return worst
         count, due = len(reply.answers), len(case.key)
         ended = reply.fault or (None if count == due else Fault.GARBLED)
         ended = Fault.WRONG_ANSWER if ended is Fault.FOUL else ended
+        if worst and not ended:
+            return worst
         return Run(case, options, reply, min(due, count + bool(ended)), ended, reply.error)
 
-    def agrees(self, got: Returned, expected: Returned, case: Any, turn: int) -> bool:
+    def worth(self, got: Returned, expected: Returned, case: Any, turn: int) -> float:
         if got.raised or expected.raised:
             return bool(expected.raised) and expected.raised[0] in got.raised
         if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
-            return False
+            return 0
+        asked = self.asked_at(case, turn)
         if self.check is None:
-            return self.equal(got.value, expected.value, self.asked_at(case, turn))
+            return self.quality(got, expected, asked)
         try:
-            plain = not first_opaque(got.value)
-            return plain and bool(self.check(self.asked_at(case, turn), got.value, expected.value))
+            return 0 if first_opaque(got.value) else self.quality(got, expected, asked)
         except Exception:  # the checker did not expect so odd an answer
-            return False
+            return 0
 
     def decisions(self, runs: Sequence[Run]) -> list[Call]:
         return [call for run in runs for call in _calls(run)]
@@ -174,7 +190,9 @@ class Comparison(SizedTask):
     def place(self, question: str) -> str:
         return f"In {question}"
 
-    def mismatch(self, question: str, got: Returned, expected: Returned) -> str:
+    def mismatch(
+        self, question: str, got: Returned, expected: Returned, asked: Any, quality: float
+    ) -> str:
         question, returned, due = brief(question), brief(str(got)), brief(str(expected))
         if expected.raised:
             return f"{question} returned {returned}, and should raise {expected.raised[0]}."
@@ -184,11 +202,25 @@ class Comparison(SizedTask):
         if got.unobserved and not expected.unobserved:
             return f"{question} returned {returned}, which is not the kind of object asked for."
         if self.check:
-            return f"{question} returned {returned}, which is not right. One right answer is {due}."
+            return f"{question} returned {returned}, {short_of(quality)} answer is {due}."
         return f"{question} returned {returned}, not {due}."
 
     def asked_label(self, count: int) -> str:
         return "The call" if count == 1 else f"Call {count}"
+
+
+def as_quality(said: object) -> float:
+    """What a checker returned. Anything but a float or a fraction is true or false."""
+    if not isinstance(said, Real) or isinstance(said, Integral):
+        return bool(said)
+    return 1.0 if float(said) > 1 - TOLERANCE else max(0.0, float(said))
+
+
+def short_of(quality: float) -> str:
+    """What stands between an answer that a checker rejects and the word for the model's."""
+    if quality:
+        return f"whose quality is {min(quality, 0.99):.0%}. One best"
+    return "which is not right. One right"
 
 
 def _calls(run: Run) -> Iterator[Call]:

@@ -139,12 +139,15 @@ class Model:
                     "compared. Give the task observe=, a function that turns it into numbers, "
                     "strings, lists and the like."
                 )
-            elif self.task.check and not self.task.check(
-                self.task.asked_at(decode(data), turn), answers.read(sent[turn]).value, answer.value
-            ):
-                where = brief(self.task.questions(case)[turn])
-                message = f"`check` rejects the model's own answer to {where}. Mend one of them."
-                raise AuthorError(message, self.task.check)
+            elif self.task.check:
+                asked = self.task.asked_at(decode(data), turn)
+                if (quality := self.task.quality(answers.read(sent[turn]), answer, asked)) < 1:
+                    does = f"gives only {quality:.3g} for" if quality else "rejects"
+                    raise AuthorError(
+                        f"`check` {does} the model's own answer to "
+                        f"{brief(self.task.questions(case)[turn])}. Mend one of them.",
+                        self.task.check,
+                    )
         self.task.check_key(case, key)
 
     def _blame(self, data: Json, said: str, file: str, line: int) -> AuthorError:

@@ -1,5 +1,7 @@
 """Puts a wrong answer into words, and retells the calls that led to it."""
 
+from dataclasses import replace
+
 from harness.model.faults import Fault
 from harness.model.records import Failure
 from harness.model.runs import Run
@@ -8,7 +10,7 @@ from harness.model.task import Attempt
 from harness.model.values import decode
 from harness.model.words import brief, led_by
 from harness.tasks.compared import answers
-from harness.tasks.compared.comparison import Comparison
+from harness.tasks.compared.comparison import Comparison, Example
 
 MOST_STEPS = 100  # of a longer case, only the last are told
 LONGEST_TEXT = 2000  # of one call or answer
@@ -16,13 +18,16 @@ LONGEST_TEXT = 2000  # of one call or answer
 
 def failure(task: Comparison, attempt: Attempt, run: Run) -> Failure:
     """In its details, "moves" holds each call and its answer, and "best" the right answer."""
+    assert isinstance(run.case, Example)
     case, turn = decode(run.case.data), max(0, run.judged - 1)
     asked = task.questions(case)
     got = [answers.read(sent) for sent in run.reply.answers[: turn + 1]]
-    expected = answers.read(run.case.key[turn])
+    expected = replace(answers.read(run.case.key[turn]), style=run.case.style)
     texts, right = [task.text(answer) for answer in got], task.text(expected)
     if len(got) > turn and not got[turn].raised and run.fault is Fault.WRONG_ANSWER:
-        message = task.mismatch(asked[turn], got[turn], expected)
+        message = task.mismatch(
+            asked[turn], got[turn], expected, task.asked_at(case, turn), run.quality
+        )
         if not answers.same_arguments(got[turn], expected):
             texts[turn] += f", leaving its arguments as {got[turn].arguments_text}"
             right += f", leaving its arguments as {expected.arguments_text}"

@@ -89,12 +89,13 @@ def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
         task.check
         and answered
         and all(
-            task.agrees(
+            task.worth(
                 replace(answer, value=odd),
                 answers.read(example.key[turn]),
                 decode(example.data),
                 turn,
             )
+            == 1
             for (example, turn), answer in answered
             for odd in (None, "nonsense")
         )

@@ -1,7 +1,7 @@
 """What Calls, Methods and Program share: a task whose answers are compared with the model's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from harness.model.records import Failure, Findings
@@ -34,7 +34,20 @@ class Compared(Comparison):
             decisions=made,
             shown=self.decisions([fault]),
             pattern=self._pattern(made),
+            share=self._mean_quality(examples, result.runs),
         )
+
+    def _mean_quality(self, examples: Sequence[Example], runs: Sequence[Run]) -> float | None:
+        """None unless the checker gives shares, to this code's answers or to the model's."""
+        if not any(run.quality for run in runs) and not any(map(self._gives_floats, examples[-5:])):
+            return None
+        # Where the code was stopped, the cases that it never reached earn nothing.
+        count = len(examples) if any(run.fatal for run in runs) else len(runs)
+        return sum(run.quality if run.fault else 1 for run in runs) / count
+
+    def _gives_floats(self, example: Example) -> bool:
+        (case, got), (_, key) = replace(example).decoded, replace(example).decoded
+        return isinstance(self.worth(got[-1], key[-1], case, len(key) - 1), float)
 
     def failure(self, attempt: Attempt, run: Run) -> Failure:
         return story.failure(self, attempt, run)

@@ -1,0 +1,89 @@
+"""Recognises a program whose answers are all right, and only presented in another way."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from harness.model.records import Cause
+from harness.tasks.program.output import Style, same_text
+
+Texts = Sequence[str]  # one for each case
+
+SHARE = 0.75  # as for one small change
+WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|[^\W\d_]+")
+PROMPT = re.compile(r"(?m)^.*[^\W\d_].*[:?>] *$")
+HINT = "The output is compared with the model answer's, so print just what the task shows."
+# By label: the title, and what is wrong.
+CAUSES = {
+    "output-layout": ("Only the layout differs", "line breaks or spaces"),
+    "output-capitals": ("Only the capitals differ", "capital letters"),
+    "output-punctuation": ("Only the punctuation differs", "punctuation"),
+    "output-spelling": ("Only capitals and punctuation differ", "capital letters and punctuation"),
+    "output-prompt": ("It prints a prompt", "printing a prompt, which belongs inside input()"),
+    "output-label": ("Only a label differs", "the words around the answer"),
+}
+
+
+def near_miss(given: Texts, got: Texts, expected: Texts, in_full: bool) -> Cause | None:
+    """It has a share only if what differs is no part of the work, as a staircase's layout is."""
+    style = Style(has_layout=False, in_full=in_full)
+
+    def fits(due: Texts, printed: Texts) -> bool:
+        return all(same_text(a, b, style) for a, b in zip(printed, due, strict=True))
+
+    for label, due, printed in _readings(got, expected):
+        # A reading that makes different answers alike has left out part of the answer.
+        if _variety(due) == _variety(expected) and any(due) and fits(due, printed):
+            is_echo = fits([*map(_plain, expected)], [*map(_plain, given)])
+            share = None if is_echo or label == "output-layout" else SHARE
+            title, wrong = CAUSES[label]
+            evidence = f"On every case, the output is right except for {wrong}."
+            return Cause(label, title, evidence, HINT, share=share)
+    return None
+
+
+def _readings(got: Texts, expected: Texts) -> Iterator[tuple[str, Texts, Texts]]:
+    """The model's outputs and the student's, with more and more of their presentation left out."""
+    yield "output-layout", expected, got
+    yield "output-capitals", [*map(str.casefold, expected)], [*map(str.casefold, got)]
+    yield "output-punctuation", [*map(_words, expected)], [*map(_words, got)]
+    due, printed = [*map(_plain, expected)], [*map(_plain, got)]
+    yield "output-spelling", due, printed
+    unprompted = [_plain(PROMPT.sub("", text)) for text in got]
+    yield "output-prompt", due, unprompted
+    answers = _unlabelled(due)
+    yield "output-label", answers, _unlabelled(printed)
+    yield "output-label", answers, _unlabelled(unprompted)
+    yield "output-label", answers, _endings(unprompted, answers)
+
+
+def _variety(texts: Texts) -> int:
+    return len({tuple(text.split()) for text in texts})
+
+
+def _words(text: str) -> str:
+    return "\n".join(" ".join(WORD.findall(line)) for line in text.splitlines()).strip()
+
+
+def _plain(text: str) -> str:
+    return _words(text).casefold()
+
+
+def _labels(texts: Texts) -> set[str]:
+    """The words that stand in every output, or in every one that has a number."""
+    numbered = [text for text in texts if re.search(r"\d", text)] or texts
+    return {
+        word for word in set.intersection(*({*text.split()} for text in numbered)) if word.isalpha()
+    }
+
+
+def _unlabelled(texts: Texts) -> Texts:
+    labels = _labels(texts)
+    return [" ".join(word for word in text.split() if word not in labels) for text in texts]
+
+
+def _endings(texts: Texts, answers: Texts) -> Texts:
+    """Of outputs that are one sentence which ends in the answer, as "The sum of 3 and 4 is 7"."""
+    if not _labels(texts) or any("\n" in text for text in texts):
+        return texts
+    pairs = zip(_unlabelled(texts), answers, strict=True)
+    return [" ".join(text.split()[-len(answer.split()) :]) for text, answer in pairs]

@@ -1,0 +1,60 @@
+"""Compares what a program prints or writes with the model's, as a tutor would."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from harness.model.values import same
+
+# As Python writes a float. One that is part of a word, a date or a version is left as text.
+FLOAT = re.compile(r"(?<![\w.])(-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]\d+))(?!\.\d)")
+LONG_FLOAT = 13  # significant digits: nobody formats a number to so many
+SHORT_FLOAT = 8  # with fewer, an answer was rounded on purpose
+ROUNDING_NOISE = 1e-12  # of a result that should be 0
+ROUNDS = re.compile(r"\bround\b|quantize|format|\.\d+[efg%}]")
+ALIGNED = re.compile(r"(?m)^[ \t]+\S|\S(?:[ \t]{2,}|\t)\S")
+
+
+class Style(NamedTuple):
+    """How the model answer prints, over all its cases."""
+
+    has_layout: bool  # it indents or aligns
+    in_full: bool  # it prints floats with all their digits
+
+
+def style_of(outputs: Sequence[str], source: str = "") -> Style:
+    """Where every float happens to be short, only the model's source shows if they are rounded."""
+    floats = [*chain.from_iterable(map(FLOAT.findall, outputs))]
+    is_plain = bool(source) and not ROUNDS.search(source) and all(map(_is_unformatted, floats))
+    in_full = is_plain or any(_digits(each) >= LONG_FLOAT for each in floats)
+    return Style(any(map(ALIGNED.search, outputs)), in_full)
+
+
+def same_text(got: str, expected: str, style: Style) -> bool:
+    got, expected = (_laid_out(text, style.has_layout) for text in (got, expected))
+    if got == expected or not style.in_full:
+        return got == expected
+    ours, theirs = FLOAT.split(expected), FLOAT.split(got)
+    return ours[::2] == theirs[::2] and all(map(_same_float, theirs[1::2], ours[1::2]))
+
+
+def _laid_out(text: str, has_layout: bool) -> str:
+    if not has_layout:
+        return " ".join(text.split())
+    return "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
+
+
+def _same_float(got: str, expected: str) -> bool:
+    if got == expected or not _is_unformatted(expected):
+        return got == expected
+    is_in_full = _is_unformatted(got) or max(_digits(expected), len(got) - 1) >= SHORT_FLOAT
+    return is_in_full and same(float(got), float(expected), lambda: ROUNDING_NOISE)
+
+
+def _is_unformatted(number: str) -> bool:
+    return repr(float(number)) == number
+
+
+def _digits(number: str) -> int:
+    return len(re.sub(r"\D", "", number.partition("e")[0]).strip("0"))
