@@ -109,6 +109,6 @@ def say_fault(fault: Fault, error: Error, cap: int, seconds: float, memory_mb: i
         Fault.IDLE: f"Your code did nothing for {seconds:g} seconds, waiting for something.",
         Fault.ASLEEP: f"Your code slept for more than {seconds:g} seconds.",
         Fault.MEMORY: f"Your code needed more than {memory_mb} MB of memory.",
-        Fault.DISK: "Your code wrote more files, or larger ones, than there is room for.",
+        Fault.DISK: "Your code printed or wrote more than there is room for.",
         Fault.DIED: f"Your code ended the whole program ({error.message}).",
     }.get(fault, "Your code wrote to the marker's own channel, in place of answering.")

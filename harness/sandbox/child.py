@@ -187,10 +187,10 @@ class Child:
         if isinstance(error, PermissionError) or "can't start new thread" in tracebacks.text(error):
             self.refuse("do something that the sandbox does not allow")
         if isinstance(error, OSError) and error.errno == errno.EFBIG:
-            self.refuse(f"write a file of more than {MOST_IN_A_FILE >> 20} MB")
+            self.give_up(Fault.DISK)
         if self.options.terse:
             return tracebacks.locate(error, self.stage)
-        return tracebacks.describe(error, self.stage, self.modules.source_line)
+        return tracebacks.describe(error, self.stage, self.work, self.modules.source_line)
 
     def compile(
         self, source: bytes, path: str, rewrite: Callable[[ast.Module], object]

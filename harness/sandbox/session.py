@@ -27,7 +27,7 @@ MOST_MESSAGES = 5000  # for one case
 MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
 ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
 SHORT_LINE = 1000  # bytes
-_SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY)
+_SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY, Fault.DISK)
 _ENDS_UNHEARD = (Fault.CLOCK, Fault.IDLE, Fault.DISK, Fault.DIED, Fault.GARBLED)
 _decode = json.JSONDecoder().raw_decode
 

@@ -11,7 +11,9 @@ MOST_FRAMES = 12
 MOST_TEXT = 500
 
 
-def describe(error: BaseException, stage: str, source_line: Callable[[str, int], str]) -> Error:
+def describe(
+    error: BaseException, stage: str, work: str, source_line: Callable[[str, int], str]
+) -> Error:
     """Nothing in it shows where the marker keeps its files."""
     prefix = stage + os.sep
     frames = [
@@ -23,7 +25,7 @@ def describe(error: BaseException, stage: str, source_line: Callable[[str, int],
     if isinstance(error, SyntaxError) and str(error.filename).startswith(prefix):
         frames.append((str(error.filename), error.lineno or 0, ""))
         column = max(0, error.offset or 0)
-    found = Error(type(error).__name__, text(error).replace(prefix, ""))
+    found = Error(type(error).__name__, text(error).replace(prefix, "").replace(work + os.sep, ""))
     if not frames:
         return found
     lines = [f"  ... {len(frames) - MOST_FRAMES} earlier calls ..."] * (len(frames) > MOST_FRAMES)

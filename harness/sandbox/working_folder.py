@@ -36,10 +36,12 @@ class WorkingFolder:
         for folder, _, names in os.walk(stage):
             is_top = folder == self._setting.stage
             for name in names:
-                if with_code or not (is_top and name.endswith(".py")):
+                data = Path(folder, name).read_bytes()
+                # A program is told that it lies in this folder, so one that asks must be there.
+                if with_code or not (is_top and name.endswith(".py")) or b"__file__" in data:
                     copy = work / Path(folder, name).relative_to(stage)
                     os.makedirs(copy.parent, exist_ok=True)
-                    copy.write_bytes(Path(folder, name).read_bytes())
+                    copy.write_bytes(data)
         self.is_touched = False
 
     def _skipped(self, change: Callable[..., None]) -> Any:

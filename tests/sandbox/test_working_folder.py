@@ -79,6 +79,7 @@ def test_the_library_works_in_it(launcher):
     "fill",
     [
         "for k in range(10): open(str(k), 'wb').write(bytes(10 << 20))",
+        "open('a', 'wb').write(bytes(20 << 20))",
         "for k in range(6000): os.mkdir(str(k))",
         "for k in range(3000): os.mkdir('in'), os.chdir('in')",
     ],
@@ -86,11 +87,6 @@ def test_the_library_works_in_it(launcher):
 def test_its_size_is_limited(launcher, fill):
     found, _ = replies(launcher, f"{fill}\nimport threading; threading.Event().wait(5)", cases=1)
     assert found[0].fault is Fault.DISK
-
-
-def test_one_file_is_limited_too(launcher):
-    found, refused = replies(launcher, "open('a', 'wb').write(bytes(20 << 20))", cases=1)
-    assert "File too large" in str(found[0].answers) and "more than 16 MB" in refused
 
 
 @needs_posix

@@ -34,6 +34,7 @@ WEEK = {
     "split.py": "open('out.txt', 'w').write(open('data/in.txt').read())",
 }
 TOTAL = """import atexit, os, sys, threading
+from concurrent import futures
 def say(text):
     return f"Total: {sum(map(int, text.split()))}"
 """
@@ -45,6 +46,8 @@ RIGHT = {
     "at-exit": "atexit.register(print, say(input('Numbers? ')))",
     "exit-at-once": "print(say(input()), flush=True)\nos._exit(0)\nprint('never')",
     "exit-message": "print(say(input()))\nsys.exit('Bye')",
+    "pool": "pool = futures.ThreadPoolExecutor()\nprint(*pool.map(say, [input()]))",
+    "reads-itself": "assert 'say' in open(__file__).read()\nprint(say(input()))",
     "thread": "threading.Thread(target=lambda: print(say(input()))).start()",
 }
 NEAR = {

@@ -87,7 +87,12 @@ class _Schedule:
             self.cap = min(self.cap, least)
         else:
             self.deaths += 1
-        costly = run.reply.fault in (Fault.CLOCK, Fault.IDLE, Fault.MEMORY)  # seconds each
+        costly = run.reply.fault in (
+            Fault.CLOCK,
+            Fault.IDLE,
+            Fault.MEMORY,
+            Fault.DISK,
+        )  # seconds each
         is_used_up = self.deaths >= MOST_DEATHS or (self.wasted > WASTE and not first_overrun)
         never_ends = (
             self.wasted > self.cap and not self.costliest and len(self.runs) >= FEWEST_OF_A_SIZE

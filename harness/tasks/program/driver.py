@@ -67,9 +67,7 @@ class Shell:
             except SystemExit as stop:
                 if not isinstance(stop.code, int | None):
                     print(stop.code, file=sys.stderr)
-            for thread in set(threading.enumerate()) - threads:
-                if not thread.daemon:
-                    thread.join()
+            is_last = _wait_for(set(threading.enumerate()) - threads)
             atexit._run_exitfuncs()
             self._flush()
             self.child.unload()  # which closes the files that it left open
@@ -82,6 +80,8 @@ class Shell:
                 self.stdout.close()  # now, or what it holds would go to the next case
             raise
         self._answer()
+        if is_last:
+            self.child.give_up(None)
 
     def read_line(self, prompt: object = "", /) -> str:
         """Takes the place of input(). A prompt is for a person, and is no part of the answer."""
@@ -104,6 +104,7 @@ class Shell:
             file.seek(0)
             os.dup2(file.fileno(), number)  # again, since the code may have closed it
         raw = io.FileIO(0, closefd=False), _StandardOutput(1, "w", closefd=False)
+        raw[0].name, raw[1].name = "<stdin>", "<stdout>"
         sys.stdin = sys.__stdin__ = io.TextIOWrapper(io.BufferedReader(raw[0]), "utf-8")  # type: ignore[misc]
         self.stdout = io.TextIOWrapper(io.BufferedWriter(raw[1]), "utf-8", "replace", "\n")
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
@@ -127,6 +128,17 @@ class Shell:
                 changed[name] = None if data is None else _content(data) if room > 0 else TOO_LARGE
         text = printed.decode("utf-8", "replace").replace("\r\n", "\n")
         self.child.answers.append(encode((text, changed)) if changed else text)
+
+
+def _wait_for(threads: set[threading.Thread]) -> bool:
+    """True if the process can run nothing more: a pool of threads ends only as Python does."""
+    if threads and vars(threading)["_threading_atexits"]:
+        vars(threading)["_shutdown"]()
+        return True
+    for thread in threads:
+        if not thread.daemon:
+            thread.join()
+    return False
 
 
 def _files_in(folder: str) -> dict[str, bytes]:
