@@ -8,6 +8,7 @@ from functools import partial
 from harness.judge.forbid import excuses
 from harness.judge.part import judge_part
 from harness.judge.source import Source
+from harness.judge.strengthen import strengthen
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.errors import AuthorError
@@ -51,6 +52,7 @@ def set_suite(
         model, idle = _model_and_starter(assignment, part)
         session = partial(open_session, launcher, assignment, part.label)
         replaceable = (name for name in assignment.starter_files if name not in assignment.fixed)
+        answer = Source(assignment, part, Code(model))
         context = SuiteContext(
             assignment.folder,
             f"{seed}/{part.label}",
@@ -58,11 +60,11 @@ def set_suite(
             part.within if part.efficient else None,
             partial(session, model),
             partial(session, idle),
+            partial(strengthen, answer, launcher, moves),
             {*model, *(name for name in replaceable if name.endswith(".py"))},
         )
         suite = part.task.set_suite(context)
-        answer = Source(assignment, part, Code(model)).under(suite.files)
-        return replace(suite, excused=excuses(answer))
+        return replace(suite, excused=excuses(answer.under(suite.files)))
 
 
 def _model_and_starter(assignment: Assignment, part: CodePart) -> tuple[Files, Files]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from harness.model.audit import Audit
 from harness.model.faults import FATAL, TOO_COSTLY, VERDICTS, Error, Fault
 from harness.model.records import Cost, Growth
 from harness.model.values import Json, encode, to_text
@@ -29,6 +30,7 @@ class Case:
     seed: int  # for the student's `random`
     model_steps: int = 0  # that the model answer took, if they were counted
     free: bool = False  # the starter, or a fixed answer, gets it right
+    essential: bool = False  # it catches a mutant of the model, so no sample leaves it out
 
     @cached_property
     def order(self) -> bytes:
@@ -76,6 +78,7 @@ class Suite:
     hidden: bool = False  # students must learn nothing of `files` or of the cases
     model_moves: bool = False  # the model exceeds the bound by moving items, so students may too
     needs_solver: bool = False  # its keys are worked out as judging reaches them
+    audit: Audit | None = None  # for staff only: it shows lines of the model answer
     packed: bool = False  # read from a file, so no key can be made for another case
 
     def with_each(self, change: Callable[[Any], Case]) -> "Suite":

@@ -8,7 +8,7 @@ import ast
 import hashlib
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, field, fields
 from pathlib import Path
@@ -16,6 +16,7 @@ from random import Random
 from types import CodeType, ModuleType
 from typing import Any, ClassVar, NoReturn, Protocol
 
+from harness.model.audit import Audit
 from harness.model.errors import AuthorError
 from harness.model.evidence import Diagnoser, Judged
 from harness.model.faults import Error, Fault
@@ -127,6 +128,24 @@ class Child(Protocol):
         """Raises it again if it is a limit that was met, and not an error."""
 
 
+class MoreCases(Protocol):
+    """Further cases like a suite's own, from which a few are chosen to strengthen it."""
+
+    rng: Random
+    cap: int  # on the steps of the model answer
+
+    def batches(
+        self, model: Session, constants: Sequence[object], must_grow: bool
+    ) -> Iterator[tuple[list[Case], float]]:
+        """Each with its keys, and with about how many microseconds it took to draw.
+
+        `constants` are the model's. `must_grow` says that the usual sizes leave some of it unrun.
+        """
+
+    def is_fit(self, case: Case) -> bool:
+        """Whether marks may rest on it. This takes too long to ask of every case."""
+
+
 @dataclass(frozen=True)
 class SuiteContext:
     """What a task is given in order to set its suite."""
@@ -137,6 +156,8 @@ class SuiteContext:
     within: str | None  # the bound that earns marks; None if growth decides nothing
     open_model: Callable[[], AbstractContextManager[Session]]
     open_starter: Callable[[], AbstractContextManager[Session]]
+    # Gives the essential cases, from among a suite's and more.
+    strengthen: Callable[[Sequence[Case], MoreCases], tuple[list[Case], Audit | None]]
     handed_in: Collection[str] = ()  # the model's and the starter's files, which students replace
 
     def random(self, purpose: str, secret: bool = True) -> Random:

@@ -56,7 +56,7 @@ def checked(cases: Any) -> Any:
 
 def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterable[Any]:
     """What a generator function gives for one size: a list, or an iterator."""
-    with _blamed(cases, size):
+    with blamed(cases, size):
         offered = cases(rng, size)
     if offered is None or isinstance(offered, list | range):
         return offered or []
@@ -65,7 +65,7 @@ def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterab
 
     def each(items: Iterator[Any]) -> Iterator[Any]:
         while True:
-            with _blamed(cases, size):
+            with blamed(cases, size):
                 if not (taken := list(islice(items, 1))):
                     return
             yield taken[0]
@@ -74,16 +74,16 @@ def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterab
 
 
 @contextmanager
-def _blamed(cases: object, size: int) -> Iterator[None]:
+def blamed(cases: object, size: int, patience: float = PATIENCE) -> Iterator[None]:
     def give_up(*_: object) -> None:
-        raise TimeoutError(f"no case came in {PATIENCE} seconds")
+        raise TimeoutError(f"no case came in {patience} seconds")
 
     can_time = (
         hasattr(signal, "SIGVTALRM") and threading.current_thread() is threading.main_thread()
     )
     if can_time:
         usual = signal.signal(signal.SIGVTALRM, give_up)
-        signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
+        signal.setitimer(signal.ITIMER_VIRTUAL, patience)
     try:
         yield
     except Exception as error:
@@ -101,10 +101,7 @@ def _blamed(cases: object, size: int) -> Iterator[None]:
 
 def examples(strategy: Any, rng: Random, count: int) -> list[Any]:
     """They depend on `rng` alone. Long cases are fewer."""
-    from unittest.mock import patch
-
     from hypothesis import HealthCheck, Phase, given, seed, settings
-    from hypothesis.configuration import set_hypothesis_home_dir
 
     found, length = [], 0
 
@@ -123,8 +120,20 @@ def examples(strategy: Any, rng: Random, count: int) -> list[Any]:
         if (length := length + len(repr(case))) > MOST_DRAWN:
             raise _Enough
 
+    with hypothesis_alone(), suppress(_Enough):
+        collect()
+    return found
+
+
+@contextmanager
+def hypothesis_alone() -> Iterator[None]:
+    """Keeps Hypothesis from depending on this process, and from leaving files behind."""
+    from unittest.mock import patch
+
+    from hypothesis.configuration import set_hypothesis_home_dir
+
     # Hypothesis borrows constants from whichever modules happen to be loaded. That differs
-    # between commands, and could put the model answer's own constants into the kit.
+    # between commands.
     is_borrowed = "hypothesis.internal.conjecture.providers.is_local_module_file"
     with (
         patch(is_borrowed, lambda path: False, create=True),
@@ -132,8 +141,6 @@ def examples(strategy: Any, rng: Random, count: int) -> list[Any]:
     ):
         set_hypothesis_home_dir(caches)
         try:
-            with suppress(_Enough):
-                collect()
+            yield
         finally:
             set_hypothesis_home_dir(None)
-    return found

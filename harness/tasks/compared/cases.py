@@ -30,8 +30,7 @@ def draw(
     def new(offered: Iterable[Any], patience: float) -> Iterator[Json]:
         repeats = 0
         for case in offered:
-            data = _encoded(case, shape, cases)
-            _check_arrives(case if isinstance(case, list | tuple) else (), cases)
+            data = encoded(case, shape, cases)
             repeats = repeats + 1 if (text := to_text(data)) in seen else 0
             seen.add(text)
             if not repeats:
@@ -104,7 +103,7 @@ def neighbours(listed: Sequence[Drawn], rng: Random, count: int) -> list[Drawn]:
 
 
 def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) -> list[Json]:
-    return [_encoded(case, shape, cases) for case in islice(asked(cases, rng, size), count)]
+    return [encoded(case, shape, cases) for case in islice(asked(cases, rng, size), count)]
 
 
 def _check_arrives(values: Iterable[Any], cases: object) -> None:
@@ -123,11 +122,12 @@ def _check_arrives(values: Iterable[Any], cases: object) -> None:
             _check_arrives(value.items() if isinstance(value, dict) else value, cases)
 
 
-def _encoded(case: Any, shape: Shape, cases: object) -> Json:
+def encoded(case: Any, shape: Shape, cases: object) -> Json:
     try:
         data = encode(shape(case))
     except AuthorError as error:
         raise AuthorError(str(error), cases) from None
+    _check_arrives(case if isinstance(case, list | tuple) else (), cases)
     if '{"object":' in to_text(data) and (thing := first_opaque(decode(data))):
         raise AuthorError(
             f"a case holds a {thing.description}. Build cases from numbers, strings, bytes, "

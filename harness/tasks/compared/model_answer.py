@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from harness.model.errors import AuthorError
-from harness.model.faults import Error, Fault, MissingName
+from harness.model.faults import FATAL, Error, Fault, MissingName
 from harness.model.runs import Run, RunOptions
 from harness.model.task import Session
 from harness.model.values import Json, decode, encode, first_opaque, to_text
@@ -23,6 +23,7 @@ FEWEST = 60  # cases, however costly
 QUICK = 200_000  # steps; with skip_crashes, a case that costs the model more is left out
 LONGEST_ANSWER = 20_000  # characters, likewise
 AT_A_TIME = 10  # cases, so that few are tried beyond the first that is too costly
+BRIEFLY = 0.4  # seconds, for a case that may as well be left out
 MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
@@ -32,6 +33,8 @@ class Model:
     def __init__(self, task: Comparison, session: Session, rng: Random, folder: Path) -> None:
         self.task, self.session, self.rng, self.folder = task, session, rng, folder
         self.last_error = ""
+        self.errors: set[tuple[str, str, int]] = set()  # in keys so far, each with its place
+        self.wasted = 0  # steps, on cases that the last `solve_quickly` gave up on
         self.effort = 0  # of the costliest case in the last attempt
         self.options = RunOptions(model_cap(task), raise_limits=True)
 
@@ -65,6 +68,37 @@ class Model:
                 elif solved.fault is not Fault.STEPS:
                     break
         return found
+
+    def solve_quickly(self, drawn: Sequence[cases.Drawn], cap: int) -> list[Example]:
+        """Unchecked, and without what costs too much or makes the model fail in a new way."""
+        todo = sorted(drawn, key=lambda each: each[0])
+        options = RunOptions(cap, terse=True, seconds=min(0, BRIEFLY - self.session.seconds))
+        found, self.wasted = list[Example](), 0
+        while todo and self.wasted < 2 * QUICK:
+            blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in todo]
+            replies = self.session.ask(blanks, options)
+            todo = todo[len(replies) :]
+            for blank, reply in zip(blanks, replies, strict=False):
+                errors = enumerate(type(a) is dict and answers.read(a).error for a in reply.answers)
+                if reply.fault in FATAL:  # the rest are sent again, which costs something too
+                    self.wasted += cap + QUICK // 10 if reply.fault is Fault.STEPS else MODEL_BUDGET
+                elif turns := [turn for turn, error in errors if error and self._is_new(error)]:
+                    shorter = self.task.without(decode(blank.data), turns)
+                    if shorter and self.task.skip_crashes:
+                        todo.append((blank.size, encode(shorter)))
+                elif not reply.fault:
+                    key = [*map(answers.for_key, reply.answers)]
+                    found.append(Example(blank.data, key, blank.size, blank.seed, sum(reply.steps)))
+        return found
+
+    def _is_new(self, error: Error) -> bool:
+        """Whether it is neither in a key already, nor raised on purpose."""
+        is_known = (error.name, error.file, error.line) in self.errors
+        return not is_known and (error.name in BUGS or not self._is_raised(error))
+
+    def _is_raised(self, error: Error) -> bool:
+        line = linecache.getline(str(self.folder / error.file), error.line)
+        return bool(re.search(r"(^|:)\s*raise\b", line))
 
     def without_crashes(self, drawn: Sequence[cases.Drawn]) -> list[cases.Drawn]:
         """Without the cases, or the steps of a script, that are beyond the model answer.
@@ -101,9 +135,8 @@ class Model:
 
     def _is_crash(self, error: Error) -> bool:
         """A bug that no case explains is not one, so that it is still reported."""
-        line = linecache.getline(str(self.folder / error.file), error.line)
         is_bug = error.name in (MissingName.__name__, *BUGS) and error.name != "RecursionError"
-        return bool(error.file) and not is_bug and not re.search(r"(^|:)\s*raise\b", line)
+        return bool(error.file) and not is_bug and not self._is_raised(error)
 
     def attempt(self, drawn: Sequence[cases.Drawn], options: RunOptions) -> list[Example] | Run:
         """The cases with their keys, or the run that the model could not finish."""
@@ -112,19 +145,22 @@ class Model:
         for blank, reply in zip(blanks, self.session.ask(blanks, options), strict=False):
             if reply.fault:
                 return Run(blank, options, reply, 0, reply.fault, reply.error)
-            self._check(blank.data, reply.answers)
+            self.check(blank.data, reply.answers)
             key = [answers.for_key(sent) for sent in reply.answers]
             found.append(replace(blank, key=key, model_steps=sum(reply.steps)))
             self.effort = max(self.effort, reply.cost(blank.size).effort)
         return found
 
-    def _check(self, data: Json, sent: Sequence[Json]) -> None:
+    def check(self, data: Json, sent: Sequence[Json]) -> None:
         case, key = decode(data), [answers.read(each) for each in sent]
         for turn, answer in enumerate(key):
             if error := answer.error:
+                self.errors.add((error.name, error.file, error.line))
                 self.last_error = f"{brief(self.task.questions(case)[turn])}: {error}"
                 if set(answer.raised) & set(BUGS) or (error.name == "TypeError" and not error.file):
                     raise self._blame(data, f"It raised {error}.", error.file, error.line)
+            elif answer.raised:
+                continue
             elif thing := first_opaque([answer.value, answer.arguments]):
                 if observe := getattr(self.task, "observe", None):
                     failed = "fails on" if answer.unobserved else "leaves"

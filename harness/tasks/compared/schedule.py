@@ -22,7 +22,7 @@ CHEAP = 20_000  # steps; for a case that costs less, sending each reply at once 
 
 
 def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
-    schedule = _Schedule(run, suite.cap)
+    schedule = _Schedule(run, suite.cap, suite.size)
     groups = [list(cases) for _, cases in groupby(suite.cases, lambda case: case.size)]
     for number, cases in enumerate(groups):
         schedule.run_size(cases, max(0, COUNTED_BUDGET - schedule.spent) // (len(groups) - number))
@@ -46,8 +46,8 @@ def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
 
 
 class _Schedule:
-    def __init__(self, run: Runner, cap: int) -> None:
-        self._run, self.cap = run, cap
+    def __init__(self, run: Runner, cap: int, size: int) -> None:
+        self._run, self.cap, self.size = run, cap, size
         self.runs: list[Run] = []
         self.spent = self.wasted = self.costliest = self.deaths = 0
         self.is_slow = self.stopped = False
@@ -57,7 +57,8 @@ class _Schedule:
         before, first, rest = self.spent, cases[:3], cases[3:]
         self._run_all(first)
         each = max(1, (self.spent - before) // len(first))
-        self._run_all(spread(rest, max(FEWEST_OF_A_SIZE, budget // each)))
+        chosen = set(spread(rest, max(FEWEST_OF_A_SIZE, budget // each)))
+        self._run_all([case for case in rest if case in chosen or case.essential])
 
     def _run_all(self, cases: Sequence[Case]) -> None:
         while cases and not self.stopped:
@@ -75,9 +76,22 @@ class _Schedule:
                     self.costliest = max(self.costliest, steps)
                     self.runs.append(run)
 
+    def _was_coming(self, overrun: Run) -> bool:
+        """Whether the code's cost on smaller cases explains it, so that it is no endless loop."""
+        expected: float = self.costliest
+        if self.runs and overrun.case.essential and overrun.case.size > self.size:
+            if overrun.reply.fault is not Fault.STEPS:
+                return True  # work that is not counted gave no warning
+            # This case may be far larger than the last, so allow for exponential growth up to it.
+            top = self.runs[-1].case.size
+            half = max((run.steps for run in self.runs if run.case.size <= top // 2), default=1)
+            spans = (overrun.case.size - top) / max(1, top - top // 2)
+            expected *= (expected / max(1, half)) ** min(spans, 30)
+        return expected * NEXT_SIZE_COSTS > self.cap
+
     def _after_fatal(self, run: Run) -> None:
         first_overrun = run.overran and not self.wasted and run.reply.loaded
-        if first_overrun and self.costliest * NEXT_SIZE_COSTS > self.cap:
+        if first_overrun and self._was_coming(run):
             self.is_slow = True
         if not (self.is_slow and run.overran and run.fault is not Fault.WRONG_ANSWER):
             self.runs.append(run)

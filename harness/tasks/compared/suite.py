@@ -1,10 +1,10 @@
 """Sets a suite from the author's cases and the model's answers, if it is worth setting."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from harness.model.errors import AuthorError
-from harness.model.runs import RunOptions, Suite
+from harness.model.runs import Case, RunOptions, Suite
 from harness.model.task import Session, SuiteContext
 from harness.model.values import decode, to_text
 from harness.model.words import brief
@@ -15,6 +15,7 @@ from harness.tasks.compared.comparison import Comparison, Example
 from harness.tasks.compared.growth_cases import with_growth
 from harness.tasks.compared.kinds import with_kinds
 from harness.tasks.compared.model_answer import FEWEST, Model
+from harness.tasks.compared.more_cases import Supply
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
 FRESH = 300  # cases, to confirm a mend
@@ -37,11 +38,14 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
         _check_functions(task, examples)
-        cap = step_cap(task, USUAL_CAP, max(example.model_steps for example in examples))
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
-        suite = Suite(task.size, (), cap, fresh=lambda: fresh, variants_wait=True)
-        examples.sort(key=lambda each: (each.size, len(text := to_text(each.data)), text))
+    essential, audit = context.strengthen(examples, Supply(model, examples, context.random("more")))
+    examples = _in_order([*examples, *essential], essential)
+    cap = step_cap(task, USUAL_CAP, max(example.model_steps for example in examples))
+    suite = Suite(task.size, (), cap, fresh=lambda: fresh, variants_wait=True, audit=audit)
+    with context.open_model() as session:
+        model.session = session
         if task.AGAIN:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
         if context.within:
@@ -49,6 +53,13 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
         examples = with_kinds(task, session, examples)
     with context.open_starter() as session:
         return replace(suite, cases=with_baseline(task, session, examples, cap))
+
+
+def _in_order(every: Sequence[Case], essential: Collection[Case]) -> list[Example]:
+    """Simplest first, and each once."""
+    marked = [replace(case, essential=case in essential) for case in dict.fromkeys(every)]
+    examples = [case for case in marked if isinstance(case, Example)]
+    return sorted(examples, key=lambda each: (each.size, len(text := to_text(each.data)), text))
 
 
 def _repeats(

@@ -1,0 +1,174 @@
+"""Makes mutants, which are the model answer with one small slip, and runs them. For staff only."""
+
+import ast
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from harness.judge.mends.expressions import expression_edits
+from harness.judge.mends.names import name_edits
+from harness.judge.mends.parsed import LIKELY, POSSIBLE, Edit, Parsed
+from harness.judge.mends.scope import scopes
+from harness.judge.mends.statements import statement_edits
+from harness.judge.source import Source
+from harness.model.audit import Place
+from harness.model.evidence import spread
+from harness.model.runs import Case, Run, RunOptions
+from harness.sandbox.session import Session
+from harness.source.nodes import called, find, last_line
+from harness.source.parsing import as_python
+from harness.source.statements import to_cover
+
+MOST_MUTANTS = 400
+MOST_ADDED = 4  # characters, as in " - 1". What adds more is a mend, such as a copy, and no slip
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """One splice in one file."""
+
+    file: str
+    line: int  # where its statement starts
+    start: int
+    end: int
+    new: str
+
+    @property
+    def place(self) -> Place:
+        return self.file, self.line
+
+    def clashes(self, other: "Mutant") -> bool:
+        """Whether the two cannot be run as one: in one statement, they might cancel out."""
+        overlap = self.start < other.end and other.start < self.end
+        return self.file != other.file or self.line == other.line or overlap
+
+
+class ModelCode:
+    """The statements of a model answer that one part uses."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.texts = {
+            file: as_python(source.code.files[file]).decode().removeprefix("\ufeff") + "\n"
+            for file in source.modules
+        }
+        self._parsed = {f: Parsed(text, source.modules[f]) for f, text in self.texts.items()}
+        self.statements: dict[Place, ast.stmt] = {
+            (file, node.lineno): node
+            for file, text in self.texts.items()
+            for node in to_cover((top for name, top in source.used if name == file), text)
+        }
+
+    def reached(self, lines: Mapping[Place, int], among: Sequence[Place]) -> list[Place]:
+        """Those statements that have any of the lines."""
+        return [
+            (file, first)
+            for file, first in among
+            if any(
+                (file, line) in lines
+                for line in range(first, last_line(self.statements[file, first]) + 1)
+            )
+        ]
+
+    @cached_property
+    def constants(self) -> list[object]:
+        """Its numbers with their neighbours, and its strings."""
+        values = [node.value for node in find(ast.Constant, *self.source.syntax)]
+        whole = [value for value in values if type(value) is int]
+        near = [sign * value + step for value in whole for sign in (1, -1) for step in (-1, 0, 1)]
+        others = [value for value in values if type(value) in (float, str)]
+        return list(dict.fromkeys([*near, *others]))
+
+    @cached_property
+    def mutants(self) -> list[Mutant]:
+        found: dict[tuple[str, str], Mutant] = {}
+        for name, text in self.texts.items():
+            file = self._parsed[name]
+            unseen = [(file.start(node), file.end(node)) for node in self._unseen(file)]
+            for edit in _slips(file):
+                ((start, end, new),) = edit.splices
+                is_seen = not any(first <= start and end <= last + 1 for first, last in unseen)
+                if is_seen and (name, edit.line) in self.statements and new != text[start:end]:
+                    mutant = Mutant(name, edit.line, start, end, new)
+                    found.setdefault((name, edit.apply(text)), mutant)
+        return spread(sorted(found.values(), key=lambda m: (m.file, m.start)), MOST_MUTANTS)
+
+    @cached_property
+    def probes(self) -> list[Mutant]:
+        """Each fails just when a comparison meets one side of its boundary."""
+        return [
+            Mutant(
+                name, line, file.start(node), file.end(node), f"(1/0 if {met} else {file.of(node)})"
+            )
+            for name, file in self._parsed.items()
+            for node in file.nodes
+            if isinstance(node, ast.Compare)
+            if (name, line := file.statement(node).lineno) in self.statements
+            for met in _boundaries(file, node)
+        ]
+
+    def _unseen(self, file: Parsed) -> list[ast.stmt | ast.expr]:
+        """What is never compared: messages, prompts, and the printing of a function."""
+        talk = ("input",) if self.source.main else ("input", "print")
+        found: list[ast.stmt | ast.expr] = [*find(ast.Assert, file.tree)]
+        found += find(ast.Raise, file.tree)
+        return found + [call for call in find(ast.Call, file.tree) if called(call) in talk]
+
+    def text(self, team: Sequence[Mutant]) -> str:
+        """With the slips of all those mutants, which must not clash."""
+        splices = tuple((each.start, each.end, each.new) for each in team)
+        return Edit(splices, 0, 0).apply(self.texts[team[0].file])
+
+    def diff(self, mutant: Mutant) -> str:
+        old, new = self.texts[mutant.file].split("\n"), self.text([mutant]).split("\n")
+        changed = [*difflib.unified_diff(old, new, n=0, lineterm="")][3:]
+        return "\n".join([f"{mutant.file}, line {mutant.line}", *changed])
+
+
+def _slips(file: Parsed) -> Iterator[Edit]:
+    """Those of the edits that mend students' code which change or drop one small thing."""
+    for scope in scopes(file):
+        edits = [edit for edit in expression_edits(file, scope) if edit.oddness <= POSSIBLE]
+        for edit in (*statement_edits(file, scope), *name_edits(file, scope)):
+            if edit.oddness <= LIKELY or not edit.splices[0][2]:
+                edits.append(edit)
+        for edit in edits:
+            (start, end, new), *others = edit.splices
+            if not others and len(new) - (end - start) <= MOST_ADDED:
+                yield edit
+
+
+def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:
+    sides = [file.atom(side) for side in (node.left, *node.comparators)]
+    for left, operator, right in zip(sides, node.ops, sides[1:], strict=False):
+        if isinstance(operator, ast.Lt | ast.GtE):
+            yield from (f"{left} == {right}", f"{left} + 1 == {right}")
+        elif isinstance(operator, ast.Gt | ast.LtE):
+            yield from (f"{left} == {right}", f"{left} - 1 == {right}")
+        else:
+            yield from (f"({file.of(node)})", f"not ({file.of(node)})")
+
+
+class MutantRunner:
+    """Runs the model answer or its mutants, all in one process."""
+
+    # A slip can square a number without end, which takes few steps. So time is short too.
+    SECONDS = 0.4
+
+    def __init__(self, code: ModelCode, session: Session) -> None:
+        self.code, self.session, self._file = code, session, ""
+
+    def run(self, team: Sequence[Mutant], cases: Sequence[Case], options: RunOptions) -> list[Run]:
+        if (file := team[0].file) != self._file:
+            self.restore()
+            self._file = file
+            self.session.replace_source(file, self.code.texts[file], is_base=True)
+        self.session.replace_source(file, self.code.text(team), is_base=False)
+        options = replace(options, seconds=min(0, self.SECONDS - self.session.seconds))
+        return self.code.source.part.task.run(self.session, cases, options)
+
+    def restore(self) -> None:
+        """From now on the session runs the model answer itself."""
+        if self._file:
+            self.session.replace_source(self._file, self.code.texts[self._file], is_base=False)

@@ -1,0 +1,143 @@
+"""Finds cases that run every statement of the model answer and tell it from its mutants.
+
+Most mutants that pass a thousand cases are right, so they get only a short search. The long one is
+for a statement that has not run, and for a comparison that has not met its boundary.
+
+The budget is in estimated microseconds and not on a clock, so one seed always gives one result.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from harness.judge.mutants import ModelCode, Mutant, MutantRunner
+from harness.judge.source import Source
+from harness.model.audit import Audit
+from harness.model.faults import Fault
+from harness.model.runs import Case, RunOptions, faulty
+from harness.model.task import MoreCases
+from harness.model.values import to_text
+from harness.sandbox.process import Launcher
+from harness.sandbox.session import Session, open_session
+
+LONG, SHORT = 1000, 200  # for each of the config's moves, of which 4,000 allow 4 and 0.8 seconds
+ALONE = 1_000_000  # what may be spent on running mutants one by one
+PER_BATCH, PER_CASE, PER_STEP, PER_CHARACTER, PER_RESTART = 400, 20, 0.25, 0.1, 400_000
+TRACING_SLOWS = 4
+SLOWER = 10  # times the model's steps; a mutant that takes more is taken never to end
+FEW = 20  # cases; a longer batch is answered all at once
+MOST_REFUSED = 3  # failing cases in one batch that may prove unfit to keep
+
+
+def strengthen(
+    source: Source, launcher: Launcher, moves: int, cases: Sequence[Case], more: MoreCases
+) -> tuple[list[Case], Audit]:
+    """The cases, old or new, that first ran a statement, met a boundary or caught a mutant."""
+    code = ModelCode(source.under({}))
+    with open_session(launcher, source.assignment, source.part.label, source.code.files) as session:
+        search = _Search(code, session, more)
+        search.try_known(cases)
+        search.try_new(LONG * moves, SHORT * moves)
+    survivors = [code.diff(mutant) for mutant in code.mutants if mutant in search.alive]
+    tried = sum(mutant.place not in search.unreached for mutant in code.mutants)
+    return list(search.kept), Audit(len(code.statements), search.unreached, tried, survivors)
+
+
+def _growing(cases: Sequence[Case]) -> Iterator[list[Case]]:
+    """Most mutants fail at once, so the first batches are short. Each has cases of any size."""
+    done = 0
+    for power in count(1):
+        if not (batch := cases[done : done + 4**power]):
+            return
+        done += len(batch)
+        yield sorted(batch, key=lambda case: (case.size, case.model_steps))
+
+
+def _cost(batch: Sequence[Case]) -> float:
+    """Of running it once."""
+    characters = len(to_text([(case.data, case.key) for case in batch]))
+    steps = sum(case.model_steps for case in batch)
+    return PER_BATCH + PER_CASE * len(batch) + PER_STEP * steps + PER_CHARACTER * characters
+
+
+class _Search:
+    def __init__(self, code: ModelCode, session: Session, more: MoreCases) -> None:
+        self.code, self.session, self.more = code, session, more
+        self.runner = MutantRunner(code, session)
+        self.unreached = list(code.statements)
+        # The mutants and probes that have not failed. Each joins once its statement has run.
+        self.alive: list[Mutant] = []
+        self.unmet: list[Mutant] = []
+        self.kept: dict[Case, None] = {}
+        self.loading = 0  # the steps that importing the model takes
+        self.spent = 0.0
+
+    def try_known(self, cases: Sequence[Case]) -> None:
+        for batch in _growing(cases):
+            self._trace(batch)
+            for group in (self.alive, self.unmet):
+                teams = [[each] for each in group] if self.spent < ALONE else self._teams(group)
+                self._try(teams, batch)
+
+    def try_new(self, long: int, short: int) -> None:
+        batches = self.more.batches(self.session, self.code.constants, bool(self.unreached))
+        self.spent, until = 0, float(short)
+        while self.spent < long:
+            doubtful = {mutant.place for mutant in self.alive}
+            probes = [probe for probe in self.unmet if probe.place in doubtful]
+            mutants = self.alive if self.spent < until else []
+            self.runner.restore()
+            if not (self.unreached or probes or mutants) or not (drawn := next(batches, None)):
+                return
+            (batch, drawing), known = drawn, len(self.kept)
+            self.spent += drawing + _cost(batch)
+            if self._trace(batch):
+                until = self.spent + short
+            self._try(self._teams(probes) + self._teams(mutants), batch)
+            self._try([[each] for each in self.alive], [*self.kept][known:])
+
+    def _trace(self, batch: Sequence[Case]) -> bool:
+        """Whether it runs a statement that had not run."""
+        if not batch or not (before := self.unreached):
+            return False
+        self.runner.restore()
+        self.spent += TRACING_SLOWS * _cost(batch)
+        options = RunOptions(self.more.cap, raise_limits=True, terse=True, traced=True)
+        for case, reply in zip(batch, self.session.ask(batch, options), strict=False):
+            self.loading = max(self.loading, reply.loading)
+            if (new := self.code.reached(reply.lines, self.unreached)) and self._keep(case):
+                self.unreached = [place for place in self.unreached if place not in new]
+                self.alive += [each for each in self.code.mutants if each.place in new]
+                self.unmet += [each for each in self.code.probes if each.place in new]
+        return self.unreached != before
+
+    def _teams(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
+        """Mutants that have lasted nearly always pass, so several are run as one.
+
+        One may hide another's fault, so the teams differ from batch to batch.
+        """
+        teams: list[list[Mutant]] = []
+        for mutant in self.more.rng.sample(mutants, len(mutants)):
+            if team := next((t for t in teams if not any(map(mutant.clashes, t))), None):
+                team.append(mutant)
+            else:
+                teams.append([mutant])
+        return teams
+
+    def _try(self, teams: list[list[Mutant]], batch: Sequence[Case]) -> None:
+        if not batch or not teams:
+            return
+        cap = SLOWER * (max(case.model_steps for case in batch) + 10) + 2 * self.loading
+        options, cost = RunOptions(cap, terse=len(batch) > FEW), _cost(batch)
+        for team in teams:
+            runs = self.runner.run(team, batch, options)
+            self.spent += cost + PER_RESTART * (runs[-1].fatal and runs[-1].fault != Fault.STEPS)
+            failed = [run.case for run in faulty(runs)]
+            if len(team) > 1:
+                self._try([team[::2], team[1::2]], failed[:FEW])
+            elif self.kept.keys() & failed or any(map(self._keep, failed[:MOST_REFUSED])):
+                (self.alive if team[0] in self.alive else self.unmet).remove(team[0])
+
+    def _keep(self, case: Case) -> bool:
+        if case in self.kept or self.more.is_fit(case):
+            self.kept[case] = None
+        return case in self.kept
