@@ -6,11 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from harness.judge.mends.expressions import expression_edits
-from harness.judge.mends.names import name_edits
-from harness.judge.mends.parsed import LIKELY, POSSIBLE, Edit, Parsed
-from harness.judge.mends.scope import scopes
-from harness.judge.mends.statements import statement_edits
+from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed
+from harness.judge.mends.ranking import all_edits
 from harness.judge.source import Source
 from harness.model.audit import Place
 from harness.model.evidence import spread
@@ -86,7 +83,7 @@ class ModelCode:
         for name, text in self.texts.items():
             file = self._parsed[name]
             unseen = [(file.start(node), file.end(node)) for node in self._unseen(file)]
-            for edit in _slips(file):
+            for edit in filter(_is_slip, all_edits(text)):
                 ((start, end, new),) = edit.splices
                 is_seen = not any(first <= start and end <= last + 1 for first, last in unseen)
                 if is_seen and (name, edit.line) in self.statements and new != text[start:end]:
@@ -126,17 +123,10 @@ class ModelCode:
         return "\n".join([f"{mutant.file}, line {mutant.line}", *changed])
 
 
-def _slips(file: Parsed) -> Iterator[Edit]:
-    """Those of the edits that mend students' code which change or drop one small thing."""
-    for scope in scopes(file):
-        edits = [edit for edit in expression_edits(file, scope) if edit.oddness <= POSSIBLE]
-        for edit in (*statement_edits(file, scope), *name_edits(file, scope)):
-            if edit.oddness <= LIKELY or not edit.splices[0][2]:
-                edits.append(edit)
-        for edit in edits:
-            (start, end, new), *others = edit.splices
-            if not others and len(new) - (end - start) <= MOST_ADDED:
-                yield edit
+def _is_slip(edit: Edit) -> bool:
+    """Whether one of the edits that mend students' code changes or drops just one small thing."""
+    (start, end, new), *others = edit.splices
+    return edit.oddness <= POSSIBLE and not others and len(new) - (end - start) <= MOST_ADDED
 
 
 def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:
