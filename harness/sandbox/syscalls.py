@@ -26,7 +26,7 @@ HARMLESS = """
 # Landlock keeps these to the working folder. It cannot do so for chmod or utime.
 ON_FILES = """
     mkdir mkdirat unlink unlinkat rmdir rename renameat renameat2
-    pwrite64 ftruncate fsync fdatasync flock fchdir umask
+    pwrite64 ftruncate fsync fdatasync flock fchdir umask memfd_create
 """
 SOCKET_TYPE = 0xF  # the bits that are not flags
 CLONE_THREAD = 0x10000
