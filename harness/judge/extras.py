@@ -9,7 +9,7 @@ from harness.judge.costly_line import with_costly_line
 from harness.judge.failure import describe
 from harness.judge.source import Source
 from harness.model.assignment import BOUNDS
-from harness.model.records import Findings
+from harness.model.records import Cause, Failure, Findings
 from harness.model.runs import (
     HEADROOM,
     LEAST_CAP,
@@ -24,6 +24,10 @@ LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cann
 CACHE_ADVICE = (
     "A bare @lru_cache keeps only 128 results, so on large cases it forgets what it needs and "
     "becomes very slow. @functools.cache keeps them all."
+)
+SHARED_HINT = (
+    "A list or dictionary that is made in a class's body, as a default argument or at the top of "
+    "the file is made only once, and is then shared. Make it in `__init__`, or inside the function."
 )
 
 
@@ -63,8 +67,11 @@ def check_growth(
     return with_costly_line(found, source, attempt, costliest) if costliest else found
 
 
-def try_variants(found: Findings, task: Task, attempt: Attempt, result: SuiteResult) -> Findings:
+def try_variants(
+    found: Findings, source: Source, attempt: Attempt, result: SuiteResult
+) -> Findings:
     """Runs the cases that lie outside the task, and reports the unmarked abilities."""
+    task, origins = source.part.task, source.code.origins
     measured, suite = attempt.growth(), attempt.suite
     if faulty(measured.runs):  # code that is tied to one size would fail these for that alone
         return found
@@ -75,9 +82,7 @@ def try_variants(found: Findings, task: Task, attempt: Attempt, result: SuiteRes
         if not faults or faults[0].overran:
             continue
         if suite.variants_wait:
-            what = describe(task, attempt, faults[0], {}).message
-            doubt = f"It goes wrong {where}, so it keeps what it should not. {what}"
-            found = replace(found, doubts=(doubt, *found.doubts), unjudged=True)
+            found = _keeps_state(found, where, describe(task, attempt, faults[0], origins))
         else:
             found = replace(found, advice=(*found.advice, _advice(task, attempt, where, faults[0])))
     abilities = {
@@ -85,6 +90,19 @@ def try_variants(found: Findings, task: Task, attempt: Attempt, result: SuiteRes
         for name, cases in suite.abilities.items()
     }
     return replace(found, abilities=abilities)
+
+
+def _keeps_state(found: Findings, where: str, failure: Failure) -> Findings:
+    """Its verdict stays, since lecturers differ on what this costs."""
+    doubt = f"It goes wrong {where}, so it keeps what it should not. {failure.message}"
+    return replace(
+        found,
+        summary=f"Each case was right when it was tried alone, but it goes wrong {where}.",
+        failure=failure,
+        cause=Cause("shared-state", "One use leaves data behind for the next", "", SHARED_HINT),
+        doubts=(doubt, *found.doubts),
+        unjudged=True,
+    )
 
 
 def _advice(task: Task, attempt: Attempt, where: str, run: Run) -> str:

@@ -145,7 +145,7 @@ class _Examiner:
         advice = cache_advice(source.syntax) if self.suite.ladder else ()
         found = Findings(wording.verdict, wording.all_right, advice=advice)
         found = check_growth(found, source, self.attempt, result)
-        found = try_variants(found, self.task, self.attempt, result)
+        found = try_variants(found, source, self.attempt, result)
         if found.growth_kind != "exponential":
             return found
         # A small case on the ladder shows which functions the measured work is done in.

@@ -9,6 +9,7 @@ from harness.judge.causes import with_mend
 from harness.judge.mends.mender import Mender, as_handed_in
 from harness.judge.part import judge_part
 from harness.judge.source import Source
+from harness.judge.trace import with_trace
 from harness.model.assignment import Assignment, CodePart
 from harness.model.errors import SetupError
 from harness.model.records import Findings, Record, Repaired
@@ -96,13 +97,14 @@ class Judge:
                 if repair.in_use or _standing(again) > _standing(found):
                     found = replace(found, repaired=Repaired(repair.change, again))
                     break
-        if not judged.evidence or (found.repaired and found.repaired.findings.passed):
-            return found, ""
-        mend, text = Mender(source, suite, launcher, found, judged.faults).mend()
-        if mend and not part.task.CONFIRMS_MENDS:
-            is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
-            mend = replace(mend, is_guess=not is_syntax)
-        return with_mend(found, mend, judged.evidence, part) if mend else found, text
+        text = ""
+        if judged.evidence and not (found.repaired and found.repaired.findings.passed):
+            mend, text = Mender(source, suite, launcher, found, judged.faults).mend()
+            if mend and not part.task.CONFIRMS_MENDS:
+                is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
+                mend = replace(mend, is_guess=not is_syntax)
+            found = with_mend(found, mend, judged.evidence, part) if mend else found
+        return with_trace(found, source, suite, launcher, judged.faults), text
 
 
 def _marker_error(error: Exception) -> Findings:

@@ -10,7 +10,8 @@ from harness.model.marks import Mark, Result
 from harness.model.records import NOT_CHECKED, Findings, Record
 from harness.reports.growth import growth_sentences
 from harness.reports.lines import changes, mend_lines
-from harness.reports.words import clipped
+from harness.reports.trace import first_steps
+from harness.reports.words import HIDDEN_TEST, clipped
 
 MOST_STEPS = 5
 LONGEST_PASTE = 4000  # characters; a longer one is only on the page
@@ -50,8 +51,9 @@ def code_checks(result: Result, part: CodePart) -> list[Check]:
     for name, verdicts in stages.items():
         if sound and found.verdict == NOT_CHECKED and "crash" in verdicts:
             return [*checks, Check(part.label, [*stages][-1], None, found.summary)]
-        failed = sound and found.verdict in verdicts
-        detail = found.summary if failed or (found.passed and name == [*stages][-1]) else ""
+        is_last = name == [*stages][-1]
+        failed = sound and (found.verdict in verdicts or (is_last and found.failure is not None))
+        detail = found.summary if failed or (found.passed and is_last) else ""
         checks.append(Check(part.label, name, not failed if sound else None, detail))
         sound = sound and not failed
     if part.efficient:
@@ -89,6 +91,10 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
             yield from (f"  {fact.label}: {first}", *(f"    {line}" for line in more))
     if found.failure:
         yield from clipped(found.failure.traceback, 4000).splitlines()
+    if found.failure and found.failure.hidden:
+        yield HIDDEN_TEST
+    if found.trace:
+        yield from first_steps(record, found.trace)
     if mend := found.mend:
         places = " and ".join(line.place for line in mend_lines(mend, record))
         lead = "This is only a guess." if mend.is_guess else "You are close."

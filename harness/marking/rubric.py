@@ -41,10 +41,12 @@ def mark_code(part: CodePart, findings: Findings) -> Mark:
         return Mark(value, value, part.points, reason)
     if repaired:
         said = f"As handed in: {said} {repaired.change} Then: {repaired.findings.summary}"
+    if findings.verdict == "no-submission" and any(part.task.file in doubt for doubt in doubts):
+        said = ""  # the doubt says the same, and more
     # A suggestion must be safe to accept unread.
     unsafe = judged.unjudged and not (value and is_explained(part, judged))
     unsafe = unsafe or not (value or judged.passed or _earns_nothing(part, judged))
-    said = " ".join([said, *(doubt for doubt in doubts if doubt not in said)])
+    said = " ".join([said, *(doubt for doubt in doubts if doubt not in said)]).strip()
     return Mark(None, None if unsafe else value, part.points, said)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from harness.model.faults import Error, Fault
+from harness.model.trace import Trace
 from harness.model.values import Json
 
 PASSING = ("optimal", "correct")
@@ -25,6 +26,7 @@ class Failure:
     file: str = ""  # with the next two, where the error was raised or the forbidden name is used
     line: int = 0
     column: int = 0
+    hidden: bool = False  # the case is a hidden test, of which nothing may be shown
 
     @property
     def raised(self) -> str:
@@ -141,6 +143,7 @@ class Findings:
     mend: Mend | None = None
     # Of the points for right answers, where the author's own weights or checker give the mark.
     share: float | None = None
+    trace: Trace | None = None  # of the failing case
 
     @property
     def passed(self) -> bool:

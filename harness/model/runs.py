@@ -114,6 +114,7 @@ class RunOptions:
     terse: bool = False  # reply only when the batch ends, and with no tracebacks
     traced: bool = False  # report which lines ran
     itemised: bool = False  # count the items that built-in operations go through, too
+    recorded: Sequence[str] = ()  # the files whose run is reported line by line
 
     @property
     def seconds_per_step(self) -> float:
@@ -141,6 +142,7 @@ class Reply:
     steps: list[int] = field(default_factory=list)  # for each move of a game, or the whole case
     lines: Mapping[tuple[str, int], int] = field(default_factory=dict)  # how often each ran
     items: Sequence[Items] = ()  # for the costliest lines, if itemised
+    trace: Json = None  # if recorded; unchecked, until judge/trace.py reads it
 
     def cost(self, size: int, seconds: float = 0) -> Cost:
         searched = sum(line.searched for line in self.items)

@@ -290,6 +290,10 @@ class Task(ABC):
 
     # Retelling.
 
+    def up_to_fault(self, session: Session, run: Run) -> Run | None:
+        """What to run again to show the fault line by line. None if it must not be shown."""
+        return run
+
     @abstractmethod
     def failure(self, attempt: Attempt, run: Run) -> Failure:
         """What is kept of a run that went wrong after the file was loaded."""

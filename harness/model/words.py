@@ -17,6 +17,11 @@ def brief(text: str, most: int = 120) -> str:
     return text if len(text) <= most else f"{text[: most - 20]}…{text[-15:]}"
 
 
+def one_line(text: str) -> str:
+    """For a sentence, where a line break would read as a space."""
+    return " ⏎ ".join(text.splitlines())
+
+
 def say_line(file: str, line: int, origins: Mapping[str, Sequence[str]]) -> str:
     """Where a line of code is, as the student knows it: in a file, or in a notebook's cell."""
     cells = origins.get(file, ())

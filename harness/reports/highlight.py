@@ -48,7 +48,7 @@ _WORD_STYLES = dict.fromkeys(dir(builtins), "b") | dict.fromkeys(keyword.kwlist,
 
 @dataclass(frozen=True)
 class Note:
-    """Words under a line of a listing."""
+    """Marks a line of a listing, with any words under it."""
 
     line: int  # from 1, as is the column
     text: str
@@ -60,22 +60,16 @@ def highlighted(source: str, notes: Sequence[Note] = (), anchor: str = "") -> Ma
 
     A line with a note is marked, and has the id `anchor` followed by its number.
     """
-    text, cut = _shown(source, MOST_LINES)
+    text, cut = _shown(source)
     lines = text.split("\n")
     rows = (escape(text) if len(text) > MOST_COLOURED else _coloured(text)).split("\n")
     notes = [note for note in notes if 0 < note.line <= len(lines)]
     for note in notes:
         if note.column:
             rows[note.line - 1] = _with_caret(lines[note.line - 1], note.column)
-    for note in notes:
+    for note in (note for note in notes if note.text):
         rows[note.line - 1] += f'<small class="note">{escape(legible(note.text))}</small>'
     return _listing(rows, {note.line for note in notes}, cut, anchor)
-
-
-def marked_listing(source: str, marked: Container[int], most_lines: int) -> Markup:
-    """A listing without colours, in which the `marked` lines (counted from 1) stand out."""
-    text, cut = _shown(source, most_lines)
-    return _listing(escape(text).split("\n"), marked, cut)
 
 
 def _with_caret(line: str, column: int) -> str:
@@ -84,10 +78,10 @@ def _with_caret(line: str, column: int) -> str:
     return f"{escape(line[:at])}<b>{escape(line[at : at + 1] or ' ')}</b>{escape(line[at + 1 :])}"
 
 
-def _shown(source: str, most_lines: int) -> tuple[str, bool]:
+def _shown(source: str) -> tuple[str, bool]:
     lines = legible(source[:MOST_CHARACTERS]).rstrip("\n").split("\n")
-    cut = len(source) > MOST_CHARACTERS or len(lines) > most_lines
-    return "\n".join(lines[:most_lines]), cut
+    cut = len(source) > MOST_CHARACTERS or len(lines) > MOST_LINES
+    return "\n".join(lines[:MOST_LINES]), cut
 
 
 @lru_cache(maxsize=16)  # many students hand in the starter's other files unchanged

@@ -14,10 +14,13 @@ from harness.model.assignment import Assignment
 from harness.model.marks import MarkChange, Result
 from harness.model.records import Record
 from harness.reports import summary
+from harness.reports.example import example
+from harness.reports.lined_up import lined_up
+from harness.reports.mistakes import mistake_of, mistakes
 from harness.reports.pages import template
 from harness.reports.similar import find_matches
 from harness.reports.tables import marks_csv, results_json
-from harness.reports.words import clipped
+from harness.reports.words import clipped, tone
 from harness.system.files import write_whole
 
 
@@ -75,11 +78,17 @@ def _class_page(
             for part in assignment.code_parts
         ],
         total_spread=summary.spread([result.total for result in results], out_of),
-        causes=[
-            (part, groups)
+        lessons=[
+            (
+                part,
+                Counter(tone(each.findings[part.label]) for each in records),
+                mistakes(records, part),
+            )
             for part in assignment.code_parts
-            if (groups := summary.cause_groups(results, part.label))
         ],
+        mistake_of=mistake_of,
+        example=example,
+        lined_up=lined_up,
         matches=find_matches(records, assignment),
     )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 
-from harness.model.words import counted
+from harness.model.words import about_the_code, counted
 from harness.reports import highlight, words
 
 
@@ -28,6 +28,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(
+        about_the_code=about_the_code,
         clipped=words.clipped,
         counted=counted,
         highlighted=highlight.highlighted,
@@ -36,7 +37,7 @@ def _environment() -> Environment:
         verdict=words.verdict_words,
         with_code=_with_code,
     )
-    environment.globals["listing_css"] = highlight.CSS
+    environment.globals.update(listing_css=highlight.CSS, hidden_test=words.HIDDEN_TEST)
     return environment
 
 

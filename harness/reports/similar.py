@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from markupsafe import Markup
-
 from harness.model.assignment import Assignment
 from harness.model.groups import grouped
 from harness.model.records import Record
-from harness.reports.highlight import marked_listing
-from harness.reports.similar_tokens import fingerprints, lines_with
+from harness.reports.similar_tokens import fingerprints
 from harness.reports.words import legible
 
 LEAST_SHARED = 40  # fingerprints; fewer can be a template, or the only way to say something
@@ -25,15 +22,6 @@ SHORT = 80
 MOST_CHARACTERS = 30_000  # compared in one submission
 MOST_HOLDERS = 6  # remembered for one fingerprint, which keeps the search linear
 MOST_CANDIDATES = 4  # earlier submissions that each is compared with in full
-MOST_LINES = 300  # shown of each file
-CONTEXT = 3  # lines shown around a match, in a file too long to show whole
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    file: str
-    lines_before: int
-    listing: Markup
 
 
 @dataclass(frozen=True)
@@ -53,21 +41,6 @@ class Match:
     @property
     def record(self) -> Record:
         return self.sides[0].record
-
-    def excerpts(self, side: Side) -> Iterator[Excerpt]:
-        """The files that hold the match, with its lines marked. Of a long one, only those parts."""
-        shared = set.intersection(*(set(each.own) for each in self.sides))
-        for name, source in side.files.items():
-            marked, lines = lines_with(source, shared), source.split("\n")
-            reach = CONTEXT if len(lines) > MOST_LINES else len(lines)
-            stretches: list[list[int]] = []
-            for line in sorted(marked)[:MOST_LINES]:
-                if not stretches or line - 1 - reach > stretches[-1][1]:
-                    stretches.append([max(0, line - 1 - reach), 0])
-                stretches[-1][1] = line + reach
-            for start, end in stretches:
-                text, within = "\n".join(lines[start:end]), {line - start for line in marked}
-                yield Excerpt(name, start, marked_listing(text, within, MOST_LINES))
 
 
 @dataclass(frozen=True)

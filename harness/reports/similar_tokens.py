@@ -36,6 +36,12 @@ def lines_with(source: str, wanted: set[int]) -> set[int]:
     return {line for at, found in _runs(source) if found in wanted for line in lines[at : at + RUN]}
 
 
+def shape(line: str) -> tuple[str, ...]:
+    """Its keywords, numbers and operators, with a blank for each name."""
+    tokens = ("def" if "(" in token else token for token in _TOKEN.findall(line) if token)
+    return tuple("" if t.lstrip(".").isidentifier() and t not in _KEYWORDS else t for t in tokens)
+
+
 def _runs(source: str) -> Iterator[tuple[int, int]]:
     """Each run of tokens, as where it starts and its fingerprint.
 

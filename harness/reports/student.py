@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 
 from harness.model.assignment import Assignment, CodePart
 from harness.model.faults import Fault
@@ -13,6 +14,8 @@ from harness.reports.highlight import Note
 from harness.reports.lines import Line, changes, fault_line, mend_lines
 from harness.reports.pages import template
 from harness.reports.plot import growth_plot
+from harness.reports.trace import line_text, place, traced_code
+from harness.reports.words import tone
 
 MOST_FILES = 8
 
@@ -42,8 +45,12 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         if found.verdict == "marker-error" and not practice:
             marks[label] = replace(marks[label], reason="")
     sections = [_section(part, record, practice) for part in assignment.code_parts]
+    # The mark's own reason says that code is missing, and there is no more to tell.
+    sections = [each for each in sections if each.findings.verdict != "no-submission"]
     notes = _notes(sections, record)
-    files = sorted(record.code, key=lambda file: file not in notes)[:MOST_FILES]
+    faulty = {each.part.task.file for each in sections if tone(each.findings) in ("bad", "slow")}
+    unfolded = {*notes, *faulty} & record.code.keys()
+    files = sorted(record.code, key=lambda file: file not in unfolded)[:MOST_FILES]
     return template("student.html").render(
         assignment=assignment,
         practice=practice,
@@ -66,7 +73,11 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
         code=record.code,
         notes=notes,
         notebooks=list(record.origins),
+        unfolded=unfolded,
         changes=changes,
+        traced_code=partial(traced_code, record),
+        line_text=partial(line_text, record),
+        place=partial(place, record),
         growth_plot=growth_plot,
         growth_sentences=growth_sentences,
         growth_shown=growth_shown,

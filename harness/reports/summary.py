@@ -1,4 +1,4 @@
-"""What the class page says of the whole class: what waits, the spread, the causes."""
+"""What the class page says of the whole class: what waits, and the spread of marks."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from math import ceil
 
 from harness.model.groups import grouped
 from harness.model.marks import Result
-from harness.model.records import Cause, Record
-from harness.reports.words import number, tone, verdict_words
+from harness.model.records import Record
+from harness.model.words import about_the_code
+from harness.reports.words import number, tone
 
 MOST_BARS = 12  # more would not fit a phone
 
@@ -21,21 +22,10 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Group:
-    title: str
-    cause: Cause | None  # None for faulty code whose cause was not named
-    kinds: dict[str, list[Result]]  # by the title that each student was given
-
-    @property
-    def count(self) -> int:
-        return sum(map(len, self.kinds.values()))
-
-
-@dataclass(frozen=True)
 class Spread:
     bars: list[tuple[str, int]]
-    waiting: int  # these are in no bar, and not in the mean
-    mean: float | None
+    waiting: int  # these are in no bar
+    mean: float | None  # None while any wait: that is mostly faulty work, so the rest would flatter
 
 
 def worst_tone(record: Record) -> str:
@@ -53,7 +43,7 @@ def waiting_reasons(results: Sequence[Result], label: str) -> list[Reason]:
 def _why(result: Result, label: str) -> str:
     reason, findings = result.parts[label].reason, result.record.findings.get(label)
     doubts = findings.doubts if findings else ()
-    return " ".join([reason, *(doubt for doubt in doubts if doubt not in reason)])
+    return about_the_code(" ".join([reason, *(doubt for doubt in doubts if doubt not in reason)]))
 
 
 def remarks(results: Sequence[Result]) -> dict[str, list[Reason]]:
@@ -67,26 +57,6 @@ def remarks(results: Sequence[Result]) -> dict[str, list[Reason]]:
     return {kind: [Reason(*each) for each in alike.items()] for kind, alike in kinds.items()}
 
 
-def cause_groups(results: Sequence[Result], part: str) -> list[Group]:
-    """The commonest first, whether or not it has a name."""
-    named, unnamed = [], []
-    for result in results:
-        findings = result.record.findings[part]
-        if cause := findings.cause:
-            named.append((cause.label, (cause, result)))
-        elif findings.mend:
-            unnamed.append(("A slip that a small change mends", result))
-        elif findings.failure:
-            unnamed.append((f"{verdict_words(findings)}: no cause named", result))
-    groups = [Group(title, None, {title: who}) for title, who in grouped(unnamed).items()]
-    for label, found in grouped(named).items():
-        first, kinds = found[0][0], grouped((cause.title, result) for cause, result in found)
-        # Titles can differ within a cause, and one student's must not speak for the others.
-        title = first.title if len(kinds) == 1 else label.replace("-", " ").capitalize()
-        groups.append(Group(title, first, kinds))
-    return sorted(groups, key=lambda group: (-group.count, not group.cause))
-
-
 def spread(marks: Sequence[float | None], out_of: float) -> Spread:
     """A bar counts the marks from its label up to the next, so the last holds only full marks."""
     given = [mark for mark in marks if mark is not None]
@@ -96,5 +66,5 @@ def spread(marks: Sequence[float | None], out_of: float) -> Spread:
     return Spread(
         [(str(start), counts[start]) for start in starts],
         len(marks) - len(given),
-        round(sum(given) / len(given), 1) if given else None,
+        round(sum(given) / len(given), 1) if given and len(given) == len(marks) else None,
     )

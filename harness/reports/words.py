@@ -19,12 +19,19 @@ _VERDICTS = {
     "not-checked": "Not checked",
     "forbidden": "Uses something forbidden",
 }
+HIDDEN_TEST = (
+    "This test is hidden, so its input and its right answer are not shown. To find the fault, "
+    "check your code against each sentence of the assignment, and try the edge cases: nothing, "
+    "one item, repeats, zero, negative numbers, and the largest that is allowed."
+)
 # Control characters, those that reverse the text after them, and halves of surrogate pairs.
 _ILLEGIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def verdict_words(findings: Findings) -> str:
     words = _VERDICTS.get(findings.verdict, findings.verdict)
+    if findings.passed and findings.failure:
+        return "Wrong when used again"
     if tone(findings) != "slow":
         return words
     if findings.growth and findings.growth.only_moves:
@@ -34,7 +41,7 @@ def verdict_words(findings: Findings) -> str:
 
 def tone(findings: Findings) -> str:
     """The verdict's look on a page: good, slow, bad or open."""
-    if findings.passed:
+    if findings.passed and not findings.failure:
         growth = findings.growth
         return "slow" if growth and growth.kind and not growth.efficient else "good"
     return "open" if findings.verdict in ("marker-error", "no-submission", NOT_CHECKED) else "bad"

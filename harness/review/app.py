@@ -14,6 +14,7 @@ from harness.model.assignment import CodePart, Part
 from harness.model.errors import UserError
 from harness.model.marks import Result
 from harness.model.records import Record
+from harness.model.words import about_the_code
 from harness.reports.highlight import CSS, highlighted
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
@@ -30,7 +31,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = 2**20  # a mark for thousands of students, with its comment
     app.jinja_env.filters |= {"highlighted": highlighted, "legible": legible, "clipped": clipped}
-    app.jinja_env.filters["svg_address"] = _svg_address
+    app.jinja_env.filters |= {"svg_address": _svg_address, "about_the_code": about_the_code}
     guard(app, token)
     ordinary_words = cache(lambda: vocabulary(marks.assignment))
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 
 from harness.model.assignment import CodePart, Part
 from harness.model.marks import EarlierMark, Mark, Result
-from harness.model.records import Answer, Findings, Record
+from harness.model.records import Answer, Record
+from harness.model.words import about_the_code
+from harness.reports.mistakes import mistake_of
 from harness.reports.words import legible, verdict_words
 from harness.review.marks import fingerprint, version
 from harness.review.names import Mask
@@ -26,7 +28,7 @@ def entry(
     """`own` masks this student's name. `anyone` masks every name, as a comment can hold any."""
     record, mark = result.record, result.parts[part.label]
     if isinstance(part, CodePart):
-        work = _code(record, record.findings[part.label], mark)
+        work = _code(record, part, mark)
     else:
         work = _written(record.answers.get(part.label), mark)
     like = fingerprint(part.label, work.likeness or key, mark.suggested)
@@ -66,20 +68,25 @@ def _written(answer: Answer | None, mark: Mark) -> Work:
     )
 
 
-def _code(record: Record, findings: Findings, mark: Mark) -> Work:
-    cause, likeness = findings.cause, None
-    in_doubt = findings.doubts or findings.repaired or findings.unjudged
-    if not in_doubt and (cause or findings.passed):
-        likeness = fingerprint(findings.verdict, cause and cause.label, findings.growth_kind)
+def _code(record: Record, part: CodePart, mark: Mark) -> Work:
+    """Code is grouped by its mistake, as on the class page, unless it has doubts of its own."""
+    findings, likeness = record.findings[part.label], None
+    cause, failure = findings.cause, findings.failure
+    mistake, title = mistake_of(part, findings)
+    doubts = [doubt for doubt in findings.doubts if not (failure and failure.message in doubt)]
+    is_plain = not findings.unjudged or (findings.passed and failure)
+    if is_plain and not findings.repaired and (failure or (findings.passed and not doubts)):
+        likeness = fingerprint(findings.verdict, mistake, findings.growth_kind, doubts)
     elif record.code and not findings.unjudged:  # it must be read, so only a copy is like it
         likeness = fingerprint(record.code, findings.verdict, findings.doubts)
     evidence = _distinct(
         *findings.doubts,
         mark.reason,
-        findings.summary,
+        "" if findings.verdict == "no-submission" else findings.summary,
         cause.evidence if cause else findings.pattern,
     )
-    return Work(cause.title if cause else verdict_words(findings), evidence, likeness=likeness)
+    evidence = [*map(about_the_code, evidence)]
+    return Work(title or verdict_words(findings), evidence, likeness=likeness)
 
 
 def _distinct(*lines: str) -> list[str]:

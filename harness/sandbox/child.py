@@ -26,6 +26,7 @@ from harness.sandbox.built_ins import BuiltIns
 from harness.sandbox.instrument import compile_counted
 from harness.sandbox.meter import LineTracer, Meter
 from harness.sandbox.modules import Modules
+from harness.sandbox.recorder import Recorder
 from harness.sandbox.setting import LONGEST_LINE, MOST_IN_A_FILE, OUT_OF_MEMORY, Setting
 from harness.sandbox.surroundings import Surroundings
 from harness.sandbox.working_folder import WorkingFolder
@@ -54,6 +55,7 @@ class Child:
         )
         self.meter, self.built_ins = Meter(self.overrun), BuiltIns(setting.stage)
         self.tracer = LineTracer(setting.stage, self.meter.libraries)
+        self.recorder = Recorder(setting.stage)
         self.modules = Modules(
             setting, self.meter, self.refuse, self.surroundings.imported, self.importing
         )
@@ -113,6 +115,8 @@ class Child:
             meter.start(options.cap if options.counted else sys.maxsize)
             if options.traced:
                 self.tracer.start()
+            if options.recorded:
+                self.recorder.start(options.recorded)
             try:
                 body(*arguments)
             finally:
@@ -228,6 +232,8 @@ class Child:
     def stop_counting(self) -> None:
         if self.options.traced:
             self.tracer.stop()
+        if self.options.recorded:
+            self.news["trace"] = self.recorder.stop()
         if (steps := self.meter.stop()) and self.options.counted:
             self.news.setdefault("steps", []).append(steps)
 

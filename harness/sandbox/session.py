@@ -214,6 +214,8 @@ class Session:
                 self._loaded = True
             elif name == "lines":
                 reply.lines = {(_text(file), _count(line)): _count(n) for file, line, n in value}
+            elif name == "trace" and not self.hidden:
+                reply.trace = value
             elif name == "items":
                 reply.items = [Items(_text(file), *map(_count, rest)) for file, *rest in value]
             elif name == "error":

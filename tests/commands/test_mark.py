@@ -164,8 +164,8 @@ def test_a_re_mark_says_what_moved_with_the_exported_and_the_fallen_first(course
     lines = [" ".join(line.split()) for line in course.run("class").splitlines()]
     start = lines.index("Marks changed for 3 students:")
     assert lines[start + 1 : start + 4] == [
-        "eve, already exported: (b) 0 -> 1, total 3 -> 4. The rubric has changed.",
-        "FELL bob: (b) 3 -> 2. The rubric has changed.",
+        "eve, already exported: (b) 0 -> 0.9, total 3 -> 3.9. The rubric has changed.",
+        "FELL bob: (b) 3 -> 2.1. The rubric has changed.",
         "dee: (b) 0 -> 6. The hand-in has changed.",
     ]
     course.run("mark", "ann", "d", "1")

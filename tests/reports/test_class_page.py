@@ -59,10 +59,11 @@ def listed(page):
     return page.locator("#table tbody th a").all_inner_texts()
 
 
-def test_waiting_marks_are_in_no_bar_and_not_in_the_mean():
+def test_waiting_marks_are_in_no_bar_and_leave_no_mean():
     found = spread([None, None, 0, 1.5, 2.4, 2.5], 2.5)
     assert found.bars == [("0", 1), ("1", 1), ("2", 1), ("2.5", 1)]
-    assert (found.waiting, found.mean) == (2, 1.6)
+    assert (found.waiting, found.mean) == (2, None)
+    assert spread([0, 1.5, 2.4, 2.5], 2.5).mean == 1.6
     assert spread([100, 99], 100).bars[-2:] == [("99", 1), ("100", 1)]
 
 
@@ -96,7 +97,7 @@ def test_a_group_is_not_named_after_one_members_title(tmp_path):
 
     write_overview([result("s1", looks(2)), result("s2", looks(8))], GAME, tmp_path, "")
     text = words((tmp_path / "index.html").read_text())
-    assert re.search("2Short lookahead Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
+    assert re.search("2Short lookahead Who Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
 
 
 def test_an_empty_class_has_its_files(tmp_path):
@@ -185,23 +186,37 @@ def test_search_and_the_growth_sort_go_by_meaning(page, tmp_path):
 def test_groups_go_by_size_whether_or_not_they_have_a_cause(page, tmp_path):
     found = [POOR, UNNAMED, UNNAMED, UNNAMED, MENDED, MENDED]
     page.goto(publish([result(f"s{at}", each) for at, each in enumerate(found)], tmp_path))
-    assert page.locator("#causes summary").all_text_contents() == [
-        "3Not optimal: no cause named",
-        "2A slip that a small change mends",
+    assert page.locator("#causes .fold > summary").all_text_contents() == [
+        "5Not optimal",
         "1Still greedy",
     ]
     assert "1 edit mends it: cake_picker.py, line 12" in page.inner_text("#table")
 
 
-def test_a_match_far_down_a_file_is_marked_under_its_own_line_numbers(page, tmp_path):
-    page.goto(publish([result("s1", code=CODE), result("s2", code="#\n" * 400 + CODE)], tmp_path))
+def test_matching_lines_are_side_by_side_under_their_own_numbers(page, tmp_path):
+    other = Path(__file__).parents[1] / "samples/pickers/cubic/cake_picker.py"
+    first, second = CODE, other.read_text().replace("class ", "class Old")
+    copy = "#\n" * 400 + second.replace("    def ", "    # Mine.\n    def ") + first
+    page.goto(publish([result("s1", code=first + second), result("s2", code=copy)], tmp_path))
     page.click(".ring summary .tag")
-    short, long = (page.locator(".ring .pair > div").nth(side) for side in (0, 1))
-    assert long.locator(".marked").all_inner_texts() == short.locator(".marked").all_inner_texts()
-    listing = long.locator(".listing").first
-    before = int(listing.evaluate("each => getComputedStyle(each).counterReset").split()[1])
-    lines = [line.rstrip() for line in listing.locator("span").all_text_contents()]
-    assert before > 400 and lines == CODE.split("\n")[before - 400 :][: len(lines)]
+    rows = page.locator(".ring .pair tr:has(.marked ~ .marked)").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+    assert len(rows) > 0.8 * page.locator(".ring .pair .marked").count() / 2 > 10
+    for _, left, number, right in rows:
+        assert left == right == copy.split("\n")[int(number) - 1]
+
+
+def test_back_returns_to_the_folds_that_were_open(page, tmp_path):
+    page.goto(publish([result("s1", POOR), result("s2")], tmp_path))
+    (tmp_path / "students").mkdir()
+    (tmp_path / "students/s1.html").write_text("<h1>s1</h1>")
+    page.click("#causes .fold > summary")
+    page.click("#causes .who > summary")
+    page.click("#causes .names a")
+    page.wait_for_url("**/s1.html")
+    page.go_back()
+    assert page.locator("#causes .names a").is_visible()
 
 
 def test_one_copy_of_the_model_answer_is_listed(page, tmp_path):

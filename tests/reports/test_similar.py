@@ -12,6 +12,7 @@ import pytest
 
 from harness.model.folder import find_folder, load_assignment
 from harness.model.records import Findings, Record
+from harness.reports.lined_up import lined_up
 from harness.reports.similar import find_matches
 
 ROOT = Path(__file__).parents[2]
@@ -146,10 +147,9 @@ def test_only_the_matching_lines_are_marked():
     source = SAMPLES["cubic"]["cake_picker.py"]
     copy = {"cake_picker.py": source + "\ndef mine(a):\n    return a ** 2 // 17 | 3 << a\n"}
     [pair] = matches({"a": SAMPLES["cubic"], "b": copy}).rings[0].pairs
-    [listing] = [excerpt.listing for excerpt in pair.excerpts(pair.sides[1])]
-    marked = "".join(re.findall(r'<span class="marked">(.*)', listing))
-    assert "opponent = min(" in marked
-    assert "// 17" in listing and "// 17" not in marked
+    lines = {right.text.strip(): right.matches for _, right in lined_up(pair) if right}
+    assert any(marked for text, marked in lines.items() if "opponent = min(" in text)
+    assert lines["return a ** 2 // 17 | 3 << a"] is False
 
 
 @pytest.mark.parametrize("unit", ['"', "'''x", "\\", "def f(", "def ", "(", "a.", '"\\', "\0"])

@@ -322,7 +322,7 @@ def test_hostile_text_stays_text_and_fits_a_phone_offline(page, tmp_path):
 
     page.goto(publish([hostile_result(), result("classmate")], tmp_path))
     check()
-    assert page.locator(".pair .listing").count() == 2
+    assert page.locator(".pair thead th").count() == 2
     page.locator("#table tbody a").first.click()
     page.wait_for_selector("#marks")
     check()

@@ -119,7 +119,7 @@ def test_slow_code_loses_only_the_points_for_growth(week):
 
 def test_faulty_code_loses_points_in_every_part(week):
     assert column(week, "faulty", "verdict") == ["wrong-answer"] * 5
-    assert all(mark < 4 for mark in column(week, "faulty", "suggested"))
+    assert all(mark is None or 0 < mark < 4 for mark in column(week, "faulty", "suggested"))
 
 
 def test_the_starter_earns_nothing_for_the_lists_that_were_in_order(week):

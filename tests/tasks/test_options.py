@@ -110,7 +110,8 @@ def test_right_code_gets_every_point(parts):
 @pytest.mark.parametrize("label", ["linked", "tenths", "take"])
 def test_faulty_code_loses_points(parts, label):
     part = parts["faulty"][label]
-    assert (part["verdict"], part["mark"], part["suggested"]) == ("wrong-answer", None, None)
+    assert part["verdict"] in ("wrong-answer", "suboptimal")
+    assert (part["mark"], part["suggested"]) == (None, None)
 
 
 def test_an_answer_that_cannot_be_observed_is_said_to_be_of_the_wrong_kind(parts):

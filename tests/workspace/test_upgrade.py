@@ -184,6 +184,9 @@ RETOLD = {  # from the pages that 0.2 wrote
 def test_a_class_from_0_2_keeps_its_marks_and_retells_each_failure(name, tmp_path):
     course = copy_of_0_2(name, tmp_path)
     before = standing(course), findings(course)
+    if name == "week":  # bob's fourth part is an attempt, so 0 is no longer suggested for it
+        assert before[0]["bob"][2][3][:2] == [0, 0]
+        before[0]["bob"][2][3][1] = None
     shutil.rmtree(course.home / "class")
     shutil.rmtree(course.home / "reports/students")
     assert "Marks changed" not in course.run("mark", "--restore-unchanged")

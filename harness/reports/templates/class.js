@@ -3,12 +3,13 @@ const FIRST = 200;
 const body = document.querySelector("#table tbody");
 const headings = [...document.querySelectorAll("#table thead th")];
 const [search, choice, more, shown, filtered] = ["search", "choice", "more", "shown", "filtered"].map((id) => document.getElementById(id));
-// "not optimal" becomes one word, so that a search for "optimal" does not find it.
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/\bnot\s+(?=\S)/g, "not_");
+// Punctuation is left out. "not optimal" becomes one word, so that a search for "optimal" does not find it.
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/[\p{P}\p{S}\s]+/gu, " ").replace(/\bnot (?=optimal)/g, "not_");
 const rows = [...body.rows].map((row) => ({ row, who: plain(row.dataset.who), found: ` ${plain(row.dataset.found)}` }));
 const { compare } = new Intl.Collator(undefined, { numeric: true });
-// Kept in the history, so that Back returns to the same rows under the same controls.
-const view = history.state ?? { search: "", choice: "", column: null, sign: 1, all: false };
+// Kept in the history, so that Back returns to the same rows and open folds, under the same controls.
+const view = history.state ?? { search: "", choice: "", column: null, sign: 1, all: false, open: null };
+const folds = [...document.querySelectorAll("details")];
 
 function show(all = view.all) {
   const words = plain(view.search).split(/\s+/);
@@ -49,6 +50,13 @@ headings.forEach((heading, column) => {
 });
 search.oninput = choice.onchange = () => change({ search: search.value, choice: choice.value, all: false });
 more.onclick = () => change({ all: true });
+view.open?.forEach((open, at) => folds[at] && (folds[at].open = open));
+function keepFolds() {
+  view.open = folds.map((fold) => fold.open);
+  history.replaceState(view, "");
+}
+// A link is followed only after its click has been heard, whereas a fold's own event comes late.
+addEventListener("click", (event) => event.target.closest("a") && keepFolds());
 function showControls() {
   search.value = view.search;
   choice.value = view.choice;

@@ -11,7 +11,7 @@ from harness.model.groups import grouped
 from harness.model.runs import RunOptions
 from harness.model.task import Session
 from harness.model.values import decode, to_text
-from harness.model.words import brief
+from harness.model.words import brief, one_line
 from harness.tasks.compared import answers
 from harness.tasks.compared.comparison import Comparison, Example
 
@@ -35,7 +35,7 @@ def with_kinds(
         if len(cases) > 1 and len({to_text(each.key) for each in cases}) == 1:
             name = _due(task, cases[0])
         elif len(branches) > 1:
-            name = f"like {brief(task.questions(decode(cases[0].data))[-1], 60)}"
+            name = f"like {brief(one_line(task.questions(decode(cases[0].data))[-1]), 60)}"
         else:
             name = "with any other answer" if any(names.values()) else "of every kind"
         names |= dict.fromkeys(cases, name)
@@ -60,7 +60,8 @@ def _by_answer(task: Comparison, example: Example, special: set[str]) -> str:
 
 
 def _due(task: Comparison, example: Example) -> str:
-    return f"where the answer is {brief(task.text(answers.read(example.key[-1])), 60)}"
+    answer = one_line(task.text(answers.read(example.key[-1])))
+    return f"where the answer is {brief(answer, 60)}"
 
 
 def _by_branch(

@@ -6,12 +6,15 @@ from functools import partial
 
 from harness.model.records import Failure, Findings
 from harness.model.runs import Run, Suite, SuiteResult
-from harness.model.story import Story
-from harness.model.task import Analysis, Attempt, SuiteContext
-from harness.model.words import brief
+from harness.model.story import Fact, Story
+from harness.model.task import Analysis, Attempt, Session, SuiteContext
+from harness.model.values import decode, encode
+from harness.model.words import brief, one_line
 from harness.tasks.compared import credit, story
 from harness.tasks.compared.comparison import Call, Comparison, Example
 from harness.tasks.compared.schedule import run_by_size
+
+MOST_STARTS = 40  # of an earlier script, that are tried in search of the shortest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,12 +52,49 @@ class Compared(Comparison):
         (case, got), (_, key) = replace(example).decoded, replace(example).decoded
         return isinstance(self.worth(got[-1], key[-1], case, len(key) - 1), float)
 
+    def up_to_fault(self, session: Session, run: Run) -> Run:
+        """Without the calls after the fault, or any of an earlier script that are not needed."""
+        case, steps = run.case, max(1, run.judged)
+        assert isinstance(case, Example)
+        case = replace(
+            case, data=encode(self.up_to(decode(case.data), steps)), key=case.key[:steps]
+        )
+        if not isinstance(earlier := decode(case.earlier), list):
+            return replace(run, case=case)
+        starts = [replace(case, earlier=encode(earlier[: n + 1])) for n in range(len(earlier))]
+        runs = self.run(session, starts[:MOST_STARTS], run.options)
+        return next((each for each in runs if each.like(run)), replace(run, case=case))
+
     def failure(self, attempt: Attempt, run: Run) -> Failure:
-        return story.failure(self, attempt, run)
+        """Where the case follows another, "earlier" in its details holds that one's calls."""
+        if not isinstance(run.case, Example) or run.case.earlier is None:
+            return story.failure(self, attempt, run)
+        run = self.up_to_fault(attempt.session, run)
+        assert isinstance(run.case, Example)
+        failure, earlier = story.failure(self, attempt, run), decode(run.case.earlier)
+        calls = self.questions(earlier)
+        raised = [False] * (len(calls) - 1)
+        first = (
+            self.paste(earlier)
+            if self.paste
+            else self.usual_paste(earlier, raised, attempt.syntax())
+        )
+        lines = first.split("\n")
+        imports = [line for line in lines if line.startswith(("from ", "import "))]
+        lines += [line for line in failure.paste.split("\n") if line not in imports]
+        return replace(
+            failure,
+            details={**failure.details, "earlier": [brief(call, 200) for call in calls]},
+            paste="\n".join(lines),
+        )
 
     def tell(self, findings: Findings) -> Story:
         failure = findings.failure
-        return story.tell(self, failure) if failure and failure.details.get("moves") else Story()
+        if not failure or not failure.details.get("moves"):
+            return Story()
+        told, earlier = story.tell(self, failure), failure.details.get("earlier")
+        first = [Fact("What was run before", "\n".join(earlier), is_code=True)] if earlier else []
+        return replace(told, facts=(*first, *told.facts))
 
     def _pattern(self, decisions: Sequence[Call]) -> str:
         last_calls = {call.example: call for call in decisions}
@@ -66,5 +106,5 @@ class Compared(Comparison):
         text = f"It went wrong on {len(wrong):,} of {len(last_calls):,} {self.NOUN}s"
         if any(call.turn for call in wrong):
             return f"{text}."
-        said = dict.fromkeys(brief(self.questions(call.case)[0], 80) for call in wrong[:3])
+        said = dict.fromkeys(brief(one_line(self.questions(c.case)[0]), 80) for c in wrong[:3])
         return f"{text}{': ' if len(wrong) <= 3 else '. The simplest: '}{'; '.join(said)}."

@@ -21,7 +21,7 @@ from harness.model.task import Analysis, Attempt, Child, Session, SuiteContext, 
 from harness.model.values import Json
 from harness.model.words import counted
 from harness.tasks.game import driver, packing, shrink, story, turns, withholding
-from harness.tasks.game.details import BestResponse
+from harness.tasks.game.details import BestResponse, Shown
 from harness.tasks.game.key import GameCase, Node, extent
 from harness.tasks.game.options import GameOptions
 from harness.tasks.game.referee import GameRun, Referee, games
@@ -186,6 +186,13 @@ class Game(GameOptions):
         return withholding.most_shown(self, referee, suite, game)
 
     # Retelling.
+
+    def up_to_fault(self, session: Session, run: Run) -> Run | None:
+        (game,) = games([run])
+        if withholding.shown(self, game) is not Shown.ALL:
+            return None
+        turns = len(withholding.turns_to_fault(self, game))
+        return replace(game, options=replace(game.options, most_answers=turns or ALL))
 
     def failure(self, attempt: Attempt, run: Run) -> Failure:
         return story.failure(self, attempt.session, *games([run]))

@@ -14,7 +14,7 @@ from harness.model.records import Cause
 from harness.model.runs import Suite
 from harness.model.task import STAFF, Child, SuiteContext, Wording
 from harness.model.values import show
-from harness.model.words import brief
+from harness.model.words import brief, one_line
 from harness.tasks.compared.answers import Returned, read
 from harness.tasks.compared.comparison import Call, as_quality, short_of
 from harness.tasks.compared.task import Compared
@@ -257,4 +257,4 @@ def _file_text(name: str, content: Content) -> str:
 
 
 def _on_one_line(text: str) -> str:
-    return "nothing" if text == NOTHING else f"“{' ⏎ '.join(text.splitlines())}”"
+    return "nothing" if text == NOTHING else f"“{one_line(text)}”"

@@ -164,7 +164,7 @@ def _badge(look: str, centre: tuple[int, int]) -> str:
 
 
 def _legend(looks: Sequence[str], names: dict[str, str]) -> str:
-    took = {"first": "player 1 took", "second": "player 2 took"}
+    took = {"first": "the opponent took", "second": "your side took"}  # in every game that is drawn
     names = names | {look: name for look, name in took.items() if look in looks}
     keys = []
     for at, look in enumerate(names):
