@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from harness.system.terminal import plain
     from harness.tasks.calls import Calls
     from harness.tasks.compared.comparison import Call
+    from harness.tasks.draw import Draw
     from harness.tasks.game.details import FailedGame
     from harness.tasks.game.rules import Move, Rules, Seat, Setup
     from harness.tasks.game.task import Game
@@ -41,6 +42,7 @@ HOMES = {
     "harness.tasks.methods": "Functions Methods",
     "harness.tasks.program.task": "Input Program",
     "harness.tasks.tests.task": "Tests",
+    "harness.tasks.draw": "Draw",
     "harness.tasks.game.task": "Game",
     "harness.tasks.game.rules": "Move Rules Seat Setup",
     "harness.model.faults": "Fault Foul",

@@ -44,6 +44,20 @@ SOLUTION = textwrap.dedent('''
                 return False
         return not stack
 
+    def tax(income: int) -> int:
+        return max(0, income - 12_000) // 5 + max(0, income - 50_000) // 5
+
+    class Bag:
+        def __init__(self) -> None:
+            self._slots, self._count = [None] * 20, 0
+
+        def add(self, item: int) -> int:
+            if self._count == len(self._slots):
+                self._slots += [None] * self._count
+            self._slots[self._count] = item
+            self._count += 1
+            return self._count
+
     class Heap:
         SECRET = 1
 
@@ -81,6 +95,15 @@ OTHER_WAYS = """
             text = text.replace("()", "").replace("[]", "")
         return not text
 
+    def tax(income):
+        assert income >= 0
+        return sum((income - band) // 5 for band in (12_000, 50_000) if income > band)
+
+    class Bag(list):
+        def add(self, item):
+            self.append(item)
+            return len(self)
+
     class Heap(list):
         push = list.append
 
@@ -92,6 +115,8 @@ SLIPS = {
     "sorted(numbers)[-1]": "max(0, *numbers)",
     "numbers.update(": "dict(",
     '.replace("[]"': '.replace("(]", "").replace("[]"',
+    "50_000": "50_001",
+    "len(self)": "min(len(self), 40)",
     "min(self)": "min(self[:6])",
 }
 
@@ -144,8 +169,8 @@ def test_the_draft_tells_right_from_wrong_unchanged(drafted):
     starter = (drafted / "own/public/starter/work.py").read_text()
     hand_ins = {"right": OTHER_WAYS, "faulty": faulty, "starter": starter}
     found = mark_class(drafted, hand_ins, "--assignment", "own", entry="work.py")
-    assert (found["right"]["total"], found["starter"]["total"]) == (25, 0)
-    assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 5
+    assert (found["right"]["total"], found["starter"]["total"]) == (35, 0)
+    assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 7
 
 
 def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_path):
@@ -170,6 +195,12 @@ def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_
         ("def f(n: int, m):\n    return n", "`m` of f has no type hint", "cases are not filled in"),
         ("class C:\n    def f(self, x):\n        return x", "`x` of f", "cases are not filled in"),
         ("print(input())", "a list of inputs", "cases are not filled in"),
+        ("def f(roman: str):\n    return roman", "`roman` of f", "cases are not filled in"),
+        (
+            "def f(a: list):\n    'In any order.'\n    return a",
+            "several",
+            "`check` takes a function",
+        ),
         ("def f(n: int) -> 'Tree':\n    return n", "observe=", "`observe` takes a function"),
     ],
 )

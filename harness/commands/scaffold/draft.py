@@ -2,43 +2,40 @@
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
 
-from harness.commands.scaffold.hints import NAMED, Hints, NoStrategy
+from harness.commands.scaffold.code import Code
+from harness.commands.scaffold.generators import calls_generator, scripts_generator
+from harness.commands.scaffold.hints import COLLECTIONS, Hints
+from harness.commands.scaffold.scalars import ALPHABETS
 from harness.commands.scaffold.starter import last_name, public, starter
+from harness.commands.scaffold.values import NoCases
 from harness.model.errors import UserError
 from harness.model.folder import MAIN
 from harness.source.functions import has_decorator, methods_of, returns_something
 from harness.source.imports import modules_run, with_needs
-from harness.source.nodes import Function, assigned
+from harness.source.nodes import Definition, Function, find, names_in
 from harness.source.parsing import ANY_SIZE, parse_or_raise
 
 POINTS = 5  # for each part, until the author says otherwise
 # Special methods whose answers do not depend on how the class is written.
-SPECIAL = ("__len__", "__contains__", "__getitem__", "__setitem__", "__delitem__", "__bool__")
+SPECIAL = "__len__ __contains__ __getitem__ __setitem__ __delitem__ __bool__ __iter__ __call__"
+SPECIAL_IF_DESCRIBED = ("__str__", "__repr__")
 HEAD = '''\
 """The parts, their points and their cases. Students never see this file.
 
-A hint does not say which values make sense, so narrow any cases that your text rules out.
+The cases are guessed from your hints, code and docstrings, so narrow any that your text rules out.
 skip_crashes leaves out those that the model answer cannot finish, or fails on without a `raise`.
 """
 '''
-SCRIPTS = """
-def step(name, *arguments):
-    return st.tuples(st.just(name), *arguments)
-
-
-def scripts(first, *steps):
-    # A run of one kind of step fills the object up, or empties it.
-    runs = [st.lists(each, min_size=least, max_size=12) for each in steps for least in (1, 8)]
-    mixed = st.lists(st.one_of(steps), min_size=4, max_size=12)
-    rest = st.lists(st.one_of(runs) | mixed, min_size=2, max_size=5)
-    return st.builds(lambda start, parts: sum(parts, [start]), first, rest)
-
-"""
+CHECK = "# check=is_right,  # if answers other than the model's could be right"
+MANY_ANSWERS = r"\bany (one|order|valid|such|of them|will do)\b|not unique"
+TIES = r"\b(index|position|most (common|frequent)|closest|longest|shortest|mode|peak)\b"
 HOW_TO_FILL = {
     "Calls": "a list of argument tuples, such as [(3, [1, 2]), (0, [])]",
     "Methods": 'a list of scripts, such as [[("push", 3), ("pop",)]]',
@@ -59,19 +56,20 @@ class _Part:
     arguments: Sequence[str]  # of the task, after the file
     text: str = ""  # for students
     gaps: Sequence[str] = ()  # what the author must fill in
+    generator: str = ""  # the source of its cases
 
 
 def draft_from(name: str, path: Path) -> Draft:
     module, file = _read(path), path.name
-    hints, notes = Hints(assigned(module.body)), list[str]()
+    hints, notes = Hints(module), list[str]()
     definitions = {node.name: node for node in public(module.body) if node.name != "main"}
     classes = {n.name: n for n in definitions.values() if isinstance(n, ast.ClassDef)}
     parts = []
     for node in definitions.values():
         if isinstance(node, ast.ClassDef):
-            part = _class_part(node, classes, hints, notes)
+            part = _class_part(module, node, classes, hints, notes)
         else:
-            part = _function_part(node, hints, notes)
+            part = _function_part(module, node, hints, notes)
         parts += [part] if part else []
     if not parts and not re.search(r"\binput\(|\bstdin\b|\bopen\(0", ast.unparse(module)):
         raise UserError(
@@ -83,11 +81,7 @@ def draft_from(name: str, path: Path) -> Draft:
     labels = [*ascii_lowercase, *map(str, range(27, len(parts) + 1))]
     labelled = dict(zip(labels, parts, strict=False))
     source = _assignment(name, file, labelled)
-    notes += [
-        f"Fill in line {number} of {MAIN}: {line.partition('# Fill in: ')[2]}"
-        for number, line in enumerate(source.splitlines(), 1)
-        if "# Fill in: " in line
-    ]
+    notes += _notes_on(source)
     beside = with_needs(path.parent, [file])
     files: dict[str, str | bytes] = {
         MAIN: source,
@@ -97,6 +91,18 @@ def draft_from(name: str, path: Path) -> Draft:
     }
     check = f"Read the cases in {MAIN}, and the docstrings, which are now in public/."
     return Draft(files, [*notes, check])
+
+
+def _notes_on(source: str) -> Iterator[str]:
+    lines = list(enumerate(source.splitlines(), 1))
+    if checks := [str(number) for number, line in lines if CHECK in line]:
+        yield (
+            f"Could answers other than yours be right? Then give check= on line {', '.join(checks)}"
+            f" of {MAIN}: a function (args, got, expected), kept in public/."
+        )
+    for number, line in lines:
+        if gap := line.partition("# Fill in: ")[2]:
+            yield f"Fill in line {number} of {MAIN}: {gap}"
 
 
 def _read(path: Path) -> ast.Module:
@@ -119,28 +125,55 @@ def _gap(task: str, why: object) -> str:
     return f"{why}. In place of the dots, give {HOW_TO_FILL[task]}, a generator or a strategy."
 
 
-def _function_part(function: Function, hints: Hints, notes: list[str]) -> _Part | None:
-    options, gaps = list[str](), list[str]()
-    try:
-        calls = hints.arguments(function, is_method=False)
-        cases = " | ".join(f"st.tuples({', '.join(call)})" for call in calls)
-    except NoStrategy as why:
-        cases, gaps = "...", [_gap("Calls", why)]
-    can_change = bool(gaps or re.search(r"st\.(lists|sets|dictionaries)", cases))
-    only_prints = not returns_something(function) and "print(" in ast.unparse(function)
+def _function_part(
+    module: ast.Module, function: Function, hints: Hints, notes: list[str]
+) -> _Part | None:
+    code, answers = Code(module, function, function), returns_something(function)
+    kinds = [hints.kind(each.annotation).name for each in code.parameters]
+    can_change = not set(kinds) <= {"int", "float", "str", "bool", "bytes", "tuple", "record"}
     if isinstance(function, ast.AsyncFunctionDef):
         notes.append(f"{function.name} has no part, since it is async. Mark it with Tests.")
         return None
-    if only_prints or not (returns_something(function) or can_change):
+    if not answers and ("print" in names_in(function) or not can_change):
         notes.append(f"{function.name} has no part, since it returns nothing. Mark it with Tests.")
         return None
-    if not returns_something(function):
-        options.append('arguments="compared"')
-    elif not hints.is_plain(function.returns):
-        options.append("observe=...")
-        gaps.append("observe= takes a function that turns its answer into plain data.")
-    arguments = [f'"{function.name}"', cases, *options, *["skip_crashes=True"] * (cases != "...")]
-    return _Part(function.name, "Calls", arguments, ast.get_docstring(function) or "", gaps)
+    generator = partial(calls_generator, code, hints)
+    part = _part("Calls", function, [code], generator, hints, notes)
+    return part if answers else replace(part, arguments=[*part.arguments, 'arguments="compared"'])
+
+
+def _part(
+    task: str,
+    node: Definition,
+    called: Sequence[Code],
+    write_generator: Callable[[str], str],
+    hints: Hints,
+    notes: list[str],
+) -> _Part:
+    cases, gaps = re.sub("(?<=[a-z])(?=[A-Z])", "_", node.name).lower() + "_cases", list[str]()
+    try:
+        generator, arguments = write_generator(cases), [cases, "skip_crashes=True"]
+    except NoCases as why:
+        generator, arguments, gaps = "", ["..."], [_gap(task, why)]
+    returned = [hints.kind(code.function.returns) for code in called]
+    if not all(kind.is_plain for kind in returned):
+        arguments.append("observe=...")
+        gaps.append("observe= takes a function that turns its answers into plain data.")
+    held = {each.name for kind in returned for each in (kind, *kind.inner)}
+    if task == "Calls" and called[0].says(MANY_ANSWERS):
+        arguments.append("check=...")
+        gaps.append("its docstring allows several answers, so check= must tell a right one.")
+    elif held & {*COLLECTIONS, "iterator", "generator"} or any(c.says(TIES) for c in called):
+        arguments.append(CHECK)
+    raises = find(ast.Raise, *(tree for code in called for tree in code.trees))
+    errors = sorted({last_name(each.exc) for each in raises} - {""})
+    docstrings = [ast.get_docstring(each) or "" for each in (node, *(c.function for c in called))]
+    if unsaid := [error for error in errors if error not in "".join(docstrings)]:
+        notes.append(
+            f"{node.name} raises {' and '.join(unsaid)}, so students' code must too. Say when, "
+            "in public/assignment.md."
+        )
+    return _Part(node.name, task, [f'"{node.name}"', *arguments], docstrings[0], gaps, generator)
 
 
 def _constructor(kind: ast.ClassDef) -> Function:
@@ -153,58 +186,49 @@ def _constructor(kind: ast.ClassDef) -> Function:
     return function
 
 
+def _is_called(method: Function) -> bool:
+    is_described = method.name in SPECIAL_IF_DESCRIBED and bool(ast.get_docstring(method))
+    return method.name[0] != "_" or method.name in SPECIAL.split() or is_described
+
+
 def _class_part(
-    kind: ast.ClassDef, classes: Mapping[str, ast.ClassDef], hints: Hints, notes: list[str]
+    module: ast.Module,
+    kind: ast.ClassDef,
+    classes: Mapping[str, ast.ClassDef],
+    hints: Hints,
+    notes: list[str],
 ) -> _Part | None:
     inherited = methods_of(kind.name, classes).values()
     methods = {m.name: m for m in public(inherited) if isinstance(m, ast.FunctionDef)}
     constructor = methods.get("__init__") or _constructor(kind)
-    called = [m for name, m in sorted(methods.items()) if name[0] != "_" or name in SPECIAL]
+    called = list(filter(_is_called, methods.values()))
     is_abstract = any(has_decorator(m, "abstractmethod") for m in called)
     if is_abstract or not any(map(returns_something, called)):
         why = "it is abstract" if is_abstract else "no public method of it gives an answer"
         notes += [f"{kind.name} has no part, since {why}."] if called else []
         return None
-    text, name = ast.get_docstring(kind) or "", f'"{kind.name}"'
-    try:
-        steps = [step for method in called for step in _steps(method, hints)]
-        first = " | ".join(_steps(constructor, hints))
-    except NoStrategy as why:
-        return _Part(kind.name, "Methods", [name, "..."], text, [_gap("Methods", why)])
-    choices = "".join(f"    {step},\n" for step in steps)
-    arguments, gaps = [name, f"scripts(\n    {first},\n{choices})"], []
-    if not all(hints.is_plain(method.returns) for method in called):
-        arguments.append("observe=...")
-        gaps.append("observe= takes a function that turns its methods' answers into plain data.")
-    return _Part(kind.name, "Methods", [*arguments, "skip_crashes=True"], text, gaps)
-
-
-def _steps(method: Function, hints: Hints) -> list[str]:
-    calls = hints.arguments(method, is_method=True)
-    return ["step({})".format(", ".join([f'"{method.name}"', *call])) for call in calls]
+    first, *steps = (Code(module, kind, method) for method in (constructor, *called))
+    generator = partial(scripts_generator, first, steps, hints)
+    return _part("Methods", kind, steps, generator, hints, notes)
 
 
 def _assignment(name: str, file: str, parts: Mapping[str, _Part]) -> str:
     body = "".join(_source(label, file, part) for label, part in parts.items())
-    tasks = sorted({"Assignment", "CodePart", *(part.task for part in parts.values())})
-    named = "".join(f"{word} = {text}\n" for word, text in NAMED.items() if word in body)
-    return "\n".join(
-        [
-            HEAD,
-            *["from hypothesis import strategies as st\n"] * bool(named or "st." in body),
-            f"from harness import {', '.join(tasks)}\n",
-            *[named] * bool(named),
-            *[SCRIPTS] * ("scripts(\n" in body),
-            f'ASSIGNMENT = Assignment("{name}", "{name}", [\n{body}])\n',
-        ]
-    )
+    generators = "".join(f"\n{part.generator}\n" for part in parts.values() if part.generator)
+    tasks = {"Assignment", "CodePart", *(part.task for part in parts.values())}
+    imported = ", ".join(sorted([*tasks, *["Draw"] * bool(generators)]))
+    named = [f'{word} = "{text}"\n' for word, text in ALPHABETS.items() if word in generators]
+    head = [HEAD, f"from harness import {imported}\n", *["".join(named)] * bool(named), generators]
+    return "\n".join(head) + (f'\nASSIGNMENT = Assignment("{name}", "{name}", [\n{body}])\n')
 
 
 def _source(label: str, file: str, part: _Part) -> str:
     """What is to be filled in is said on the line that loading it will name."""
     gaps = f"  # Fill in: {' '.join(part.gaps)}" if part.gaps else ""
-    lines = "".join(f"{argument},\n" for argument in (f'"{file}"', *part.arguments))
-    arguments = "".join(f"        {line}\n" for line in lines.splitlines())
+    given = [f'"{file}"', *(each for each in part.arguments if each != CHECK)]
+    lines = textwrap.wrap(", ".join(given) + ",", 92, break_long_words=False)
+    lines += [CHECK] * (CHECK in part.arguments)
+    arguments = "".join(f"        {line}\n" for line in lines)
     opening = f'    CodePart("{label}", "{part.title}", {part.task}({gaps}\n'
     return f"{opening}{arguments}    ), correct={POINTS}),\n"
 

@@ -8,9 +8,18 @@ import builtins
 import copy
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from harness.source.effects import effects
-from harness.source.nodes import Definition, Import, assigned, find, importing_only, name_of
+from harness.source.nodes import (
+    Definition,
+    Import,
+    assigned,
+    find,
+    importing_only,
+    name_of,
+    reachable,
+)
 
 # These say how a thing is used. Others, such as @cache, say how it is solved.
 DECORATORS = ("property", "setter", "staticmethod", "classmethod", "dataclass")
@@ -34,15 +43,22 @@ def public(body: Iterable[ast.stmt]) -> list[Definition]:
     ]
 
 
+def type_aliases(module: ast.Module) -> dict[str, Any]:
+    """The `type X = …` statements, which Python has had since 3.12."""
+    statements: list[Any] = module.body
+    return {node.name.id: node for node in statements if type(node).__name__ == "TypeAlias"}
+
+
 def starter(module: ast.Module) -> str:
     values = assigned(module.body)
     stubs = [_stub(node, values) for node in public(module.body) if node.name != "main"]
-    used = _names(stubs)
-    aliases: list[ast.stmt] = []
-    for name, value in reversed(values.items()):
-        if name in used and _is_type(value):
-            aliases.insert(0, ast.parse(f"{name} = {ast.unparse(value)}").body[0])
-            used |= _names(aliases)
+    types = type_aliases(module) | {
+        name: ast.parse(f"{name} = {ast.unparse(value)}").body[0]
+        for name, value in values.items()
+        if _is_type(value)
+    }
+    used = reachable(_names(stubs), {name: _names([node]) for name, node in types.items()})
+    aliases = [node for name, node in types.items() if name in used]
     imports = [*_imports(module, used)]
     known = {*dir(builtins), *_bound([*imports, *aliases, *stubs])}
     if (used & _bound(module.body)) - known:  # a hint names something private
