@@ -95,7 +95,9 @@ class Arguments:
         is_alike &= kind.name == "any" or (kind.name == "str") == ("draw.word" in values.item)
         if not (values.item and is_alike and clues.is_called(SOUGHT)):
             return ""
-        return f"draw.among({values.first.variable}, {values.item})" if values.first else values.item
+        return (
+            f"draw.among({values.first.variable}, {values.item})" if values.first else values.item
+        )
 
     def _is_index(self, clues: Clues) -> bool:
         places = {node.slice for node in find(ast.Subscript, *self._code.trees)}
