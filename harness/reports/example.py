@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from harness.model.assignment import CodePart
+from harness.model.assignment import NOT_WRITTEN, CodePart
 from harness.model.records import Record
 from harness.model.story import Fact
 from harness.model.words import about_the_code
 from harness.reports.highlight import Note, highlighted
 from harness.reports.lines import changes, fault_line
+from harness.reports.trace import end_of_function
 from harness.reports.words import legible
 from harness.source.tokens import COMMENT, STRING
 
@@ -36,14 +37,14 @@ def example(records: Sequence[Record], part: CodePart) -> Example | None:
     record = min(records, key=plainest)
     found = record.findings[part.label]
     file, pointed, ran = _place(record, part)
-    if file not in record.code or not (pointed or ran):
+    if file not in record.code or (found.cause and found.cause.label == NOT_WRITTEN):
         return None
     lines = _anonymous(record.code[file], record).split("\n")
-    first, last = min([*ran, *pointed]), max([*ran, *pointed])
-    if not ran or last - first >= MOST_LINES:
-        first = max(first if ran else 1, min(pointed or ran) - MOST_LINES // 2)
-        last = first + MOST_LINES
-    last += 2 * bool(ran)  # such as the `return` that an error kept it from reaching
+    known = [*ran, *pointed] or _definition(lines, part.task.defines)
+    first, last = min(known), end_of_function(lines, max(known))
+    if pointed and (not ran or last - first > MOST_LINES):
+        first = max(first if ran else 1, min(pointed) - MOST_LINES // 2)
+    last = min(last, first + MOST_LINES)
     numbers = [n for n in range(first, min(last, len(lines)) + 1) if lines[n - 1].strip()]
     notes = [Note(at, "") for at, number in enumerate(numbers, 1) if number in pointed]
     diff = changes(found.mend) if found.mend and not found.mend.is_guess else []
@@ -58,7 +59,7 @@ def _place(record: Record, part: CodePart) -> tuple[str, Sequence[int], Sequence
     """A file, the lines of it that are at fault, and those that ran."""
     found = record.findings[part.label]
     trace, pointed = found.trace, list[int]()
-    file = trace.steps[trace.start].file if trace else ""
+    file = trace.steps[trace.start].file if trace else part.task.file
     if found.mend:
         file, pointed = found.mend.file, [*found.mend.lines]
     elif fault := fault_line(found.failure, record):
@@ -68,6 +69,13 @@ def _place(record: Record, part: CodePart) -> tuple[str, Sequence[int], Sequence
     elif trace and trace.why:
         pointed = [trace.steps[trace.start].line]
     return file, pointed, [s.line for s in trace.steps if s.file == file] if trace else []
+
+
+def _definition(lines: Sequence[str], names: Sequence[str]) -> list[int]:
+    """For code with no run to go by: from where the part's function or class starts."""
+    start = re.compile(rf"(def|class) +({'|'.join(names) or '.+'})\b")
+    first = next((number for number, line in enumerate(lines, 1) if start.match(line)), 1)
+    return [first, first + MOST_LINES]
 
 
 def _anonymous(source: str, record: Record) -> str:

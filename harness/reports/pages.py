@@ -32,6 +32,7 @@ def _environment() -> Environment:
         clipped=words.clipped,
         counted=counted,
         highlighted=highlight.highlighted,
+        indentation=words.indentation,
         number=words.number,
         tone=words.tone,
         verdict=words.verdict_words,

@@ -1,7 +1,9 @@
 """Shows a trace beside the student's own code, for a page or a terminal."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from markupsafe import Markup
 
@@ -11,7 +13,8 @@ from harness.model.trace import Trace, TraceStep
 from harness.reports.highlight import highlighted
 from harness.reports.words import clipped, legible
 
-AROUND = 3  # lines of code after the last that ran
+MOST_AFTER = 8  # lines of code after the last that ran
+_NEXT_THING = re.compile(r"\S|\s*(def |class |@)")
 IN_TERMINAL = 8  # steps
 
 
@@ -21,9 +24,16 @@ def traced_code(record: Record, trace: Trace) -> dict[str, tuple[int, Markup]]:
     for file, ran in grouped(
         (s.file, s.line) for s in trace.steps if s.file in record.code
     ).items():
-        lines = _lines(record.code[file])[min(ran) - 1 : max(ran) + AROUND]
+        lines = _lines(record.code[file])
+        lines = lines[min(ran) - 1 : end_of_function(lines, max(ran))]
         listings[file] = min(ran) - 1, highlighted("\n".join(lines))
     return listings
+
+
+def end_of_function(lines: Sequence[str], number: int) -> int:
+    """The last line of the one that holds line `number`, or one a little way on if that is far."""
+    rest = takewhile(lambda line: not _NEXT_THING.match(line), lines[number : number + MOST_AFTER])
+    return number + len([*rest])
 
 
 def line_text(record: Record, step: TraceStep) -> str:

@@ -53,6 +53,11 @@ def number(value: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def indentation(line: str) -> int:
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip())
+
+
 def legible(text: str) -> str:
     return _ILLEGIBLE.sub("\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))
 
