@@ -22,6 +22,7 @@ COMMANDS = {
     "mark": "record a tutor's mark",
     "export": "fill in the sheet downloaded from an LMS",
     "new": "start an assignment of your own",
+    "audit": "show how well an assignment's cases tell right from wrong",
     "gradescope": "build a Gradescope autograder",
     "doctor": "check this machine, and print what a bug report needs",
 }

@@ -5,6 +5,7 @@ import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed
 from harness.judge.mends.ranking import all_edits
@@ -14,10 +15,11 @@ from harness.model.evidence import spread
 from harness.model.runs import Case, Run, RunOptions
 from harness.sandbox.session import Session
 from harness.source.nodes import called, find, last_line
-from harness.source.parsing import as_python
+from harness.source.parsing import ANY_SIZE, as_python, parse
 from harness.source.statements import to_cover
 
 MOST_MUTANTS = 400
+NUDGE = 1e-12  # above rounding error, and far below the tolerance for an answer
 MOST_ADDED = 4  # characters, as in " - 1". What adds more is a mend, such as a copy, and no slip
 
 
@@ -105,6 +107,24 @@ class ModelCode:
             for met in _boundaries(file, node)
         ]
 
+    @cached_property
+    def traps(self) -> list[Mutant]:
+        """Probes for what lines cannot show: whether the `return` of `if a: return b` is run."""
+        return [
+            Mutant(name, line, file.start(node), file.end(node), "raise BaseException")
+            for (name, line), node in self.statements.items()
+            if not (file := self._parsed[name]).starts_line(node)
+        ]
+
+    @cached_property
+    def nudged(self) -> list[Mutant]:
+        """Whole files, in which every float that may have been rounded is a little off."""
+        return [
+            Mutant(file, 0, 0, len(text), ast.unparse(_Nudge(factor).visit(parse(text, ANY_SIZE))))
+            for file, text in self.texts.items()
+            for factor in (1 - NUDGE, 1 + NUDGE)
+        ]
+
     def _unseen(self, file: Parsed) -> list[ast.stmt | ast.expr]:
         """What is never compared: messages, prompts, and the printing of a function."""
         talk = ("input",) if self.source.main else ("input", "print")
@@ -126,7 +146,8 @@ class ModelCode:
 def _is_slip(edit: Edit) -> bool:
     """Whether one of the edits that mend students' code changes or drops just one small thing."""
     (start, end, new), *others = edit.splices
-    return edit.oddness <= POSSIBLE and not others and len(new) - (end - start) <= MOST_ADDED
+    is_small = not others and len(new) - (end - start) <= MOST_ADDED
+    return is_small and edit.oddness <= POSSIBLE and new != "while"  # `if` seldom differs from it
 
 
 def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:
@@ -138,6 +159,23 @@ def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:
             yield from (f"{left} == {right}", f"{left} - 1 == {right}")
         else:
             yield from (f"({file.of(node)})", f"not ({file.of(node)})")
+
+
+class _Nudge(ast.NodeTransformer):
+    """A short binary fraction, such as 70.0 or 2.5, is exact, and is left as it is."""
+
+    def __init__(self, factor: float) -> None:
+        text = f"lambda x: x * {factor} if x.__class__ is (0.0).__class__ and x * 1024 % 1 else x"
+        self.nudge = ast.parse(text, mode="eval").body
+
+    def visit(self, node: Any) -> Any:
+        self.generic_visit(node)
+        if isinstance(node, ast.Compare):
+            node.left, *node.comparators = map(self._wrap, [node.left, *node.comparators])
+        return self._wrap(node) if isinstance(node, ast.BinOp | ast.Call) else node
+
+    def _wrap(self, node: ast.expr) -> ast.expr:
+        return ast.Call(self.nudge, [node], [])
 
 
 class MutantRunner:

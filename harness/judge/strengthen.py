@@ -39,7 +39,8 @@ def strengthen(
         search.try_new(LONG * moves, SHORT * moves)
     survivors = [code.diff(mutant) for mutant in code.mutants if mutant in search.alive]
     tried = sum(mutant.place not in search.unreached for mutant in code.mutants)
-    return list(search.kept), Audit(len(code.statements), search.unreached, tried, survivors)
+    unreached = sorted([*search.unreached, *(t.place for t in code.traps if t in search.unmet)])
+    return list(search.kept), Audit([*code.statements], unreached, tried, survivors)
 
 
 def _growing(cases: Sequence[Case]) -> Iterator[list[Case]]:
@@ -68,10 +69,12 @@ class _Search:
         self.alive: list[Mutant] = []
         self.unmet: list[Mutant] = []
         self.kept: dict[Case, None] = {}
+        self.known: set[Case] = set()  # in the suite already
         self.loading = 0  # the steps that importing the model takes
         self.spent = 0.0
 
     def try_known(self, cases: Sequence[Case]) -> None:
+        self.known = set(cases)
         for batch in _growing(cases):
             self._trace(batch)
             for group in (self.alive, self.unmet):
@@ -82,7 +85,7 @@ class _Search:
         batches = self.more.batches(self.session, self.code.constants, bool(self.unreached))
         self.spent, until = 0, float(short)
         while self.spent < long:
-            doubtful = {mutant.place for mutant in self.alive}
+            doubtful = {each.place for each in (*self.alive, *self.code.traps)}
             probes = [probe for probe in self.unmet if probe.place in doubtful]
             mutants = self.alive if self.spent < until else []
             self.runner.restore()
@@ -100,6 +103,7 @@ class _Search:
         if not batch or not (before := self.unreached):
             return False
         self.runner.restore()
+        probes = [*self.code.probes, *self.code.traps]
         self.spent += TRACING_SLOWS * _cost(batch)
         options = RunOptions(self.more.cap, raise_limits=True, terse=True, traced=True)
         for case, reply in zip(batch, self.session.ask(batch, options), strict=False):
@@ -107,7 +111,7 @@ class _Search:
             if (new := self.code.reached(reply.lines, self.unreached)) and self._keep(case):
                 self.unreached = [place for place in self.unreached if place not in new]
                 self.alive += [each for each in self.code.mutants if each.place in new]
-                self.unmet += [each for each in self.code.probes if each.place in new]
+                self.unmet += [each for each in probes if each.place in new]
         return self.unreached != before
 
     def _teams(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
@@ -138,6 +142,14 @@ class _Search:
                 (self.alive if team[0] in self.alive else self.unmet).remove(team[0])
 
     def _keep(self, case: Case) -> bool:
-        if case in self.kept or self.more.is_fit(case):
+        is_new = case not in self.known and case not in self.kept
+        if not is_new or (self.more.is_fit(case) and not self._turns_on_rounding(case)):
             self.kept[case] = None
         return case in self.kept
+
+    def _turns_on_rounding(self, case: Case) -> bool:
+        """At a boundary, right code that orders its arithmetic differently may answer otherwise."""
+        options = RunOptions(SLOWER**2 * (case.model_steps + self.loading + 10))
+        self.spent += PER_BATCH * SLOWER
+        runs = (self.runner.run([each], [case], options)[0] for each in self.code.nudged)
+        return any(run.fault and run.reply.loaded and not run.overran for run in runs)

@@ -12,7 +12,7 @@ from harness.model.values import Json, decode, encode, to_text
 
 PLAIN = (
     *("size", "cap", "hidden", "excused"),
-    *("variants_wait", "in_order", "case_steps", "model_moves"),
+    *("variants_wait", "in_order", "case_steps", "model_moves", "kept_back"),
 )
 LADDERS = ("ladder", "counted", "timed")
 

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from harness.judge.audit import has_full_marks, never_run, with_lines
 from harness.judge.forbid import excuses
 from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.judge.strengthen import strengthen
 from harness.judge.submission import Judge
 from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.audit import Place
 from harness.model.errors import AuthorError
 from harness.model.folder import MAIN, blaming_author
-from harness.model.records import Findings
 from harness.model.runs import Suite
 from harness.model.submission import Code
 from harness.model.task import SuiteContext
@@ -31,6 +32,14 @@ FIRST_FEW = 4  # cases, in which a starter's fault usually shows
 
 
 def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, moves: int) -> Judge:
+    suites = checked_suites(assignment, launcher, seed, moves)
+    check_reached(assignment, suites, launcher)
+    return Judge(assignment, suites)
+
+
+def checked_suites(
+    assignment: Assignment, launcher: Launcher, seed: int | str, moves: int
+) -> dict[str, Suite]:
     """Raises UserError unless the model answer gets full marks and the starter does not."""
     _check_subjects(assignment)
     suites = {}
@@ -41,8 +50,38 @@ def make_judge(assignment: Assignment, launcher: Launcher, seed: int | str, move
             suite = _checked_on_model(Source(assignment, part, Code(model)), suite, launcher)
             if part.points:
                 _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
+        if suite.files:  # tests, whose reach is reported
+            suite = with_lines(model_source(assignment, part), suite, launcher)
         suites[part.label] = suite
-    return Judge(assignment, suites)
+    return suites
+
+
+def check_reached(assignment: Assignment, suites: Mapping[str, Suite], launcher: Launcher) -> None:
+    """Raises UserError for a statement that no part runs, unless only tests use it."""
+    for part in assignment.code_parts:
+        own = suites[part.label].audit
+        if own and own.unreached and not suites[part.label].files:  # tests define what is right
+            every = (
+                with_lines(model_source(assignment, other), suites[other.label], launcher).audit
+                for other in assignment.code_parts
+            )
+            unrun = sorted(never_run([each for each in every if each]) & {*own.unreached})
+            with blaming_author(assignment.folder, part.line):
+                if unrun:
+                    raise AuthorError(_say_unreached(part, unrun), unrun[0])
+
+
+def _say_unreached(part: CodePart, places: Sequence[Place]) -> str:
+    more = f", nor {len(places) - 1} more that `grade audit` lists" if places[1:] else ""
+    return (
+        f"no case of ({part.label}) runs this statement{more}, so code that gets it wrong would "
+        f"get full marks. Widen the cases at line {part.line} of {MAIN}. If no case is meant to "
+        "run it, end its line, or the `if` or `def` above it, with `# pragma: no cover`."
+    )
+
+
+def model_source(assignment: Assignment, part: CodePart) -> Source:
+    return Source(assignment, part, Code(model_files(assignment, part)))
 
 
 def set_suite(
@@ -62,6 +101,7 @@ def set_suite(
             partial(session, idle),
             partial(strengthen, answer, launcher, moves),
             {*model, *(name for name in replaceable if name.endswith(".py"))},
+            practice=isinstance(seed, str),  # marking seeds are numbers
         )
         suite = part.task.set_suite(context)
         return replace(suite, excused=excuses(answer.under(suite.files)))
@@ -70,7 +110,7 @@ def set_suite(
 def _model_and_starter(assignment: Assignment, part: CodePart) -> tuple[Files, Files]:
     model = model_files(assignment, part)
     return model, {
-        part.task.file: _doing_nothing(model[part.task.file]),
+        part.task.file: doing_nothing(model[part.task.file]),
         **assignment.starter_files,
     }
 
@@ -100,7 +140,7 @@ def model_files(assignment: Assignment, part: CodePart) -> Files:
     )
 
 
-def _doing_nothing(model: bytes) -> bytes:
+def doing_nothing(model: bytes) -> bytes:
     """The model's functions and classes with nothing in them, for a part that has no starter."""
 
     def lines(body: Sequence[ast.stmt], indent: str) -> list[str]:
@@ -118,11 +158,6 @@ def _doing_nothing(model: bytes) -> bytes:
     return "\n".join([*lines(module.body if module else [], ""), ""]).encode()
 
 
-def _has_full_marks(part: CodePart, found: Findings) -> bool:
-    efficient = found.growth is not None and found.growth.efficient
-    return found.passed and not found.doubts and (efficient or not part.efficient)
-
-
 def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite:
     part = source.part
     found = judge_part(source, replace(suite, packed=True), launcher).findings
@@ -131,7 +166,7 @@ def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite
     if found.passed and found.growth_kind is None and suite.timed:
         # Its own work may be beyond the count, as with huge integers. Then time says nothing.
         return _checked_on_model(source, replace(suite, timed=()), launcher)
-    if _has_full_marks(part, found):
+    if has_full_marks(part, found):
         if not found.moves_judged:
             raise AuthorError("no case asks anything of the student's code. Give one that does.")
         return suite
@@ -158,7 +193,7 @@ def _check_starter(source: Source, suite: Suite, launcher: Launcher) -> None:
     quick = replace(suite, cases=suite.cases[:FIRST_FEW], ladder=(), small_sizes=())
     if judge_part(source, quick, launcher).findings.scores:  # only faulty code has any
         return
-    if not _has_full_marks(part, judge_part(source, suite, launcher).findings):
+    if not has_full_marks(part, judge_part(source, suite, launcher).findings):
         return
     if part.task.file not in source.assignment.starter_files:
         raise AuthorError(

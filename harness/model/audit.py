@@ -8,7 +8,7 @@ Place = tuple[str, int]  # a file and a line
 
 @dataclass(frozen=True)
 class Audit:
-    statements: int = 0  # of the model answer, that the cases are meant to run
-    unreached: Sequence[Place] = ()  # those that none does
+    statements: Sequence[Place]  # of the model answer, that the cases are meant to run
+    unreached: Sequence[Place]  # those that none does
     mutants: int = 0  # small faulty variants of the model answer that were tried
     survivors: Sequence[str] = ()  # a diff for each that passes every case

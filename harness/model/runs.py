@@ -78,6 +78,7 @@ class Suite:
     hidden: bool = False  # students must learn nothing of `files` or of the cases
     model_moves: bool = False  # the model exceeds the bound by moving items, so students may too
     needs_solver: bool = False  # its keys are worked out as judging reaches them
+    kept_back: int = 0  # how many cases of a list are left out, since this suite is for practice
     audit: Audit | None = None  # for staff only: it shows lines of the model answer
     packed: bool = False  # read from a file, so no key can be made for another case
 

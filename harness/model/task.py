@@ -159,6 +159,7 @@ class SuiteContext:
     # Gives the essential cases, from among a suite's and more.
     strengthen: Callable[[Sequence[Case], MoreCases], tuple[list[Case], Audit | None]]
     handed_in: Collection[str] = ()  # the model's and the starter's files, which students replace
+    practice: bool = False  # the suite is for students' own checks
 
     def random(self, purpose: str, secret: bool = True) -> Random:
         """Hashed, so that nothing that student code sees leads back to the seed."""
@@ -249,6 +250,10 @@ class Task(ABC):
     @abstractmethod
     def set_suite(self, context: SuiteContext) -> Suite:
         """For staff only. Raises AuthorError for a mistake in the assignment."""
+
+    def fixed_answer(self, cases: Sequence[Case]) -> str:
+        """For staff only: code that always gives the commonest answer, if there can be any."""
+        return ""
 
     def dump_cases(self, cases: Sequence[Case], most_answers: int = ALL) -> Json:
         """For the kit: the cases, with as much of their keys as judging can reach."""

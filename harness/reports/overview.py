@@ -30,15 +30,20 @@ def write_overview(
     reports: Path,
     options: str,
     changes: Sequence[MarkChange] = (),
+    audit: str = "",
 ) -> None:
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
     write_whole(reports / "marks.csv", marks_csv(results, assignment))
-    write_whole(reports / "index.html", _class_page(results, assignment, options, changes))
+    write_whole(reports / "index.html", _class_page(results, assignment, options, changes, audit))
 
 
 def _class_page(
-    results: Sequence[Result], assignment: Assignment, options: str, changes: Sequence[MarkChange]
+    results: Sequence[Result],
+    assignment: Assignment,
+    options: str,
+    changes: Sequence[MarkChange],
+    audit: str,
 ) -> str:
     records = [result.record for result in results]
     play = assignment.folder / "play.py"
@@ -55,6 +60,7 @@ def _class_page(
         results=results,
         links={record.id: _link(record) for record in records},
         command=command,
+        audit=audit,
         replays={
             record.id: command("play", f"--replay={record.id}")
             for record in records

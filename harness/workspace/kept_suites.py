@@ -6,6 +6,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import replace
 
+from harness.judge.audit import in_one_line
 from harness.judge.submission import Judge
 from harness.judge.suite_file import read_section, read_suite, suite_sections, zipped
 from harness.judge.validation import make_judge, set_suite
@@ -16,8 +17,11 @@ from harness.workspace.course import Course
 from harness.workspace.store import PRIVATE
 
 
-def kept_judge(course: Course, launcher: Launcher, seed: int, stamp: str) -> Judge:
-    """`stamp` covers all that the suites depend on. One that needs its solver is set again."""
+def kept_judge(course: Course, launcher: Launcher, seed: int, stamp: str) -> tuple[Judge, str]:
+    """With the audit's line for the class page.
+
+    `stamp` covers all that the suites depend on. One that needs its solver is set again.
+    """
     assignment, moves = course.assignment, course.config.moves
     path = course.reports / PRIVATE / "suites.zip"
     with suppress(OSError, KeyError, zipfile.BadZipFile, zlib.error):  # missing or damaged
@@ -32,13 +36,13 @@ def kept_judge(course: Course, launcher: Launcher, seed: int, stamp: str) -> Jud
                 )
                 for part in assignment.code_parts
             }
-            return Judge(assignment, suites)
+            return Judge(assignment, suites), read_section(archive, "audit")
     judge = make_judge(assignment, launcher, seed, moves)
-    sections: dict[str, Json] = {"stamp": stamp}
+    sections: dict[str, Json] = {"stamp": stamp, "audit": in_one_line(judge.suites)}
     for part in assignment.code_parts:
         if (suite := judge.suites[part.label]).needs_solver:
             sections[f"{part.label}/model-moves"] = suite.model_moves
         else:
             sections |= suite_sections(part.label, part.task, suite)
     write_whole(path, zipped(sections))
-    return judge
+    return judge, sections["audit"]

@@ -68,10 +68,12 @@ def marking(args: argparse.Namespace) -> Iterator[Marking]:
             course = selection.course
             read_marks(course.config.marks_file)  # a damaged one stops the run before it starts
             kept = read_records(course, selection.others)
-            found = _examine_all(selection, confinement_for(args.trusted), args.jobs, scratch)
+            found, audit = _examine_all(
+                selection, confinement_for(args.trusted), args.jobs, scratch
+            )
             records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
             new = [e.record for e in found if e.staged]
-            manifest = next_manifest(selection, records, last, new)
+            manifest = replace(next_manifest(selection, records, last, new), audit=audit)
             store.commit(reports, manifest, {record.id for record in new})
             reused = sum(e.originals is None for e in found)
             yield Marking(Gradebook(course, manifest, records), len(found), reused, last)
@@ -94,13 +96,14 @@ def _last_manifest(args: argparse.Namespace) -> Manifest | None:
 
 def _examine_all(
     selection: Selection, confinement: Confinement, jobs: int, scratch: Path
-) -> list[_Examined]:
+) -> tuple[list[_Examined], str]:
+    """With the audit's line for the class page."""
     course, hand_ins = selection.course, selection.hand_ins
     config, reports, seed = course.config, course.reports, course_seed(course)
     marker = _marker_stamp(course, seed, confinement, selection.source)
     new_launcher = partial(open_launcher, course.assignment, config.limits, confinement, scratch)
     with new_launcher() as first:
-        judge = kept_judge(course, first, seed, marker.hex())
+        judge, audit = kept_judge(course, first, seed, marker.hex())
         parent = os.getpid()
 
         @contextmanager
@@ -117,7 +120,7 @@ def _examine_all(
                     store.stage(reports, one.stamp, one.record, one.originals)
                 found.append(replace(one, originals={}) if one.originals else one)
                 bar.update()
-    return found
+    return found, audit
 
 
 def _examine(

@@ -106,11 +106,11 @@ def publish(
     makers = _hash(code, now.rubric, now.questions, assignment.name, assignment.title)
     sources = {result.record.id: _hash(makers, result) for result in results}
     _write_pages(course, results, sources, files, jobs)
-    if not files.keep(OVERVIEW, source := _hash(sources, options, shown)):
+    if not files.keep(OVERVIEW, source := _hash(sources, options, shown, manifest.audit)):
         from harness.reports.overview import write_overview
 
         with files.writing(OVERVIEW, source):
-            write_overview(results, assignment, reports, options, shown)
+            write_overview(results, assignment, reports, options, shown, manifest.audit)
     exported, notices = set(last.exported), {}
     for lms, export in manifest.exports.items():
         source = _hash(sources, export, course.config.late)

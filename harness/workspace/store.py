@@ -59,6 +59,7 @@ class Manifest:
     old_times: dict[str, list[str]] = field(default_factory=dict)
     # The `input_hashes` that the findings rest on. Empty until an upgraded folder is first opened.
     inputs: dict[str, str] = field(default_factory=dict)
+    audit: str = ""  # how well the cases that it was marked on test the model answer
 
 
 @dataclass(frozen=True)

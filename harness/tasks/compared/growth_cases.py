@@ -9,7 +9,7 @@ from harness.model.runs import Run, Rung, RunOptions, Suite
 from harness.model.task import SuiteContext
 from harness.model.values import to_text
 from harness.model.words import brief
-from harness.tasks.compared import cases
+from harness.tasks.compared import cases, early_exit
 from harness.tasks.compared.comparison import Comparison
 from harness.tasks.compared.model_answer import Model
 from harness.tasks.sizes import CASES_PER_RUNG, FEWEST_RUNGS
@@ -32,6 +32,8 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
             "the cases or as growth_cases=, or set efficient=0."
         )
 
+    work: dict[int, float] = {}  # of the model on the counted sizes, as far as it is itemised
+
     def rungs(sizes: Sequence[int], count: int, secret: bool) -> Iterator[Rung]:
         lengths: list[int] = []
         efforts: list[float] = []
@@ -52,6 +54,8 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
                 efforts.append(
                     model.effort if options.itemised else max(model.effort, _next(efforts))
                 )
+                if options.itemised and count == CASES_COUNTED:
+                    work[size] = model.work
                 yield Rung(size, found)
 
     sizes = task.ladder_sizes(at_least=LADDER_TOP)
@@ -62,13 +66,17 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
             f"manages only {len(ladder)}. Give growth_sizes=, or set efficient=0.",
             generator,
         )
-    if BOUNDS[str(context.within)] is None:
+    if (bound := BOUNDS[str(context.within)]) is None:
         above = [rung.size for rung in ladder if rung.size <= 4 * task.size][-1:]
         large = [rung.cases[0] for rung in rungs(above, 1, secret=True)]
         return replace(suite, ladder=ladder, large=large)
     counted = list(rungs(COUNTED_SIZES, CASES_COUNTED, secret=False))
     # The time that `build` takes is not the student's, and on larger cases would show.
     sizes = [size for size in TIMED_SIZES if size <= LARGEST_BUILT or not getattr(task, "build", 0)]
+    if bound:
+        early_exit.check_work(model, suite.cases, work, counted, bound)
+    if bound and not task.growth_cases:
+        early_exit.check_answers(model, suite.cases, counted)
     timed = list(rungs(sizes, 1, secret=True))
     return replace(suite, ladder=ladder, counted=counted, timed=timed)
 

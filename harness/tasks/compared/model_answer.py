@@ -10,11 +10,10 @@ from random import Random
 
 from harness.model.errors import AuthorError
 from harness.model.faults import FATAL, Error, Fault, MissingName
-from harness.model.runs import Run, RunOptions
+from harness.model.runs import MOST_CAP, Run, RunOptions
 from harness.model.task import Session
 from harness.model.values import Json, decode, encode, first_opaque, to_text
 from harness.model.words import about_the_code, brief
-from harness.tasks.budget import model_cap
 from harness.tasks.compared import answers, cases
 from harness.tasks.compared.comparison import Comparison, Example
 
@@ -27,6 +26,10 @@ BRIEFLY = 0.4  # seconds, for a case that may as well be left out
 MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
+TOO_COSTLY = (
+    "Narrow the cases, or give the task skip_crashes=True to leave such cases out. If it only "
+    "needs longer, give steps=."
+)
 
 
 class Model:
@@ -35,15 +38,15 @@ class Model:
         self.last_error = ""
         self.errors: set[tuple[str, str, int]] = set()  # in keys so far, each with its place
         self.wasted = 0  # steps, on cases that the last `solve_quickly` gave up on
-        self.effort = 0  # of the costliest case in the last attempt
-        self.options = RunOptions(model_cap(task), raise_limits=True)
+        self.effort = self.work = 0  # of the costliest case in the last attempt, as in Cost
+        self.options = RunOptions(max(task.steps, MOST_CAP), raise_limits=True)
 
     def solve(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
         found = self.attempt(drawn, self.options)
         if isinstance(found, Run):
-            raise self._blame(
-                found.case.data, self.session.say(found), found.error.file, found.error.line
-            )
+            said, error = self.session.say(found), found.error
+            remedy = TOO_COSTLY if found.overran else "Mend it, or the cases."
+            raise self._blame(found.case.data, said, error, remedy)
         return found
 
     def solve_within_budget(self, drawn: Sequence[cases.Drawn]) -> list[Example]:
@@ -141,14 +144,15 @@ class Model:
     def attempt(self, drawn: Sequence[cases.Drawn], options: RunOptions) -> list[Example] | Run:
         """The cases with their keys, or the run that the model could not finish."""
         blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in drawn]
-        found, self.effort = [], 0
+        found, self.effort, self.work = [], 0, 0
         for blank, reply in zip(blanks, self.session.ask(blanks, options), strict=False):
             if reply.fault:
                 return Run(blank, options, reply, 0, reply.fault, reply.error)
             self.check(blank.data, reply.answers)
             key = [answers.for_key(sent) for sent in reply.answers]
             found.append(replace(blank, key=key, model_steps=sum(reply.steps)))
-            self.effort = max(self.effort, reply.cost(blank.size).effort)
+            cost = reply.cost(blank.size)
+            self.effort, self.work = max(self.effort, cost.effort), max(self.work, cost.work)
         return found
 
     def check(self, data: Json, sent: Sequence[Json]) -> None:
@@ -158,7 +162,7 @@ class Model:
                 self.errors.add((error.name, error.file, error.line))
                 self.last_error = f"{brief(self.task.questions(case)[turn])}: {error}"
                 if set(answer.raised) & set(BUGS) or (error.name == "TypeError" and not error.file):
-                    raise self._blame(data, f"It raised {error}.", error.file, error.line)
+                    raise self._blame(data, f"It raised {error}.", error, "Mend it, or the cases.")
             elif answer.raised:
                 continue
             elif thing := first_opaque([answer.value, answer.arguments]):
@@ -186,9 +190,7 @@ class Model:
                     )
         self.task.check_key(case, key)
 
-    def _blame(self, data: Json, said: str, file: str, line: int) -> AuthorError:
+    def _blame(self, data: Json, said: str, error: Error, remedy: str) -> AuthorError:
         asked = brief("; ".join(self.task.questions(decode(data))))
-        message = (
-            f"the model answer fails on {asked}. {about_the_code(said)} Mend it, or the cases."
-        )
-        return AuthorError(message, (file or self.task.file, line))
+        message = f"the model answer fails on {asked}. {about_the_code(said)} {remedy}"
+        return AuthorError(message, (error.file or self.task.file, error.line))

@@ -32,6 +32,8 @@ def run_by_size(run: Runner, suite: Suite, noun: str) -> SuiteResult:
         tried += " It is too slow for the largest."
     elif len(runs) < len(suite.cases) and not any(run.fatal for run in runs):
         tried += " That is fewer than usual, because the code is slow."
+    if suite.kept_back:
+        tried += f" Marking also uses {counted(suite.kept_back, noun)} that this check keeps back."
     if len(runs) < min(ENOUGH, len(suite.cases) / 2) and any(not run.fault for run in runs):
         doubts.append("Too little of it could be checked.")
     options = None if schedule.is_slow else RunOptions(suite.cap)

@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from random import Random
 
 from harness.model.errors import AuthorError
+from harness.model.evidence import spread
+from harness.model.groups import grouped
 from harness.model.runs import Case, RunOptions, Suite
 from harness.model.task import Session, SuiteContext
 from harness.model.values import decode, to_text
@@ -16,6 +19,8 @@ from harness.tasks.compared.growth_cases import with_growth
 from harness.tasks.compared.kinds import with_kinds
 from harness.tasks.compared.model_answer import FEWEST, Model
 from harness.tasks.compared.more_cases import Supply
+from harness.tasks.compared.randomness import check_repeatable
+from harness.tasks.sources import is_generator, is_strategy
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
 FRESH = 300  # cases, to confirm a mend
@@ -38,12 +43,13 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
         fresh = model.solve_within_budget(drawn[count:])
         _check_worth_setting(examples, model.last_error)
         _check_functions(task, examples)
+        check_repeatable(task, session, examples, context)
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
     essential, audit = context.strengthen(examples, Supply(model, examples, context.random("more")))
     examples = _in_order([*examples, *essential], essential)
     cap = step_cap(task, USUAL_CAP, max(example.model_steps for example in examples))
-    suite = Suite(task.size, (), cap, fresh=lambda: fresh, variants_wait=True, audit=audit)
+    suite = Suite(task.size, examples, cap, fresh=lambda: fresh, variants_wait=True, audit=audit)
     with context.open_model() as session:
         model.session = session
         if task.AGAIN:
@@ -52,7 +58,39 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             suite = with_growth(suite, task, context, model)
         examples = with_kinds(task, session, examples)
     with context.open_starter() as session:
-        return replace(suite, cases=with_baseline(task, session, examples, cap))
+        examples = with_baseline(task, session, examples, cap)
+    if context.practice and _is_a_list(task, count):
+        return _keeping_back(suite, examples)
+    return replace(suite, cases=examples)
+
+
+def _is_a_list(task: Comparison, count: int) -> bool:
+    """Or a function that gives the same few cases whatever the seed."""
+    if not is_generator(task.source):
+        return not is_strategy(task.source)
+    draws = (cases.draw(task.source, task.shape, Random(seed), task.size, count) for seed in (0, 1))
+    return next(draws) == next(draws)
+
+
+def _keeping_back(suite: Suite, examples: Sequence[Example]) -> Suite:
+    """Without a third of the cases, or a table of the self-check's answers would get full marks.
+
+    Those that catch mutants stay if they can, and so does one that the starter gets wrong.
+    """
+    back: list[Example] = []
+    for alike in grouped(((each.free, each.shows_bug), each) for each in examples).values():
+        count, spare = (len(alike) + 1) // 3, [each for each in alike[1:] if not each.essential]
+        back += spread((spare if len(spare) >= count else alike)[::-1], count)
+    back = (
+        back or [each for each in examples if each.free and not each.shows_bug][: len(examples) - 1]
+    )
+    gone = {to_text(each.data) for each in back}
+
+    def shown(every: Sequence[Case]) -> list[Case]:
+        return [case for case in every if gone.isdisjoint(map(to_text, case.sent()))]
+
+    variants = {name: shown(every) for name, every in suite.variants.items()}
+    return replace(suite, cases=shown(examples), variants=variants, kept_back=len(back))
 
 
 def _in_order(every: Sequence[Case], essential: Collection[Case]) -> list[Example]:

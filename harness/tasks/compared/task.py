@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from harness.model.records import Failure, Findings
-from harness.model.runs import Run, Suite, SuiteResult
+from harness.model.runs import Case, Run, Suite, SuiteResult
 from harness.model.story import Fact, Story
 from harness.model.task import Analysis, Attempt, Session, SuiteContext
 from harness.model.values import decode, encode
@@ -23,6 +23,11 @@ class Compared(Comparison):
         from harness.tasks.compared.suite import set_suite
 
         return set_suite(self, context)
+
+    def fixed_answer(self, cases: Sequence[Case]) -> str:
+        from harness.tasks.compared.fixed_answer import fixed_answer
+
+        return fixed_answer(self, [case for case in cases if isinstance(case, Example)])
 
     def run_suite(self, attempt: Attempt) -> SuiteResult:
         return run_by_size(partial(self.run, attempt.session), attempt.suite, self.NOUN)
