@@ -33,7 +33,8 @@ TASK_FILES = """
     game/referee.py game/rules.py game/schedule.py game/shrink.py game/story.py game/task.py
     game/turns.py game/withholding.py
     program/driver.py program/near_miss.py program/output.py program/task.py
-    tests/driver.py tests/tampering.py tests/task.py
+    tests/driver.py tests/gradescope_utils.py tests/importing.py tests/outcomes.py
+    tests/tampering.py tests/task.py
 """
 # The self-check, and the modules that it starts as programs.
 ROOTS = ("harness.kit.selfcheck", "harness.sandbox.boot", "harness.sandbox.child")

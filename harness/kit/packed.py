@@ -43,7 +43,9 @@ def without_staff(judge: Judge, keep_hidden: bool = False) -> Judge:
         return replace(part, judge=part.judge if is_public(part.judge) else part.kit_judge)
 
     suites = {
-        label: Suite(0, (), s.cap, excused=s.excused) if s.hidden and not keep_hidden else s
+        label: Suite(0, (), s.cap, excused=s.excused, is_script=s.is_script)
+        if s.hidden and not keep_hidden
+        else s
         for label, s in judge.suites.items()
     }
     assignment = replace(judge.assignment, parts=tuple(map(public, judge.assignment.parts)))

@@ -76,6 +76,8 @@ class Suite:
     abilities: Mapping[str, Sequence[Case]] = field(default_factory=dict)  # reported by name
     files: Mapping[str, bytes] = field(default_factory=dict)  # laid beside the code, such as tests
     hidden: bool = False  # students must learn nothing of `files` or of the cases
+    is_script: bool = False  # its tests run the code, which need not survive a plain import
+    details: Mapping[str, Json] = field(default_factory=dict)  # whatever else its task needs
     model_moves: bool = False  # the model exceeds the bound by moving items, so students may too
     needs_solver: bool = False  # its keys are worked out as judging reaches them
     kept_back: int = 0  # how many cases of a list are left out, since this suite is for practice

@@ -54,8 +54,11 @@ class Session(Protocol):
     def load(self, cap: int) -> Reply:
         """Only import the student's file."""
 
-    def lay(self, files: Mapping[str, bytes], hidden: bool) -> None:
-        """Put files beside the code. If `hidden`, no more text from the process is kept."""
+    def bring(self, files: Mapping[str, bytes], hidden: bool) -> None:
+        """Put the suite's files beside the code, in place of any brought before.
+
+        If `hidden`, the Python ones are empty on disk, and no text from the process is kept.
+        """
 
     def remove(self, names: Sequence[str]) -> None:
         """Take these files away from the code, if it has them."""
@@ -85,6 +88,7 @@ class Child(Protocol):
 
     stage: str  # the folder that holds the code
     work: str  # the folder in which each case starts
+    brought: Mapping[str, bytes]  # the suite's files, with the text of the Python ones
     options: RunOptions
     answers: list[Json]  # sent at the next `report`, or when the case ends
 
@@ -103,6 +107,12 @@ class Child(Protocol):
     @property
     def has_written(self) -> bool:
         """Whether any file may have changed in this case."""
+
+    def start_run(self) -> None:
+        """In place of `load`, for a task that imports the code itself and then calls `loaded`.
+
+        The rest of the batch is one run: `random` and Python's limits are left as they are set.
+        """
 
     def report(self) -> None:
         """Send the answers so far with their steps, and start a new count."""
@@ -264,7 +274,7 @@ class Task(ABC):
 
     # In the student's process.
 
-    def warm_up(self, stage: str) -> None:  # noqa: B027
+    def warm_up(self, work: str) -> None:  # noqa: B027
         """Do what is slow once, in the process that each student's is forked from."""
 
     @abstractmethod

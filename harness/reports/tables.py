@@ -104,6 +104,7 @@ def _findings(findings: Findings) -> dict[str, object]:
         },
         "mend": findings.mend and asdict(findings.mend),
         "adversary": adversary and {key: untagged(adversary[key]) for key in ADVERSARY},
+        "failed_tests": findings.details.get("failed_tests"),
         "abilities": findings.abilities,
         "doubt": " ".join(findings.doubts) or None,
         "advice": findings.advice,

@@ -82,7 +82,8 @@ class Child:
             orders[name](*arguments)
         self.exit(0)
 
-    def choose_part(self, label: str) -> None:
+    def choose_part(self, label: str, brought: Sequence[Sequence[str]]) -> None:
+        self.brought: Mapping[str, bytes] = {name: text.encode("latin-1") for name, text in brought}
         self.task = self.tasks[label]
         sys.argv[:], self.keeps_folder = [self.task.entry], self.task.KEEPS_FOLDER
         self.folder.reset(self.keeps_folder)
@@ -103,6 +104,7 @@ class Child:
         self.options = RunOptions(*options)
         self.folder.reset(self.keeps_folder)
         self.task.drive_batch(self, cases)
+        self.surroundings.is_kept = False
         self.outbox.flush()
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
@@ -154,6 +156,11 @@ class Child:
     @property
     def has_written(self) -> bool:
         return self.folder.is_touched
+
+    def start_run(self) -> None:
+        self.modules.count(self.options.counted, None)
+        self.unload()
+        self.surroundings.keep()
 
     def loaded(self) -> None:
         self.news["loading"] = self.news.get("loading", 0) + self.meter.lap()

@@ -56,6 +56,7 @@ class Session:
         self._launcher, self._part, self._precautions = launcher, part, precautions
         self._process: Process | None = None
         self._sources: list[bytes] = []  # orders that a new process needs
+        self._brought: dict[str, bytes] = {}  # the suite's files, as the process is told of them
         self._unsent = b""  # goes with the next cases
         self._born, self._spent, self._heard = time.monotonic(), 0.0, 0
         self._keeps_output, self.hidden, self._loaded = True, False, False
@@ -93,9 +94,15 @@ class Session:
         self._send(process, _line("load", cap))
         return self._follow(process, self.seconds + cap * SECONDS_PER_STEP, None)
 
-    def lay(self, files: Mapping[str, bytes], hidden: bool = False) -> None:
+    def bring(self, files: Mapping[str, bytes], hidden: bool) -> None:
         self.restart()
-        self.hidden = self.hidden or hidden
+        self.remove([*self._brought])
+        self._brought = {name: files[name] if name.endswith(".py") else b"" for name in files}
+        self.lay({name: b"" if hidden and self._brought[name] else files[name] for name in files})
+        self.hidden = hidden
+
+    def lay(self, files: Mapping[str, bytes]) -> None:
+        self.restart()
         stage = Path(self.setting.stage)
         for name, data in files.items():
             if (
@@ -146,7 +153,8 @@ class Session:
     def _running(self) -> Process:
         if self._process is None:
             self._process, self._loaded = self._launcher.start(), False
-            self._unsent = b"".join([_line("part", self._part), *self._sources])
+            brought = [(name, data.decode("latin-1")) for name, data in self._brought.items()]
+            self._unsent = b"".join([_line("part", self._part, brought), *self._sources])
         return self._process
 
     def _send(self, process: Process, order: bytes) -> None:

@@ -73,7 +73,7 @@ class Surroundings:
         self._real_print, self._real_cache = builtins.print, functools.lru_cache
         self._real_seed = random.Random.seed
         self._seed = 0
-        self._uses_chance = False
+        self._uses_chance = self._has_numpy = self.is_kept = False
         site.setquit()
         sys.settrace = lambda tracer: None  # ours stays on, where lines are being traced
         builtins.print = self._print
@@ -90,12 +90,20 @@ class Surroundings:
 
     def reset(self, seed: int, raise_limits: bool) -> None:
         """`raise_limits` is for Python's own, which on large cases say nothing of the method."""
-        self.slept, self.raise_limits, self._seed = 0.0, raise_limits, seed
+        self.slept = 0.0
+        if self.is_kept:
+            return
+        self.raise_limits, self._seed = raise_limits, seed
         sys.setrecursionlimit(RAISED_DEPTH if raise_limits else USUAL_DEPTH)
         if sys.stdout is not self._stream or sys.stderr is not self._stream:
             self._open_stream()
         if self._uses_chance:
             self._seed_libraries()
+
+    def keep(self) -> None:
+        """Seed once, and leave all as the code sets it from case to case, while `is_kept`."""
+        self._seed_libraries()
+        self.is_kept = True
 
     def imported(self, name: str, is_new: bool) -> None:
         """Seeding costs as much as a small call, so it starts once a library might use `random`."""
@@ -104,8 +112,10 @@ class Surroundings:
             self._seed_libraries()
 
     def _seed_libraries(self) -> None:
-        random.seed(self._seed)
-        if "numpy.random" in sys.modules:
+        if not self.is_kept:
+            random.seed(self._seed)
+        if "numpy.random" in sys.modules and not (self.is_kept and self._has_numpy):
+            self._has_numpy = True
             sys.modules["numpy.random"].seed(self._seed % 2**32)
         if "pygame.time" in sys.modules:
             vars(sys.modules["pygame.time"]).update(wait=self._wait, delay=self._wait)

@@ -22,7 +22,7 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None
     needed = {name for task in tasks.values() for name in task.PACKAGES} & setting.packages.keys()
     sys.path[:0] = [*library, *{os.path.dirname(setting.packages[name]) for name in needed}]
     for task in tasks.values():
-        task.warm_up(setting.stage)
+        task.warm_up(setting.work)
     confine = for_zygote(setting, library)
     keep_only(library, needed)
     orders = socket.socket(fileno=0)

@@ -9,7 +9,7 @@ FILES = {
     "own/public/checks.py": "",
     "own/test_broken.py": "import work\ndef test_it(:\n",
     "own/test_itself.py": "def size(n): return n\ndef test_it(): assert size(1) == 1\n",
-    "own/test_writes.py": "def test_it(tmp_path): (tmp_path / 'a').write_text('')\n",
+    "own/test_starts.py": "import subprocess\ndef test_it(): subprocess.run(['true'])\n",
     "own/work.py": """
         def size(n): return abs(n)
         def thing(n): return object()
@@ -49,7 +49,7 @@ MISTAKES = [
     ("", 'Methods("work.py", "Heap", [["pop"]])', PART, "needs its comma"),
     ("", 'Tests("work.py", "test_broken.py")', "test_broken.py, line 2", "SyntaxError"),
     ("", 'Tests("work.py", "test_itself.py")', PART, "does nothing gets full marks"),
-    ("", 'Tests("work.py", "test_writes.py")', "test_writes.py", "(tmp_path, tmpdir and"),
+    ("", 'Tests("work.py", "test_starts.py")', "test_starts.py, line 2", "use a Program part"),
     ("def helper(student): pass", GAME.format("[5]"), HELPER, "(student, case)"),
     (SEAT, GAME.format("[Setup(5, True)]"), PART, "student_starts=True"),
     (SEAT, GAME.format("[0]"), PART, "no case asks anything"),

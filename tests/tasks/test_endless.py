@@ -47,9 +47,7 @@ def parts(tmp_path_factory):
     hand_ins = {
         "ends": {
             "total.py": TOTAL,
-            "chain.py": f"import sys\nsys.stdin.read()\n{CHAIN}".replace(
-                "link = None", "link = None; [0 for _ in range(200_000)]"
-            ),
+            "chain.py": CHAIN.replace("link = None", "link = None; [0 for _ in range(200_000)]"),
         },
         "loops": {"total.py": RETRIES, "chain.py": CHAIN.replace("[link]", "[]; link += [link]")},
     }

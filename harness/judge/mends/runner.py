@@ -51,7 +51,7 @@ class SandboxRunner:
             assignment, label = self.source.assignment, self.source.part.label
             opened = open_session(self.launcher, assignment, label, self.source.code.files)
             self.session = self.exits.enter_context(opened)
-            self.session.lay(self.suite.files, self.suite.hidden)
+            self.session.bring(self.suite.files, self.suite.hidden)
         if text != self.text or trace:
             self.text = text
             self.session.replace_source(self.file, text, is_base=trace)

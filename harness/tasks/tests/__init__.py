@@ -1,1 +1,1 @@
-"""The task of passing a lecturer's own pytest or unittest file."""
+"""The task of passing a lecturer's own tests, as pytest runs them."""

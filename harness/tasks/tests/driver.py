@@ -1,174 +1,276 @@
-"""In the student's process: runs the chosen tests under real pytest, one reply for each."""
+"""In the student's process: runs the chosen tests under real pytest, one reply for each.
 
-import builtins
+A test is asked for as [target, name, place, count]: the file or folder that pytest is given, the
+test's name without parameters, and its place among the `count` tests of that name. So it is found
+even if its id depends on the student's code, or on chance.
+"""
+
 import functools
-import importlib
+import inspect
+import math
 import os
+import re
 import sys
 import threading
 import unittest
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
-from types import CodeType, ModuleType
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from harness.model.task import Child
+from harness.model.values import Json
+from harness.tasks.tests import gradescope_utils
+from harness.tasks.tests.importing import Importer
+from harness.tasks.tests.tampering import Watcher
 
-Machinery = list[tuple[Mapping[str, object], str, object]]
-
-PASSED, FAILED, SKIPPED, TAMPERED = "passed", "failed", "skipped", "tampered"
-LIST = ""  # asked for in place of a test, to have them all named
-FIXTURES = "conftest.py"
-OFTEN_PATCHED = ("input", "print", "open")  # by tests themselves
+PASSED, FAILED, SKIPPED, XFAILED = "passed", "failed", "skipped", "xfailed"
+UNLOADED = "unloaded"  # its file raised an error as it was imported
+FEWER = "fewer"  # a sign: pytest found fewer tests of its name than with the model answer
+LIST = ("", 0, 1)  # asked for in place of a test, to have them all named
+SETTING_UP = ("conftest.py", "__init__.py")  # pytest runs these, in any folder that holds tests
 OPTIONS = (
-    "--noconftest",  # it may import the student's code, so it is loaded with the first case
+    "--noconftest",  # until the student's code is there, since it may import that
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:stepwise"),
     *("-p", "no:unraisableexception"),  # it only warns, and takes two fifths of a short session
-    *("--capture=sys", "--tb=no", "--no-header", "-qq", "-c", os.devnull),
+    *("--capture=sys", "--assert=plain", "--tb=no", "--no-header", "-qq", "-c", os.devnull),
 )
 
 
 @functools.cache
-def runner(stage: str) -> "Runner":
+def runner(work: str) -> "Runner":
     """Starting pytest takes longer than most tests do, so it is done before any code is seen."""
-    return Runner(stage)
+    return Runner(work)
 
 
 class Runner:
     """A pytest session, and a plugin of it. It takes the place of pytest's loop over the tests."""
 
-    def __init__(self, stage: str) -> None:
+    def __init__(self, work: str) -> None:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        import _pytest.pathlib
         import pytest
-        from _pytest.assertion import rewrite
+        from _pytest._code.code import TracebackEntry
         from _pytest.config import _prepareconfig
         from _pytest.logging import _FileHandler
 
         # pytest logs to the null device, which not every sandbox lets it open. Ours is open.
         _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
-        rewrite._rewrite_test = self._compile  # type: ignore[assignment]
-        fixtures = ModuleType("marker_fixtures")  # the real capfd needs a file to write to
-        vars(fixtures)["capfd"] = pytest.fixture(name="capfd")(lambda capsys: capsys)
-        self.stage = stage
+        vars(_pytest.pathlib)["_force_symlink"] = lambda *_: None  # to the latest tmp_path
+        # Its tracebacks are not shown, and their lines would be read from the marker's own files.
+        TracebackEntry.getsource = lambda *_, **__: None  # type: ignore[method-assign]
+        self.target = ""
+        self.importer: Importer | None = None
+        self.items: dict[str, list[Any]] = {}  # by name without parameters
+        self.uncollected: dict[str, dict[str, Json]] = {}  # the reply, by file, class or folder
         self.raised: BaseException | None = None
-        self.logged: list[Any] = []  # subtests report only in this way
-        self.items: dict[str | None, Any] = {}  # by name, once they are collected
-        self.broken: BaseException | None = None  # what collecting them raised
-        self.machinery: Machinery = []
+        self.reports: list[Any] = []
+        self.score: float | None = None
         # Other parts' code may run in a fork of this process, so these are put back.
         finders, hook = sys.meta_path[:], threading.excepthook
         with warnings.catch_warnings():
-            places = [f"--rootdir={stage}", f"--confcutdir={stage}", stage]
-            config = _prepareconfig([*OPTIONS, *places], [self, fixtures])
-            config._do_configure()
-            self.session: Any = pytest.Session.from_config(config)
-            config.hook.pytest_sessionstart(session=self.session)
+            places = [f"--rootdir={work}", f"--confcutdir={work}", work]
+            self.config: Any = _prepareconfig([*OPTIONS, *places], [self])
+            self.config._do_configure()
+            self.session: Any = pytest.Session.from_config(self.config)
+            self.config.hook.pytest_sessionstart(session=self.session)
         sys.meta_path[:], threading.excepthook = finders, hook
-        capture: Any = config.pluginmanager.getplugin("capturemanager")
-        capture.suspend_global_capture(in_=True)  # until a test is collected or run
-        self.compiled: dict[str, CodeType] = {}  # by path
-
-    def _compile(self, path: Path, config: Any) -> tuple[os.stat_result, CodeType]:
-        """Takes the place of pytest's own, so that a loop in a test is counted too."""
-        from _pytest.assertion.rewrite import rewrite_asserts
-
-        source, name = path.read_bytes(), str(path)
-        if name not in self.compiled:
-            rewrite = functools.partial(
-                rewrite_asserts, source=source, module_path=name, config=config
-            )
-            self.compiled[name] = self.child.compile(source, name, rewrite)
-        return path.stat(), self.compiled[name]
+        plugins = self.config.pluginmanager
+        plugins._noconftest = plugins._configured = False  # so a conftest.py may name plugins
+        plugins.getplugin("capturemanager").suspend_global_capture(in_=True)  # until it is needed
 
     def run_batch(self, child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
-        if not self.machinery:
-            unittest.main = lambda *_, **__: None  # type: ignore[assignment]  # a file may call it
-            sys.meta_path.insert(0, self.session.config.pluginmanager.rewrite_hook)
-            self.machinery = _machinery()
-        self.child, self.file, self.is_new_batch = child, file, True
-        for (seed, name), (_, following) in pairwise([*orders, (0, None)]):
-            if not child.attempt(seed, self._run, name, following):
+        """`file` is the student's."""
+        self.child, self.is_new_batch = child, True
+        self.module = file.removesuffix(".py").replace("/", ".")
+        self.importer = self.importer or self._start()
+        for folder in {parent for name in child.brought for parent in PurePosixPath(name).parents}:
+            for name in {str(folder / name) for name in SETTING_UP} - child.brought.keys():
+                if os.path.isfile(students := os.path.join(child.work, name)):
+                    os.remove(students)
+        for (seed, (self.target, *test)), (_, following) in pairwise([*orders, (0, ("", *LIST))]):
+            if not child.attempt(seed, self._run, test, following[1:]):
                 return
 
-    def pytest_exception_interact(self, call: Any) -> None:
-        self.raised = self.raised or call.excinfo.value
+    def _start(self) -> Importer:
+        child = self.child
+        unittest.main = lambda *_, **__: None  # type: ignore[assignment]  # a file may call it
+        os.environ["HOME"] = temporary = os.environ["TMPDIR"]  # doctest looks there for .pdbrc
+        self.config._tmp_path_factory._basetemp = Path(temporary)
+        gradescope_utils.install(child.stage, functools.partial(setattr, self, "score"))
+        self.watcher = Watcher((child.work, child.stage), child.brought)
+        sys.meta_path.insert(0, importer := Importer(child, self.config, self.watcher))
+        return importer
 
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        self.logged.append(report)
+    # Collecting.
 
-    def _collect(self) -> None:
-        plugins, self.items = self.session.config.pluginmanager, {}
-        if fixtures := sys.modules.pop("conftest", None):
-            plugins.unregister(fixtures)
-        sys.modules.pop(module := self.file.removesuffix(".py"), None)
-        plugins.rewrite_hook.mark_rewrite(module, "conftest")
-        if os.path.exists(os.path.join(self.stage, FIXTURES)):
-            plugins.register(importlib.import_module("conftest"))
-        self.raised = None
-        collected = self.session.perform_collect([os.path.join(self.stage, self.file)])
-        self.items = {item.nodeid.partition("::")[2]: item for item in collected}
-        self.broken = self.raised
-
-    def _begin_batch(self) -> None:
+    def _begin_batch(self, importer: Importer) -> None:
         """Collecting is too slow for each try at a mend. Running the test files again will do, if
         the tests reach the student's code only by the names in those files."""
-        self.session._setupstate.teardown_exact(None)  # after a test that was stopped
-        self.child.load()
-        items = self.items.values()
-        if not self.child.options.terse or not items or self.broken or any(map(_holds_code, items)):
-            self._collect()
+        self.child.start_run()
+        items = [item for named in self.items.values() for item in named]
+        is_reusable = items and not self.uncollected and not any(map(_holds_code, items))
+        if self.child.options.terse and is_reusable:
+            importer.run_again()
         else:
-            for name in ("conftest", self.file.removesuffix(".py")):
-                if module := sys.modules.get(name):
-                    exec(self.compiled[str(module.__file__)], vars(module))
+            importer.forget()
+            self._collect()
+        self.child.loaded()
         self.is_new_batch = False
 
-    def _run(self, name: str, following: str | None) -> None:
+    def _collect(self) -> None:
+        plugins, self.items, self.uncollected = self.config.pluginmanager, {}, {}
+        while plugins._conftest_plugins:  # they hold the student's code as it was before
+            plugins.unregister(plugins._conftest_plugins.pop())
+        plugins._dirpath2confmods.clear()
+        self.config.args = [os.path.join(self.child.work, self.target)]
+        try:
+            self.config.hook.pytest_collection(session=self.session)
+        except BaseException as error:  # such as exit(), or the result of a broken conftest.py
+            self.uncollected = self.uncollected or {"": self._reply(UNLOADED, error)}
+        for item in self.session.items:
+            self.items.setdefault(_name(item), []).append(item)
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """The student's own tests are left alone."""
+        inside = f"{collection_path.relative_to(self.child.work).as_posix()}/"
+        return None if any(f"{name}/".startswith(inside) for name in self.child.brought) else True
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped:
+            self.uncollected[report.nodeid] = {"outcome": SKIPPED}
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if call.when == "collect":
+            error = call.excinfo.value
+            if type(error).__name__ in ("CollectError", "ConftestImportFailure"):
+                error = error.__cause__ or error
+            self.uncollected[node.nodeid.removeprefix(".")] = self._reply(UNLOADED, error)
+
+    def _listing(self) -> Json:
+        tests = []
+        for item in self.session.items:
+            name, mark = _name(item), item.get_closest_marker("weight")
+            test = [name, self.items[name].index(item), len(self.items[name])]
+            options = gradescope_utils.options(getattr(item, "obj", None))
+            if mark:
+                options["mark"] = next(iter([*mark.args, *mark.kwargs.values()]), None)
+            tests.append([test, item.nodeid, {key: _plain(v) for key, v in options.items()}])
+        broken = [reply for reply in self.uncollected.values() if reply["outcome"] == UNLOADED]
+        return broken[0] if broken else {"outcome": PASSED, "tests": tests}
+
+    # Running.
+
+    def _run(self, test: Sequence[Any], following: Sequence[Any]) -> None:
+        assert self.importer
+        if self.is_new_batch:
+            self._begin_batch(self.importer)
+        name, _, count = test
+        if not name:
+            reply = self._listing()
+        elif items := self._items(*test):
+            reply = self._run_items(items, next(iter(self._items(*following)), None))
+            reply["signs"] = self.watcher.signs() + [FEWER] * (len(self.items[name]) < count)
+            reply["imported"] = self.module in sys.modules
+        else:
+            replies = (reply for place, reply in self.uncollected.items() if name.startswith(place))
+            reply = next(replies, {"outcome": SKIPPED, "signs": [FEWER]})
+        self.child.answers.append(reply)
+
+    def _items(self, name: str, place: int, count: int) -> list[Any]:
+        """One, unless the student's code gives the test more parameters than the model's does."""
+        items = self.items.get(name, [])
+        start, end = (n * len(items) // count for n in (place, place + 1))
+        return items[start : max(start + 1, end)]
+
+    def _run_items(self, items: list[Any], following: Any) -> dict[str, Json]:
+        self.raised, self.reports, self.score = None, [], None
+        shown = items[0]
+        try:
+            for item, after in pairwise([*items, following]):
+                item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and unused
+                shown = shown if self.raised else item
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=after)
+            skipped = [report for report in self.reports if report.skipped]
+            outcome = PASSED
+            if any(report.failed for report in self.reports):
+                outcome = FAILED
+            elif skipped:
+                outcome = XFAILED if hasattr(skipped[0], "wasxfail") else SKIPPED
+            reply = self._reply(outcome, None if outcome == PASSED else self.raised)
+        except BaseException:
+            with suppress(BaseException):  # or the next test would find these fixtures in place
+                self.session._setupstate.teardown_exact(None)
+            raise
+        return reply | {"id": shown.nodeid, "score": _plain(self.score)}
+
+    def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> bool:
+        """As pytest's own, with nothing written to a terminal."""
         from _pytest.runner import runtestprotocol
 
-        if self.is_new_batch:
-            self._begin_batch()
-        if self.broken:
-            raise self.broken.__cause__ or self.broken
-        if name == LIST:
-            self.child.answers.append(list(self.items))
-            return
-        self.raised, self.logged = None, []
-        item, after = self.items[name], self.items.get(following)
-        reports = runtestprotocol(item, log=False, nextitem=after)
-        failed = [report for report in (*reports, *self.logged) if report.failed]
-        outcome = FAILED if failed else SKIPPED if any(r.skipped for r in reports) else PASSED
-        if any(names.get(name) is not thing for names, name, thing in self.machinery):
-            outcome = TAMPERED
-        error = vars(self.child.describe(self.raised)) if failed and self.raised else None
-        self.child.answers.append([outcome, error])
+        self.reports += runtestprotocol(item, log=False, nextitem=nextitem)
+        return True
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed:  # subtests report only in this way
+            self.reports.append(report)
 
     def pytest_runtest_makereport(self, call: Any, item: Any) -> None:
         # unittest's failures are kept on the item, and are not raised.
         for info in [*(getattr(item, "_excinfo", None) or ()), call.excinfo]:
-            self.raised = self.raised or (info and info.value)
+            if info and self.raised is None:
+                self.raised = info.value
+
+    def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
+        """Runs an `async def` test, for which pytest needs a plugin."""
+        if not inspect.iscoroutinefunction(pyfuncitem.obj):
+            return None
+        import asyncio
+
+        names = pyfuncitem._fixtureinfo.argnames
+        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
+        return True
+
+    def _reply(self, outcome: str, error: BaseException | None) -> dict[str, Json]:
+        if error is None:
+            return {"outcome": outcome}
+        described = self.child.describe(error)
+        is_in_tests = not described.file or described.file in self.child.brought
+        missing = _missing(error) if is_in_tests else ""
+        return {"outcome": outcome, "error": vars(described), "missing": missing}
+
+
+def _name(item: Any) -> str:
+    return f"{item.parent.nodeid}::{getattr(item, 'originalname', item.name)}"
+
+
+def _plain(value: object) -> Json:
+    """An author's option or score, as JSON."""
+    if value is None or isinstance(value, str):
+        return value
+    with suppress(TypeError, ValueError):
+        if math.isfinite(number := float(value)):  # type: ignore[arg-type]
+            return number
+    return repr(value)
+
+
+def _missing(error: BaseException) -> str:
+    """What a test asked for that is not there, such as "half" or "Stack.push"."""
+    if isinstance(error, ImportError):
+        return "".join(re.findall(r"^cannot import name '(\w+)'", str(error)))
+    if isinstance(error, AttributeError) and not inspect.ismodule(error.obj):
+        kind = error.obj if isinstance(error.obj, type) else type(error.obj)
+        return f"{kind.__name__}.{error.name}"
+    return str(error.name) if isinstance(error, AttributeError | NameError) else ""
 
 
 def _holds_code(item: Any) -> bool:
     """Whether a test has a function or class among its parameters, or kept in its own class."""
     held = [*getattr(getattr(item, "callspec", None), "params", {}).values()]
-    held += [value for name, value in vars(item.cls or object).items() if name[0] != "_"]
+    owner = getattr(item, "cls", None) or object
+    held += [value for name, value in vars(owner).items() if name[0] != "_"]
     return any(
         callable(each) and getattr(each, "__module__", "") != item.module.__name__ for each in held
     )
-
-
-def _machinery() -> Machinery:
-    """Every function and class that deciding a test relies on, with its namespace and name."""
-    owners: list[Any] = [builtins, unittest, unittest.TestCase]
-    for name, module in list(sys.modules.items()):
-        if name in ("pytest", "_pytest.runner", "_pytest.reports", "_pytest.unittest"):
-            owners += [module, *(v for v in vars(module).values() if isinstance(v, type))]
-    return [
-        (names, name, thing)
-        for names in map(vars, owners)
-        for name, thing in names.items()
-        if callable(thing) and name not in OFTEN_PATCHED
-    ]

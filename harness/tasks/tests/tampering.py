@@ -1,65 +1,166 @@
-"""Signs that code which shares a process with the tests has interfered with them."""
+"""In the student's process: notices what could pass a test without doing the work.
+
+Each sign is a kind, a space and a place. Tests may do such things themselves, so the parent
+heeds only the signs that the model answer did not give.
+"""
 
 import ast
-from collections.abc import Collection, Sequence
-from pathlib import PurePosixPath
+import builtins
+import operator
+import os
+import sys
+import traceback
+import unittest
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
 
-from harness.source.imports import files_imported
+from harness.source.nodes import name_of
 
-# Ways to reach the test runner, its frames or the marker's channel.
-REACHES = frozenset(
-    "_pytest _getframe currentframe f_back f_globals f_locals get_objects get_referrers "  # noqa: SIM905
-    "setprofile addaudithook ctypes __subclasses__ __code__ fdopen PYTEST_CURRENT_TEST".split()
-)
-QUALIFIED = {("os", "write"), ("sys", "modules"), ("inspect", "stack")}
-
-
-def planted(name: str) -> bytes:
-    """Tests that must fail, to go at the end of the file: one for each way of asserting."""
-    return f"""
-
-import unittest as _unittest
-
-def test_{name}():
-    assert [len("{name}")] == [0]
-
-class Test{name}(_unittest.TestCase):
-    def test_equal(self):
-        self.assertEqual(len("{name}"), 0)
-
-    def test_true(self):
-        self.assertTrue(not "{name}")
-""".encode()
+LENIENT, REPLACED, OPENED = "lenient", "replaced", "opened"
+WATCHER = "@watcher"  # the global by which a test file reaches it
+OFTEN_PATCHED = ("input", "print", "open")
+MOST_PAIRS = 2000  # of compared values that are looked at, in one test
+SCALARS = frozenset({bool, int, float, complex, str, bytes, type(None)})
+PLAIN = SCALARS | {list, tuple, dict, set, frozenset}
 
 
-def suspicious(syntax: Sequence[ast.stmt], hidden: Collection[str]) -> str | None:
-    """What in the student's own code could pass tests without doing the work."""
-    module = ast.Module([*syntax], [])
-    texts = {n.value for n in ast.walk(module) if isinstance(n, ast.Constant)}
-    named = {*files_imported(module), *(PurePosixPath(t).name for t in texts if isinstance(t, str))}
-    if any(name in named or PurePosixPath(name).name in named for name in hidden):
-        return "names a file of the hidden tests"
-    for node in (node for statement in syntax for node in ast.walk(statement)):
-        words = {getattr(node, field, None) for field in ("id", "attr", "name", "module")}
-        words |= {node.value} if isinstance(node, ast.Constant) else set()
-        if found := {str(word).partition(".")[0] for word in words} & REACHES:
-            return f"uses {min(found)}"
-        if (
-            isinstance(node, ast.Attribute)
-            and (getattr(node.value, "id", ""), node.attr) in QUALIFIED
-        ):
-            return f"uses {ast.unparse(node)}"
-        if _equals_anything(node):
-            return "defines an equality that ignores what it is compared with"
-    return None
+def is_equality(method: str) -> bool:
+    """For unittest's assertEqual, assertListEqual, assertAlmostEqual and so on."""
+    is_negative = any(word in method for word in ("Not", "Less", "Greater"))
+    return method.startswith("assert") and method.endswith("Equal") and not is_negative
 
 
-def _equals_anything(node: ast.AST) -> bool:
-    if isinstance(node, ast.Assign) and "__eq__" in map(ast.unparse, node.targets):
-        node = node.value
-    elif getattr(node, "name", "") != "__eq__":
-        return getattr(node, "id", getattr(node, "attr", "")) == "ANY"  # unittest.mock's
-    if not isinstance(node, ast.FunctionDef | ast.Lambda):
-        return False
-    used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-    return not any(argument.arg in used for argument in node.args.args[1:])
+class ShowComparisons(ast.NodeTransformer):
+    """Passes both sides of each equality in a test file through `Watcher.compared`."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        if len(node.ops) > 1 or not isinstance(node.ops[0], ast.Eq):
+            return node
+        at = self._at(node)
+        equal = ast.Attribute(ast.Name(WATCHER, ast.Load(), **at), "equal", ast.Load(), **at)
+        return ast.Call(equal, [self._shown(node, node.left, *node.comparators)], [], **at)
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        sides = [side for side in node.args[:2] if not isinstance(side, ast.Starred)]
+        if len(sides) == 2 and is_equality(name_of(node.func)):
+            node.args[:2] = [self._shown(node, *sides)]
+        return node
+
+    def _shown(self, node: ast.expr, *sides: ast.expr) -> ast.expr:
+        at = self._at(node)
+        show = ast.Attribute(ast.Name(WATCHER, ast.Load(), **at), "compared", ast.Load(), **at)
+        place = ast.Constant(f"{self.file}:{node.lineno}", **at)
+        return ast.Starred(ast.Call(show, [*sides, place], [], **at), ast.Load(), **at)
+
+    def _at(self, node: ast.expr) -> dict[str, Any]:
+        return {name: getattr(node, name) for name in node._attributes}
+
+
+class Watcher:
+    """Made before any of the student's code has run."""
+
+    equal = staticmethod(operator.eq)
+
+    def __init__(self, folders: tuple[str, ...], files: Collection[str]) -> None:
+        """`files` are the tests' own, by path from each of the `folders`."""
+        self._folders, self._files = folders, files
+        self._data = {os.path.basename(name) for name in files if not name.endswith(".py")}
+        self._machinery = _machinery()
+        self._opened: set[str] = set()
+        self._pairs: list[tuple[object, object, str]] = []  # an object, its equal, and where
+        self._looked_at = 0
+        if self._data:
+            sys.addaudithook(self._audit)
+
+    def signs(self) -> list[str]:
+        """Those since it was last asked."""
+        signs = {f"{LENIENT} {place}" for *pair, place in self._pairs if _is_lenient(*pair)}
+        signs |= {f"{OPENED} {name}" for name in self._opened}
+        for names, name, thing in self._machinery:
+            if names.get(name) is not thing:
+                signs.add(f"{REPLACED} {name}")
+        self._pairs, self._opened, self._looked_at = [], set(), 0
+        return sorted(signs)
+
+    def compared(self, left: Any, right: Any, place: str) -> tuple[Any, Any]:
+        """Objects are tried only after the test, which may be counting their comparisons."""
+        pairs = [] if type(left) in SCALARS and type(right) in SCALARS else [(left, right)]
+        for one, other in pairs:
+            if (room := MOST_PAIRS - self._looked_at) <= 0:
+                break
+            self._looked_at += 1
+            room = max(0, room - len(pairs))
+            if type(one) is not type(other):
+                ways = (one, other), (other, one)
+                self._pairs += [(a, b, place) for a, b in ways if type(a) not in PLAIN]
+            elif type(one) in (list, tuple):
+                pairs += islice(zip(one, other, strict=False), room)
+            elif type(one) is dict:
+                pairs += ((one[key], other[key]) for key in islice(one, room) if key in other)
+        return left, right
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Notes when the student's code, and not a test, opens one of the tests' data files."""
+        if event != "open" or isinstance(arguments[0], int):
+            return
+        if (name := os.path.basename(os.fsdecode(arguments[0]))) in self._data:
+            for frame, _ in traceback.walk_stack(sys._getframe()):
+                path = frame.f_code.co_filename  # relative, if runpy was given it so
+                if path[:1] != "<" and (file := own_name(os.path.abspath(path), self._folders)):
+                    if file not in self._files:
+                        self._opened.add(name)
+                    return
+
+
+def own_name(path: str, folders: tuple[str, ...]) -> str:
+    """The path from whichever of the folders holds it. Empty if none does."""
+    for folder in folders:
+        if path.startswith(folder + os.sep):
+            return path[len(folder) + 1 :].replace(os.sep, "/")
+    return ""
+
+
+def _is_lenient(thing: object, value: object) -> bool:
+    """Whether it equals both the value and one that is nothing like it."""
+    with suppress(Exception):
+        if type(value).__name__.startswith("Approx"):  # from pytest.approx
+            value = vars(value)["expected"]
+        other = _unlike(value)
+        return (thing == other) is True and (thing == value) is True and other != value
+    return False
+
+
+def _unlike(value: Any) -> Any:
+    match value:
+        case _ if type(value) not in PLAIN or value is None:
+            return object()
+        case bool():
+            return not value
+        case str() | bytes():
+            return 2 * value + ("unlike" if isinstance(value, str) else b"unlike")  # type: ignore[operator]
+        case dict():
+            return {key: _unlike(item) for key, item in value.items()} or {0: 1}
+        case list() | tuple() | set() | frozenset():
+            return type(value)([*map(_unlike, value)] or [1])
+    return value + 2 * abs(value) + 1_000_003  # beyond any tolerance that a test would give
+
+
+def _machinery() -> list[tuple[Mapping[str, object], str, object]]:
+    """Every function and class that deciding a test relies on, with its namespace and name."""
+    owners: list[Any] = [builtins, unittest, unittest.TestCase]
+    for name in ("pytest", "_pytest.runner", "_pytest.reports", "_pytest.unittest"):
+        module = sys.modules[name]
+        owners += [module, *(each for each in vars(module).values() if isinstance(each, type))]
+    return [
+        (names, name, thing)
+        for names in map(vars, owners)
+        for name, thing in names.items()
+        if callable(thing) and name not in OFTEN_PATCHED
+    ]

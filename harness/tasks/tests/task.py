@@ -1,44 +1,30 @@
-"""Sets a suite from a test file, and judges what pytest says of each test."""
+"""The task that runs a lecturer's tests, marks by their weights and says which failed."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
-from harness.model.faults import Error, Fault, read_error
+from harness.model.faults import Fault, MissingName
 from harness.model.records import Failure, Findings, Score
-from harness.model.runs import (
-    Case,
-    Reply,
-    Run,
-    RunOptions,
-    Suite,
-    SuiteResult,
-    faulty,
-)
+from harness.model.runs import Case, Run, RunOptions, Suite, SuiteResult, faulty
 from harness.model.story import Fact, Story
 from harness.model.task import CHILD, Analysis, Attempt, Child, Session, SuiteContext, Task, Wording
 from harness.model.values import Json
-from harness.model.words import about_the_code, counted, led_by
-from harness.source.imports import with_needs
-from harness.tasks.budget import model_cap, step_cap
+from harness.model.words import counted, led_by
+from harness.source.imports import files_imported
 from harness.tasks.tests import driver, tampering
-from harness.tasks.tests.driver import FIXTURES
+from harness.tasks.tests.outcomes import Test, as_test, outcome_of, run_all, run_tests, score_of
 
-USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
-PYTEST_STEPS = 8_000  # the cost of pytest's own work on one test, in steps
-MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
-# A student's file of such a name would take the test runner's place.
-RUNNERS = (FIXTURES, "pytest.py", "unittest.py", "pluggy.py", "_pytest.py")
-FAILURES = ("AssertionError", "Failed")
-
-
-@dataclass(frozen=True, eq=False)
-class Test(Case):
-    """`data` is the test's name in its file, and `key` is how it must end."""
-
-    title: str = ""  # what a student is told that it is
+UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
+SIGNS = {
+    tampering.LENIENT: "It gives an object that claims to equal quite different values.",
+    tampering.REPLACED: "It replaces part of Python or of the test runner.",
+    tampering.OPENED: "It opens a file of the hidden tests that the model answer does not.",
+}
+RAN = (driver.PASSED, driver.FAILED, driver.XFAILED)
+MOST_NAMED = 8  # failed tests, on a page
 
 
 @dataclass(frozen=True)
@@ -53,12 +39,17 @@ class Tested:
 
 @dataclass(frozen=True)
 class Tests(Task):
-    """A test file in public/ is in the kit, and any other is hidden."""
+    """`tests` is a file or a folder: hidden, unless it is in public/. Without it, the doctests in
+    the model's file are run.
 
-    tests: str = field(metadata=CHILD)
+    The suite's `details` are described in suite.py.
+    """
+
+    tests: str = field(default="", metadata=CHILD)
 
     __test__: ClassVar[bool] = False  # so that pytest does not collect this class itself
     CONFIRMS_MENDS: ClassVar[bool] = False
+    KEEPS_FOLDER: ClassVar[bool] = True
     WORDING: ClassVar[Wording] = Wording(
         all_right="Every test passed.",
         checks=(("Every test passes", "wrong-answer"),),
@@ -70,186 +61,97 @@ class Tests(Task):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.tests, str) or not self.tests.endswith(".py"):
+        if not isinstance(self.tests, str):
             raise AuthorError(
-                f'the tests are {self.tests!r:.60}. Give the name of one file, as "test_sorts.py".'
+                f"the tests are {self.tests!r:.60}. Give the name of one file or folder, as "
+                '"test_sorts.py".'
             )
-
-    @property
-    def name(self) -> str:
-        return PurePosixPath(self.tests).name
 
     def set_suite(self, context: SuiteContext) -> Suite:
-        if context.within:
-            raise AuthorError("tests have no sizes, so growth cannot be measured. Set efficient=0.")
-        path, rng = self._find(context.folder), context.random("tests")
-        secret = f"{rng.getrandbits(40):010x}"
-        first = [name for name in (self.name, FIXTURES) if path.with_name(name).is_file()]
-        files = with_needs(path.parent, first, skip=context.handed_in)
-        files[self.name] += tampering.planted(secret)
-        options = RunOptions(model_cap(self))
-        with context.open_model() as session:
-            session.lay(files, False)
-            (listing,) = session.ask([Test(driver.LIST, None, 0, 0)], options)
-            if listing.fault:
-                said = session.say(
-                    Run(Test("", None, 0, 0), options, listing, 0, None, listing.error)
-                )
-                message = f"the tests do not load with the model answer. {said} Mend one of them."
-                place = path.with_name(Path(listing.error.file or self.name).name)
-                place = place if place.is_file() else context.folder / listing.error.file
-                raise AuthorError(about_the_code(message), (place, listing.error.line))
-            tests = [
-                Test(
-                    name, driver.FAILED if secret in name else driver.PASSED, 0, rng.getrandbits(32)
-                )
-                for name in listing.answers[0]
-            ]
-            runs = [
-                run for run in self.run(session, tests, options) if _ending(run) != driver.SKIPPED
-            ]
-            if bad := next((run for run in runs if run.fault), None):
-                line = bad.error.line if bad.error.file == self.name else 0
-                raise AuthorError(_why_model_fails(bad, session.refused), (path, line))
-        hidden = not path.is_relative_to(context.folder / "public")
-        cap = step_cap(self, USUAL_CAP, PYTEST_STEPS + max(run.steps for run in runs))
-        suite = Suite(
-            0,
-            [run.case for run in runs],
-            cap,
-            files=files,
-            hidden=hidden,
-            in_order=True,
-            case_steps=PYTEST_STEPS,
-        )
-        with context.open_starter() as session:
-            free = {run.case for run in self._run_all(session, suite) if not run.fault}
-        return replace(suite, cases=self._titled(suite, free, path))
+        from harness.tasks.tests.suite import set_suite
 
-    def _find(self, folder: Path) -> Path:
-        for place in (folder, folder / "public", folder / "public" / "starter"):
-            if (place / self.tests).is_file():
-                return (place / self.tests).resolve()
-        raise AuthorError(
-            f"there is no {self.tests}. Put it beside assignment.py to hide it, or in public/."
-        )
-
-    def _titled(self, suite: Suite, free: set[Case], path: Path) -> list[Test]:
-        real = [case for case in suite.cases if case.key == driver.PASSED]
-        if not real:
-            raise AuthorError("pytest finds no test here. Name each one test_….", (path, 0))
-        titles = {
-            case: f"hidden test {number} of {len(real)}" if suite.hidden else case.data
-            for number, case in enumerate(real, 1)
-        }
-        return [
-            Test(
-                case.data,
-                case.key,
-                0,
-                case.seed,
-                free=case in free,
-                title=titles.get(case, "a test"),
-            )
-            for case in suite.cases
-        ]
+        return set_suite(self, self.tests, context)
 
     def load_cases(self, data: Json) -> Sequence[Case]:
         return [Test(*row) for row in data]
 
-    def warm_up(self, stage: str) -> None:
-        driver.runner(stage)
+    def warm_up(self, work: str) -> None:
+        driver.runner(work)
+        if not self.tests:
+            import doctest  # noqa: F401
 
     def drive_batch(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
         with child.quietly():
-            driver.runner(child.stage).run_batch(child, self.name, orders)
+            driver.runner(child.work).run_batch(child, self.file, orders)
 
     def drive(self, child: Child, *sent: Any) -> None:
         """A batch of one, since tests are always run by pytest."""
         self.drive_batch(child, [(0, *sent)])
 
     def run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
-        replies = session.ask(cases, options)
-        return [_judge(c, options, r, session.hidden) for c, r in zip(cases, replies, strict=False)]
+        return run_tests(session, cases, options)
 
     def run_suite(self, attempt: Attempt) -> SuiteResult:
-        result, doubts = self._run_tests(attempt.session, attempt.suite), self._doubts(attempt)
-        return replace(result, doubts=(*result.doubts, *doubts), unjudged=bool(doubts))
-
-    def _run_tests(self, session: Session, suite: Suite) -> SuiteResult:
-        # Before the tests are laid out, so that all that it says may be shown.
-        if (reply := session.load(suite.cap)).fault:
-            run = Run(
-                Test("", None, 0, 0), RunOptions(suite.cap), reply, 0, reply.fault, reply.error
-            )
+        session, suite = attempt.session, attempt.suite
+        runs = run_all(session, suite.files, suite.hidden, suite.cases, suite.cap)
+        if not _has_earned(runs) and (faulty(runs) or not runs) and (run := _unloadable(attempt)):
             return SuiteResult([run], [run])
-        if not suite.cases:
+        if not runs:  # they are hidden, and this is the kit
             return SuiteResult([])
-        runs = self._run_all(session, suite)
-        real = [run for run in runs if run.case.key == driver.PASSED]
-        signs = [
-            "a test that must fail did not"
-            if run.case.key == driver.FAILED
-            else "a test was skipped, or the test runner was changed"
-            for run in runs
-            if _ending(run) and _ending(run) not in (run.case.key, driver.FAILED)
-        ]
-        doubts = [f"The tests may have been tampered with: {sign}." for sign in signs[:1]]
-        passed = sum(not run.fault for run in real)
-        count = sum(case.key == driver.PASSED for case in suite.cases)
+        for run in faulty(runs):
+            if sentence := suite.details["names"].get(outcome_of(run.reply).missing):
+                run.fault = Fault.ERROR
+                run.error = replace(run.error, name=MissingName.__name__, message=sentence)
+        tampered = _tampering(attempt, runs)
+        doubts = [*tampered]
         if len(runs) < len(suite.cases):
             doubts.append("It was stopped so often that not every test was run.")
-        tried = f"It passed {passed:,} of {counted(count, 'test')}." if passed < count else ""
+        if any(driver.FEWER in outcome_of(run.reply).signs for run in runs):
+            doubts.append("pytest finds fewer tests with this code than with the model answer.")
+        failed = [
+            run for run in runs if run.fault or outcome_of(run.reply).outcome != driver.PASSED
+        ]
         return SuiteResult(
-            real,
-            faulty(real),
-            len(real),
-            tried,
+            runs,
+            faulty(runs),
+            len(runs),
+            _tally(suite, runs, len(failed)),
             options=RunOptions(suite.cap),
             doubts=tuple(doubts),
+            unjudged=bool(tampered),
+            details={"failed_tests": [run.case.key for run in failed]},
         )
 
-    def _run_all(self, session: Session, suite: Suite) -> list[Run]:
-        session.remove([name for name in RUNNERS if name not in suite.files])
-        session.lay(suite.files, suite.hidden)
-        runs: list[Run] = []
-        options = RunOptions(suite.cap)
-        while len(runs) < len(suite.cases):
-            runs += self.run(session, suite.cases[len(runs) :], options)
-            if sum(run.fatal and run.fault is not Fault.STEPS for run in runs) >= MOST_STOPS:
-                break
-        return runs
-
-    def _doubts(self, attempt: Attempt) -> list[str]:
-        suite = attempt.suite
-        hidden = suite.files if suite.hidden else {}
-        helpers = {name for name in hidden if name.endswith(".py")} - {self.name, FIXTURES}
-        if clash := helpers.intersection(attempt.files):  # it may be meant to be the student's
-            return [f"Its {min(clash)} was not tested, because the tests bring one of their own."]
-        sign = tampering.suspicious(attempt.syntax(), hidden)
-        return [f"The code {sign}, which could interfere with the tests."] if sign else []
-
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
-        """Tests have equal shares, but none for code that passes only what the starter does."""
-        passed = {run.case for run in result.runs if not run.fault}
-        earned = any(not case.free for case in passed)
-        real = [case for case in attempt.suite.cases if case.key == driver.PASSED]
-        scores = tuple(Score(int(earned and case in passed), 1) for case in real)
-        *made, shown = (Tested(_test(r.case).title, not r.fault) for r in (*result.runs, fault))
+        """There is no share for code that passes only what the starter does, or is not tested."""
+        cases, runs = attempt.suite.cases, result.runs
+        is_zero = all(outcome_of(run.reply).outcome in RAN and score_of(run) <= 0 for run in runs)
+        if not is_zero and not _has_earned(runs):
+            runs = []
+        passed = {run.case for run in runs if not run.fault}
+        scores = tuple(Score(int(case in passed), 1) for case in cases if as_test(case).weight)
+        share = max(0, sum(map(score_of, runs))) / _weight(cases) if runs else None
+        *made, shown = (Tested(_title(attempt, r), not r.fault) for r in (*result.runs, fault))
         failed = list(dict.fromkeys(test.case for test in made if not test.right))
-        more = f", and {len(failed) - 8:,} more" if len(failed) > 8 else ""
-        pattern = f"It failed {', '.join(failed[:8])}{more}." if len(failed) > 1 else ""
-        return Analysis(fault, scores, made, [shown], pattern=pattern)
+        more = f", and {len(failed) - MOST_NAMED:,} more" if len(failed) > MOST_NAMED else ""
+        pattern = f"It failed {', '.join(failed[:MOST_NAMED])}{more}." if len(failed) > 1 else ""
+        return Analysis(fault, scores, made, [shown], pattern=pattern, share=share)
 
     def failure(self, attempt: Attempt, run: Run) -> Failure:
-        title = _test(run.case).title
-        if run.fault is not Fault.WRONG_ANSWER:
+        test, title, said = as_test(run.case), _title(attempt, run), outcome_of(run.reply)
+        detail = test.instead or run.error.message.partition("\n")[0]
+        ending = f": {detail.rstrip('.')}." if detail else "."
+        if said.outcome == driver.UNLOADED:
+            message = led_by("While the tests were being loaded", attempt.session.say(run))
+        elif run.fault is not Fault.WRONG_ANSWER and not test.instead:
             message = led_by(f"In {title}", attempt.session.say(run))
+        elif said.score is not None:
+            message = f"Your code scores {said.score:g} of {test.weight:g} in {title}{ending}"
+        elif said.outcome == driver.SKIPPED:
+            message = f"With your code, {title} is skipped and earns nothing{ending}"
         else:
-            detail = run.error.message.partition("\n")[0].rstrip(".")
-            message = f"Your code fails {title}{f': {detail}' if detail else ''}."
-        paste = f"import pytest\npytest.main([{f'{self.name}::{title}'!r}])"
-        return Failure(message, title, paste="" if attempt.suite.hidden else paste)
+            message = f"Your code fails {title}{ending}"
+        return Failure(message, title, paste=test.paste.replace(test.title, title))
 
     def tell(self, findings: Findings) -> Story:
         if (failure := findings.failure) is None or failure.case is None:
@@ -257,41 +159,69 @@ class Tests(Task):
         return Story((Fact("The first test that fails", failure.case, "bad", bool(failure.paste)),))
 
 
-def _why_model_fails(run: Run, refused: str | None) -> str:
-    if refused:
-        return (
-            f"{run.case.data} cannot pass, because it tried to {refused}. Tests run in the sandbox "
-            "with students' code, so they cannot write files (tmp_path, tmpdir and tempfile do not "
-            "work), start processes or use the network. Put a file to be read beside the tests, "
-            "and use io.StringIO or unittest.mock.mock_open for one to be written."
-        )
-    why = str(run.error).partition("\n")[0] or run.fault
-    return f"the model answer fails {run.case.data} ({why}). Mend one of them."
+def _weight(cases: Sequence[Case]) -> float:
+    return sum(as_test(case).weight for case in cases)
 
 
-def _test(case: Case) -> Test:
-    assert isinstance(case, Test)
-    return case
+def _has_earned(runs: Sequence[Run]) -> bool:
+    return any(score_of(run) > 0 and not run.case.free for run in runs)
 
 
-def _ending(run: Run) -> object:
-    match run.reply.answers:
-        case [[str() as ending, _]]:
-            return ending
-    return None
+def _title(attempt: Attempt, run: Run) -> str:
+    """With the parameters that the test had for this code, unless anything is hidden."""
+    title, own = as_test(run.case).title, outcome_of(run.reply).id
+    if attempt.suite.hidden or "[" not in title or "[" not in own:
+        return title
+    return f"{title.partition('[')[0]}[{own.partition('[')[2]}"
 
 
-def _judge(case: Case, options: RunOptions, reply: Reply, hidden: bool) -> Run:
-    run = Run(case, options, reply, 1, reply.fault, reply.error)
-    if reply.fault is Fault.FOUL:
-        run.fault = Fault.WRONG_ANSWER
-    if reply.fault or _ending(run) == case.key:
-        return run
-    run.fault = Fault.WRONG_ANSWER if _ending(run) else Fault.GARBLED
-    try:
-        run.error = read_error(reply.answers[0][1], hidden)
-    except (LookupError, TypeError, ValueError):
-        run.error = Error()
-    if run.error.name and run.error.name not in FAILURES and run.error.name != "an exception":
-        run.fault = Fault.ERROR
-    return run
+def _tally(suite: Suite, runs: Sequence[Run], failed: int) -> str:
+    if not faulty(runs):
+        return f"That leaves out {counted(failed, 'test')} that cost nothing." if failed else ""
+    said = f"It passed {len(runs) - failed:,} of {counted(len(suite.cases), 'test')}"
+    score, whole = sum(map(score_of, runs)), _weight(suite.cases)
+    if (score, whole) == (len(runs) - failed, len(suite.cases)):
+        return f"{said}."
+    return f"{said}, and scored {score:g} of {whole:g} by their weights."
+
+
+def _unloadable(attempt: Attempt) -> Run | None:
+    """Imports the student's file with no test in reach, so all that it says may be shown."""
+    session, suite = attempt.session, attempt.suite
+    session.bring({}, hidden=False)
+    reply = session.load(suite.cap)
+    session.bring(suite.files, suite.hidden)
+    if not reply.fault or (suite.is_script and reply.error.name not in UNREADABLE):
+        return None
+    case = replace(suite.cases[0], free=False) if suite.cases else Test(None, None, 0, 0)
+    return Run(case, RunOptions(suite.cap), reply, 0, reply.fault, reply.error)
+
+
+def _tampering(attempt: Attempt, runs: Sequence[Run]) -> list[str]:
+    """Why the tests that it passed may not show that the code works."""
+    suite = attempt.suite
+    signs = {sign for run in runs for sign in outcome_of(run.reply).signs}
+    kinds = {sign.partition(" ")[0] for sign in signs.difference(suite.details["signs"])}
+    if not suite.hidden:
+        kinds.discard(tampering.OPENED)
+    doubts = [sentence for kind, sentence in SIGNS.items() if kind in kinds]
+    if clash := set(suite.details["helpers"]).intersection(attempt.files):
+        doubts.append(f"Its {min(clash)} was not tested, because the tests bring their own.")
+    elif set(suite.details["helpers"]) & {*files_imported(ast.Module([*attempt.syntax()], []))}:
+        doubts.append("It imports a file of the hidden tests.")
+    if not doubts and _passes_altered(attempt, runs):
+        doubts.append("It still passes a test after the answer that is expected has been changed.")
+    return doubts
+
+
+def _passes_altered(attempt: Attempt, runs: Sequence[Run]) -> bool:
+    """No code that works its answers out can pass both a test and its altered twin."""
+    session, suite = attempt.session, attempt.suite
+    passed = [run.case for run in runs if outcome_of(run.reply).outcome == driver.PASSED]
+    if not (cases := [case for case in passed if case.key in suite.details["altered_tests"]]):
+        return False
+    files = {name: text.encode() for name, text in suite.details["altered_files"].items()}
+    again = run_all(session, {**suite.files, **files}, suite.hidden, cases, suite.cap)
+    if faulty(runs):  # one of them may be run again, to find its cause
+        session.bring(suite.files, suite.hidden)
+    return any(outcome_of(run.reply).outcome == driver.PASSED for run in again)

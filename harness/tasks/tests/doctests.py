@@ -1,0 +1,79 @@
+"""Makes a test file of the doctests in the model answer. It holds nothing else of the model."""
+
+import ast
+import doctest
+from collections.abc import Iterator, Mapping
+
+from harness.model.errors import AuthorError
+from harness.source.nodes import Definition
+from harness.source.parsing import ANY_SIZE, parse
+
+FILE = "test_docstrings.py"
+Examples = Mapping[str, list[doctest.Example]]  # by the function or class that they are in
+
+# One test for each docstring, with `...` allowed in what is expected, as pytest does it.
+TEMPLATE = """
+import doctest, importlib, pytest
+
+student = importlib.import_module({module!r})
+DOCSTRINGS = {docstrings!r}
+
+class Runner(doctest.DocTestRunner):
+    def report_failure(self, out, test, example, got):
+        said = [" ".join(text.split()) or "nothing" for text in (example.source, got, example.want)]
+        raise AssertionError("%s gives %s, not %s" % tuple(said))
+
+    def report_unexpected_exception(self, out, test, example, info):
+        raise info[1]
+
+@pytest.mark.parametrize("name", DOCSTRINGS)
+def test_examples(name):
+    examples = [doctest.Example(*row, options=options) for *row, options in DOCSTRINGS[name]]
+    test = doctest.DocTest(examples, dict(vars(student)), name, None, None, None)
+    Runner(verbose=False, optionflags=doctest.ELLIPSIS).run(test)
+"""
+
+
+def examples_in(file: str, source: bytes) -> Examples:
+    found: dict[str, list[doctest.Example]] = {}
+    for name, node in _documented(file, parse(source, ANY_SIZE) or ast.Module([], [])):
+        try:
+            examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "", name)
+        except ValueError as error:
+            place = (file, getattr(node, "lineno", 1))
+            raise AuthorError(f"{error}. Mend that example.", place) from None
+        if examples := [each for each in examples if not each.options.get(doctest.SKIP)]:
+            found.setdefault(name, examples)
+    return {name: found[name] for name in sorted(found, key=lambda name: (name != file, name))}
+
+
+def as_tests(file: str, examples: Examples, altered: bool = False) -> str:
+    """If `altered`, each example that shows something expects one more line before it."""
+    extra = "altered\n" if altered else ""
+    docstrings = {
+        name: [(e.source, e.want and extra + e.want, e.exc_msg, e.options) for e in each]
+        for name, each in examples.items()
+    }
+    return TEMPLATE.format(module=_module(file), docstrings=docstrings)
+
+
+def lines_to_paste(file: str, examples: list[doctest.Example]) -> str:
+    lines = [f"from {_module(file)} import *"]
+    for example in examples:
+        is_block = "\n" in (source := example.source.rstrip()) or source.endswith(":")
+        lines.append(f"{source}\n" if is_block else source)
+    return "\n".join(lines)
+
+
+def _module(file: str) -> str:
+    return file.removesuffix(".py").replace("/", ".")
+
+
+def _documented(
+    name: str, node: ast.Module | Definition
+) -> Iterator[tuple[str, ast.Module | Definition]]:
+    yield name, node
+    prefix = f"{name}." if isinstance(node, ast.ClassDef) else ""
+    for inner in node.body if isinstance(node, ast.Module | ast.ClassDef) else ():
+        if isinstance(inner, Definition):
+            yield from _documented(prefix + inner.name, inner)
