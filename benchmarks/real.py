@@ -28,6 +28,7 @@ FUNCTIONS = {"search": "search", "ages": "sort_age"}  # in birthdays, each part'
 # The edits were tuned on attempts up to this number. Neighbours are often one student's near
 # copies, so the rest are held out as a block.
 LAST_TUNED = 200
+UNWRITTEN = ("not-written", "missing-name")  # no edit may write a function for the student
 NEW_CASES = 1500  # for each function
 
 Call = tuple[str, tuple[Any, ...], Any]
@@ -143,6 +144,10 @@ def measure(task: str, question: zipfile.Path, scratch: Path, args: Any) -> Coun
                         replayed.add(function)
                     else:
                         count("NOT CONFIRMED", f"{name} {function}")
+                if part["diagnosis"]:
+                    count(f"{held_out} named")
+                if part["diagnosis"] in UNWRITTEN and not part["mend"]:
+                    count(f"{held_out} unwritten")
                 if part["mend"]:
                     count(f"{held_out} mended")
                     count(f"{part['mend']['edits']} edits")
@@ -171,6 +176,13 @@ def report(title: str, tally: Counter[str]) -> None:
             f"faulty parts mended, {group}: {share(mended, faulty)}; counting forbidden ones too, "
             f"{share(mended, faulty + tally[f'{group} forbidden'])}"
         )
+        named, unwritten = tally[f"{group} named"], tally[f"{group} unwritten"]
+        lines += [
+            f"faulty parts named, {group}: {share(named, faulty)}",
+            f"  without the {unwritten} that were never written: "
+            f"{share(mended, faulty - unwritten)} mended, "
+            f"{share(named - unwritten, faulty - unwritten)} named",
+        ]
     sizes = ", ".join(str(tally[f"{edits} edits"]) for edits in (1, 2, 3))
     lines.append(f"mends of 1, 2 and 3 edits: {sizes}; wrong mends: {tally['WRONG MEND']}")
     for label in ("wrong", "correct"):

@@ -1,20 +1,22 @@
 """Names the causes that any task's code can have, and asks the task's diagnosers about the rest."""
 
 import ast
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from harness.judge import symptoms
+from harness.judge.mends import conditions, edits, returns
+from harness.judge.mistake import Mistake
 from harness.judge.recursion import Recursion
 from harness.judge.source import Source
+from harness.judge.symptoms import Trace
 from harness.judge.syntax_hints import syntax_hint
 from harness.model.assignment import NOT_WRITTEN, CodePart
 from harness.model.evidence import Evidence
 from harness.model.faults import Error, Fault, MissingName
 from harness.model.records import Cause, Findings, Mend
 from harness.model.values import leaves
-
-Trace = Callable[[], Collection[tuple[str, int]]]  # gives each file and line that a case executes
 
 # By label: the title and the hint. The failure itself is the evidence.
 PLAIN = {
@@ -41,16 +43,16 @@ PLAIN = {
         "Check that every call is on a smaller problem, and that the smallest ones are caught. "
         "If they are, it needs larger strides or a loop.",
     ),
-    "returns-nothing": (
-        "It returns None where a value is due",
-        "Follow the case shown to its `return`. A function that reaches none gives None, and so "
-        "do calls such as print() and list.sort().",
-    ),
     "endless-loop": (
         "A loop runs on and on",
         "Trace your loops by hand on the case shown. What should end each one, and how soon?",
     ),
 }
+# In place of "asks-for-input", for a program, whose task is to read its input.
+READS_TOO_MUCH = (
+    "It reads more input than there is",
+    "Count the lines that the input has, and how often your program calls `input()`.",
+)
 BY_ERROR = {
     **dict.fromkeys(("ModuleNotFoundError", "ImportError"), "missing-module"),
     MissingName.__name__: "missing-name",
@@ -60,13 +62,19 @@ UNREADABLE = {
     "SyntaxError": ("syntax-error", "Python cannot read the file"),
     **dict.fromkeys(("IndentationError", "TabError"), ("indentation", "The indentation is wrong")),
 }
+_OUTRANK_MENDS = (*PLAIN, "syntax-error", "indentation", NOT_WRITTEN, "stale-state")
 # Those that a config may give a share.
-LABELS = (*PLAIN, "syntax-error", "indentation", NOT_WRITTEN, "stale-state")
+LABELS = (*_OUTRANK_MENDS, *edits.MISTAKES, *(each.label for each in symptoms.MISTAKES))
 LONG_COUNT = 1000  # two nested loops that count this far can pass a cap on steps, and still end
 
 
-def diagnose(evidence: Evidence[Any], source: Source, error: Error, trace: Trace) -> Cause | None:
-    """`error` is the failure's, in Python's own words, and `trace` runs its case again."""
+def diagnose(
+    evidence: Evidence[Any], source: Source, error: Error, trace: Trace, pattern: str
+) -> Cause | None:
+    """`error` is the failure's, in Python's own words, and `trace` runs its case again.
+
+    `pattern` says what the faults have in common.
+    """
     failure = evidence.failure
     if cause := _by_diagnosers(evidence, source.part):
         return cause
@@ -91,16 +99,59 @@ def diagnose(evidence: Evidence[Any], source: Source, error: Error, trace: Trace
         label, title = UNREADABLE[error.name]
         return Cause(label, title, failure.message, syntax_hint(error.message))
     if plain := _plain_label(evidence, source, trace):
-        return Cause(plain, PLAIN[plain][0], failure.message, PLAIN[plain][1])
-    return None
+        reads_too_much = plain == "asks-for-input" and source.part.task.RUNS_AS_MAIN
+        title, hint = READS_TOO_MUCH if reads_too_much else PLAIN[plain]
+        return Cause(plain, title, failure.message, hint)
+    mistake = symptoms.by_symptom(evidence, source, error, trace)
+    return _named(mistake, pattern, evidence, source.part) if mistake else None
 
 
-def with_mend(found: Findings, mend: Mend, evidence: Evidence[Any], part: CodePart) -> Findings:
-    """The task's diagnosers are asked again, since a mend can show a cause or rule one out."""
+def with_mend(
+    found: Findings,
+    mend: Mend,
+    mistakes: Sequence[Mistake],
+    evidence: Evidence[Any],
+    part: CodePart,
+) -> Findings:
+    """`mistakes` are those that the mend undoes.
+
+    The task's diagnosers are asked again, since a mend can show a cause or rule one out.
+    """
     cause = _by_diagnosers(replace(evidence, mend=mend), part)
-    if cause is None and _by_diagnosers(evidence, part) is None:
-        cause = found.cause
+    if cause is None:
+        before = None if _by_diagnosers(evidence, part) else found.cause
+        stands = mend.is_guess or (before and before.label in _OUTRANK_MENDS)
+        pattern = before.evidence if before else found.pattern
+        if before and before.label == conditions.EMPTY_INPUT.label:
+            mistakes = _for_empty_input(mistakes)
+        cause = before if stands else _of_mend(mistakes, pattern, evidence, part) or before
     return replace(found, mend=mend, cause=cause, pattern="" if cause else found.pattern)
+
+
+def _for_empty_input(mistakes: Sequence[Mistake]) -> list[Mistake]:
+    """If the failure is on empty input, a missing or wrong `return` says less than that does."""
+    first, *others = mistakes
+    is_vague = first in (returns.NO_RETURN, returns.WRONG_RESULT)
+    return [conditions.EMPTY_INPUT if is_vague else first, *others]
+
+
+def _of_mend(
+    mistakes: Sequence[Mistake], pattern: str, evidence: Evidence[Any], part: CodePart
+) -> Cause | None:
+    first, *others = dict.fromkeys(mistakes)
+    more = [f"Also: {each.title[0].lower()}{each.title[1:]}." for each in others]
+    return _named(first, " ".join([pattern, *more]).strip(), evidence, part)
+
+
+def _named(mistake: Mistake, seen: str, evidence: Evidence[Any], part: CodePart) -> Cause | None:
+    """None if the task has a cause with that label, since its own diagnosers have ruled it out."""
+    if mistake.label in part.task.cause_labels:
+        return None
+    failure = evidence.failure
+    broader = failure.error if failure.error == returns.NO_RETURN.label else ""
+    return Cause(
+        mistake.label, mistake.title, seen or failure.message, mistake.lesson, broader=broader
+    )
 
 
 def _by_diagnosers(evidence: Evidence[Any], part: CodePart) -> Cause | None:
@@ -117,8 +168,6 @@ def _plain_label(evidence: Evidence[Any], source: Source, trace: Trace) -> str |
         return None if source.part.task.RUNS_AS_MAIN else "fails-on-import"
     if failure.error == "RecursionError":
         return "endless-recursion"
-    if failure.error == "returns-nothing":
-        return failure.error
     if failure.fault is not Fault.STEPS or not evidence.has(ast.While):
         return None
     values = leaves(evidence.shown.case) if evidence.shown else ()

@@ -163,7 +163,8 @@ class _Examiner:
         shown = slips[-1 if fault.cut_short else 0] if slips else None
         decisions = [*analysis.decisions, *analysis.shown]
         evidence = Evidence(decisions, failure, source.syntax, analysis.stale, shown)
-        cause = causes.diagnose(evidence, source, fault.error, partial(self._trace, fault))
+        trace = partial(self._trace, fault)
+        cause = causes.diagnose(evidence, source, fault.error, trace, analysis.pattern)
         measured = self.growth() if self.growth.cache_info().currsize else None
         doubts = [] if repeats else ["It went wrong, but not when the same case was run again."]
         waited = (Fault.IDLE, Fault.ASLEEP)

@@ -97,13 +97,14 @@ class Judge:
                 if repair.in_use or _standing(again) > _standing(found):
                     found = replace(found, repaired=Repaired(repair.change, again))
                     break
-        text = ""
-        if judged.evidence and not (found.repaired and found.repaired.findings.passed):
-            mend, text = Mender(source, suite, launcher, found, judged.faults).mend()
-            if mend and not part.task.CONFIRMS_MENDS:
+        text, mender = "", Mender(source, suite, launcher, found, judged.faults)
+        is_repaired = found.repaired and found.repaired.findings.passed
+        if judged.evidence and not is_repaired and (mended := mender.mend()):
+            mend, text = mended.mend, mended.text
+            if not part.task.CONFIRMS_MENDS:
                 is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
                 mend = replace(mend, is_guess=not is_syntax)
-            found = with_mend(found, mend, judged.evidence, part) if mend else found
+            found = with_mend(found, mend, mended.mistakes, judged.evidence, part)
         return with_trace(found, source, suite, launcher, judged.faults), text
 
 

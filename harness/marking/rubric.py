@@ -58,7 +58,9 @@ def is_explained(part: CodePart, findings: Findings) -> bool:
 def _is_final(part: CodePart, findings: Findings) -> bool:
     """Whether the cause decides alone: the config gave its share, or it means no attempt."""
     cause = findings.cause
-    return cause is not None and (cause.label in part.final_causes or part.share_for(cause) == 0)
+    return cause is not None and (
+        part.label_for(cause) in part.final_causes or part.share_for(cause) == 0
+    )
 
 
 def _earns_nothing(part: CodePart, findings: Findings) -> bool:

@@ -73,7 +73,12 @@ class CodePart:
         """None unless the cause has a share of its own."""
         if cause is None:
             return None
-        return self.causes.get(cause.label, 0 if cause.label == NOT_WRITTEN else cause.share)
+        usual = 0 if cause.label == NOT_WRITTEN else cause.share
+        return self.causes.get(self.label_for(cause), usual)
+
+    def label_for(self, cause: Cause) -> str:
+        """The one that the rubric knows it by."""
+        return cause.label if cause.label in self.causes else cause.broader or cause.label
 
 
 @dataclass(frozen=True)

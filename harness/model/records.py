@@ -84,6 +84,7 @@ class Cause:
     hint: str
     no_attempt: bool = False  # the code only guesses, or plays as the starter does
     share: float | None = None  # of the points for right answers, unless the rubric gives one
+    broader: str = ""  # a more general label, whose share it takes if it has none of its own
 
 
 @dataclass(frozen=True)

@@ -6,68 +6,36 @@ import subprocess
 import pytest
 
 from harness.judge.mends.diff import changed_lines, unified_diff
+from harness.judge.mends.edits import MISTAKES
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.source.parsing import as_python
 
 
-def edited(text):
-    if error := syntax_error(text):
-        return [edit.apply(text) for edit in syntax_edits(text, error)]
-    return [edit.apply(text) for edit in all_edits(text)]
+def edits(text):
+    error = syntax_error(text)
+    return list(syntax_edits(text, error)) if error else all_edits(text)
 
 
-def function(body):
-    lines = ["n = len(xs)  # café ≤", *body.split("\n")]
+def as_file(example):
+    """Unless it defines its own function, it is the body of this one."""
+    if "def " in example:
+        return f"{example}\n"
+    lines = ["n = len(xs)  # café ≤", *example.split("\n")]
     return "def f(xs, i, j):\n" + "".join(f"    {line}\n" for line in lines)
 
 
-@pytest.mark.parametrize(
-    ("slip", "meant"),
-    [
-        ("return ('é', (i)<(j))", "return ('é', (i)<=(j))"),
-        ("return (i  # a < b\n  < j)", "return (i  # a < b\n  > j)"),
-        ("return min(i, j)", "return max(i, j)"),
-        ("return xs.taken_min", "return xs.taken_max"),
-        ("return xs[i][j]", "return xs[j][i]"),
-        ("return xs[i + 1]", "return xs[(i + 1) % n]"),
-        ("return xs[i % n]", "return xs[(i + 1) % n]"),
-        ("return i + j // 2", "return (i + j) // 2"),
-        ("return n / 2", "return n // 2"),
-        ("return [[0] * n] * j", "return [[0] * n for _ in range(j)]"),
-        ("return range(n)[:i]", "return range(n)[i:]"),
-        ("return range(1, n)", "return range(n - 1, 0, -1)"),
-        ("return range(n - 1, -1, -1)", "return range(0, n)"),
-        ("return f'{i - j}!'", "return f'{i + j}!'"),
-        ("return xs.sort()", "xs.sort()\nreturn xs"),
-        ("return math.sqrt(n)", None),
-        ("print(n)", "return n"),
-        ("j[i][i] = 0\nreturn xs[0]", "j[i][i] = xs[i]\nreturn xs[0]"),
-        ("return j.next(n), i", "return j.next(n), j.next(i)"),
-        ("return [x for x in xs if j(x)]", "return [x for x in xs if not j(x)]"),
-        ("return max(i,\n    j", "return max(i,\n    j)"),
-        ("i += 1", "i += 1\nreturn i"),
-        ("xs.apend(i)", "xs.append(i)"),
-        ("total = i\nreturn totl + totl", "total = i\nreturn total + total"),
-        ("j.append(xs)", "j.append(xs.copy())"),
-        ("for x in xs:\n    i += x\n    return i", "for x in xs:\n    i += x\nreturn i"),
-        ("for x in xs:\n    i += x\nj += i", "for x in xs:\n    i += x\n    j += i"),
-        ("for x in xs:\n    i = 0\n    i += x", "i = 0\nfor x in xs:\n    i += x"),
-        ("if i < j\n    return i", "if i < j:\n    return i"),
-        ("if i = j:  # =\n    return i", "if i == j:  # =\n    return i"),
-        ("i = min(xs[i], j\nreturn i", "i = min(xs[i], j)\nreturn i"),
-        ("return\u00a0i\u00a0– j", "return i - j"),
-        ("return xs[i)", "return xs[i]"),
-        ("i += 1\n  return i", "i += 1\nreturn i"),
-    ],
-)
-def test_one_edit_undoes_a_slip_and_keeps_the_layout(slip, meant):
-    imported = function(slip).replace("    n =", "    import math\n    n =")
-    assert (function(meant) if meant else imported) in edited(function(slip))
+@pytest.mark.parametrize("label", MISTAKES)
+def test_one_edit_undoes_each_example_of_a_mistake_and_names_it(label):
+    assert MISTAKES[label].examples
+    for example in MISTAKES[label].examples.items():
+        slip, meant = map(as_file, example)
+        names = [edit.mistake.label for edit in edits(slip) if edit.apply(slip) == meant]
+        assert names[:1] == [label], slip
 
 
 def test_no_edit_writes_a_function_that_was_left_empty():
-    assert set(edited('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
+    assert set(edits('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
 
 
 def test_only_what_a_failing_case_runs_is_edited():

@@ -6,19 +6,30 @@ from collections.abc import Iterator
 from harness.judge.mends.names import siblings
 from harness.judge.mends.parsed import RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
+from harness.judge.mistake import Mistake
 from harness.source.nodes import find, whole_number
 
 MOST_BORROWED = 8  # of each kind, since every one is tried in many places
 LONGEST = 30  # characters; anything longer is no slip
 
+WRONG_VALUE = Mistake(
+    "wrong-value",
+    "A line uses the wrong value",
+    "Say in words which value this line needs, and then print the one that it gets.",
+    {
+        "j[i][i] = 0\nreturn xs[0]": "j[i][i] = xs[i]\nreturn xs[0]",
+        "return j.next(n), i": "return j.next(n), j.next(i)",
+    },
+)
+
 
 def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
-    reads = [node for node in scope.nodes if isinstance(node, ast.expr) and _is_read(file, node)]
+    reads = [node for node in scope.nodes if isinstance(node, ast.expr) and _is_value(file, node)]
     values = _few(file, [node for node in reads if not isinstance(node, ast.Name)])
     calls = [node for node in file.nodes if isinstance(node, ast.Call)]
     steps = _few(file, [call.func for call in calls if _is_step(file, call)])
-    for owner, _, method in [step.rpartition(".") for step in steps]:
-        steps += [f"{owner}.{other}" for other in siblings(method)]
+    for thing, _, method in [step.rpartition(".") for step in steps]:
+        steps += [f"{thing}.{other}" for other in siblings(method)]
     numbers = [name for name in scope.variables if name not in scope.sequences][:MOST_BORROWED]
     for node in scope.nodes:
         parent = file.parent.get(node)
@@ -40,13 +51,11 @@ def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
             if isinstance(parent, ast.Subscript | ast.Call):
                 others += [f"{text} {sign} {name}" for name in numbers for sign in "+-"]
         for other in others:
-            yield file.replace(node, other, RARE)
+            yield file.replace(node, other, WRONG_VALUE, RARE)
 
 
-def _is_read(file: Parsed, node: ast.AST) -> bool:
-    if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-        return isinstance(node.ctx, ast.Load) and not file.is_called(node)
-    return isinstance(node, ast.Call)
+def _is_value(file: Parsed, node: ast.AST) -> bool:
+    return file.is_read(node) or isinstance(node, ast.Call)
 
 
 def _is_step(file: Parsed, call: ast.Call) -> bool:

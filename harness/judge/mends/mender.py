@@ -12,6 +12,7 @@ from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
 from harness.judge.mends.runner import SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
+from harness.judge.mistake import Mistake
 from harness.judge.part import judge_part
 from harness.judge.recursion import repeats
 from harness.judge.source import Source
@@ -37,6 +38,13 @@ UNCOUNTED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP, Fault.GARBLED)
 
 
 @dataclass(frozen=True)
+class Mended:
+    mend: Mend
+    text: str  # of the mended file
+    mistakes: Sequence[Mistake]  # that its edits undo, led by the one that shows first
+
+
+@dataclass(frozen=True)
 class Mender:
     source: Source
     suite: Suite
@@ -44,15 +52,14 @@ class Mender:
     found: Findings
     faults: Sequence[Run]  # led by the one that the student is shown
 
-    def mend(self) -> tuple[Mend | None, str]:
-        """With the text of the mended file."""
+    def mend(self) -> Mended | None:
         source, cause = self.source, self.found.cause
         # One slip can make a sound search play as the starter does, so a search is looked into.
         not_begun = source.is_untouched or (cause and cause.no_attempt and not repeats(source.used))
         # Finding the starter's own bug is the exercise, so it is neither credited nor pointed out.
         not_begun = not_begun or any(score.keeps_bug for score in self.found.scores)
         if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
-            return None, ""
+            return None
         # One edit in a helper is better than two in the main file.
         rounds = (1, MOST_EDITS) if len(self._files) > 1 else (MOST_EDITS,)
         for most, file in product(rounds, self._files):
@@ -61,8 +68,9 @@ class Mender:
                 old, new = _text(source.code.files[file]), version.text
                 diff = unified_diff(file, old.encode(), old, new)
                 mend = Mend(file, changed_lines(old, new), len(version.edits), diff)
-                return (None, "") if self._starter_is_as_near(mend) else (mend, new)
-        return None, ""
+                mended = Mended(mend, new, [edit.mistake for edit in version.edits])
+                return None if self._starter_is_as_near(mend) else mended
+        return None
 
     @cached_property
     def _files(self) -> list[str]:
@@ -104,7 +112,8 @@ class Mender:
     def _with_fresh(self) -> Suite:
         """The whole suite and new cases, without what decides nothing about right and wrong."""
         cases = sorted([*self.suite.cases, *self.suite.fresh()], key=lambda case: case.size)
-        return replace(self.suite, cases=cases, variants={}, abilities={})
+        variants = self.suite.variants if self.suite.variants_wait else {}
+        return replace(self.suite, cases=cases, variants=variants, abilities={})
 
     @property
     def _oddest(self) -> float:
@@ -120,7 +129,8 @@ class Mender:
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
 
         def in_new_process(version: Version) -> Sequence[Case] | None:
-            if case := runner.refutation(version.text, self._answered_wrongly):
+            case = runner.refutation(version.text, self._answered_wrongly)
+            if case := case or runner.refutation_by_size(version.text):
                 return [case]
             runner.close()  # a launcher serves one session at a time
             return objections(version)

@@ -3,12 +3,15 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from typing import NamedTuple
 
+from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, Located, is_remark, last_line
 
+Loop = ast.For | ast.While
+Leaves = ast.Return | ast.Break | ast.Continue | ast.Raise  # no statement runs straight after one
 Splice = tuple[int, int, str]  # the text between two offsets, and what replaces it
 
 # How odd an edit is: from a slip that everyone makes to a change that is rarely what was meant.
@@ -21,18 +24,18 @@ _ATOMS = (
 )
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """One change as a person would count it, though it may touch the text in several places."""
 
     splices: tuple[Splice, ...]
+    mistake: Mistake  # that it undoes
     oddness: int
     line: int  # a case that does not run the statement on this line cannot feel the edit
 
     @property
     def size(self) -> int:
-        """How many characters it takes out and puts in."""
-        return sum(end - start + len(new) for start, end, new in self.splices)
+        """How many characters it replaces and puts in. Deleting is free, so that it comes first."""
+        return sum(end - start + len(new) for start, end, new in self.splices if new)
 
     def apply(self, text: str) -> str:
         for start, end, new in sorted(self.splices, reverse=True):
@@ -49,12 +52,16 @@ class Parsed:
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.parent: dict[ast.AST, ast.AST] = {}
         self.nodes: list[ast.AST] = []  # in the order of the text, without annotations
+        self.line: dict[ast.AST, int] = {tree: 0}  # where each node's statement starts
+        self.function: dict[ast.AST, Function | None] = {tree: None}  # that each is, or is in
         stack: list[ast.AST] = [tree]
         while stack:
             node = stack.pop()
             self.nodes.append(node)
             for child in reversed(list(self._children(node))):
                 self.parent[child] = node
+                self.line[child] = child.lineno if isinstance(child, ast.stmt) else self.line[node]
+                self.function[child] = child if isinstance(child, Function) else self.function[node]
                 stack.append(child)
 
     def _children(self, node: ast.AST) -> Iterator[ast.AST]:
@@ -74,6 +81,8 @@ class Parsed:
 
     def _offset(self, line: int, column: int) -> int:
         """Python gives columns in bytes of UTF-8."""
+        if self.text.isascii():
+            return self._starts[line - 1] + column
         before = self.lines[line - 1].encode()[:column]
         return self._starts[line - 1] + len(before.decode(errors="ignore"))
 
@@ -117,35 +126,47 @@ class Parsed:
             node = self.parent[node]
             yield node
 
-    def function(self, node: ast.AST) -> Function | None:
-        return next((each for each in self.around(node) if isinstance(each, Function)), None)
-
-    def statement(self, node: ast.AST) -> ast.stmt:
-        return next(each for each in self.around(node) if isinstance(each, ast.stmt))
-
     def is_called(self, node: ast.AST) -> bool:
         return getattr(self.parent[node], "func", None) is node
 
-    def edit(self, at: ast.AST, oddness: int, *splices: Splice) -> Edit:
-        return Edit(splices, oddness, self.statement(at).lineno)
+    def is_read(self, node: ast.AST) -> bool:
+        """Whether it is a variable, an attribute or an item, whose value is used."""
+        is_place = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+        return is_place and type(getattr(node, "ctx", 0)) is ast.Load and not self.is_called(node)
 
-    def replace(self, node: Located, text: str, oddness: int) -> Edit:
-        return self.edit(node, oddness, (self.start(node), self.end(node), text))
+    def is_elif(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.If) and self.text.startswith("elif", self.start(node))
 
-    def replace_operand(self, node: ast.expr, text: str, oddness: int) -> Edit:
+    def loop_around(self, node: ast.AST) -> Loop | None:
+        inside = takewhile(lambda each: not isinstance(each, Function), self.around(node))
+        return next((each for each in inside if isinstance(each, Loop) and each is not node), None)
+
+    def splice(self, node: Located, text: str) -> Splice:
+        return self.start(node), self.end(node), text
+
+    def edit(self, at: ast.AST, mistake: Mistake, oddness: int, *splices: Splice) -> Edit:
+        return Edit(splices, mistake, oddness, self.line[at])
+
+    def replace(self, node: Located, text: str, mistake: Mistake, oddness: int) -> Edit:
+        return self.edit(node, mistake, oddness, self.splice(node, text))
+
+    def replace_operand(self, node: ast.expr, text: str, mistake: Mistake, oddness: int) -> Edit:
         """Like `replace`, for text with an operator in it, which may need brackets there."""
         parent = self.parent[node]
         tight = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute) or (
             isinstance(parent, ast.Subscript) and parent.value is node
         )
         bracketed = self.text[self.start(node) - 1] + self.text[self.end(node)] == "()"
-        return self.replace(node, f"({text})" if tight and not bracketed else text, oddness)
+        needs_brackets = tight and not bracketed and not text.isidentifier()
+        return self.replace(node, f"({text})" if needs_brackets else text, mistake, oddness)
 
-    def swap(self, one: Located, other: Located, oddness: int) -> Edit:
-        first = (self.start(one), self.end(one), self.of(other))
-        return self.edit(one, oddness, first, (self.start(other), self.end(other), self.of(one)))
+    def swap(self, one: Located, other: Located, mistake: Mistake, oddness: int) -> Edit:
+        splices = self.splice(one, self.of(other)), self.splice(other, self.of(one))
+        return self.edit(one, mistake, oddness, *splices)
 
-    def between(self, left: ast.expr, right: ast.expr, text: str, oddness: int) -> Edit:
+    def between(
+        self, left: ast.expr, right: ast.expr, text: str, mistake: Mistake, oddness: int
+    ) -> Edit:
         """Replace the operator between two operands, keeping their brackets and spacing."""
         start, end = self.end(left), self.start(right)
         gap = re.sub(r"#.*", lambda remark: " " * len(remark[0]), self.text[start:end])
@@ -153,7 +174,11 @@ class Parsed:
         first, last = found.span() if found else (0, 0)
         if text[0].isalpha():
             text = " " * (not gap[:first][-1:].isspace()) + text + " " * (gap[last:][:1] != " ")
-        return self.edit(left, oddness, (start + first, start + last, text))
+        return self.edit(left, mistake, oddness, (start + first, start + last, text))
+
+    def keyword(self, node: ast.stmt, old: str, new: str, mistake: Mistake, oddness: int) -> Edit:
+        start = self.start(node)
+        return self.edit(node, mistake, oddness, (start, start + len(old), new))
 
     def put_before(self, node: ast.stmt, *lines: str) -> Splice:
         text = "".join(f"{self.indent(node)}{line}\n" for line in lines)
@@ -161,3 +186,13 @@ class Parsed:
 
     def put_after(self, node: ast.stmt, line: str) -> Splice:
         return self.below(node), self.below(node), f"{self.indent(node)}{line}\n"
+
+    def put_first(self, function: Function, *lines: str) -> Splice:
+        """After its docstring."""
+        first = next(each for each in function.body if not is_remark(each))
+        return self.put_before(first, *lines)
+
+
+def blocks_of(node: ast.AST) -> list[list[ast.stmt]]:
+    blocks = (getattr(node, name, None) for name in ("body", "orelse", "finalbody"))
+    return [block for block in blocks if block and isinstance(block, list)]

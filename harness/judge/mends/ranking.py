@@ -2,20 +2,17 @@
 
 import ast
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from itertools import islice
 
-from harness.judge.mends.borrowed import borrowed_edits
-from harness.judge.mends.expressions import expression_edits
-from harness.judge.mends.names import name_edits
+from harness.judge.mends.edits import edits_on
 from harness.judge.mends.parsed import Edit, Parsed
-from harness.judge.mends.scope import scopes
-from harness.judge.mends.statements import statement_edits
-from harness.source.nodes import Function, is_remark, last_line
+from harness.source.nodes import Function, last_line
 from harness.source.parsing import parse
 
 MOST_LISTED = 20_000  # several times what the budget can try
 UNKNOWN = 0.4  # the suspicion on a line that the cases say nothing about
+CRASH = 0.5  # the further suspicion on a line that raised an error
 Traces = Sequence[Set[int]]  # for each case, the lines that it ran
 
 
@@ -24,37 +21,22 @@ def all_edits(text: str) -> list[Edit]:
     return ranked_edits(text, [set(range(text.count("\n") + 2))], [], is_last=False)
 
 
-def ranked_edits(text: str, failing: Traces, passing: Traces, *, is_last: bool) -> list[Edit]:
-    """An edit that `is_last` must put every case right, so they must all run its line."""
+def ranked_edits(
+    text: str, failing: Traces, passing: Traces, *, is_last: bool, crashed: Set[int] = frozenset()
+) -> list[Edit]:
+    """An edit that `is_last` must put every case right, so they must all run its line.
+
+    `crashed` are the lines on which errors were raised.
+    """
     if not failing or (tree := parse(text)) is None:
         return []
     file = Parsed(text, tree)
     suspicion = _suspicion(file, failing, passing, len(failing) if is_last else 1)
-    edits = [
-        edit for edit in islice(_edits(file, suspicion), MOST_LISTED) if edit.line in suspicion
-    ]
+    for line in crashed & suspicion.keys():
+        suspicion[line] += CRASH
+    edits = islice(edits_on(file, suspicion), MOST_LISTED)
     # Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters.
     return sorted(edits, key=lambda edit: edit.oddness + edit.size / 100 - 2 * suspicion[edit.line])
-
-
-def _edits(file: Parsed, suspicion: dict[int, float]) -> Iterator[Edit]:
-    for scope in scopes(file):
-        function = scope.function
-        if function is None or (function.lineno in suspicion and not _is_stub(function)):
-            yield from name_edits(file, scope)
-            yield from statement_edits(file, scope)
-            yield from expression_edits(file, scope)
-            yield from borrowed_edits(file, scope)
-
-
-def _is_stub(function: Function) -> bool:
-    """Whether it is yet to be written, so that an edit would be writing it."""
-    return all(
-        is_remark(each)
-        or isinstance(each, ast.Pass | ast.Raise)
-        or (isinstance(each, ast.Return) and isinstance(each.value, ast.Constant | None))
-        for each in function.body
-    )
 
 
 def _suspicion(file: Parsed, failing: Traces, passing: Traces, fewest: int) -> dict[int, float]:
@@ -70,7 +52,7 @@ def _suspicion(file: Parsed, failing: Traces, passing: Traces, fewest: int) -> d
         )
         if failed >= fewest:
             found[node.lineno] = failed / math.sqrt(len(failing) * (failed + passed))
-        elif not any(failing) or (failed and file.function(node) is None):
+        elif not any(failing) or (failed and file.function[node] is None):
             found[node.lineno] = UNKNOWN  # it did not compile, or the file was loaded only once
         elif isinstance(node, Function) and isinstance(file.parent[node], ast.ClassDef):
             found[node.lineno] = 0  # a method that lacks `self` never starts

@@ -24,6 +24,7 @@ STEPS_PER_FAULT = {
 # on a small case, or some times what the code or the model has been seen to need.
 SMALL_CAP, CAP_PER_SIZE_SQUARED, TIMES_NEEDED = 1_500, 20, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
+OF_EACH_SIZE, CHEAP = 2, 100_000  # cases that confirm a mend, and the most steps for one
 
 
 class SandboxRunner:
@@ -89,6 +90,24 @@ class SandboxRunner:
                 return case
         return None
 
+    def refutation_by_size(self, text: str) -> Case | None:
+        """Likewise, among a few cases of each size below the suite's, while they stay cheap.
+
+        The cap is far above what the size before needed, so only an endless loop meets it.
+        """
+        self.run(text, ())
+        assert self.session is not None
+        for size in self.suite.small_sizes:
+            for case in self.suite.small(size)[:OF_EACH_SIZE]:
+                options = RunOptions(self._cap([case], patient=True), terse=True)
+                (run,) = self.task.run(self.session, [case], options)
+                if run.fault:
+                    return case
+                if run.steps > CHEAP:
+                    return None
+                self._learn(run)
+        return None
+
     def _cap(self, cases: Sequence[Case], patient: bool) -> int:
         size = max(case.size for case in cases)
         seen = [steps for each, steps in self.needed.items() if each <= size]
@@ -107,7 +126,8 @@ class SandboxRunner:
         how = (run.error.name, run.error.message) if stopped else repr(run.reply.answers)
         lines = frozenset(line for file, line in run.reply.lines if file == self.file)
         outcome = run.fault and (run.fault, run.error.line, hash(how))
-        return Trial(not run.fault, run.steps, stopped, outcome, lines)
+        crash = run.error.line if run.error.file == self.file else 0
+        return Trial(not run.fault, run.steps, stopped, outcome, lines, crash)
 
 
 def _cost(run: Run) -> int:

@@ -17,7 +17,7 @@ class Scope:
 
     def __init__(self, file: Parsed, function: Function | None, outer: "Scope | None") -> None:
         self.function = function
-        self.nodes = [node for node in file.nodes if file.function(node) is function]
+        self.nodes = [node for node in file.nodes if file.function[node] is function]
         arguments = [*function.args.posonlyargs, *function.args.args] if function else []
         self.parameters = [each.arg for each in arguments if each.arg not in ("self", "cls")]
         self.uses: dict[str, list[ast.Name]] = defaultdict(list)
@@ -35,7 +35,7 @@ class Scope:
         self.functions: list[Function] = [
             node
             for node in file.nodes
-            if isinstance(node, Function) and file.function(file.parent[node]) is function
+            if isinstance(node, Function) and file.function[file.parent[node]] is function
         ] + (outer.functions if outer else [])
         defined |= {
             each.name for each in self.functions if not isinstance(file.parent[each], ast.ClassDef)
@@ -49,6 +49,14 @@ class Scope:
             for node in self.nodes
             if isinstance(node, ast.Name | ast.Attribute) and _is_sequence(node, file.parent[node])
         } | (outer.sequences if outer and outer.function else set())
+        self.undefined = [
+            name for name in self.uses if name not in self.known and "*" not in self.known
+        ]
+        self.assignments: dict[str, list[ast.Assign]] = defaultdict(list)  # such as `name = 0`
+        for node in self.nodes:
+            match node:
+                case ast.Assign(targets=[ast.Name(name)]):
+                    self.assignments[name].append(node)
 
     @staticmethod
     def _is_set(file: Parsed, name: ast.Name) -> bool:
@@ -59,15 +67,29 @@ class Scope:
         read = ast.walk(parent.value) if isinstance(parent, ast.Assign) else ()
         return all(getattr(each, "id", None) != name.id for each in read)
 
-    def undefined(self) -> list[str]:
-        return [name for name in self.uses if name not in self.known and "*" not in self.known]
+    def calls_of(self, name: str) -> list[str]:
+        """A call of the student's function of that name, on as many of this one's parameters."""
+        counts = {len(each.args.args) for each in self.functions if each.name == name}
+        return [f"{name}({', '.join(self.parameters[:count])})" for count in sorted(counts)]
+
+    def may_be_a_number(self, file: Parsed, node: ast.expr) -> bool:
+        parent = file.parent[node]
+        if not (file.is_read(node) or isinstance(node, ast.Call | ast.BinOp)):
+            return False
+        if isinstance(parent, ast.Attribute | ast.Expr | ast.For | ast.comprehension | ast.BoolOp):
+            return False
+        if isinstance(parent, ast.Subscript) and node is parent.value:
+            return False
+        if file.is_called(node) or _is_sequence(node, parent) or _makes_sequence(node):
+            return False
+        return file.of(node) not in self.sequences and node is not getattr(parent, "test", None)
 
 
 def scopes(file: Parsed) -> list[Scope]:
     found: dict[Function | None, Scope] = {None: Scope(file, None, None)}
     for node in file.nodes:
         if isinstance(node, Function):
-            found[node] = Scope(file, node, found[file.function(file.parent[node])])
+            found[node] = Scope(file, node, found[file.function[file.parent[node]]])
     return list(found.values())
 
 
@@ -77,6 +99,15 @@ def _is_sequence(node: ast.expr, parent: ast.AST) -> bool:
             return used is node
         case ast.Attribute(attr=method):
             return method in _LIST_METHODS
-        case ast.Assign(value=ast.List() | ast.ListComp() | ast.Dict() | ast.Tuple(elts=[])):
-            return True
+        case ast.Assign(targets=[target], value=value) if target is node:
+            return _makes_sequence(value)
     return called(parent) in _TAKE_SEQUENCES and node in getattr(parent, "args", ())
+
+
+def _makes_sequence(node: ast.expr) -> bool:
+    match node:
+        case ast.List() | ast.ListComp() | ast.Dict() | ast.Tuple() | ast.Subscript(_, ast.Slice()):
+            return True
+        case ast.BinOp(left, ast.Add(), right):
+            return _makes_sequence(left) or _makes_sequence(right)
+    return called(node) in ("list", "tuple", "sorted", "range")

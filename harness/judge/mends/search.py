@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Protocol
 
+from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
 from harness.judge.mends.ranking import MOST_LISTED, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
@@ -42,6 +43,7 @@ class Trial:
     stopped: bool = False  # it raised an error or met a limit
     outcome: Hashable = None  # equal where two versions went wrong in the same way
     lines: frozenset[int] = frozenset()  # those of the file that ran, if they were asked for
+    crash: int = 0  # the line of the file that raised an error
 
 
 Trials = dict[Case, Trial]
@@ -83,6 +85,7 @@ class Search:
         self.sample: list[Case] = []
         self.seen: set[str] = set()
         self.refusals = 0
+        self.leftovers: Counter[str] | None = None  # in the first version that parses
 
     def mend(self, text: str, most_edits: int, share: float = 1) -> Version | None:
         """`share` is this file's, of the budget."""
@@ -125,7 +128,8 @@ class Search:
             for passed in (False, True)
         )
         self.runner.spent += STEPS_TO_RANK * len(parent.text)
-        edits = ranked_edits(parent.text, failing, passing, is_last=is_last)
+        crashed = {before[case].crash for case in witnesses} - {0}
+        edits = ranked_edits(parent.text, failing, passing, is_last=is_last, crashed=crashed)
         for version in islice(self._versions(parent, edits, limit), tries):
             after = version.results
             after |= run(version.text, witnesses, stop=is_last)
@@ -164,12 +168,15 @@ class Search:
         failing, passing = _varied(results, passed=False), _varied(results, passed=True)
         chosen = [*failing[: max(SAMPLE // 2, SAMPLE - len(passing))], *passing, *self.cases]
         self.sample = sorted([*dict.fromkeys(chosen)][:SAMPLE], key=self.cases.index)
+        self.leftovers = leftovers(text, _lines_run(results))
         return results
 
     def _passes(self, version: Version) -> bool:
         rest = [case for case in self.cases if case not in version.results]
         results = self.runner.run(version.text, rest, stop=True)
         if not (caught := [case for case, result in results.items() if not result.passed][:1]):
+            if self._leaves_useless_code(version):
+                return False
             if (objections := self.objections(version)) is None:
                 return True
             self.refusals += 1
@@ -181,6 +188,17 @@ class Search:
                 self.sample.append(case)
         return False
 
+    def _leaves_useless_code(self, version: Version) -> bool:
+        """A line that the sample does not run may yet be run by another case."""
+        if self.leftovers is None:
+            return False
+        lines: set[int] = set()
+        for cases in (self.sample, self.cases):
+            lines |= _lines_run(self.runner.run(version.text, cases, trace=True))
+            if leftovers(version.text, lines) <= self.leftovers:
+                return False
+        return True
+
     def _merit(self, version: Version, before: Trials) -> float:
         """Breaking a case that passed counts double, since a step towards a mend seldom does."""
         after = version.results
@@ -188,6 +206,10 @@ class Search:
         broken = sum(before[case].passed > after[case].passed for case in after.keys() & before)
         oddness = sum(edit.oddness for edit in version.edits)
         return (worth - broken) / max(len(after), len(self.sample), 1) - 0.03 * oddness
+
+
+def _lines_run(results: Trials) -> set[int]:
+    return {line for result in results.values() for line in result.lines}
 
 
 def _tries(version: Version, rank: int, merit: float) -> int:

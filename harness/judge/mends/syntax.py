@@ -5,8 +5,23 @@ import re
 from collections.abc import Iterator
 
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Splice
+from harness.judge.mistake import Mistake
 from harness.source.parsing import parse_or_raise
 
+SYNTAX = Mistake(
+    "syntax-error",
+    "Python cannot read the file",
+    "Look at the place that Python names, and just before it: a slip is often noticed late.",
+    {
+        "if i < j\n    return i": "if i < j:\n    return i",
+        "if i = j:  # =\n    return i": "if i == j:  # =\n    return i",
+        "return max(i,\n    j": "return max(i,\n    j)",
+        "i = min(xs[i], j\nreturn i": "i = min(xs[i], j)\nreturn i",
+        "return\u00a0i\u00a0– j": "return i - j",
+        "return xs[i)": "return xs[i]",
+        "i += 1\n  return i": "i += 1\nreturn i",
+    },
+)
 # What is typed, as a pattern for one line without its comment, and what was meant.
 _SLIPS = (
     (r"^(\s*(?:if|elif|else|for|while|def|class|try|except|finally|with)\b.*?);?$", r"\1:"),
@@ -55,16 +70,16 @@ def syntax_edits(text: str, error: SyntaxError) -> Iterator[Edit]:
             continue
         offset = sum(len(each) + 1 for each in lines[: number - 1])
         for oddness, (start, end, new) in (*_slips(line), *_indents(lines, number)):
-            yield Edit(((offset + start, offset + end, new),), oddness, number)
+            yield Edit(((offset + start, offset + end, new),), SYNTAX, oddness, number)
     if pasted := [
         (*each.span(), _PASTED[each[0]]) for each in re.finditer("|".join(_PASTED), text)
     ]:
-        yield Edit(tuple(pasted), COMMON, noticed)
+        yield Edit(tuple(pasted), SYNTAX, COMMON, noticed)
     if isinstance(error, IndentationError) and "\t" in text:
         tabs = list(re.finditer(r"^ *\t[ \t]*", text, re.M))
         for width in (4, 8):
             spaces = tuple((*each.span(), each[0].expandtabs(width)) for each in tabs)
-            yield Edit(spaces, LIKELY, noticed)
+            yield Edit(spaces, SYNTAX, LIKELY, noticed)
 
 
 def _code(line: str) -> str:

@@ -1,0 +1,125 @@
+"""Mistakes in giving variables their values, and the edits that undo them."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+
+from harness.judge.mends.arithmetic import instead_of
+from harness.judge.mends.calls import IN_PLACE
+from harness.judge.mends.names import NO_SELF
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, blocks_of
+from harness.judge.mends.returns import results
+from harness.judge.mends.scope import Scope
+from harness.judge.mistake import Mistake
+from harness.source.nodes import Function, called, find, last_line
+
+COMPARES = Mistake(
+    "compares-for-assigns",
+    "A line compares where it should assign",
+    "`==` only asks whether two values are equal, while `=` stores a value.",
+    {"i == 0": "i = 0"},
+)
+THROWN_AWAY = Mistake(
+    "result-not-kept",
+    "A result is worked out and then thrown away",
+    "An expression such as `sorted(xs)` or `n + 1` makes a new value, which is lost unless stored.",
+    {"sorted(xs)": "xs = sorted(xs)"},
+)
+BACK_TO_FRONT = Mistake(
+    "assignment-reversed",
+    "An assignment is back to front",
+    "`a = b` changes `a`, on the left, and leaves `b` as it was.",
+    {"i = j": "j = i"},
+)
+OVERWRITES = Mistake(
+    "replaces-or-adds",
+    "Replacing a value is confused with adding to it",
+    "`=` forgets the old value, while `+=` builds on it.",
+    {"i = j * 2": "i += j * 2", "i =+ 1": "i += 1", "i += j": "i = j"},
+)
+LOST_IN_SWAP = Mistake(
+    "swap-loses-value",
+    "A swap overwrites one of its two values",
+    "After `a = b` the old `a` has gone, so a swap must set both at once.",
+    {"xs[i] = xs[j]\nxs[j] = xs[i]": "xs[i], xs[j] = xs[j], xs[i]"},
+)
+
+
+def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
+            yield file.between(left, right, "=", COMPARES, COMMON)
+        case ast.Expr(value) if called(value) not in (*IN_PLACE, "print"):
+            for each in find(ast.Name, value):
+                if each.id in scope.variables:
+                    yield file.replace(node, f"{each.id} = {file.of(node)}", THROWN_AWAY, LIKELY)
+        case ast.Assign([target], ast.UnaryOp(ast.UAdd(), value)):
+            yield file.between(target, value, "+=", OVERWRITES, COMMON)
+        case ast.Assign([target], value):
+            if file.is_read(value):
+                yield file.swap(target, value, BACK_TO_FRONT, LIKELY)
+            if scope.assigned.get(file.of(target)) != node.lineno:
+                yield file.between(target, value, "+=", OVERWRITES, POSSIBLE)
+        case ast.AugAssign(target, operator, value):
+            yield file.between(target, value, "=", OVERWRITES, POSSIBLE)
+            for text, mistake, oddness in instead_of(operator):
+                yield file.between(target, value, f"{text}=", mistake, oddness)
+    for pair in (pair for block in blocks_of(node) for pair in pairwise(block)):
+        match pair:
+            case ast.Assign([a], b) as first, ast.Assign([c], d) as second:
+                one, other = file.of(a), file.of(b)
+                if (file.of(c), file.of(d)) == (other, one):
+                    swap = file.start(first), file.end(second), f"{one}, {other} = {other}, {one}"
+                    yield file.edit(first, LOST_IN_SWAP, COMMON, swap)
+
+
+NOT_SET = Mistake(
+    "used-before-set",
+    "A variable is used before it has a value",
+    "A variable that is set only inside a loop or an `if` has no value when that does not run.",
+    {"def f(x):\n if x:\n  y = x\n return y": "def f(x):\n y = 0\n if x:\n  y = x\n return y"},
+)
+NOT_DECLARED = Mistake(
+    "outer-variable",
+    "It assigns to an outer variable without saying so",
+    "Assigning inside a function makes a new variable, unless it is `global` or `nonlocal`.",
+    {"n = 0\ndef f():\n    n += 1": "n = 0\ndef f():\n    global n\n    n += 1"},
+)
+SHARED_DEFAULT = Mistake(
+    "shared-default",
+    "A default value is shared between calls",
+    "A default such as `[]` is made only once, so it keeps whatever earlier calls put in it.",
+    {"def f(x=[]):\n  return x": "def f(x=None):\n  if x is None:\n    x = []\n  return x"},
+)
+
+
+def declarations(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    arguments = function.args.args
+    if isinstance(file.parent[function], ast.ClassDef) and "self" not in scope.assigned:
+        start = file.text.index("(", file.start(function)) + 1
+        yield file.edit(
+            function, NO_SELF, COMMON, (start, start, "self, " if arguments else "self")
+        )
+    word = "nonlocal" if file.function[file.parent[function]] else "global"
+    for name, uses in scope.uses.items():
+        is_set = any(isinstance(use.ctx, ast.Store) for use in uses)
+        is_function = any(map(file.is_called, uses))
+        if is_set and name in scope.known and name not in scope.assigned and not is_function:
+            yield file.edit(
+                function, NOT_DECLARED, COMMON, file.put_first(function, f"{word} {name}")
+            )
+    for name, (first, *_) in scope.assignments.items():
+        block = file.parent[first]
+        is_used_later = isinstance(block, ast.stmt) and scope.uses[name][-1].lineno > last_line(
+            block
+        )
+        if is_used_later and name not in scope.parameters:
+            for value in results(file, scope):
+                if value not in scope.assigned:
+                    start_value = file.put_first(function, f"{name} = {value}")
+                    yield file.edit(function, NOT_SET, POSSIBLE, start_value)
+    for argument, default in zip(arguments[::-1], function.args.defaults[::-1], strict=False):
+        if isinstance(default, ast.List | ast.Dict | ast.Call):
+            fresh = f"{file.indent_step}{argument.arg} = {file.of(default)}"
+            test = file.put_first(function, f"if {argument.arg} is None:", fresh)
+            yield file.edit(function, SHARED_DEFAULT, COMMON, file.splice(default, "None"), test)

@@ -1,0 +1,141 @@
+"""Mistakes in what a function gives back, and the edits that undo them."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+
+from harness.judge.mends.calls import IN_PLACE
+from harness.judge.mends.conditions import EMPTY_INPUT
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.scope import Scope
+from harness.judge.mistake import Mistake
+from harness.source.nodes import Function, called
+
+NO_RETURN = Mistake(
+    "returns-nothing",
+    "It returns None where a value is due",
+    "A function that reaches no `return` gives None, so every way through it needs one.",
+    {"i += 1": "i += 1\nreturn i", "f(xs, j, i)": "return f(xs, j, i)"},
+)
+PRINTS = Mistake(
+    "print-or-return",
+    "Printing is confused with returning",
+    "`print` only shows a value on the screen, while `return` gives it to the caller.",
+    {"print(n)": "return n"},
+)
+WRONG_RESULT = Mistake(
+    "wrong-result",
+    "One way through the function returns the wrong thing",
+    "Say in words what is known by the time that this `return` is reached, and what is due then.",
+    {"return i + 1": "return len(xs)"},
+)
+IGNORES_FINDINGS = Mistake(
+    "ignores-what-it-found",
+    "It returns a fixed answer where that should depend on what it found",
+    "A loop can end with nothing found, so the answer after it must look at what was recorded.",
+    {"k = 0\nreturn True": "k = 0\nreturn k > 0", "k = ''\nreturn True": "k = ''\nreturn k != ''"},
+)
+RETURNS_IN_LOOP = Mistake(
+    "returns-inside-loop",
+    "It gives its answer before the loop has finished",
+    "`return` ends the whole function, so an answer that needs every item belongs after the loop.",
+    {
+        "for x in xs:\n    i += x\n    return i": "for x in xs:\n    i += x\nreturn i",
+        "for x in xs:\n    return x == i": "for x in xs:\n    if x == i:\n        return True\n"
+        "return False",
+    },
+)
+NO_BASE_CASE = Mistake(
+    "no-base-case",
+    "A recursion does not stop at its smallest case",
+    "A recursive function must answer its smallest cases without calling itself.",
+    {"def f(n):\n  return f(n - 1)": "def f(n):\n  if n <= 1:\n    return 1\n  return f(n - 1)"},
+)
+
+
+def results(file: Parsed, scope: Scope) -> dict[str, int]:
+    """What the function might give back, each with its oddness."""
+    found = dict.fromkeys(("0", "1", "-1", "True", "False", "[]", '""', "None"), POSSIBLE)
+    found |= dict.fromkeys(scope.variables, POSSIBLE)
+    found |= {f"len({name})": POSSIBLE for name in scope.variables if name in scope.sequences}
+    for node in scope.nodes:
+        if isinstance(node, ast.Return) and node.value:
+            if _is_true_or_false(node.value):
+                found |= {"True": COMMON, "False": COMMON}
+            elif isinstance(node.value, ast.Constant | ast.Name) or called(node.value) == "len":
+                found[file.of(node.value)] = LIKELY
+    return found
+
+
+def _is_true_or_false(node: ast.expr | None) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, bool)
+
+
+def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
+    match node if scope.function else None:
+        case ast.Expr(ast.Call(ast.Name("print"), [shown])):
+            yield file.replace(node, f"return {file.of(shown)}", PRINTS, COMMON)
+        case ast.Expr(value) if called(value) not in IN_PLACE:
+            yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
+        case ast.Return(value):
+            is_fixed = _is_true_or_false(value)
+            for result in results(file, scope):
+                is_found = is_fixed and result in scope.assignments
+                mistake = IGNORES_FINDINGS if is_found else WRONG_RESULT if value else NO_RETURN
+                yield file.replace(node, f"return {result}", mistake, POSSIBLE)
+            for test in _findings(file, scope) if is_fixed and not file.loop_around(node) else ():
+                yield file.replace(node, f"return {test}", IGNORES_FINDINGS, POSSIBLE)
+            if value:
+                yield file.replace(node, f"print({file.of(value)})", PRINTS, RARE)
+            if value and not is_fixed:
+                yield from _searches(file, node, value)
+
+
+def _findings(file: Parsed, scope: Scope) -> Iterator[str]:
+    """Tests of what was counted or kept."""
+    for name, (first, *_) in scope.assignments.items():
+        amount = f"len({name})" if name in scope.sequences else name
+        yield from (f"{amount} == 1", f"{amount} > 0")
+        if isinstance(first.value, ast.Constant) and not _is_true_or_false(first.value):
+            yield from (f"{name} {sign} {file.of(first.value)}" for sign in ("!=", "=="))
+
+
+def _searches(file: Parsed, node: ast.stmt, test: ast.expr) -> Iterator[Edit]:
+    """A loop that should ask about every item, and answers for the first."""
+    loop = file.loop_around(node)
+    if loop and isinstance(test, ast.Compare | ast.Call | ast.BoolOp) and file.starts_line(node):
+        inner = f"\n{file.indent(node)}{file.indent_step}"
+        for asked, answer in ((file.of(test), True), (f"not {file.atom(test)}", False)):
+            at_once = file.splice(node, f"if {asked}:{inner}return {answer}")
+            otherwise = file.put_after(loop, f"return {not answer}")
+            yield file.edit(loop, RETURNS_IN_LOOP, LIKELY, at_once, otherwise)
+
+
+def last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    last = function.body[-1]
+    if isinstance(last, ast.Return) or function.name == "__init__":
+        return
+    for result, oddness in results(file, scope).items():
+        line = f"return {result}"
+        splice = file.splice(last, line) if type(last) is ast.Pass else file.put_after(last, line)
+        if result != "None":
+            yield file.edit(function, NO_RETURN, min(oddness, LIKELY), splice)
+
+
+def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    """A first test for the empty or smallest input."""
+    recursive = any(called(node) == function.name for node in scope.nodes)
+    tests = []
+    for name in scope.parameters:
+        if name in scope.sequences:
+            tests += [f"len({name}) == 0", *[f"len({name}) <= 1"] * recursive]
+        else:
+            tests += [f"not {name}", *[f"{name} <= 1"] * recursive]
+    tests += [f"not {name}" for name in sorted(scope.sequences) if name.startswith("self.")]
+    if recursive:
+        tests += [f"{low} > {high}" for low, high in pairwise(scope.parameters)]
+    mistake = NO_BASE_CASE if recursive else EMPTY_INPUT
+    for test in tests:
+        for result in ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters):
+            splice = file.put_first(function, f"if {test}:", f"{file.indent_step}return {result}")
+            yield file.edit(function, mistake, POSSIBLE if "len(" in test else RARE, splice)
