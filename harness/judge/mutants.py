@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed
+from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed, spliced
 from harness.judge.mends.ranking import all_edits
 from harness.judge.source import Source
 from harness.model.audit import Place
@@ -103,7 +103,7 @@ class ModelCode:
             for name, file in self._parsed.items()
             for node in file.nodes
             if isinstance(node, ast.Compare)
-            if (name, line := file.statement(node).lineno) in self.statements
+            if (name, line := file.line[node]) in self.statements
             for met in _boundaries(file, node)
         ]
 
@@ -135,7 +135,7 @@ class ModelCode:
     def text(self, team: Sequence[Mutant]) -> str:
         """With the slips of all those mutants, which must not clash."""
         splices = tuple((each.start, each.end, each.new) for each in team)
-        return Edit(splices, 0, 0).apply(self.texts[team[0].file])
+        return spliced(self.texts[team[0].file], splices)
 
     def diff(self, mutant: Mutant) -> str:
         old, new = self.texts[mutant.file].split("\n"), self.text([mutant]).split("\n")

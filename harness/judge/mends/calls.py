@@ -155,7 +155,7 @@ def arguments(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield call([f"{owner}.index({given[0]})"], POP_OR_REMOVE, LIKELY)
     if name in ("append", "add", "remove") and len(given) > 1:
         yield call([f"({', '.join(given)})"], WRONG_ARGUMENTS, COMMON)
-    if len(given) == len(node.args) == 1 and isinstance(node.func, ast.Name):
+    if len(given) == len(node.args) == 1 and not isinstance(file.parent[node], ast.Expr):
         yield file.replace_operand(node, given[0], EXTRA_CALL, POSSIBLE)
     if len(given) > 1 or name in ("input", "pop", "split", "strip", "reverse", "sort"):
         for index, text in enumerate(given):

@@ -138,7 +138,7 @@ def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         parts = [node.left, *node.comparators]
     elif isinstance(node, ast.IfExp):
         for kept in (node.body, node.orelse):
-            yield file.replace(node, file.of(kept), EXTRA_TEST, LIKELY)
+            yield file.replace(node, file.of(kept), EXTRA_TEST, COMMON)
     elif isinstance(node, ast.BoolOp):
         parts, other = node.values, "or" if isinstance(node.op, ast.And) else "and"
         for left, right in pairwise(parts):
@@ -149,10 +149,10 @@ def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         for pair in combinations(parts[:4], 2):
             yield file.swap(*pair, LATE_CHECK, LIKELY)
     if len(parts) == 2:
-        yield from (file.replace(node, file.of(kept), EXTRA_TEST, LIKELY) for kept in parts)
+        yield from (file.replace(node, file.of(kept), EXTRA_TEST, COMMON) for kept in parts)
     elif parts:
-        yield file.edit(node, EXTRA_TEST, LIKELY, (file.start(node), file.start(parts[1]), ""))
-        yield file.edit(node, EXTRA_TEST, LIKELY, (file.end(parts[-2]), file.end(node), ""))
+        yield file.edit(node, EXTRA_TEST, COMMON, (file.start(node), file.start(parts[1]), ""))
+        yield file.edit(node, EXTRA_TEST, COMMON, (file.end(parts[-2]), file.end(node), ""))
 
 
 EMPTY_INPUT = Mistake(

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -34,13 +34,17 @@ class Edit(NamedTuple):
 
     @property
     def size(self) -> int:
-        """How many characters it replaces and puts in. Deleting is free, so that it comes first."""
-        return sum(end - start + len(new) for start, end, new in self.splices if new)
+        """How many characters it puts in. Shortening is free, so that deleting comes first."""
+        return sum(len(new) for start, end, new in self.splices if len(new) >= end - start)
 
     def apply(self, text: str) -> str:
-        for start, end, new in sorted(self.splices, reverse=True):
-            text = text[:start] + new + text[end:]
-        return text
+        return spliced(text, self.splices)
+
+
+def spliced(text: str, splices: Iterable[Splice]) -> str:
+    for start, end, new in sorted(splices, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
 
 
 class Parsed:

@@ -9,7 +9,7 @@ from harness.judge.mends.conditions import EMPTY_INPUT
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called
+from harness.source.nodes import Function, called, find
 
 NO_RETURN = Mistake(
     "returns-nothing",
@@ -79,7 +79,9 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
         case ast.Return(value):
             is_fixed = _is_true_or_false(value)
-            for result in results(file, scope):
+            # To keep just a part of the value is another kind of edit, with a better name.
+            parts = [file.of(each) for each in find(ast.Name, value) if file.parent[each] is value]
+            for result in (each for each in results(file, scope) if each not in parts):
                 is_found = is_fixed and result in scope.assignments
                 mistake = IGNORES_FINDINGS if is_found else WRONG_RESULT if value else NO_RETURN
                 yield file.replace(node, f"return {result}", mistake, POSSIBLE)

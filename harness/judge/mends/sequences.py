@@ -154,7 +154,7 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if len(listed) > 2 and all(isinstance(item, ast.Constant) for item in listed):
                 spans = [(file.start(one), file.start(after)) for one, after in pairwise(listed)]
                 for span in (*spans, (file.end(listed[-2]), file.end(listed[-1]))):
-                    yield file.edit(node, WRONG_ITEMS, LIKELY, (*span, ""))
+                    yield file.edit(node, WRONG_ITEMS, COMMON, (*span, ""))
             if len(listed) <= 4:  # a longer one is data
                 yield from (file.swap(*pair, SWAPPED, LIKELY) for pair in combinations(listed, 2))
         case ast.Subscript(ast.Subscript(_, row), column) if not isinstance(column, ast.Slice):

@@ -80,18 +80,22 @@ CASES = {
         "row-wraps",
         3,
     ),
-    "wrong-at-the-last-index": (sound("return best if c.taken_min else first"), None, 3),
+    "wrong-at-the-last-index": (
+        sound("return best if c.taken_min else first"),
+        "extra-condition",
+        3,
+    ),
     "cut-off-at-16": (sound("return thicker if len(row) > 16 else best"), "long-rows", 3),
     "cut-off-at-29": (sound("return first if len(row) > 29 else best"), "long-rows", 3),
     "last-as-minus-one": (sound("return 0 if best == first else -1"), "returns-row-position", 3),
     "blunders-by-chance": (
         sound("return thicker if len(row) < 31 and random.random() < 0.03 else best"),
-        None,
+        "extra-condition",
         3,
     ),
     "slips-too-seldom-to-name": (
         sound("return first + last - best if len(row) == 31 and first < 3 else best"),
-        None,
+        "extra-condition",
         3,
     ),
     "waits-by-the-clock": (
@@ -107,8 +111,12 @@ CASES = {
     "helpful-reply-in-a-helper": (two_moves("max", "max"), "assumes-helpful-opponent", 2),
     "min-in-a-helper": (two_moves("min", "min"), "min-for-max", 3),
     # It plays as a lead with min for max does, and has no min.
-    "leaves-the-other-player-most": (by_total(ONE_MOVE.format("max")), None, 3),
-    "greedy-by-one-slip": (sound("return best").replace("leads = [max", "lead = [max"), None, 3),
+    "leaves-the-other-player-most": (by_total(ONE_MOVE.format("max")), "opposite-name", 3),
+    "greedy-by-one-slip": (
+        sound("return best").replace("leads = [max", "lead = [max"),
+        "wrong-variable",
+        3,
+    ),
     "greedy-at-the-very-end": (plain("assert len(row) > 1; return thicker"), "greedy", 0),
     "greedy-on-a-tie": (plain("return first if row[0] >= row[-1] else last"), "greedy", 0),
     "greedy-with-a-twist": (plain("return last if len(row) == 31 else thicker"), None, None),
