@@ -11,8 +11,8 @@ from harness.model.task import Task
 from harness.model.values import Json, decode, encode, to_text
 
 PLAIN = (
-    *("variants_wait", "in_order", "case_steps", "model_moves", "kept_back"),
     *("size", "cap", "hidden", "excused", "is_script", "details"),
+    *("variants_wait", "in_order", "case_steps", "model_moves", "kept_back"),
 )
 LADDERS = ("ladder", "counted", "timed")
 

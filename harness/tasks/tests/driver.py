@@ -7,6 +7,7 @@ even if its id depends on the student's code, or on chance.
 
 import functools
 import inspect
+import linecache
 import math
 import os
 import re
@@ -31,6 +32,7 @@ UNLOADED = "unloaded"  # its file raised an error as it was imported
 FEWER = "fewer"  # a sign: pytest found fewer tests of its name than with the model answer
 LIST = ("", 0, 1)  # asked for in place of a test, to have them all named
 SETTING_UP = ("conftest.py", "__init__.py")  # pytest runs these, in any folder that holds tests
+ON_THE_STACK = (Path(__file__).parent, Path(__file__).parents[2] / "sandbox")
 OPTIONS = (
     "--noconftest",  # until the student's code is there, since it may import that
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:stepwise"),
@@ -52,15 +54,15 @@ class Runner:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         import _pytest.pathlib
         import pytest
-        from _pytest._code.code import TracebackEntry
         from _pytest.config import _prepareconfig
         from _pytest.logging import _FileHandler
 
         # pytest logs to the null device, which not every sandbox lets it open. Ours is open.
         _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
         vars(_pytest.pathlib)["_force_symlink"] = lambda *_: None  # to the latest tmp_path
-        # Its tracebacks are not shown, and their lines would be read from the marker's own files.
-        TracebackEntry.getsource = lambda *_, **__: None  # type: ignore[method-assign]
+        # Whatever shows a stack would try to read the marker's own files, and be refused.
+        for path in (path for folder in ON_THE_STACK for path in folder.glob("*.py")):
+            linecache.cache[str(path)] = (0, None, [], str(path))
         self.target = ""
         self.importer: Importer | None = None
         self.items: dict[str, list[Any]] = {}  # by name without parameters

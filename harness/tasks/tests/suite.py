@@ -134,9 +134,10 @@ def _passed(
     if run := next((run for run in runs if run.fault), None):
         file, _, name = run.case.key.partition("::")
         why = str(run.error).partition("\n")[0] or run.fault
+        remedy = _remedy(run, session.refused) or "Mend one of them."
         if outcome_of(run.reply).score is not None:
             why = f"it scores {score_of(run):g} of {as_test(run.case).weight:g}"
-        remedy = _remedy(run, session.refused) or "Mend one of them."
+            remedy = f"It must earn all of a test's partial credit. {remedy}"
         line = run.error.line if run.error.file == file else 0
         place = (model, 0) if file == doctests.FILE else (found.root / file, line)
         raise AuthorError(f"the model answer fails {name} ({why}). {remedy}", place)
