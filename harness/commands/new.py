@@ -38,5 +38,7 @@ def run(args: argparse.Namespace) -> int:
         *draft.notes,
         "After each change, check it and see the starter's report with:",
         f"  {shlex.join(['grade', f'{path}/public/starter', '--assignment', path])}",
+        "See how well its cases tell right from wrong with:",
+        f"  {shlex.join(['grade', 'audit', '--assignment', path])}",
     )
     return 0

@@ -19,7 +19,7 @@ from harness.model.errors import UserError
 from harness.model.folder import MAIN
 from harness.source.functions import has_decorator, methods_of, returns_something
 from harness.source.imports import modules_run, with_needs
-from harness.source.nodes import Definition, Function, find, names_in
+from harness.source.nodes import Definition, Function, called, find, names_in
 from harness.source.parsing import ANY_SIZE, parse_or_raise
 
 POINTS = 5  # for each part, until the author says otherwise
@@ -34,8 +34,9 @@ skip_crashes leaves out those that the model answer cannot finish, or fails on w
 """
 '''
 CHECK = "# check=is_right,  # if answers other than the model's could be right"
-MANY_ANSWERS = r"\bany (one|order|valid|such|of them|will do)\b|not unique"
-TIES = r"\b(index|position|most (common|frequent)|closest|longest|shortest|mode|peak)\b"
+MANY_ANSWERS = r"\bany (one|valid|such|of them|will do)\b|not unique"
+ANY_ORDER = "any order|topological|hash ?(table|map|set)"
+TIES = r"\b(index|position|most (common|frequent)|closest|longest|shortest|mode|peak|root)\b"
 HOW_TO_FILL = {
     "Calls": "a list of argument tuples, such as [(3, [1, 2]), (0, [])]",
     "Methods": 'a list of scripts, such as [[("push", 3), ("pop",)]]',
@@ -145,7 +146,7 @@ def _function_part(
 def _part(
     task: str,
     node: Definition,
-    called: Sequence[Code],
+    marked: Sequence[Code],
     write_generator: Callable[[str], str],
     hints: Hints,
     notes: list[str],
@@ -155,25 +156,41 @@ def _part(
         generator, arguments = write_generator(cases), [cases, "skip_crashes=True"]
     except NoCases as why:
         generator, arguments, gaps = "", ["..."], [_gap(task, why)]
-    returned = [hints.kind(code.function.returns) for code in called]
+    returned = [hints.kind(code.function.returns) for code in marked]
     if not all(kind.is_plain for kind in returned):
         arguments.append("observe=...")
         gaps.append("observe= takes a function that turns its answers into plain data.")
     held = {each.name for kind in returned for each in (kind, *kind.inner)}
-    if task == "Calls" and called[0].says(MANY_ANSWERS):
+    is_ordered = bool(held & {"list", "tuple", "iterator", "generator"})
+    if any(_has_many_answers(code, is_ordered) for code in marked):
         arguments.append("check=...")
-        gaps.append("its docstring allows several answers, so check= must tell a right one.")
-    elif held & {*COLLECTIONS, "iterator", "generator"} or any(c.says(TIES) for c in called):
+        gaps.append("several answers seem right. Give check= a function, or delete it if not.")
+    elif is_ordered or held & {*COLLECTIONS} or any(code.says(TIES) for code in marked):
         arguments.append(CHECK)
-    raises = find(ast.Raise, *(tree for code in called for tree in code.trees))
+    notes += _unsaid_errors(node, marked)
+    text = ast.get_docstring(node) or ""
+    return _Part(node.name, task, [f'"{node.name}"', *arguments], text, gaps, generator)
+
+
+def _unsaid_errors(node: Definition, marked: Sequence[Code]) -> Iterator[str]:
+    raises = find(ast.Raise, *(tree for code in marked for tree in code.trees))
     errors = sorted({last_name(each.exc) for each in raises} - {""})
-    docstrings = [ast.get_docstring(each) or "" for each in (node, *(c.function for c in called))]
+    docstrings = [ast.get_docstring(each) or "" for each in (node, *(c.function for c in marked))]
     if unsaid := [error for error in errors if error not in "".join(docstrings)]:
-        notes.append(
+        yield (
             f"{node.name} raises {' and '.join(unsaid)}, so students' code must too. Say when, "
             "in public/assignment.md."
         )
-    return _Part(node.name, task, [f'"{node.name}"', *arguments], docstrings[0], gaps, generator)
+
+
+def _has_many_answers(code: Code, is_ordered: bool) -> bool:
+    """Whether its docstring says so, or its answer is in an order that nobody chose."""
+    answers = [node.value for node in find(ast.Return, code.function)]
+    lists_a_set = any(
+        called(each) == "list" and "set" in names_in(each) and "sorted" not in names_in(each)
+        for each in answers
+    )
+    return lists_a_set or code.says(MANY_ANSWERS) or (is_ordered and code.says(ANY_ORDER))
 
 
 def _constructor(kind: ast.ClassDef) -> Function:
@@ -201,13 +218,13 @@ def _class_part(
     inherited = methods_of(kind.name, classes).values()
     methods = {m.name: m for m in public(inherited) if isinstance(m, ast.FunctionDef)}
     constructor = methods.get("__init__") or _constructor(kind)
-    called = list(filter(_is_called, methods.values()))
-    is_abstract = any(has_decorator(m, "abstractmethod") for m in called)
-    if is_abstract or not any(map(returns_something, called)):
+    marked = list(filter(_is_called, methods.values()))
+    is_abstract = any(has_decorator(m, "abstractmethod") for m in marked)
+    if is_abstract or not any(map(returns_something, marked)):
         why = "it is abstract" if is_abstract else "no public method of it gives an answer"
-        notes += [f"{kind.name} has no part, since {why}."] if called else []
+        notes += [f"{kind.name} has no part, since {why}."] if marked else []
         return None
-    first, *steps = (Code(module, kind, method) for method in (constructor, *called))
+    first, *steps = (Code(module, kind, method) for method in (constructor, *marked))
     generator = partial(scripts_generator, first, steps, hints)
     return _part("Methods", kind, steps, generator, hints, notes)
 
