@@ -7,6 +7,7 @@ The budget is in estimated microseconds and not on a clock, so one seed always g
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 
 from harness.judge.mutants import ModelCode, Mutant, MutantRunner
@@ -15,13 +16,13 @@ from harness.model.audit import Audit
 from harness.model.faults import Fault
 from harness.model.runs import Case, RunOptions, faulty
 from harness.model.task import MoreCases
-from harness.model.values import to_text
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Session, open_session
 
 LONG, SHORT = 1000, 200  # for each of the config's moves, of which 4,000 allow 4 and 0.8 seconds
-ALONE = 1_000_000  # what may be spent on running mutants one by one
-PER_BATCH, PER_CASE, PER_STEP, PER_CHARACTER, PER_RESTART = 400, 20, 0.25, 0.1, 400_000
+ALONE, KNOWN = 1_000_000, 3_000_000  # on the suite's own cases: mutants one by one, and in all
+PER_RESTART = 400_000
+MOST_SECONDS = 20  # for a model whose work is inside built-ins, where no estimate sees it
 TRACING_SLOWS = 4
 SLOWER = 10  # times the model's steps; a mutant that takes more is taken never to end
 FEW = 20  # cases; a longer batch is answered all at once
@@ -53,13 +54,6 @@ def _growing(cases: Sequence[Case]) -> Iterator[list[Case]]:
         yield sorted(batch, key=lambda case: (case.size, case.model_steps))
 
 
-def _cost(batch: Sequence[Case]) -> float:
-    """Of running it once."""
-    characters = len(to_text([(case.data, case.key) for case in batch]))
-    steps = sum(case.model_steps for case in batch)
-    return PER_BATCH + PER_CASE * len(batch) + PER_STEP * steps + PER_CHARACTER * characters
-
-
 class _Search:
     def __init__(self, code: ModelCode, session: Session, more: MoreCases) -> None:
         self.code, self.session, self.more = code, session, more
@@ -70,21 +64,20 @@ class _Search:
         self.unmet: list[Mutant] = []
         self.kept: dict[Case, None] = {}
         self.known: set[Case] = set()  # in the suite already
-        self.loading = 0  # the steps that importing the model takes
         self.spent = 0.0
 
     def try_known(self, cases: Sequence[Case]) -> None:
         self.known = set(cases)
         for batch in _growing(cases):
             self._trace(batch)
-            for group in (self.alive, self.unmet):
+            for group in (self.alive, self.unmet) if self.spent < KNOWN else ():
                 teams = [[each] for each in group] if self.spent < ALONE else self._teams(group)
                 self._try(teams, batch)
 
     def try_new(self, long: int, short: int) -> None:
         batches = self.more.batches(self.session, self.code.constants, bool(self.unreached))
         self.spent, until = 0, float(short)
-        while self.spent < long:
+        while self.spent < long and self.session.spent() < MOST_SECONDS:
             doubtful = {each.place for each in (*self.alive, *self.code.traps)}
             probes = [probe for probe in self.unmet if probe.place in doubtful]
             mutants = self.alive if self.spent < until else []
@@ -92,7 +85,7 @@ class _Search:
             if not (self.unreached or probes or mutants) or not (drawn := next(batches, None)):
                 return
             (batch, drawing), known = drawn, len(self.kept)
-            self.spent += drawing + _cost(batch)
+            self.spent += drawing + self.more.cost(batch)
             if self._trace(batch):
                 until = self.spent + short
             self._try(self._teams(probes) + self._teams(mutants), batch)
@@ -104,10 +97,9 @@ class _Search:
             return False
         self.runner.restore()
         probes = [*self.code.probes, *self.code.traps]
-        self.spent += TRACING_SLOWS * _cost(batch)
-        options = RunOptions(self.more.cap, raise_limits=True, terse=True, traced=True)
+        self.spent += TRACING_SLOWS * self.more.cost(batch)
+        options = replace(self.more.options, traced=True)
         for case, reply in zip(batch, self.session.ask(batch, options), strict=False):
-            self.loading = max(self.loading, reply.loading)
             if (new := self.code.reached(reply.lines, self.unreached)) and self._keep(case):
                 self.unreached = [place for place in self.unreached if place not in new]
                 self.alive += [each for each in self.code.mutants if each.place in new]
@@ -130,9 +122,12 @@ class _Search:
     def _try(self, teams: list[list[Mutant]], batch: Sequence[Case]) -> None:
         if not batch or not teams:
             return
-        cap = SLOWER * (max(case.model_steps for case in batch) + 10) + 2 * self.loading
-        options, cost = RunOptions(cap, terse=len(batch) > FEW), _cost(batch)
+        cap = SLOWER * (max(case.model_steps for case in batch) + 10) + 2 * self.more.loading
+        options = replace(self.more.options, cap=cap, raise_limits=False, terse=len(batch) > FEW)
+        cost = self.more.cost(batch)
         for team in teams:
+            if self.session.spent() > MOST_SECONDS:
+                return
             runs = self.runner.run(team, batch, options)
             self.spent += cost + PER_RESTART * (runs[-1].fatal and runs[-1].fault != Fault.STEPS)
             failed = [run.case for run in faulty(runs)]
@@ -149,7 +144,7 @@ class _Search:
 
     def _turns_on_rounding(self, case: Case) -> bool:
         """At a boundary, right code that orders its arithmetic differently may answer otherwise."""
-        options = RunOptions(SLOWER**2 * (case.model_steps + self.loading + 10))
-        self.spent += PER_BATCH * SLOWER
+        options = RunOptions(SLOWER**2 * (case.model_steps + self.more.loading + 10))
+        self.spent += SLOWER * self.more.cost([case])
         runs = (self.runner.run([each], [case], options)[0] for each in self.code.nudged)
         return any(run.fault and run.reply.loaded and not run.overran for run in runs)

@@ -142,7 +142,11 @@ class MoreCases(Protocol):
     """Further cases like a suite's own, from which a few are chosen to strengthen it."""
 
     rng: Random
-    cap: int  # on the steps of the model answer
+    options: RunOptions  # the quickest under which the model answer gives its keys
+    loading: int  # the steps that importing it takes
+
+    def cost(self, batch: Sequence[Case]) -> float:
+        """About how many microseconds it takes to run them once."""
 
     def batches(
         self, model: Session, constants: Sequence[object], must_grow: bool

@@ -40,11 +40,31 @@ def test_a_function_assignments_kit_shows_the_failing_call(tmp_path):
     course.configure()
     course.run("kit", "kit.zip")
     unpack(tmp_path / "kit.zip", tmp_path)
-    course.write("tiny-kit/double.py", "def double(n): return 99 if n == 6 else n + n\n")
+    course.write("tiny-kit/double.py", "def double(n): return 99 if n == 7 else n + n\n")
     command = [sys.executable, "-IS", "tiny-kit/check.py", "--json"]
     found = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True).stdout)
     assert found["verdict"] == "wrong-answer"
-    assert {"  Your code returned: 99", "  The right answer: 12"} <= set(found["explanation"])
+    assert {"  Your code returned: 99", "  The right answer: 14"} <= set(found["explanation"])
+
+
+def test_a_table_of_all_that_the_check_shows_does_not_get_full_marks(tmp_path):
+    course, table = TinyCourse(tmp_path), {}
+    course.configure()
+    course.run("kit", "kit.zip")
+    unpack(tmp_path / "kit.zip", tmp_path)
+    with zipfile.ZipFile(tmp_path / "tiny-kit/.kit/library/suites.zip") as suites:
+        main = json.loads(suites.read("b/main.json"))
+        rows = [*main["cases"], *json.loads(suites.read("b/fresh.json"))]
+    for case, key, *_ in rows + [row for again in main["variants"].values() for row in again]:
+        table[case["tuple"][0]] = key[0]
+    for folder in ("tiny-kit", "class/ann"):
+        course.write(f"{folder}/double.py", f"def double(n): return {table}.get(n)\n")
+    command = [sys.executable, "-IS", "tiny-kit/check.py"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0
+    assert "Marking also uses 3 calls that this check keeps back." in done.stdout
+    course.run("class")
+    assert course.results["ann"]["verdict"] == "wrong-answer"
 
 
 def test_bytecode_is_lent_only_to_an_exact_copy(tmp_path):

@@ -9,8 +9,8 @@ import urllib.request
 from pathlib import Path
 
 import pytest
-from conftest import GRADE, SAMPLES
-from courses import Course
+from conftest import GRADE, SAMPLES, reviewing
+from courses import Course, worksheet
 
 from harness.marking.rubric import mark_code
 from harness.model.folder import find_folder, load_assignment
@@ -229,3 +229,22 @@ def test_file_names_that_were_swapped_after_0_2_marked_them_are_noticed(tmp_path
     course.write(other, texts[0])
     assert "files have swapped names since" in course.run("class/bob")
     assert tutors_marks(course).keys() == {("ann", "e")}
+
+
+def test_the_reports_of_an_assignment_that_now_stops_still_open_review_and_export(tmp_path):
+    course = copy_of_0_2("week", tmp_path)
+    model = "def double(n):\n    if n < 0:{}\n        raise ValueError\n    return n + n\n"
+    course.write("week/double.py", model.format(""))
+    before = standing(course)
+    assert "double.py, line 3: no case of (a) runs" in course.refused("class")
+    with reviewing(cwd=course.home) as server, urllib.request.urlopen(server.url) as page:
+        assert page.status == 200
+    for label in "abcde":
+        course.run("mark", "bob", label, 1)
+    course.write("sheet.csv", worksheet({(1, "ann"): "-", (2, "bob"): "-"}))
+    course.run("export", "moodle", "sheet.csv")
+    assert course.rows("reports/export/moodle.csv")[1]["Grade"] == "2.78"  # 5 of 18
+    assert standing(course)["ann"] == before["ann"]
+    course.write("week/double.py", model.format("  # pragma: no cover"))
+    course.run("class")
+    assert course.results["bob"]["total"] == 5

@@ -72,10 +72,13 @@ class Model:
                     break
         return found
 
-    def solve_quickly(self, drawn: Sequence[cases.Drawn], cap: int) -> list[Example]:
+    def solve_quickly(
+        self, drawn: Sequence[cases.Drawn], cap: int, reuse_modules: bool = False
+    ) -> list[Example]:
         """Unchecked, and without what costs too much or makes the model fail in a new way."""
         todo = sorted(drawn, key=lambda each: each[0])
-        options = RunOptions(cap, terse=True, seconds=min(0, BRIEFLY - self.session.seconds))
+        seconds = min(0, BRIEFLY - self.session.seconds)
+        options = RunOptions(cap, terse=True, seconds=seconds, reuse_modules=reuse_modules)
         found, self.wasted = list[Example](), 0
         while todo and self.wasted < 2 * QUICK:
             blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in todo]

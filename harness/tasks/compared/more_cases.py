@@ -3,10 +3,12 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from random import Random
 
 from harness.model.errors import AuthorError
+from harness.model.evidence import spread
 from harness.model.runs import Case
 from harness.model.task import Session
 from harness.model.values import to_text
@@ -19,14 +21,12 @@ from harness.tasks.steering import Steered, Stream, from_strategy
 
 LARGEST = 2000  # size
 EVERY_SIZE = 36  # above this, larger sizes rise by steps
-# A batch has about this many characters, or steps of the model. Larger sizes have a batch each.
-BATCH, LARGER_BATCH = 30_000, 1_000
-MOST_IN_BATCH = 2000
 LARGER_EVERY = 8  # rounds
-# The cost of one draw in microseconds, and of each of its characters.
-GENERATOR_COSTS, STRATEGY_COSTS = (8, 0.5), (50, 4)
-STEPS_PER_MICROSECOND = 4
-MOST_IN_VAIN = 500_000  # microseconds of drawing only known cases, after which there are no more
+# Costs are in microseconds, as measured once, so that they do not depend on the machine.
+PER_BATCH, PER_CASE, PER_PROGRAM, PER_STEP, PER_CHARACTER = 400, 18, 120, 0.25, 0.15
+GENERATOR_COSTS, STRATEGY_COSTS = (8, 0.5), (50, 4)  # of a draw, and of each of its characters
+BATCH, LARGER_BATCH = 20_000, 1_000  # each larger size has a batch of its own
+MOST_IN_VAIN = 500_000  # on drawing only known cases, after which there are taken to be no more
 MOST_SECONDS = 10  # of drawing, for a source that is far slower than that
 
 
@@ -35,10 +35,24 @@ class Supply:
 
     def __init__(self, model: Model, known: Sequence[Example], rng: Random) -> None:
         self.model, self.task, self.known, self.rng = model, model.task, known, rng
-        self.cap = model.options.cap
+        # Importing can cost far more than a case, so it is done once if the model keeps nothing.
+        options, few = replace(model.options, terse=True, reuse_modules=True), spread(known, 50)
+        runs = self.task.run(model.session, [*few, *few], options)
+        keeps = any(run.fault or sum(run.reply.steps) != run.case.model_steps for run in runs)
+        self.options, self.loading = (
+            replace(options, reuse_modules=not keeps),
+            runs[0].reply.loading,
+        )
         self._seen = {to_text(example.data) for example in known}
         self._seconds = 0.0
         self._in_vain = 0.0  # the cost of the draws since the last new case
+
+    def cost(self, batch: Sequence[Case]) -> float:
+        imports = 1 if self.options.reuse_modules else len(batch)
+        steps = sum(case.model_steps for case in batch) + imports * self.loading
+        characters = len(to_text([(case.data, case.key) for case in batch]))
+        each = len(batch) * (PER_PROGRAM if self.task.RUNS_AS_MAIN else PER_CASE)
+        return PER_BATCH + each + PER_STEP * steps + PER_CHARACTER * characters
 
     def batches(
         self, session: Session, constants: Sequence[object], must_grow: bool
@@ -56,27 +70,27 @@ class Supply:
         }
         # A case far costlier than the others would be too much for right but slower code.
         cap = 2 * max(each.model_steps for each in self.known) + 100
-        cap = max(cap, QUICK) if must_grow else cap
-        weight = _weight(self.known)
+        cap = max(cap, self.loading, QUICK * must_grow)
+        mean = self.cost(self.known) / len(self.known)
         for turn in count():
             for stream in streams.values():
                 stream.rng.is_on = turn in (0, 1) or turn % 3 == 0
-            each = max(1, min(MOST_IN_BATCH, int(BATCH / weight)) // len(usual))
+            each = max(1, int(BATCH / mean / len(usual)))
             yield self._batch([streams[size] for size in usual], each, cap)
             if turn % LARGER_EVERY == 0:
-                yield from self._larger(streams, larger, weight)
+                yield from self._larger(streams, larger, mean)
             has_ended = all(streams[size].has_ended for size in (*usual, *larger))
             if has_ended or self._in_vain > MOST_IN_VAIN or self._seconds > MOST_SECONDS:
                 return
 
     def _larger(
-        self, streams: dict[int, Stream], sizes: list[int], weight: float
+        self, streams: dict[int, Stream], sizes: list[int], mean: float
     ) -> Iterator[tuple[list[Case], float]]:
         """Drops the sizes from the first that is beyond the model or the generator."""
         for place, size in enumerate(sizes):
-            found, cost = self._batch([streams[size]], max(2, int(LARGER_BATCH / weight)), QUICK)
+            found, cost = self._batch([streams[size]], max(2, int(LARGER_BATCH / mean)), QUICK)
             yield found, cost
-            weight = _weight(found) if found else weight
+            mean = self.cost(found) / len(found) if found else mean
             is_beyond = streams[size].has_failed or (self.model.wasted and not found)
             if is_beyond or any(len(case.order) > LONGEST_ANSWER / 4 for case in found):
                 del sizes[place + 1 - bool(is_beyond) :]
@@ -104,18 +118,14 @@ class Supply:
                     new.append((size, data))
         self._seconds += time.process_time() - began
         self._in_vain = 0 if new else self._in_vain + cost
-        found = self.model.solve_quickly(new, cap)
-        return [*found], cost + len(streams) * per_draw + self.model.wasted / STEPS_PER_MICROSECOND
+        found = self.model.solve_quickly(new, cap, self.options.reuse_modules)
+        return [*found], cost + len(streams) * per_draw + self.model.wasted * PER_STEP
 
     def is_fit(self, case: Case) -> bool:
         with suppress(Exception):  # the author's `check` may not expect so rare a case
             self.model.check(case.data, case.key)
             return True
         return False
-
-
-def _weight(examples: Sequence[Case]) -> float:
-    return sum(len(each.order) + each.model_steps for each in examples) / len(examples)
 
 
 def _larger_sizes(size: int, constants: Sequence[object]) -> list[int]:

@@ -46,7 +46,8 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
         check_repeatable(task, session, examples, context)
         if not drawn and len(listed) < FRESH:
             fresh = model.solve_if_valid(cases.neighbours(listed, rng, FRESH), examples)
-    essential, audit = context.strengthen(examples, Supply(model, examples, context.random("more")))
+        more = Supply(model, examples, context.random("more"))
+    essential, audit = context.strengthen(examples, more)
     examples = _in_order([*examples, *essential], essential)
     cap = step_cap(task, USUAL_CAP, max(example.model_steps for example in examples))
     suite = Suite(task.size, examples, cap, fresh=lambda: fresh, variants_wait=True, audit=audit)
