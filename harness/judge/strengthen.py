@@ -19,7 +19,7 @@ from harness.model.task import MoreCases
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Session, open_session
 
-LONG, SHORT = 1000, 200  # for each of the config's moves, of which 4,000 allow 4 and 0.8 seconds
+LONG, SHORT = 1400, 200  # for each of the config's moves; its 4,000 allow 5.6 and 0.8 seconds
 ALONE, KNOWN = 1_000_000, 3_000_000  # on the suite's own cases: mutants one by one, and in all
 PER_RESTART = 400_000
 MOST_SECONDS = 20  # for a model whose work is inside built-ins, where no estimate sees it

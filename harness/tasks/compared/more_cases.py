@@ -21,7 +21,7 @@ from harness.tasks.steering import Steered, Stream, from_strategy
 
 LARGEST = 2000  # size
 EVERY_SIZE = 36  # above this, larger sizes rise by steps
-LARGER_EVERY = 8  # rounds
+LARGER_EVERY = 16  # rounds
 # Costs are in microseconds, as measured once, so that they do not depend on the machine.
 PER_BATCH, PER_CASE, PER_PROGRAM, PER_STEP, PER_CHARACTER = 400, 18, 120, 0.25, 0.15
 GENERATOR_COSTS, STRATEGY_COSTS = (8, 0.5), (50, 4)  # of a draw, and of each of its characters
@@ -35,14 +35,12 @@ class Supply:
 
     def __init__(self, model: Model, known: Sequence[Example], rng: Random) -> None:
         self.model, self.task, self.known, self.rng = model, model.task, known, rng
+        self.loading = model.session.ask(known[:1], model.options)[0].loading
         # Importing can cost far more than a case, so it is done once if the model keeps nothing.
         options, few = replace(model.options, terse=True, reuse_modules=True), spread(known, 50)
         runs = self.task.run(model.session, [*few, *few], options)
         keeps = any(run.fault or sum(run.reply.steps) != run.case.model_steps for run in runs)
-        self.options, self.loading = (
-            replace(options, reuse_modules=not keeps),
-            runs[0].reply.loading,
-        )
+        self.options = replace(options, reuse_modules=not keeps)
         self._seen = {to_text(example.data) for example in known}
         self._seconds = 0.0
         self._in_vain = 0.0  # the cost of the draws since the last new case
