@@ -35,7 +35,7 @@ def with_lines(source: Source, suite: Suite, launcher: Launcher) -> Suite:
     # In order, since a test may rely on the one before.
     batches = [cases] if suite.in_order else [[case] for case in cases]
     with open_session(launcher, source.assignment, source.part.label, source.code.files) as session:
-        session.lay(suite.files)
+        session.bring(suite.files, hidden=False)
         for batch in batches:
             options = RunOptions(suite.cap, raise_limits=True, traced=True)
             for run in source.part.task.run(session, batch, options) if unreached else ():
@@ -55,7 +55,7 @@ def with_mutants(source: Source, suite: Suite, launcher: Launcher) -> Audit:
         [each for each in code.mutants if each.place not in audit.unreached], MOST_MUTANTS
     )
     with open_session(launcher, source.assignment, source.part.label, source.code.files) as session:
-        session.lay(suite.files)
+        session.bring(suite.files, hidden=False)
         runner, options = MutantRunner(code, session), RunOptions(suite.cap)
         lasting = [
             mutant
