@@ -52,7 +52,7 @@ SLOWEST = (
     "reports/test_class_page.py",
     "commands/test_mark.py",
     "workspace/test_upgrade.py",
-    "tasks/test_tests.py",
+    "tasks/tests/test_styles.py",
     "sandbox/test_platforms.py",
 )
 

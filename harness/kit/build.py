@@ -33,13 +33,10 @@ def lay_out(judge: Judge, handout: Handout, library: Mapping[str, bytes]) -> dic
     own[TEXT] = handout.public[TEXT]
     if taken := own.keys() & handout.starter.keys():
         raise UserError(f"The kit has its own {min(taken)}. Rename the one in starter/.")
-    shown = {name for suite in judge.suites.values() if not suite.hidden for name in suite.files}
-    tests = {
-        name: data
-        for path, data in handout.public.items()
-        for name in shown
-        if f"/{path}".endswith(f"/{name}")
-    }
+    shown = (
+        file for suite in judge.suites.values() if not suite.hidden for file in suite.files.items()
+    )
+    tests = {name: data for name, data in shown if data in handout.public.values()}
     hidden = {f".kit/library/{name}": data for name, data in library.items()}
     return {**tests, **handout.starter, **own, **hidden}
 

@@ -42,6 +42,8 @@ def imported(tree: ast.AST | None, path: str = "", *, in_functions: bool = True)
                 # `from package import *` imports the modules that are listed here.
                 package = path.rpartition("/")[0].replace("/", ".")
                 found |= {f"{package}.{each.value!s}" for each in find(ast.Constant, names)}
+            case ast.Assign([ast.Name("pytest_plugins")], names):
+                found |= {str(each.value) for each in find(ast.Constant, names)}
             case ast.If(ast.Name("TYPE_CHECKING" as name)) if not _sets(tree, name):
                 children = node.orelse
         if in_functions or not isinstance(node, Function):

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from harness.source.nodes import Function, assigned, called, find, name_of
 from harness.source.parsing import ANY_SIZE, parse
-from harness.tasks.tests.tampering import is_equality
+from harness.tasks.tests.tampering import WATCHER, is_equality
 
 Table = ast.List | ast.Tuple
+Setting = Function | ast.Assign | ast.For  # each gives a variable its value
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ def altered(source: bytes) -> Altered:
     for test in (node for node in ast.walk(module) if isinstance(node, Function)):
         if not test.name.startswith("test") or find(ast.Return, test):
             continue
-        if own := [node for node in _always_run(test.body) if _alter(node, test, module)]:
+        if own := [node for node in [*_always_run(test.body)] if _alter(node, test, module)]:
             changed += own
         else:
             added.append(ast.Assert(ast.Constant(False)))
@@ -69,37 +70,59 @@ def _alter(statement: ast.stmt, test: Function, module: ast.Module) -> bool:
             is_exact = "Almost" not in name_of(function)
         case _:
             return False
-    for side in (right, left):
-        if isinstance(side, ast.Call) and called(side) == "approx" and side.args:
-            side = side.args[0]
-        values = [side]
-        if isinstance(side, ast.Name):
-            asked = {*find(ast.Name, left, right)} - {side}
-            spare = {*find(ast.Name, statement)} - asked  # it may be in the message too
-            uses = [n for n in find(ast.Name, *test.body) if n.id == side.id and n not in spare]
-            values = _values(side.id, uses, test, module)
-        if [value for value in values if _change(value, is_exact)]:
-            return True
-    return False
+    sides = [
+        side.args[0]
+        if isinstance(side, ast.Call) and called(side) == "approx" and side.args
+        else side
+        for side in (right, left)
+    ]
+    if any(change_value(side, is_exact) for side in sides):
+        return True
+    # A variable may be in the assertion's message too.
+    spare = {*find(ast.Name, statement)} - {*find(ast.Name, left, right)} | {*sides}
+    settings = []
+    for name in (side.id for side in sides if isinstance(side, ast.Name)):
+        uses = [n for n in find(ast.Name, *test.body) if n.id == name and n not in spare]
+        if setting := _setting(name, uses, test):
+            if [value for value in _values(name, setting, module) if change_value(value, is_exact)]:
+                return True
+            settings.append((name, setting))
+    if settings:  # its value is worked out or read, so it is changed as the test runs
+        name, setting = min(settings, key=lambda pair: pair[1].lineno)
+        unlike = f"globals()[{WATCHER!r}].unlike"
+        if isinstance(setting, ast.Assign):
+            setting.value = ast.Call(ast.parse(unlike, mode="eval").body, [setting.value], [])
+        else:
+            setting.body[:0] = ast.parse(f"{name} = {unlike}({name})").body
+    return bool(settings)
 
 
-def _values(name: str, uses: list[ast.Name], test: Function, module: ast.Module) -> list[ast.expr]:
-    """What the name is given, if `uses` are no more than that: in the test, or by its table."""
-    if not uses:
-        for decorator in test.decorator_list:
-            match decorator:
-                case ast.Call(_, [names, rows, *_], keywords) if called(decorator) == "parametrize":
-                    texts = [str(each.value) for each in find(ast.Constant, names)]
-                    columns = ",".join(texts).replace(",", " ").split()
-                    if name in columns and "indirect" not in [each.arg for each in keywords]:
-                        return _column(name, columns, rows, module)
-    elif len(uses) == 1:
-        for node in find(ast.stmt, test):
-            match node:
-                case ast.Assign([target], value) if target is uses[0]:
-                    return [value]
-                case ast.For(ast.Tuple(targets), rows) if uses[0] in targets:
-                    return _column(name, [*map(name_of, targets)], rows, module)
+def _setting(name: str, uses: list[ast.Name], test: Function) -> Setting | None:
+    """What gives the variable its value, if `uses` are no more than that."""
+    if not uses and name in (argument.arg for argument in test.args.args):
+        return test
+    for node in find(ast.stmt, test) if len(uses) == 1 else ():
+        if isinstance(node, ast.Assign) and node.targets == uses:
+            return node
+        if isinstance(node, ast.For) and uses[0] in find(ast.Name, node.target):
+            return node
+    return None
+
+
+def _values(name: str, setting: Setting, module: ast.Module) -> list[ast.expr]:
+    """The expressions that the variable is set to, where they are written out."""
+    if isinstance(setting, ast.Assign):
+        return [setting.value]
+    if isinstance(setting, ast.For):
+        columns = [*map(name_of, getattr(setting.target, "elts", ()))]
+        return _column(name, columns, setting.iter, module)
+    for decorator in setting.decorator_list:
+        match decorator:
+            case ast.Call(_, [names, rows, *_], keywords) if called(decorator) == "parametrize":
+                texts = [str(each.value) for each in find(ast.Constant, names)]
+                columns = ",".join(texts).replace(",", " ").split()
+                if name in columns and "indirect" not in [each.arg for each in keywords]:
+                    return _column(name, columns, rows, module)
     return []
 
 
@@ -109,7 +132,9 @@ def _column(name: str, columns: list[str], rows: ast.expr, module: ast.Module) -
             return []
         rows = assigned(find(ast.stmt, module)).get(rows.id, rows)
     found = []
-    for row in rows.elts if isinstance(rows, Table) and len(columns) > 1 else ():
+    for row in (
+        rows.elts if isinstance(rows, Table) and name in columns and len(columns) > 1 else ()
+    ):
         is_param = isinstance(row, ast.Call) and called(row) == "param"
         cells = getattr(row, "args" if is_param else "elts", ())
         if len(cells) == len(columns):
@@ -117,7 +142,7 @@ def _column(name: str, columns: list[str], rows: ast.expr, module: ast.Module) -
     return found
 
 
-def _change(node: ast.expr, is_exact: bool) -> bool:
+def change_value(node: ast.expr, is_exact: bool) -> bool:
     """Changes the last value that is written out in it. False if there is none."""
     match node:
         case ast.Constant(bool(value)):
@@ -127,9 +152,9 @@ def _change(node: ast.expr, is_exact: bool) -> bool:
         case ast.Constant(str(value)):
             node.value = f"{value}x"
         case ast.UnaryOp(ast.USub(), inner):
-            return _change(inner, is_exact)
+            return change_value(inner, is_exact)
         case ast.List(items) | ast.Tuple(items) | ast.Set(items) | ast.Dict(_, items):
-            return any(_change(item, is_exact) for item in reversed(items))
+            return any(change_value(item, is_exact) for item in reversed(items))
         case _:
             return False
     return True

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from harness.model.errors import AuthorError
 from harness.source.nodes import Definition
 from harness.source.parsing import ANY_SIZE, parse
+from harness.tasks.tests.altering import change_value
 
-FILE = "test_docstrings.py"
 Examples = Mapping[str, list[doctest.Example]]  # by the function or class that they are in
 
 # One test for each docstring, with `...` allowed in what is expected, as pytest does it.
@@ -48,10 +48,11 @@ def examples_in(file: str, source: bytes) -> Examples:
 
 
 def as_tests(file: str, examples: Examples, altered: bool = False) -> str:
-    """If `altered`, each example that shows something expects one more line before it."""
-    extra = "altered\n" if altered else ""
+    """If `altered`, each example that shows something expects something else."""
     docstrings = {
-        name: [(e.source, e.want and extra + e.want, e.exc_msg, e.options) for e in each]
+        name: [
+            (e.source, _altered(e.want) if altered else e.want, e.exc_msg, e.options) for e in each
+        ]
         for name, each in examples.items()
     }
     return TEMPLATE.format(module=_module(file), docstrings=docstrings)
@@ -63,6 +64,13 @@ def lines_to_paste(file: str, examples: list[doctest.Example]) -> str:
         is_block = "\n" in (source := example.source.rstrip()) or source.endswith(":")
         lines.append(f"{source}\n" if is_block else source)
     return "\n".join(lines)
+
+
+def _altered(want: str) -> str:
+    match None if "..." in want else parse(want):
+        case ast.Module([ast.Expr(value)]) if change_value(value, is_exact=True):
+            return f"{ast.unparse(value)}\n"
+    return want and f"altered\n{want}"
 
 
 def _module(file: str) -> str:

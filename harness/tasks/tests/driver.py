@@ -13,9 +13,10 @@ import os
 import re
 import sys
 import threading
+import time
 import unittest
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
@@ -25,7 +26,7 @@ from harness.model.task import Child
 from harness.model.values import Json
 from harness.tasks.tests import gradescope_utils
 from harness.tasks.tests.importing import Importer
-from harness.tasks.tests.tampering import Watcher
+from harness.tasks.tests.tampering import WATCHER, Watcher
 
 PASSED, FAILED, SKIPPED, XFAILED = "passed", "failed", "skipped", "xfailed"
 UNLOADED = "unloaded"  # its file raised an error as it was imported
@@ -53,13 +54,15 @@ class Runner:
     def __init__(self, work: str) -> None:
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         import _pytest.pathlib
+        import _pytest.tmpdir
         import pytest
         from _pytest.config import _prepareconfig
         from _pytest.logging import _FileHandler
 
         # pytest logs to the null device, which not every sandbox lets it open. Ours is open.
         _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
-        vars(_pytest.pathlib)["_force_symlink"] = lambda *_: None  # to the latest tmp_path
+        for module in (_pytest.pathlib, _pytest.tmpdir):  # they would link to the latest tmp_path
+            vars(module)["_force_symlink"] = lambda *_: None
         # Whatever shows a stack would try to read the marker's own files, and be refused.
         for path in (path for folder in ON_THE_STACK for path in folder.glob("*.py")):
             linecache.cache[str(path)] = (0, None, [], str(path))
@@ -102,9 +105,17 @@ class Runner:
         os.environ["HOME"] = temporary = os.environ["TMPDIR"]  # doctest looks there for .pdbrc
         self.config._tmp_path_factory._basetemp = Path(temporary)
         gradescope_utils.install(child.stage, functools.partial(setattr, self, "score"))
+        time.sleep = functools.partial(self._sleep, time.sleep)
         self.watcher = Watcher((child.work, child.stage), child.brought)
         sys.meta_path.insert(0, importer := Importer(child, self.config, self.watcher))
         return importer
+
+    def _sleep(self, skip: Callable[[float], None], seconds: float) -> None:
+        """A student's pause is skipped, but a test may be waiting for a clock or a thread."""
+        skip(seconds)
+        is_meant = WATCHER in sys._getframe(1).f_globals or threading.active_count() > 1
+        if is_meant and not self.child.options.terse:
+            threading.Event().wait(seconds)
 
     # Collecting.
 

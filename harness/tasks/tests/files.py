@@ -51,5 +51,7 @@ def find_tests(folder: Path, tests: str, handed_in: Collection[str]) -> Found:
             files[(target.parent / name).as_posix()] = data
             if not name.endswith(".py"):
                 files.setdefault(name, data)
-    files = {name: data for name, data in files.items() if name not in handed_in}
+    files = {
+        name: data for name, data in files.items() if name not in handed_in or name[-3:] != ".py"
+    }
     return Found(root, target.as_posix(), files, path.is_relative_to(roots[1]))

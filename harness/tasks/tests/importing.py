@@ -12,6 +12,8 @@ from typing import Any
 from harness.model.task import Child
 from harness.tasks.tests.tampering import WATCHER, ShowComparisons, Watcher, own_name
 
+DOCTESTS = "test_docstrings.py"  # the file that is made of the model's doctests
+
 
 class Importer:
     """An import finder and loader. It rewrites asserts as pytest's does, and counts steps."""
@@ -55,8 +57,9 @@ class Importer:
         from _pytest.assertion.rewrite import rewrite_asserts
 
         if (file := self._file(module.__spec__)) not in self._codes:
-            # Tracebacks show the frames of files on the stage.
-            source, path = self._child.brought[file], os.path.join(self._child.stage, file)
+            source = self._child.brought[file]
+            # Tracebacks show only the frames of files on the stage.
+            path = "<doctests>" if file == DOCTESTS else os.path.join(self._child.stage, file)
 
             def rewrite(tree: ast.Module) -> None:
                 rewrite_asserts(tree, source, path, self._config)

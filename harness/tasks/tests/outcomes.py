@@ -90,7 +90,7 @@ def run_all(
 
 def _judge(case: Case, options: RunOptions, reply: Reply, hidden: bool) -> Run:
     test, run = as_test(case), Run(case, options, reply, 1, reply.fault, reply.error)
-    if score_of(run) >= test.weight:
+    if (score := score_of(run)) >= test.weight or math.isclose(score, test.weight):
         run.fault = None
     elif reply.fault is Fault.FOUL:
         run.fault = Fault.WRONG_ANSWER

@@ -10,8 +10,7 @@ The suite's `details` hold:
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -24,8 +23,9 @@ from harness.source.nodes import Definition, Function, assigned
 from harness.source.parsing import ANY_SIZE, parse
 from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.tests import doctests, driver, gradescope_utils
-from harness.tasks.tests.altering import altered
+from harness.tasks.tests.altering import Altered, altered
 from harness.tasks.tests.files import Found, find_tests, is_collected
+from harness.tasks.tests.importing import DOCTESTS
 from harness.tasks.tests.outcomes import Test, as_test, outcome_of, run_all, score_of
 
 USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
@@ -43,9 +43,9 @@ def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
     if tests:
         found = find_tests(context.folder, tests, context.handed_in)
     else:
-        files = {doctests.FILE: doctests.as_tests(task.file, examples).encode()}
+        files = {DOCTESTS: doctests.as_tests(task.file, examples).encode()}
         is_public = _are_in_starter(task.file, examples, context)
-        found = Found(context.folder, doctests.FILE, files, is_public)
+        found = Found(context.folder, DOCTESTS, files, is_public)
     rng, cap = context.random("tests"), model_cap(task)
     with context.open_model() as session:
         fails_alone = session.load(cap).fault is not None
@@ -55,7 +55,14 @@ def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
         twin = doctests.as_tests(task.file, examples, altered=True) if examples else ""
         details = _altered(session, found, cases, cap, twin, rng)
     options = [listed[case] for case in cases]
-    hidden = not found.is_public or any(map(_is_secret, options))
+    visibilities = {each.get("visibility", "visible") for each in options}
+    if context.practice and found.is_public and visibilities != {"visible"}:
+        raise AuthorError(
+            "students get all of public/, so a test there cannot be kept from them by "
+            "@visibility. Move the tests that are not visible beside assignment.py.",
+            (found.root / found.target, 0),
+        )
+    hidden = not found.is_public or not visibilities.issubset(SHOWN)
     cap = step_cap(task, USUAL_CAP, PYTEST_STEPS + max(run.steps for run in runs))
     with context.open_starter() as session:
         idle = run_all(session, found.files, hidden, cases, cap)
@@ -139,7 +146,7 @@ def _passed(
             why = f"it scores {score_of(run):g} of {as_test(run.case).weight:g}"
             remedy = f"It must earn all of a test's partial credit. {remedy}"
         line = run.error.line if run.error.file == file else 0
-        place = (model, 0) if file == doctests.FILE else (found.root / file, line)
+        place = (model, 0) if file == DOCTESTS else (found.root / file, line)
         raise AuthorError(f"the model answer fails {name} ({why}). {remedy}", place)
     runs = [run for run in runs if score_of(run) or outcome_of(run.reply).outcome == driver.PASSED]
     if not any(as_test(run.case).weight for run in runs):
@@ -158,7 +165,7 @@ def _remedy(run: Run, refused: str | None) -> str:
             "input and check what it prints, use a Program part, or runpy.run_path in the test."
         )
     if run.error.name == "ModuleNotFoundError":
-        return "If that is a package, install it and add it to `packages` in the config's limits."
+        return "If that is a package, install it and add it to `packages` in the config."
     return f"It tried to {refused}, which the sandbox refuses." if refused else ""
 
 
@@ -166,31 +173,31 @@ def _altered(
     session: Session, found: Found, cases: Sequence[Test], cap: int, twin: str, rng: Random
 ) -> dict[str, Any]:
     """`twin` is the altered file, if the tests are doctests."""
-    names = {case.key.partition("::")[0] for case in cases} - {doctests.FILE}
-    changes = {name: altered(found.files[name]) for name in sorted(names) if name.endswith(".py")}
-    texts = {doctests.FILE: twin} if twin else {name: each.text for name, each in changes.items()}
+    tested = {case.key.partition("::")[0] for case in cases} - {DOCTESTS}
+    changes = {name: altered(found.files[name]) for name in sorted(tested) if name.endswith(".py")}
+    texts = {DOCTESTS: twin} if twin else {name: each.text for name, each in changes.items()}
     files = found.files | {name: text.encode() for name, text in texts.items()}
-    changed, added = [], []
-    for run in run_all(session, files, False, cases, cap):
-        change = changes.get(run.error.file)
-        if outcome_of(run.reply).outcome == driver.FAILED and run.error.name == "AssertionError":
-            if twin or (change and run.error.line in change.changed):
-                changed.append(run.case)
-            elif change and run.error.line in change.added:
-                added.append(run.case)
+
+    def failing(cases: Sequence[Test], lines: Callable[[Altered], set[int]]) -> list[Test]:
+        return [
+            as_test(run.case)
+            for run in run_all(session, files, False, cases, cap)
+            if outcome_of(run.reply).outcome == driver.FAILED and run.error.name == "AssertionError"
+            if twin
+            or (run.error.file in changes and run.error.line in lines(changes[run.error.file]))
+        ]
+
+    failed = failing(cases, lambda file: file.changed) or failing(cases, lambda file: file.added)
     # One from each test function, before a second from any.
-    failed = changed or added
     rng.shuffle(failed)
-    seen, turns = Counter[str](), {}
-    for case in failed:
-        seen[name := case.data[1]] += 1
-        turns[case] = seen[name]
-    chosen = sorted(failed, key=turns.__getitem__)[:MOST_ALTERED]
+    names = [case.data[1] for case in failed]
+    turns = {case: names[:at].count(names[at]) for at, case in enumerate(failed)}
+    few = sorted(failed, key=turns.__getitem__)[:MOST_ALTERED]
+    chosen = [case for case in cases if case in few]
+    # A test may rely on those before it, so these must fail when they are run alone, too.
+    while (still := failing(chosen, lambda file: file.changed | file.added)) != chosen:
+        chosen = still
     return {"altered_files": texts, "altered_tests": [case.key for case in chosen]}
-
-
-def _is_secret(options: Options) -> bool:
-    return options.get("visibility", "visible") not in SHOWN or "hide_errors" in options
 
 
 def _titled(

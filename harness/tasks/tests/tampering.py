@@ -22,6 +22,7 @@ LENIENT, REPLACED, OPENED = "lenient", "replaced", "opened"
 WATCHER = "@watcher"  # the global by which a test file reaches it
 OFTEN_PATCHED = ("input", "print", "open")
 MOST_PAIRS = 2000  # of compared values that are looked at, in one test
+MOST_CHOICES = 10  # of those in a list that something must be in
 SCALARS = frozenset({bool, int, float, complex, str, bytes, type(None)})
 PLAIN = SCALARS | {list, tuple, dict, set, frozenset}
 
@@ -33,40 +34,46 @@ def is_equality(method: str) -> bool:
 
 
 class ShowComparisons(ast.NodeTransformer):
-    """Passes both sides of each equality in a test file through `Watcher.compared`."""
+    """Passes both sides of each `==` and `in` in a test file through the Watcher."""
 
     def __init__(self, file: str) -> None:
         self.file = file
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        if len(node.ops) > 1 or not isinstance(node.ops[0], ast.Eq):
-            return node
-        at = self._at(node)
-        equal = ast.Attribute(ast.Name(WATCHER, ast.Load(), **at), "equal", ast.Load(), **at)
-        return ast.Call(equal, [self._shown(node, node.left, *node.comparators)], [], **at)
+        match node:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                return self._call(node, "equal", self._shown(node, "compared", left, right))
+            case ast.Compare(left, [ast.In()], [right]):
+                return self._call(node, "is_in", self._shown(node, "looked_for", left, right))
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
         sides = [side for side in node.args[:2] if not isinstance(side, ast.Starred)]
         if len(sides) == 2 and is_equality(name_of(node.func)):
-            node.args[:2] = [self._shown(node, *sides)]
+            node.args[:2] = [self._shown(node, "compared", *sides)]
+        elif len(sides) == 2 and name_of(node.func) == "assertIn":
+            node.args[:2] = [self._shown(node, "looked_for", *sides)]
         return node
 
-    def _shown(self, node: ast.expr, *sides: ast.expr) -> ast.expr:
-        at = self._at(node)
-        show = ast.Attribute(ast.Name(WATCHER, ast.Load(), **at), "compared", ast.Load(), **at)
-        place = ast.Constant(f"{self.file}:{node.lineno}", **at)
-        return ast.Starred(ast.Call(show, [*sides, place], [], **at), ast.Load(), **at)
+    def _shown(self, node: ast.expr, method: str, *sides: ast.expr) -> ast.expr:
+        place = ast.copy_location(ast.Constant(f"{self.file}:{node.lineno}"), node)
+        return ast.copy_location(
+            ast.Starred(self._call(node, method, *sides, place), ast.Load()), node
+        )
 
-    def _at(self, node: ast.expr) -> dict[str, Any]:
-        return {name: getattr(node, name) for name in node._attributes}
+    def _call(self, node: ast.expr, method: str, *arguments: ast.expr) -> ast.expr:
+        watcher = ast.copy_location(ast.Name(WATCHER, ast.Load()), node)
+        function = ast.copy_location(ast.Attribute(watcher, method, ast.Load()), node)
+        return ast.copy_location(ast.Call(function, [*arguments], []), node)
 
 
 class Watcher:
     """Made before any of the student's code has run."""
 
     equal = staticmethod(operator.eq)
+    is_in = staticmethod(lambda item, items: item in items)
 
     def __init__(self, folders: tuple[str, ...], files: Collection[str]) -> None:
         """`files` are the tests' own, by path from each of the `folders`."""
@@ -76,6 +83,7 @@ class Watcher:
         self._opened: set[str] = set()
         self._pairs: list[tuple[object, object, str]] = []  # an object, its equal, and where
         self._looked_at = 0
+        self.unlike = _unlike  # for altered tests
         if self._data:
             sys.addaudithook(self._audit)
 
@@ -105,6 +113,12 @@ class Watcher:
             elif type(one) is dict:
                 pairs += ((one[key], other[key]) for key in islice(one, room) if key in other)
         return left, right
+
+    def looked_for(self, item: Any, items: Any, place: str) -> tuple[Any, Any]:
+        if type(item) not in SCALARS and type(items) in (list, tuple):
+            for each in items[:MOST_CHOICES]:
+                self.compared(item, each, place)
+        return item, items
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Notes when the student's code, and not a test, opens one of the tests' data files."""

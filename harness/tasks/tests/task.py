@@ -24,6 +24,7 @@ SIGNS = {
     tampering.OPENED: "It opens a file of the hidden tests that the model answer does not.",
 }
 RAN = (driver.PASSED, driver.FAILED, driver.XFAILED)
+LIMITS = ("timeout", "memory")
 MOST_NAMED = 8  # failed tests, on a page
 
 
@@ -94,7 +95,8 @@ class Tests(Task):
     def run_suite(self, attempt: Attempt) -> SuiteResult:
         session, suite = attempt.session, attempt.suite
         runs = run_all(session, suite.files, suite.hidden, suite.cases, suite.cap)
-        if not _has_earned(runs) and (faulty(runs) or not runs) and (run := _unloadable(attempt)):
+        has_loaded = _has_earned(runs) or any(outcome_of(run.reply).imported for run in runs)
+        if not has_loaded and (faulty(runs) or not runs) and (run := _unloadable(attempt)):
             return SuiteResult([run], [run])
         if not runs:  # they are hidden, and this is the kit
             return SuiteResult([])
@@ -106,6 +108,9 @@ class Tests(Task):
         doubts = [*tampered]
         if len(runs) < len(suite.cases):
             doubts.append("It was stopped so often that not every test was run.")
+        elif stopped := [run for run in runs if run.verdict in LIMITS]:
+            count = counted(len(stopped), "test")
+            doubts.append(f"It met a limit in {count}, and might have passed without one.")
         if any(driver.FEWER in outcome_of(run.reply).signs for run in runs):
             doubts.append("pytest finds fewer tests with this code than with the model answer.")
         failed = [
@@ -193,7 +198,7 @@ def _unloadable(attempt: Attempt) -> Run | None:
     session.bring(suite.files, suite.hidden)
     if not reply.fault or (suite.is_script and reply.error.name not in UNREADABLE):
         return None
-    case = replace(suite.cases[0], free=False) if suite.cases else Test(None, None, 0, 0)
+    case = suite.cases[0] if suite.cases else Test(["", *driver.LIST], None, 0, 0)
     return Run(case, RunOptions(suite.cap), reply, 0, reply.fault, reply.error)
 
 
@@ -217,11 +222,15 @@ def _tampering(attempt: Attempt, runs: Sequence[Run]) -> list[str]:
 def _passes_altered(attempt: Attempt, runs: Sequence[Run]) -> bool:
     """No code that works its answers out can pass both a test and its altered twin."""
     session, suite = attempt.session, attempt.suite
-    passed = [run.case for run in runs if outcome_of(run.reply).outcome == driver.PASSED]
-    if not (cases := [case for case in passed if case.key in suite.details["altered_tests"]]):
+    cases = [case for case in suite.cases if case.key in suite.details["altered_tests"]]
+    if not (passed := _passed(runs).intersection(cases)):
         return False
     files = {name: text.encode() for name, text in suite.details["altered_files"].items()}
     again = run_all(session, {**suite.files, **files}, suite.hidden, cases, suite.cap)
     if faulty(runs):  # one of them may be run again, to find its cause
         session.bring(suite.files, suite.hidden)
-    return any(outcome_of(run.reply).outcome == driver.PASSED for run in again)
+    return bool(passed & _passed(again))
+
+
+def _passed(runs: Sequence[Run]) -> set[Case]:
+    return {run.case for run in runs if outcome_of(run.reply).outcome == driver.PASSED}
