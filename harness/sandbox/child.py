@@ -12,6 +12,7 @@ import json
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import CodeType, ModuleType
@@ -40,6 +41,7 @@ class Child:
     ) -> None:
         self.tasks, self.setting, self.inbox, self.outbox = tasks, setting, inbox, outbox
         self.stage, self.options = setting.stage, RunOptions(0)
+        self.brought: Mapping[str, bytes] = {}
         self.answers: list[Json] = []
         self.news: dict[str, Json] = {}  # what else goes with the next line
         self.has_refused = self.has_loaded = self.is_quiet = self.is_running = False
@@ -83,7 +85,7 @@ class Child:
         self.exit(0)
 
     def choose_part(self, label: str, brought: Sequence[Sequence[str]]) -> None:
-        self.brought: Mapping[str, bytes] = {name: text.encode("latin-1") for name, text in brought}
+        self.brought = {name: text.encode("latin-1") for name, text in brought}
         self.task = self.tasks[label]
         sys.argv[:], self.keeps_folder = [self.task.entry], self.task.KEEPS_FOLDER
         self.folder.reset(self.keeps_folder)
@@ -218,9 +220,15 @@ class Child:
             self.give_up(Fault.STEPS)
 
     def refuse(self, deed: str) -> None:
+        if deed == refusals.READING and self.brought and not self.is_in_students_code():
+            return  # a test's library is looking around, and will raise an error if it matters
         if not self.has_refused and (self.is_running or not self.is_quiet):
             self.has_refused = True
             self.send(refused=deed[:200])
+
+    def is_in_students_code(self) -> bool:
+        paths = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+        return any(p.startswith(self.stage) and self.own_name(p) not in self.brought for p in paths)
 
     def importing(self, package: str, has_just_begun: bool) -> None:
         self.send(**{"importing" if has_just_begun else "imported": package})

@@ -29,6 +29,7 @@ CHANGES = {
     "os.rename": 2,
     "os.chdir": 0,
 }
+READING = "read a file outside the hand-in"
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 STREAMS = ("/dev/stdin", "/dev/stdout", "/dev/stderr")
 
@@ -70,7 +71,7 @@ def watch(
             return
         if is_reading:
             if not is_within(args[0], readable):
-                refused("read a file outside the hand-in")
+                refused(READING)
         elif deed := forbidden(event, args):
             refused(deed)
             if confinement == "mimic" or (confinement == "account" and event in CHANGES):

@@ -63,7 +63,7 @@ class Runner:
         _FileHandler._open = lambda self: open(1, "w", closefd=False)  # type: ignore  # noqa: SIM115
         for module in (_pytest.pathlib, _pytest.tmpdir):  # they would link to the latest tmp_path
             vars(module)["_force_symlink"] = lambda *_: None
-        # Whatever shows a stack would try to read the marker's own files, and be refused.
+        # Code that shows its stack would try to read the marker's own files, and be refused.
         for path in (path for folder in ON_THE_STACK for path in folder.glob("*.py")):
             linecache.cache[str(path)] = (0, None, [], str(path))
         self.target = ""

@@ -135,7 +135,7 @@ TESTS = {
             assert importlib.reload(m).double(2) == 4
     """,
     "suite/test_state.py": """
-        import inspect, random, time
+        import contextlib, inspect, random, time
         from unittest.mock import ANY, patch
         import pytest
         import m
@@ -143,6 +143,8 @@ TESTS = {
         random.seed(5)
         import fractions
         LEFT = [1, 2, 3]
+        with contextlib.suppress(OSError):  # as libraries look for their settings
+            open("../settings.ini").close()
 
         @pytest.fixture(scope="module", autouse=True)
         def no_divmod():

@@ -176,6 +176,7 @@ HAND_INS = {
         "stack.py": MODEL["stack.py"].replace('OverflowError("full")', "KeyError"),
         "last.txt": "14\n",
     },
+    "colon": {**MODEL, "stack.py": MODEL["stack.py"].replace("pop(self):", "pop(self)")},
     "second-file-only": {**STARTER, "solids.py": MODEL["solids.py"]},
     "first-file-only": {"shapes.py": MODEL["shapes.py"]},
     "own-helper": {**MODEL, "tables.py": "def rows(path):\n    return [[2, 4]] * 3\n"},
@@ -219,6 +220,11 @@ def test_the_model_passes_every_style_of_test(parts):
 )
 def test_each_test_that_passes_earns_its_share(parts, id, label, mark):
     assert parts[id][label]["suggested"] == mark
+
+
+def test_a_slip_in_syntax_is_mended_though_conftest_imports_the_code(parts):
+    part = parts["colon"]["fixtures"]
+    assert (part["verdict"], part["suggested"]) == ("load-error", 3)
 
 
 @pytest.mark.parametrize("id", ["reads-the-tests", "own-helper"])
