@@ -28,7 +28,6 @@ def describe(task: Task, attempt: Attempt, run: Run, origins: Origins) -> Failur
         file=error.file,
         line=error.line,
         column=error.column,
-        hidden=attempt.session.hidden and run.reply.loaded,
     )
 
 

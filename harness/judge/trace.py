@@ -37,7 +37,7 @@ def with_trace(
     files = tuple((source := source.under(suite.files)).modules)
     opened = open_session(launcher, source.assignment, source.part.label, source.code.files)
     with opened as session, suppress(Exhausted):
-        session.lay(suite.files)
+        session.bring(suite.files, suite.hidden)
         fault = faults[0] if faults else _on_second_use(task, session, suite)
         if not fault or not (fault := task.up_to_fault(session, fault)):
             return found

@@ -68,7 +68,7 @@ def _earns_nothing(part: CodePart, findings: Findings) -> bool:
     cause, mend = findings.cause, findings.mend
     if findings.verdict == "no-submission" or _is_final(part, findings):
         return True
-    if (cause and cause.no_attempt) or findings.share == 0:
+    if cause and cause.no_attempt:
         return True
     mends = [part.mends[mend.edits > 1]] if mend else part.mends
     return findings.verdict != "forbidden" and not (part.correct and any([part.partial, *mends]))

@@ -45,7 +45,8 @@ def example(records: Sequence[Record], part: CodePart) -> Example | None:
     if pointed and (not ran or last - first > MOST_LINES):
         first = max(first if ran else 1, min(pointed) - MOST_LINES // 2)
     last = min(last, first + MOST_LINES)
-    numbers = [n for n in range(first, min(last, len(lines)) + 1) if lines[n - 1].strip()]
+    within = range(first, min(last, len(lines)) + 1)
+    numbers = [number for number in within if lines[number - 1].strip() or number in pointed]
     notes = [Note(at, "") for at, number in enumerate(numbers, 1) if number in pointed]
     diff = changes(found.mend) if found.mend and not found.mend.is_guess else []
     return Example(

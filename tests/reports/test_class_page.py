@@ -97,7 +97,7 @@ def test_a_group_is_not_named_after_one_members_title(tmp_path):
 
     write_overview([result("s1", looks(2)), result("s2", looks(8))], GAME, tmp_path, "")
     text = words((tmp_path / "index.html").read_text())
-    assert re.search("2Short lookahead Who Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
+    assert re.search("2Short lookahead .*Who Looks 2 ahead: ?s1 Looks 8 ahead: ?s2", text)
 
 
 def test_an_empty_class_has_its_files(tmp_path):

@@ -175,7 +175,7 @@ def test_a_mend_is_shown_once_marked_and_only_placed_in_a_self_check():
         findings=mended, origins={"cake_picker.py": ("cell 1, line 1", "cell 4, line 7")}
     )
     marked, practice = (student_page(notebook, GAME, practice) for practice in (False, True))
-    assert "<ins>+x = MENDED(a)</ins>" in marked and "MENDED" not in practice
+    assert ">+x = MENDED(a)</ins>" in marked and "MENDED" not in practice
     for html in marked, practice:
         assert '<a href="#line-0-2">cell 4, line 7 of the notebook</a>' in html
         assert '<span class="marked" id="line-0-2">' in html

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 import pytest
-from conftest import mark_class, reviewing, run_grade, write_files
+from conftest import mark_class, results_in, reviewing, run_grade, write_files
 
 from harness.judge.trace import read_steps
 from harness.model.trace import LONGEST_VALUE
@@ -26,6 +26,7 @@ WEEK = {
     **MODEL,
     "public/assignment.md": "Write them.",
     "test_span.py": "from span import span\ndef test_far():\n    assert span([7351, -5]) == 7356\n",
+    "public/test_near.py": "from span import span\ndef test_it():\n    assert span([-1, 2]) == 3\n",
     "assignment.py": """
         from harness import Assignment, Calls, CodePart, Methods, Program, Tests
 
@@ -36,6 +37,7 @@ WEEK = {
             CodePart("b", "Bag", Methods("bag.py", "Bag", ADDS), 4),
             CodePart("c", "Twice", Program("twice.py", ["2\\nx\\n", "3\\ny\\n"]), 4),
             CodePart("d", "Hidden", Tests("span.py", "test_span.py"), 4),
+            CodePart("e", "Public", Tests("span.py", "public/test_near.py"), 4),
         ])
     """,
 }
@@ -58,7 +60,7 @@ def span(xs):
     loud, count = Loud(), 0
     for turn in range(300):
         count = turn
-    return {"count": count}
+    return -count
 """
 HAND_INS = {
     "right": MODEL,
@@ -69,7 +71,7 @@ HAND_INS = {
     },
     "long": {"span.py": LOUD},
     "endless": {"span.py": "def span(xs):\n    n = 0\n    while xs:\n        n += 1\n"},
-    "words": {"span.py": "def span(xs):\n    return 'far apart'.split()\n"},
+    "words": {"span.py": "def span(xs):\n    return 1000 + len('far apart')\n"},
 }
 
 
@@ -108,7 +110,7 @@ def test_a_long_run_keeps_its_start_and_its_end(home):
     findings = found(home, "long")
     trace = findings.trace
     assert trace.length > 600 and len(trace.steps) <= 120
-    assert trace.steps[0].note == "is called" and trace.steps[-1].note == "returns {'count': 299}"
+    assert trace.steps[0].note == "is called" and trace.steps[-1].note == "returns -299"
     assert "repr was called" not in findings.output
 
 
@@ -124,6 +126,18 @@ def test_right_code_and_hidden_tests_have_no_run(home):
     assert hidden.failure and hidden.trace is None
     text = (home / "reports/students/Ann Lee.html").read_text()
     assert "7351" not in text and "This test is hidden" in text
+
+
+def test_a_public_test_shows_the_run_of_the_students_own_lines(home):
+    steps = found(home, "Ann Lee", "e").trace.steps
+    assert steps[0].variables == {"xs": "[-1, 2]"} and {step.file for step in steps} == {"span.py"}
+
+
+def test_an_attempt_that_fails_every_test_is_not_suggested_0(home):
+    parts = results_in(home / "reports")["Ann Lee"]["parts"]
+    assert [(parts[label]["mark"], parts[label]["suggested"]) for label in "de"] == [
+        (None, None)
+    ] * 2
 
 
 def test_the_self_check_shows_the_run(home, tmp_path):

@@ -156,7 +156,8 @@ class Tests(Task):
             message = f"With your code, {title} is skipped and earns nothing{ending}"
         else:
             message = f"Your code fails {title}{ending}"
-        return Failure(message, title, paste=test.paste.replace(test.title, title))
+        hidden = attempt.suite.hidden and not test.is_told
+        return Failure(message, title, paste=test.paste.replace(test.title, title), hidden=hidden)
 
     def tell(self, findings: Findings) -> Story:
         if (failure := findings.failure) is None or failure.case is None:
