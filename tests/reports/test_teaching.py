@@ -60,7 +60,7 @@ def span(xs):
     loud, count = Loud(), 0
     for turn in range(300):
         count = turn
-    return -count
+    return -count - xs[0] ** 2
 """
 HAND_INS = {
     "right": MODEL,
@@ -71,7 +71,7 @@ HAND_INS = {
     },
     "long": {"span.py": LOUD},
     "endless": {"span.py": "def span(xs):\n    n = 0\n    while xs:\n        n += 1\n"},
-    "words": {"span.py": "def span(xs):\n    return 1000 + len('far apart')\n"},
+    "words": {"span.py": "def span(xs):\n    return len('far apart' + str(xs))\n"},
 }
 
 
@@ -110,7 +110,8 @@ def test_a_long_run_keeps_its_start_and_its_end(home):
     findings = found(home, "long")
     trace = findings.trace
     assert trace.length > 600 and len(trace.steps) <= 120
-    assert trace.steps[0].note == "is called" and trace.steps[-1].note == "returns -299"
+    assert (trace.steps[0].note, trace.steps[0].variables) == ("is called", {"xs": "[0, 0]"})
+    assert trace.steps[-1].note == "returns -299"
     assert "repr was called" not in findings.output
 
 
