@@ -261,7 +261,7 @@ def test_the_same_tests_fail_in_the_same_order_and_the_rest_earn_their_share(
 
 def test_ids_may_depend_on_the_code_or_on_chance_and_a_test_may_be_async(parts):
     assert parts["right"]["b"]["mark"] == 4
-    assert parts["square"]["b"]["suggested"] == 0
+    assert parts["square"]["b"]["suggested"] is None
 
 
 def test_further_parameters_are_all_run_and_named_as_the_student_has_them(parts):

@@ -74,7 +74,7 @@ def test_the_mark_is_the_weighted_share(parts):
 
 def test_a_zero_waits_and_only_a_visible_test_is_told(home, parts):
     part = parts["last-mode"]["c"]
-    assert (part["mark"], part["suggested"]) == (None, 0)
+    assert (part["mark"], part["suggested"]) == (None, None)
     page = (home / "reports/students/last-mode.html").read_text()
     assert "Modes::test_one: Lists differ: [2] != [5]" in page
     assert "test_several" not in page
