@@ -109,6 +109,13 @@ ROWS = {
         lambda n: n >= 0,
         lambda n: n == 1.5,
     ),
+    "the wrong type, where the model asks": (
+        "def f(n: int, by: int = 1):\n '''>>> f(1, 2)\n 2\n >>> f(-1)\n"
+        " Traceback (most recent call last):\n TypeError'''\n"
+        " if n < 0 or not isinstance(by, int): raise TypeError\n return n * by",
+        lambda n, by=1: type(n) is int,
+        lambda n, by=1: by is None and n > 0,
+    ),
     "a sorted list for a search": (
         "def binary_search(xs: list[int], target: int):\n return xs.index(target)",
         lambda xs, target: is_ordered(xs) and len(set(xs)) == len(xs),

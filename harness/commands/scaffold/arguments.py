@@ -4,7 +4,7 @@ import ast
 from itertools import pairwise
 
 from harness.commands.scaffold.clues import Clues
-from harness.commands.scaffold.code import Code
+from harness.commands.scaffold.code import FunctionCode
 from harness.commands.scaffold.hints import COLLECTIONS, NONE, Hints, Kind, union
 from harness.commands.scaffold.values import NoCases, Values, length_of
 from harness.source.nodes import find
@@ -23,7 +23,7 @@ STRUCTURED = "graph|adj|adjacency|edges|tree|heap|sudoku|permutation|parents"
 class Arguments:
     """`length` is the source for how many places a method's index can have, if that is known."""
 
-    def __init__(self, code: Code, hints: Hints, length: str = "") -> None:
+    def __init__(self, code: FunctionCode, hints: Hints, length: str = "") -> None:
         given = code.function.args
         if given.vararg or None in given.kw_defaults:
             raise NoCases(f"{code.function.name} takes *arguments or needs keywords")
@@ -80,7 +80,8 @@ class Arguments:
     def _related(self, clues: Clues, kind: Kind) -> str:
         """For a node of a graph, or the length, an index or an item of a sequence."""
         values, length = self.values, self.values.length
-        if values.has_graph and kind.name in ("int", "str", "any") and not clues.is_called("k"):
+        is_node = "nodes" in values.setup and kind.name in ("int", "str", "any")
+        if is_node and not clues.is_called("k"):
             return "len(nodes)" if clues.is_called(LENGTH) else "rng.choice(nodes)"
         if kind.name in ("int", "any") and length:
             if values.first and self._is_length(clues, values.first):

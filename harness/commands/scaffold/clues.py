@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from harness.commands.scaffold.code import OPERATORS, Code
+from harness.commands.scaffold.code import OPERATORS, FunctionCode
 from harness.commands.scaffold.doctests import defaults_of
 from harness.source.nodes import called, find, name_of, names_in
 
@@ -20,7 +20,7 @@ LENGTHS = range(5, 301)  # shorter ones come up anyway
 class Clues:
     """About one parameter, and the items in it."""
 
-    def __init__(self, code: Code, place: int) -> None:
+    def __init__(self, code: FunctionCode, place: int) -> None:
         self.code, self.name = code, code.parameters[place].arg
         self.variable = self.name + "_" * (self.name in TAKEN.split())
         self.uses = code.uses_of(self.name, with_items=True)

@@ -37,7 +37,7 @@ HUGE = 2**70
 TIDYING = ("lower", "upper", "casefold", "strip", "lstrip", "rstrip", "title", "capitalize")
 
 
-class Code:
+class FunctionCode:
     """`owner` is the function itself, or its class. `trees` are it, its helpers and constants."""
 
     def __init__(self, module: ast.Module, owner: Definition, function: Function) -> None:

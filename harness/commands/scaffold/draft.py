@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from string import ascii_lowercase
 
-from harness.commands.scaffold.code import Code
+from harness.commands.scaffold.code import FunctionCode
 from harness.commands.scaffold.generators import calls_generator, scripts_generator
 from harness.commands.scaffold.hints import COLLECTIONS, Hints
-from harness.commands.scaffold.scalars import ALPHABETS
 from harness.commands.scaffold.starter import last_name, public, starter
+from harness.commands.scaffold.strings import ALPHABETS
 from harness.commands.scaffold.values import NoCases
 from harness.model.errors import UserError
 from harness.model.folder import MAIN
@@ -129,7 +129,7 @@ def _gap(task: str, why: object) -> str:
 def _function_part(
     module: ast.Module, function: Function, hints: Hints, notes: list[str]
 ) -> _Part | None:
-    code, answers = Code(module, function, function), returns_something(function)
+    code, answers = FunctionCode(module, function, function), returns_something(function)
     kinds = [hints.kind(each.annotation).name for each in code.parameters]
     can_change = not set(kinds) <= {"int", "float", "str", "bool", "bytes", "tuple", "record"}
     if isinstance(function, ast.AsyncFunctionDef):
@@ -146,7 +146,7 @@ def _function_part(
 def _part(
     task: str,
     node: Definition,
-    marked: Sequence[Code],
+    marked: Sequence[FunctionCode],
     write_generator: Callable[[str], str],
     hints: Hints,
     notes: list[str],
@@ -172,7 +172,7 @@ def _part(
     return _Part(node.name, task, [f'"{node.name}"', *arguments], text, gaps, generator)
 
 
-def _unsaid_errors(node: Definition, marked: Sequence[Code]) -> Iterator[str]:
+def _unsaid_errors(node: Definition, marked: Sequence[FunctionCode]) -> Iterator[str]:
     raises = find(ast.Raise, *(tree for code in marked for tree in code.trees))
     errors = sorted({last_name(each.exc) for each in raises} - {""})
     docstrings = [ast.get_docstring(each) or "" for each in (node, *(c.function for c in marked))]
@@ -183,7 +183,7 @@ def _unsaid_errors(node: Definition, marked: Sequence[Code]) -> Iterator[str]:
         )
 
 
-def _has_many_answers(code: Code, is_ordered: bool) -> bool:
+def _has_many_answers(code: FunctionCode, is_ordered: bool) -> bool:
     """Whether its docstring says so, or its answer is in an order that nobody chose."""
     answers = [node.value for node in find(ast.Return, code.function)]
     lists_a_set = any(
@@ -224,7 +224,7 @@ def _class_part(
         why = "it is abstract" if is_abstract else "no public method of it gives an answer"
         notes += [f"{kind.name} has no part, since {why}."] if marked else []
         return None
-    first, *steps = (Code(module, kind, method) for method in (constructor, *marked))
+    first, *steps = (FunctionCode(module, kind, method) for method in (constructor, *marked))
     generator = partial(scripts_generator, first, steps, hints)
     return _part("Methods", kind, steps, generator, hints, notes)
 
@@ -235,8 +235,9 @@ def _assignment(name: str, file: str, parts: Mapping[str, _Part]) -> str:
     tasks = {"Assignment", "CodePart", *(part.task for part in parts.values())}
     imported = ", ".join(sorted([*tasks, *["Draw"] * bool(generators)]))
     named = [f'{word} = "{text}"\n' for word, text in ALPHABETS.items() if word in generators]
-    head = [HEAD, f"from harness import {imported}\n", *["".join(named)] * bool(named), generators]
-    return "\n".join(head) + (f'\nASSIGNMENT = Assignment("{name}", "{name}", [\n{body}])\n')
+    main = f'ASSIGNMENT = Assignment("{name}", "{name}", [\n{body}])\n'
+    sections = [HEAD, f"from harness import {imported}\n", "".join(named), generators, main]
+    return "\n".join(filter(None, sections))
 
 
 def _source(label: str, file: str, part: _Part) -> str:

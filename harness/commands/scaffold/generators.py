@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from harness.commands.scaffold.arguments import Arguments
-from harness.commands.scaffold.code import Code
+from harness.commands.scaffold.code import FunctionCode
 from harness.commands.scaffold.hints import Hints
-from harness.commands.scaffold.scalars import literal
+from harness.commands.scaffold.source import literal
 from harness.model.evidence import spread
 from harness.source.nodes import find
 
@@ -18,7 +18,7 @@ LONGEST_SHOWN = 300  # characters
 MOST_HELD = 200  # a larger constant in a class is not taken for a number of items
 
 
-def calls_generator(code: Code, hints: Hints, name: str) -> str:
+def calls_generator(code: FunctionCode, hints: Hints, name: str) -> str:
     arguments = Arguments(code, hints)
     shown = [literal(case) for case in _listed(code, arguments)]
     listed = ["if size == 12:", f"    yield from [{', '.join(shown)}]"] if shown else []
@@ -26,7 +26,9 @@ def calls_generator(code: Code, hints: Hints, name: str) -> str:
     return _function(name, listed, [*_assignments(arguments), f"yield {case}"])
 
 
-def scripts_generator(constructor: Code, methods: Sequence[Code], hints: Hints, name: str) -> str:
+def scripts_generator(
+    constructor: FunctionCode, methods: Sequence[FunctionCode], hints: Hints, name: str
+) -> str:
     first, steps = Arguments(constructor, hints), []
     for method in methods:
         arguments = Arguments(method, hints, first.values.length)
@@ -42,7 +44,7 @@ def scripts_generator(constructor: Code, methods: Sequence[Code], hints: Hints, 
     return _function(name, [], body)
 
 
-def _listed(code: Code, arguments: Arguments) -> list[tuple[object, ...]]:
+def _listed(code: FunctionCode, arguments: Arguments) -> list[tuple[object, ...]]:
     """The calls that the docstring shows, and a value of the wrong type where the model asks."""
     cases = {repr(c.arguments): c for c in code.shown if len(repr(c.arguments)) <= LONGEST_SHOWN}
     answered = spread([c.arguments for c in cases.values() if not c.raises], MOST_SHOWN)
@@ -50,13 +52,14 @@ def _listed(code: Code, arguments: Arguments) -> list[tuple[object, ...]]:
     usual = answered[0] if answered else (None,) * (arguments.required == 1)
     for place, clues in enumerate(arguments.clues[: len(usual)]):
         if code.guards and clues.is_given_to("isinstance", "type", within=code.guards):
-            is_shown = any(type(case[place]) is not type(usual[place]) for case in refused)
-            refused += [(*usual[:place], None, *usual[place + 1 :])] * (not is_shown)
-    return [*answered, *refused * bool(find(ast.Raise, *code.trees))]
+            shown = {type(case[place]) for case in refused if place < len(case)}
+            if shown <= {type(usual[place])}:
+                refused.append((*usual[:place], None, *usual[place + 1 :]))
+    return answered + refused if find(ast.Raise, *code.trees) else answered
 
 
 def _assignments(arguments: Arguments) -> Iterator[str]:
-    yield from arguments.values.setup
+    yield from arguments.values.setup.values()
     for place, source in arguments.sources.items():
         names = arguments.names[place : place + 1 + source.startswith("*")]
         yield f"{', '.join(names)} = {source.removeprefix('*')}"
@@ -88,10 +91,8 @@ def _wrapped(line: str) -> str:
         breaks += [(depth, found.end())] * bool(found["gap"] and depth)
     lines, start, indent = [""], 0, " " * (len(line) - len(line.lstrip()) + 4)
     while len(lines[-1] + line[start:]) > WIDTH:
-        ahead = [
-            (depth, -end) for depth, end in breaks if 0 < end - start <= WIDTH - len(lines[-1])
-        ]
-        if not ahead:
+        room = WIDTH - len(lines[-1])
+        if not (ahead := [(depth, -end) for depth, end in breaks if 0 < end - start <= room]):
             break
         end = -min(ahead)[1]
         lines[-1:], start = [lines[-1] + line[start:end].rstrip(), indent], end

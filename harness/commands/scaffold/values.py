@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from harness.commands.scaffold import scalars
+from harness.commands.scaffold import numbers, strings
 from harness.commands.scaffold.clues import Clues
 from harness.commands.scaffold.hints import ANY, Kind
+from harness.commands.scaffold.source import call
 from harness.source.nodes import called, find
 
 WORD = "word|key|name|prefix|item|value|label"
@@ -29,11 +30,10 @@ class Values:
 
     def __init__(self, is_step: bool, length: str) -> None:
         self.is_step = is_step  # of a script, where there is no room for statements
-        self.setup: list[str] = []  # statements that come first
+        self.setup: dict[str, str] = {}  # statements that come first, by what they draw
         self.first: Clues | None = None  # the first sequence
         self.length = length  # the source for its length
         self.item = ""  # the source for an item or a key of the first collection
-        self.has_graph = False
 
     def source(self, clues: Clues, kind: Kind, given: Sequence[Any], depth: int = 0) -> str:
         """`given` are the values that the doctests have in its place."""
@@ -51,10 +51,10 @@ class Values:
                 choices = (self.source(clues, each, given, depth) for each in kind.inner)
                 return f"rng.choice([{', '.join(dict.fromkeys(choices))}])"
             case "int" | "any" | "float":
-                return scalars.number(clues, kind.name == "float", given, is_item)
+                return numbers.number(clues, kind.name == "float", given, is_item)
             case "str":
                 is_word = depth > 0 or (is_item and not clues.options())
-                return scalars.word(clues, given) if is_word else scalars.text(clues, given)
+                return strings.word(clues, given) if is_word else strings.text(clues, given)
             case "bytes":
                 return "rng.randbytes(len(draw.some()))"
             case "record":
@@ -90,8 +90,7 @@ class Values:
         if not is_graph or node.name not in ("int", "str", "any") or depth or self.is_step:
             return ""
         letters = '"abcdefghijkl"[: len(draw.some(1))]'
-        self.setup.append(f"nodes = {letters if node.name == 'str' else 'draw.some(1)'}")
-        self.has_graph = True
+        self.setup["nodes"] = f"nodes = {letters if node.name == 'str' else 'draw.some(1)'}"
         form = ", undirected=True" * code.says("undirected|connected comp|spanning|bipartite")
         form = form or ", acyclic=True" * code.says(r"acyclic|\bdag\b|topological")
         pairs = "edges.items()" if edge.part(0) == node else "zip(edges.values(), edges)"
@@ -104,19 +103,20 @@ class Values:
             self.source(clues, kind.part(place), [pair[place] for pair in pairs], depth + 1)
             for place in (0, 1)
         )
-        self.item = self.item or key * (not depth)
+        if not depth:
+            self.item = self.item or key
         return f"{{{key}: {value} for _ in draw.{'few' if depth else 'some'}()}}"
 
     def _table(self, clues: Clues, cell: Kind, given: Sequence[list[Any]]) -> str:
         """A second table has the same sides, and then both are square, so that they multiply."""
-        if (self.setup[-1:] and self.setup[-1].startswith("rows")) or _is_square(clues):
-            self.setup = [line for line in self.setup if not line.startswith("rows")]
-            self.setup.append("rows = columns = draw.few(1)")
-        else:
-            self.setup.append("rows, columns = draw.few(1), draw.few(1)")
+        is_square = "sides" in self.setup or _is_square(clues)
+        sides = "rows = columns =" if is_square else "rows, columns = draw.few(1),"
+        self.setup["sides"] = f"{sides} draw.few(1)"
         cells = [item for table in given for row in table for item in row]
         is_map = clues.is_called("maze") or clues.code.says("island|obstacle|wall")
-        item = self.source(clues, cell, cells or [0, 1] * 4 * is_map, 2)
+        if is_map and not cells:
+            cells = [0, 1] * numbers.MANY_SHOWN
+        item = self.source(clues, cell, cells, 2)
         self.item = self.item or item
         return f"[[{item} for _ in columns] for _ in rows]"
 
@@ -136,7 +136,7 @@ class Values:
 
     def _extent(self, clues: Clues) -> str:
         if not self.first or not _are_parallel(clues, self.first):
-            return scalars.call("some", least=clues.least_length, near=clues.lengths())
+            return call("some", least=clues.least_length, near=clues.lengths())
         is_checked = any(clues.is_in(test) and self.first.is_in(test) for test in clues.code.guards)
         return f"range({self.length}{' + (rng.random() < 0.1)' * is_checked})"
 

@@ -1,4 +1,4 @@
-"""Writes the source that draws one number or one string.
+"""Writes the source that draws one number.
 
 A value is drawn only where something shows that it is meant. On others the model may merely
 misbehave, and a right student would be failed for not doing the same.
@@ -7,29 +7,17 @@ misbehave, and a right student would be failed for not doing the same.
 import ast
 import math
 import re
-import string
 from collections.abc import Sequence
 from typing import Any
 
 from harness.commands.scaffold.clues import Clues
-from harness.commands.scaffold.code import Code
+from harness.commands.scaffold.code import FunctionCode
+from harness.commands.scaffold.source import call
 from harness.commands.scaffold.starter import last_name
 from harness.model.evidence import spread
 from harness.source.nodes import called, find, names_in
 
-ALPHABETS = {
-    "LOWER": string.ascii_lowercase,
-    "UPPER": string.ascii_uppercase,
-    "DIGITS": string.digits,
-}
-# The methods by which a model shows that it expects each kind of letter.
-EXPECTED_BY = {
-    "LOWER": {"upper", "islower", "isalpha", "isalnum"},
-    "UPPER": {"lower", "casefold", "swapcase", "isupper", "isalpha", "isalnum"},
-    "DIGITS": {"isdigit", "isdecimal", "isalpha", "isalnum"},
-    '" "': {"split", "strip", "isspace", "isalpha", "isalnum"},
-    '".,!"': {"punctuation", "isalpha", "isalnum"},
-}
+# What a word in a parameter's name implies.
 RANGES = {
     "month": (1, 12),
     "day": (1, 28),
@@ -45,22 +33,11 @@ NEVER_NEGATIVE = "(price|cost|height|length|count|score|mark|age|profit|time|dur
 NEVER_ZERO = "(coin|denomination|weight|wt|size|capacity|capacitie|dim|dimension)s?"
 SAYS_POSITIVE = r"(?<!non-)(?<!non )\bpositive|natural number"
 SAYS_NOT_NEGATIVE = rf"(non|not|never|no)[- ]?(be )?negative|unsigned|{SAYS_POSITIVE}"
-CHARACTER = "c|ch|char|character|letter"
 DIVIDING = (ast.Mod, ast.FloorDiv, ast.RShift, ast.BitAnd)
 MANY_SHOWN = 8  # items in the doctests, from which what they all are counts as a rule
-MOST_MARKS = 12  # constants in one draw, so that it can be read
+MOST_NEAR = 12  # constants in one draw, so that it can be read
+# The tops of ranges.
 SMALL, ITEMS, WIDE, LARGE, MANY_DIGITS = 25, 50, 100, 2500, 100_000
-
-
-def literal(value: Any) -> str:
-    """As repr, with the quotes that most code uses."""
-    text = repr(value)
-    return text if '"' in text or "\\'" in text else text.replace("'", '"')
-
-
-def call(method: str, *arguments: object, **lists: Any) -> str:
-    named = [f"{name}={literal(value)}" for name, value in lists.items() if value]
-    return f"draw.{method}({', '.join([*map(str, arguments), *named])})"
 
 
 def number(clues: Clues, is_real: bool, given: Sequence[Any], is_item: bool) -> str:
@@ -68,13 +45,13 @@ def number(clues: Clues, is_real: bool, given: Sequence[Any], is_item: bool) -> 
     given = [each for each in given if type(each) in (int, float) and math.isfinite(each)]
     if is_item and len(given) >= MANY_SHOWN and set(given) == {0, 1}:
         return "rng.randint(0, 1)"
-    marks = [each for each in clues.constants() if not isinstance(each, str)]
-    marks = [each if is_real else math.floor(each) for each in marks]
-    marks = [each for each in marks if abs(each) > 2 or each % 1]
+    own = [each for each in clues.constants() if not isinstance(each, str)]
+    own = [each if is_real else math.floor(each) for each in own]
+    own = [each for each in own if abs(each) > 2 or each % 1]  # small ones come up anyway
     if usual := _usual_range(clues, [*given, *clues.bounds]):
         least, most = usual
     else:
-        top = max(marks, default=0)
+        top = max(own, default=0)
         past = min(100, 2 * top) if top < 100 else 2 * top  # it may be a percentage
         shown = min(max(given, default=0), WIDE if is_item else MANY_DIGITS)
         most = ITEMS if is_item else WIDE if is_real else _most(clues)
@@ -82,7 +59,7 @@ def number(clues: Clues, is_real: bool, given: Sequence[Any], is_item: bool) -> 
         least = math.floor(min([least, *(2 * each for each in clues.bounds if each < -2)]))
         least = 0 if is_real and least == 1 else least
         most = math.ceil(max(most, past, shown))
-    near = spread(sorted({each for each in marks if least <= each <= most}), MOST_MARKS)
+    near = spread(sorted({each for each in own if least <= each <= most}), MOST_NEAR)
     return call("real" if is_real else "integer", least, most, near=near)
 
 
@@ -95,13 +72,13 @@ def _usual_range(clues: Clues, seen: Sequence[float]) -> tuple[int, int] | None:
     return next(((a, b) for a, b in ranges if all(a <= each <= b for each in seen)), None)
 
 
-def _repeats(code: Code) -> bool:
+def _repeats(code: FunctionCode) -> bool:
     nodes = find(ast.AST, *code.trees)
     loops = any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
     return loops or code.function.name in map(called, nodes)
 
 
-def _divisions(code: Code) -> list[ast.AST]:
+def _divisions(code: FunctionCode) -> list[ast.AST]:
     nodes = find(ast.AST, *code.trees)
     return [node for node in nodes if isinstance(getattr(node, "op", None), DIVIDING)]
 
@@ -131,10 +108,10 @@ def _least(clues: Clues, given: Sequence[float], most: int) -> int:
     may_be_signed = (is_free or code.says(r"\bnegative")) and not code.says(SAYS_NOT_NEGATIVE)
     if may_be_signed or _is_signed(clues, given):
         return -most
-    if 0 in given or any(bound <= 2 for bound in clues.bounds):
+    if 0 in given or any(bound <= 2 for bound in clues.bounds):  # it has thought of 0
         return 0
     is_size = clues.is_called(NEVER_ZERO) or (code.function.name, clues.name) == ("__init__", "n")
-    return int(is_size or code.says(SAYS_POSITIVE) or len(given) > 2)
+    return 1 if is_size or code.says(SAYS_POSITIVE) or len(given) > 2 else 0
 
 
 def _is_signed(clues: Clues, given: Sequence[float]) -> bool:
@@ -158,10 +135,8 @@ def _least_item(clues: Clues, given: Sequence[float]) -> int:
     tests = clues.comparisons(*code.trees)
     if _is_signed(clues, given) or any(bound == 0 and test(-1) != test(1) for test, bound in tests):
         return -ITEMS
-    if (clues.is_called(NEVER_ZERO) or code.says(SAYS_POSITIVE)) and 0 not in [
-        *given,
-        *clues.bounds,
-    ]:
+    is_positive = clues.is_called(NEVER_ZERO) or code.says(SAYS_POSITIVE)
+    if is_positive and 0 not in given and 0 not in clues.bounds:
         return 1
     is_said = clues.is_called(NEVER_NEGATIVE) or code.says(SAYS_NOT_NEGATIVE)
     return 0 if is_said or len(given) >= MANY_SHOWN or _is_an_amount(clues) else -ITEMS
@@ -179,60 +154,8 @@ def _is_an_amount(clues: Clues) -> bool:
     is_size = tables and "len" not in names_in(*tables)
     recursions = [n for n in find(ast.Call, *code.trees) if called(n) in code.helpers]
     is_spent = any(
-        isinstance(getattr(node, "op", None), ast.Sub) and clues.is_in(node)
+        isinstance(getattr(node, "op", None), ast.Sub)
         for node in find(ast.AST, *recursions, *find(ast.While, *code.trees))
         if getattr(node, "right", getattr(node, "value", None)) in clues.uses
     )
     return bool((is_index and not is_key) or is_size or is_spent) or _takes_apart(clues)
-
-
-def word(clues: Clues, given: Sequence[Any]) -> str:
-    """For an item or a key. The model's own words are among them."""
-    own = [each for each in clues.constants() if isinstance(each, str) and each.strip()]
-    shown = [each for each in given if isinstance(each, str)]
-    letters = "abcAB" if clues.code.names & {"lower", "casefold"} else ""
-    letters = "".join(sorted(set("".join(shown)))) if "".join(shown).isdigit() else letters
-    drawn = call("word", letters=letters)
-    words = [each for each in dict.fromkeys(own) if len(each) < 12][: 2 * MOST_MARKS]
-    return f"rng.choice([{drawn}, {literal(words)[1:-1]}])" if words else drawn
-
-
-def text(clues: Clues, given: Sequence[Any]) -> str:
-    given = [each for each in given if isinstance(each, str)]
-    if options := _options(clues, given):
-        return f"rng.choice({literal(options)})"
-    own = [each for each in clues.constants() if isinstance(each, str) and each]
-    like = [each for each in dict.fromkeys([*given, *own]) if 2 < len(each) <= 30][:6]
-    alphabets = _alphabets(clues, "".join(given), "".join(each for each in own if len(each) <= 16))
-    if all(len(each) == 1 for each in given) and (given[1:] or clues.is_called(CHARACTER)):
-        return f"rng.choice({' + '.join(alphabets)})"
-    return call("text", *alphabets, like=like, least=clues.least_length, near=clues.lengths())
-
-
-def _options(clues: Clues, given: Sequence[str]) -> list[str]:
-    """For a parameter that names one of a few things. Another name needs an answer of its own."""
-    options, code = clues.options(), clues.code
-    if not options or clues.is_given_to("len") or clues.uses != code.uses_of(clues.name, False):
-        return []
-    last = code.function.body[-1]
-    has_else = isinstance(last, ast.Return) and isinstance(last.value, ast.Constant | ast.Compare)
-    is_alone = sum(last_name(each.annotation) == "str" for each in code.parameters) == 1
-    other = ["other"] * bool((has_else and is_alone) or find(ast.Raise, *code.trees))
-    cased = [options[0].swapcase()] * bool(code.names & {"lower", "upper", "casefold"})
-    return list(dict.fromkeys([*options, *given, *clues.quoted(), *cased, *other]))
-
-
-def _alphabets(clues: Clues, shown: str, own: str) -> list[str]:
-    """The kinds of letter that the doctests use or the model expects, and the model's own."""
-    code = clues.code
-    if len(set(shown)) <= min(6, len(shown) / 4) and shown:  # such as bits or brackets
-        return [literal("".join(sorted({*shown, *own})))]
-    if clues.is_called("binary|bin|bits?"):
-        shown, own = "", "01" + own
-    elif not shown:
-        is_lower = code.says("lower.?case (english )?(letters|word|string)")
-        shown = "a" if is_lower else "aA" if clues.is_called("word|name") else "aA0 ."
-    letters = {name: ALPHABETS.get(name, name[1:-1]) for name in EXPECTED_BY}
-    kinds = [n for n, by in EXPECTED_BY.items() if code.names & by or set(letters[n]) & set(shown)]
-    others = set(shown).difference(*(letters[name] for name in kinds))
-    return kinds + [literal(each) for each in ["".join(sorted({*own, *others}))] if each]
