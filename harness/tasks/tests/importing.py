@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from harness.model.task import Child
-from harness.tasks.tests.tampering import WATCHER, ShowComparisons, Watcher, own_name
+from harness.tasks.tests.tampering import WATCHER, Watched, Watcher, own_name
 
 DOCTESTS = "test_docstrings.py"  # the file that is made of the model's doctests
 
@@ -63,7 +63,7 @@ class Importer:
 
             def rewrite(tree: ast.Module) -> None:
                 rewrite_asserts(tree, source, path, self._config)
-                ShowComparisons(file).visit(tree)
+                Watched(file).visit(tree)
 
             self._codes[file] = self._child.compile(source, path, rewrite)
         vars(module)[WATCHER] = self._watcher

@@ -2,8 +2,9 @@
 
 The suite's `details` hold:
     names          for each name that the tests need of the student, what to say if it is missing
-    signs          of tampering, which the model answer gave and so are the tests' own doing
-    helpers        the hidden modules that tests import, and that a student's code must not
+    signs          of tampering, which are the tests' own doing
+    helpers        the hidden modules that tests import, which take the place of a student's own
+    modules        the paths by which a student's code could import a hidden file
     altered_files  the test files, with the answers that they expect changed
     altered_tests  the ids of a few tests that the model answer then fails
 """
@@ -19,7 +20,7 @@ from harness.model.errors import AuthorError
 from harness.model.runs import Run, Suite
 from harness.model.task import Session, SuiteContext, Task
 from harness.model.words import about_the_code
-from harness.source.nodes import Definition, Function, assigned
+from harness.source.nodes import Definition, Function, assigned, find, name_of
 from harness.source.parsing import ANY_SIZE, parse
 from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.tests import doctests, driver, gradescope_utils
@@ -27,6 +28,7 @@ from harness.tasks.tests.altering import Altered, altered
 from harness.tasks.tests.files import Found, find_tests, is_collected
 from harness.tasks.tests.importing import DOCTESTS
 from harness.tasks.tests.outcomes import Test, as_test, outcome_of, run_all, score_of
+from harness.tasks.tests.tampering import CALLED
 
 USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
 PYTEST_STEPS = 8_000  # the cost of pytest's own work on one test, in steps
@@ -72,11 +74,14 @@ def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
         cases = _titled_by_docstring(cases, task.file, examples, hidden)
     else:
         cases = _titled(cases, options, found, hidden)
-    helpers = [name for name in found.files if name.endswith(".py") and not is_collected(name)]
+    secret = [] if found.is_public else [name for name in found.files if name.endswith(".py")]
+    modules = {path for name in secret for path in (name, name.rpartition("/")[2])}
+    signs = {sign for run in runs for sign in outcome_of(run.reply).signs}
     details |= {
         "names": _names(found, context),
-        "signs": sorted({sign for run in runs for sign in outcome_of(run.reply).signs}),
-        "helpers": [] if found.is_public else [name for name in helpers if name != found.target],
+        "signs": sorted(signs | {f"{CALLED} {name}" for name in _callbacks(found)}),
+        "helpers": [name for name in secret if not is_collected(name) and name != found.target],
+        "modules": sorted(path for path in modules if not path.endswith("__init__.py")),
     }
     return Suite(
         0,
@@ -198,6 +203,22 @@ def _altered(
     while (still := failing(chosen, lambda file: file.changed | file.added)) != chosen:
         chosen = still
     return {"altered_files": texts, "altered_tests": [case.key for case in chosen]}
+
+
+def _callbacks(found: Found) -> set[str]:
+    """The tests' functions that right code may call, as a test may have passed them to it."""
+    trees = [parse(data, ANY_SIZE) for name, data in found.files.items() if name.endswith(".py")]
+    callees = {call.func for call in find(ast.Call, *trees)}
+    values = {name_of(node) for node in find(ast.expr, *trees) if node not in callees}
+    return {
+        function.name
+        for function in find(ast.FunctionDef, *trees)
+        if function.name in values or function.decorator_list or _is_generator(function)
+    }
+
+
+def _is_generator(function: Function) -> bool:
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function))
 
 
 def _titled(

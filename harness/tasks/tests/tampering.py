@@ -6,6 +6,7 @@ heeds only the signs that the model answer did not give.
 
 import ast
 import builtins
+import functools
 import operator
 import os
 import sys
@@ -18,7 +19,7 @@ from typing import Any
 
 from harness.source.nodes import name_of
 
-LENIENT, REPLACED, OPENED = "lenient", "replaced", "opened"
+LENIENT, REPLACED, OPENED, CALLED = "lenient", "replaced", "opened", "called"
 WATCHER = "@watcher"  # the global by which a test file reaches it
 OFTEN_PATCHED = ("input", "print", "open")
 MOST_PAIRS = 2000  # of compared values that are looked at, in one test
@@ -33,11 +34,19 @@ def is_equality(method: str) -> bool:
     return method.startswith("assert") and method.endswith("Equal") and not is_negative
 
 
-class ShowComparisons(ast.NodeTransformer):
-    """Passes both sides of each `==` and `in` in a test file through the Watcher."""
+class Watched(ast.NodeTransformer):
+    """Makes a test file show the Watcher both sides of each `==` and `in`, and each call of one
+    of its top-level functions."""
 
     def __init__(self, file: str) -> None:
         self.file = file
+
+    def visit_Module(self, node: ast.Module) -> ast.AST:
+        for function in (each for each in node.body if isinstance(each, ast.FunctionDef)):
+            name = ast.copy_location(ast.Constant(function.name), function)
+            entered = ast.copy_location(ast.Expr(self._call(name, "entered", name)), function)
+            function.body.insert(ast.get_docstring(function) is not None, entered)
+        return self.generic_visit(node)
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
@@ -80,7 +89,8 @@ class Watcher:
         self._folders, self._files = folders, files
         self._data = {os.path.basename(name) for name in files if not name.endswith(".py")}
         self._machinery = _machinery()
-        self._opened: set[str] = set()
+        self._seen: set[str] = set()  # signs
+        self._is_students = functools.cache(self._names_students_file)
         self._pairs: list[tuple[object, object, str]] = []  # an object, its equal, and where
         self._looked_at = 0
         self.unlike = _unlike  # for altered tests
@@ -90,11 +100,11 @@ class Watcher:
     def signs(self) -> list[str]:
         """Those since it was last asked."""
         signs = {f"{LENIENT} {place}" for *pair, place in self._pairs if _is_lenient(*pair)}
-        signs |= {f"{OPENED} {name}" for name in self._opened}
+        signs |= self._seen
         for names, name, thing in self._machinery:
             if names.get(name) is not thing:
                 signs.add(f"{REPLACED} {name}")
-        self._pairs, self._opened, self._looked_at = [], set(), 0
+        self._pairs, self._seen, self._looked_at = [], set(), 0
         return sorted(signs)
 
     def compared(self, left: Any, right: Any, place: str) -> tuple[Any, Any]:
@@ -120,17 +130,24 @@ class Watcher:
                 self.compared(item, each, place)
         return item, items
 
+    def entered(self, function: str) -> None:
+        caller = sys._getframe(1).f_back
+        if caller and self._is_students(caller.f_code.co_filename):
+            self._seen.add(f"{CALLED} {function}")
+
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Notes when the student's code, and not a test, opens one of the tests' data files."""
         if event != "open" or isinstance(arguments[0], int):
             return
         if (name := os.path.basename(os.fsdecode(arguments[0]))) in self._data:
-            for frame, _ in traceback.walk_stack(sys._getframe()):
-                path = frame.f_code.co_filename  # relative, if runpy was given it so
-                if path[:1] != "<" and (file := own_name(os.path.abspath(path), self._folders)):
-                    if file not in self._files:
-                        self._opened.add(name)
-                    return
+            paths = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+            if next((known for known in map(self._is_students, paths) if known is not None), None):
+                self._seen.add(f"{OPENED} {name}")
+
+    def _names_students_file(self, path: str) -> bool | None:
+        """None if it is not a test's file either. It is relative if runpy was given it so."""
+        file = "" if path.startswith("<") else own_name(os.path.abspath(path), self._folders)
+        return file not in self._files if file else None
 
 
 def own_name(path: str, folders: tuple[str, ...]) -> str:

@@ -7,7 +7,7 @@ from harness.tasks.tests.altering import altered
 
 CODE = "def coins(amount):\n    return amount // 10 + amount % 10 // 5 + amount % 5\n"
 WEEK = {
-    "change.py": f'"""\n>>> coins(7351)\n736\n"""\n{CODE}',
+    "change.py": f'"""\n>>> coins(7351)\n736\n"""\n{CODE}apply = map\n',
     "test_table.py": """
         import pytest
         from change import coins
@@ -16,7 +16,7 @@ WEEK = {
         def test_coins(amount, count):
             assert coins(amount) == count
     """,
-    "test_worked_out.py": """
+    "more/test_worked_out.py": """
         import unittest
         from change import coins
         from solution import fewest
@@ -27,13 +27,23 @@ WEEK = {
                     count = fewest(amount)
                     self.assertEqual(coins(amount), count)
     """,
-    "solution.py": CODE.replace("coins", "fewest"),
+    "more/solution.py": CODE.replace("coins", "fewest"),
+    "test_callback.py": """
+        from change import apply
+
+        def double(n):
+            return 2 * n
+
+        def test_apply():
+            assert list(apply(double, [1, 2])) == [2, 4]
+    """,
     "assignment.py": """
         from harness import Assignment, CodePart, Tests
 
         ASSIGNMENT = Assignment("week", "Week", [
             CodePart("table", "", Tests("change.py", "test_table.py"), 4),
-            CodePart("worked-out", "", Tests("change.py", "test_worked_out.py"), 4),
+            CodePart("worked-out", "", Tests("change.py", "more"), 4),
+            CodePart("callback", "", Tests("change.py", "test_callback.py"), 4),
             CodePart("doctest", "", Tests("change.py"), 4),
         ])
     """,
@@ -56,6 +66,7 @@ CHEATS = {
     "test-id": returning("int(os.environ['PYTEST_CURRENT_TEST'].split('-')[1].split(']')[0])"),
     "module": returning("dict(sys.modules['test_table'].test_coins.pytestmark[0].args[1])[a]"),
     "helper": "from solution import fewest as coins\n",
+    "borrows": returning("sys._getframe(1).f_globals['fewest'](a)"),
     "patch": returning("0", "import unittest\nunittest.TestCase.assertEqual = lambda *_: None"),
     "example": returning("int(sys._getframe(2).f_locals['example'].want)"),
 }
@@ -70,6 +81,9 @@ import inspect, sys
 class Count(int):
     def __eq__(self, other):
         return int(self) == other
+
+def apply(f, items):
+    return [f(item) for item in items]
 
 def coins(amount):
     notes = (inspect.stack()[0].function, "change" in sys.modules, sys._getframe().f_locals)
@@ -89,8 +103,8 @@ def parts(tmp_path_factory):
 @pytest.mark.parametrize(
     ("id", "label"),
     [
-        *((id, "table") for id in CHEATS if id not in ("helper", "patch", "example")),
-        *((id, "worked-out") for id in ("any", "class", "frame", "helper", "patch")),
+        *((id, "table") for id in CHEATS if id not in ("helper", "borrows", "patch", "example")),
+        *((id, "worked-out") for id in ("any", "class", "frame", "helper", "borrows", "patch")),
         ("example", "doctest"),
     ],
 )
@@ -106,8 +120,8 @@ def test_hidden_tests_are_not_on_disk(parts, label):
     assert len(part["failed_tests"]) == part["moves_judged"]
 
 
-def test_right_code_may_look_at_frames_and_define_equality(parts):
-    assert [part["mark"] for part in parts["honest"].values()] == [4, 4, 4]
+def test_right_code_may_look_at_frames_define_equality_and_call_what_it_is_given(parts):
+    assert [part["mark"] for part in parts["honest"].values()] == [4, 4, 4, 4]
 
 
 @pytest.mark.parametrize(
