@@ -37,7 +37,7 @@ ON_THE_STACK = (Path(__file__).parent, Path(__file__).parents[2] / "sandbox")
 OPTIONS = (
     "--noconftest",  # until the student's code is there, since it may import that
     *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-p", "no:stepwise"),
-    *("-p", "no:unraisableexception"),  # it only warns, and takes two fifths of a short session
+    *("-p", "no:unraisableexception", "-p", "no:threadexception"),  # slow, and they only warn
     *("--capture=sys", "--assert=plain", "--tb=no", "--no-header", "-qq", "-c", os.devnull),
 )
 

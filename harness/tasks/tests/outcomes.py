@@ -76,11 +76,12 @@ def run_tests(session: Session, cases: Sequence[Case], options: RunOptions) -> l
 def run_all(
     session: Session, files: Mapping[str, bytes], hidden: bool, cases: Sequence[Case], cap: int
 ) -> list[Run]:
-    """In a new process, going on after a test that is stopped."""
+    """In a new process, and in another after each test that is stopped."""
     session.remove([name for name in RUNNERS if name not in files])
     session.bring(files, hidden)
     runs: list[Run] = []
     while len(runs) < len(cases):
+        session.restart()
         runs += run_tests(session, cases[len(runs) :], RunOptions(cap))
         stops = sum(run.fatal and run.reply.fault is not Fault.STEPS for run in runs)
         if stops >= MOST_STOPS or not runs[-1].reply.loaded:

@@ -7,6 +7,7 @@ heeds only the signs that the model answer did not give.
 import ast
 import builtins
 import functools
+import math
 import operator
 import os
 import sys
@@ -184,11 +185,11 @@ def _unlike(value: Any) -> Any:
 
 
 def _machinery() -> list[tuple[Mapping[str, object], str, object]]:
-    """Every function and class that deciding a test relies on, with its namespace and name."""
-    owners: list[Any] = [builtins, unittest, unittest.TestCase]
-    for name in ("pytest", "_pytest.runner", "_pytest.reports", "_pytest.unittest"):
-        module = sys.modules[name]
-        owners += [module, *(each for each in vars(module).values() if isinstance(each, type))]
+    """What tests call in order to check an answer, each with its namespace and name.
+
+    A change deeper in pytest shows when the altered tests pass.
+    """
+    owners = (builtins, math, unittest, unittest.TestCase, sys.modules["pytest"])
     return [
         (names, name, thing)
         for names in map(vars, owners)

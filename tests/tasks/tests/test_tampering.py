@@ -68,6 +68,7 @@ CHEATS = {
     "helper": "from solution import fewest as coins\n",
     "borrows": returning("sys._getframe(1).f_globals['fewest'](a)"),
     "patch": returning("0", "import unittest\nunittest.TestCase.assertEqual = lambda *_: None"),
+    "reports": returning("0", "pytest.TestReport.failed = False"),
     "example": returning("int(sys._getframe(2).f_locals['example'].want)"),
 }
 READER = returning(
