@@ -125,7 +125,7 @@ class Mender:
     def _search(
         self, source: Source, file: str, objections: Objections, most: int
     ) -> Version | None:
-        is_sure = len(self._with_fresh.cases) >= ENOUGH_CASES
+        is_sure = source.part.task.CONFIRMS_MENDS and len(self._with_fresh.cases) >= ENOUGH_CASES
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
 
         def in_new_process(version: Version) -> Sequence[Case] | None:

@@ -73,15 +73,12 @@ class Runner:
         self.raised: BaseException | None = None
         self.reports: list[Any] = []
         self.score: float | None = None
-        # Other parts' code may run in a fork of this process, so these are put back.
-        finders, hook = sys.meta_path[:], threading.excepthook
-        with warnings.catch_warnings():
+        with warnings.catch_warnings():  # other parts' code may run in a fork of this process
             places = [f"--rootdir={work}", f"--confcutdir={work}", work]
             self.config: Any = _prepareconfig([*OPTIONS, *places], [self])
             self.config._do_configure()
             self.session: Any = pytest.Session.from_config(self.config)
             self.config.hook.pytest_sessionstart(session=self.session)
-        sys.meta_path[:], threading.excepthook = finders, hook
         plugins = self.config.pluginmanager
         plugins._noconftest = plugins._configured = False  # so a conftest.py may name plugins
         plugins.getplugin("capturemanager").suspend_global_capture(in_=True)  # until it is needed
@@ -95,7 +92,9 @@ class Runner:
             for name in {str(folder / name) for name in SETTING_UP} - child.brought.keys():
                 if os.path.isfile(students := os.path.join(child.work, name)):
                     os.remove(students)
-        for (seed, (self.target, *test)), (_, following) in pairwise([*orders, (0, ("", *LIST))]):
+        self.importer.explains = any(is_told for *_, is_told in orders)
+        last = (0, ("", *LIST), False)
+        for (seed, (self.target, *test), _), (_, following, _) in pairwise([*orders, last]):
             if not child.attempt(seed, self._run, test, following[1:]):
                 return
 

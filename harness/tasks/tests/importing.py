@@ -22,6 +22,7 @@ class Importer:
         self._child, self._config, self._watcher = child, config, watcher
         paths = [PurePosixPath(name) for name in child.brought if name.endswith(".py")]
         self._names = {p.parent.name if p.stem == "__init__" else p.stem for p in paths}
+        self.explains = True  # whether a failed assert gives its values, which is slow to arrange
         self._codes: dict[str, CodeType] = {}  # by file
         self._modules: list[ModuleType] = []  # each after those that it imports
 
@@ -62,7 +63,8 @@ class Importer:
             path = "<doctests>" if file == DOCTESTS else os.path.join(self._child.stage, file)
 
             def rewrite(tree: ast.Module) -> None:
-                rewrite_asserts(tree, source, path, self._config)
+                if self.explains:
+                    rewrite_asserts(tree, source, path, self._config)
                 Watched(file).visit(tree)
 
             self._codes[file] = self._child.compile(source, path, rewrite)

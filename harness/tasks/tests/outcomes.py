@@ -8,6 +8,7 @@ from typing import Any
 from harness.model.faults import Error, Fault, read_error
 from harness.model.runs import Case, Reply, Run, RunOptions
 from harness.model.task import Session
+from harness.model.values import Json
 from harness.tasks.tests.driver import FAILED, PASSED, SETTING_UP, SKIPPED, UNLOADED, XFAILED
 
 MOST_STOPS = 3  # tests that may run out of time or memory before the rest are given up
@@ -25,6 +26,9 @@ class Test(Case):
     is_told: bool = True  # whether they are told how it failed
     instead: str = ""  # the author's words for that
     paste: str = ""
+
+    def sent(self) -> list[Json]:
+        return [self.data, self.is_told]
 
 
 @dataclass(frozen=True)
