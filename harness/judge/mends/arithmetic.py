@@ -210,8 +210,8 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"max({least}, {file.of(node)})", TOO_LOW, RARE)
     if _is_sum(node) or isinstance(parent, ast.Subscript):
         for length in _lengths(file, scope, parent):
-            wrapped, oddness = f"{file.atom(node)} % {length}", POSSIBLE if _is_sum(node) else RARE
-            yield file.replace_operand(node, wrapped, NOT_WRAPPED, oddness)
+            oddness = POSSIBLE if _is_sum(node) and "%" in file.text else RARE
+            yield file.replace_operand(node, f"{file.atom(node)} % {length}", NOT_WRAPPED, oddness)
 
 
 def _lengths(file: Parsed, scope: Scope, parent: ast.AST) -> list[str]:

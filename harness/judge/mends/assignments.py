@@ -7,7 +7,7 @@ from itertools import pairwise
 from harness.judge.mends.arithmetic import instead_of
 from harness.judge.mends.calls import IN_PLACE
 from harness.judge.mends.names import NO_SELF
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, blocks_of
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, Parsed, blocks_of
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
@@ -48,7 +48,7 @@ LOST_IN_SWAP = Mistake(
 def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-            yield file.between(left, right, "=", COMPARES, COMMON)
+            yield file.between(left, right, "=", COMPARES, NEEDED)
         case ast.Expr(value) if called(value) not in (*IN_PLACE, "print"):
             for each in find(ast.Name, value):
                 if each.id in scope.variables:

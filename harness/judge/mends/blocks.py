@@ -18,7 +18,7 @@ from harness.judge.mends.parsed import (
 from harness.judge.mends.returns import RETURNS_IN_LOOP
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Definition, Import, find, is_remark, names_in
+from harness.source.nodes import Definition, Import, find, is_remark, names_in, root_name
 
 EXTRA_LINE = Mistake(
     "extra-line",
@@ -87,7 +87,10 @@ IF_OR_ELIF = Mistake(
     "if-or-elif",
     "The branches of a choice are joined in the wrong way",
     "Every `if` is tried, but an `elif` or `else` is tried only when those above it were false.",
-    {"if i:\n    j(0)\nif n:\n    j(1)": "if i:\n    j(0)\nelif n:\n    j(1)"},
+    {
+        "if i:\n    j(0)\nif n:\n    j(1)": "if i:\n    j(0)\nelif n:\n    j(1)",
+        "if i:\n    j(0)\nj(1)": "if i:\n    j(0)\nelse:\n    j(1)",
+    },
 )
 MISSED_CASE = Mistake(
     "no-branch-fits",
@@ -111,10 +114,13 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if not file.is_elif(node):
         if not node.orelse:
             yield file.keyword(node, "if", "while", IF_OR_WHILE, POSSIBLE)
-        if any(
-            type(one) is ast.If and other is node for one, other in pairwise(_block(file, node))
-        ):
-            yield file.keyword(node, "if", "elif", IF_OR_ELIF, POSSIBLE)
+        for after in (other for one, other in pairwise(_block(file, node)) if one is node):
+            if isinstance(after, ast.If):
+                yield file.keyword(after, "if", "elif", IF_OR_ELIF, POSSIBLE)
+            elif not node.orelse and not isinstance(node.body[-1], Leaves):
+                body = _indented(file, after, after, file.indent(node) + file.indent_step)
+                otherwise = _lines(file, after, after, f"{file.indent(node)}else:\n{body}")
+                yield file.edit(after, IF_OR_ELIF, POSSIBLE, otherwise)
         return
     yield file.keyword(node, "elif", "if", IF_OR_ELIF, POSSIBLE)
     if not node.orelse:
@@ -156,6 +162,14 @@ NESTING = Mistake(
     "The inner loop runs in full for each turn of the outer one, so check which must come first.",
     {"for a in i:\n  for b in j:\n    f()": "for b in j:\n  for a in i:\n    f()"},
 )
+ONE_PASS = Mistake(
+    "one-pass",
+    "One pass through the items is not enough",
+    "A pass may put only one item right, so it has to be repeated until all of them are.",
+    {
+        "for k in xs:\n    xs[k] = 0": "for _ in range(len(xs)):\n    for k in xs:\n        xs[k] = 0"
+    },
+)
 
 
 def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
@@ -169,6 +183,13 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         targets = file.swap(node.target, inner.target, NESTING, LIKELY)
         sequences = file.swap(node.iter, inner.iter, NESTING, LIKELY)
         yield file.edit(node, NESTING, LIKELY, *targets.splices, *sequences.splices)
+    if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
+        changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
+        indent = file.indent(node)
+        for name in sorted(changed & names_in(node.iter)):
+            once = _indented(file, node, node, indent + file.indent_step)
+            repeated = f"{indent}for _ in range(len({name})):\n{once}"
+            yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
     if isinstance(node, ast.While):
         for name in find(ast.Name, node.test):
             for step in ("+= 1", "-= 1") if scope.may_be_a_number(file, name) else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from harness.judge.mends.arithmetic import SWAPPED
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import called, name_of
@@ -34,10 +34,10 @@ def results_of_none(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit
     changed = file.atom(node.func.value)
     arguments = _given(file, node)
     if isinstance(parent, ast.Assign):
-        yield file.replace(parent, file.of(node), NONE_AS_VALUE, COMMON)
+        yield file.replace(parent, file.of(node), NONE_AS_VALUE, NEEDED)
     if isinstance(parent, ast.Return) and file.starts_line(parent):
         both = f"{file.of(node)}\n{file.indent(parent)}return {changed}"
-        yield file.replace(parent, both, NONE_AS_VALUE, COMMON)
+        yield file.replace(parent, both, NONE_AS_VALUE, NEEDED)
     as_values = {
         "reverse": f"{changed}[::-1]",
         "sort": f"sorted({', '.join([changed, *arguments])})",
@@ -45,7 +45,7 @@ def results_of_none(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit
         "extend": f"{changed} + {', '.join(arguments)}",
     }
     if value := as_values.get(called(node)):
-        oddness = LIKELY if isinstance(parent, ast.Return) else COMMON
+        oddness = COMMON if isinstance(parent, ast.Return) else NEEDED
         yield file.replace_operand(node, value, NONE_AS_VALUE, oddness)
 
 
@@ -82,7 +82,8 @@ def brackets(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"{file.of(node.value)}[::-1]", NOT_CALLED, COMMON)
         case ast.Name(name) if file.is_read(node) and name not in scope.variables:
             for call in scope.calls_of(name):
-                yield file.replace(node, call, NOT_CALLED, COMMON)
+                is_passed = isinstance(file.parent[node], ast.Call | ast.keyword)
+                yield file.replace(node, call, NOT_CALLED, POSSIBLE if is_passed else NEEDED)
         case ast.Subscript(ast.Attribute() | ast.Name() as function, given, ast.Load()):
             if name_of(function) not in scope.variables and not isinstance(given, ast.Slice):
                 call = f"{file.of(function)}({file.of(given)})"
@@ -105,7 +106,11 @@ WRONG_ARGUMENTS = Mistake(
     "wrong-arguments",
     "A function is given the wrong arguments",
     "Look up what the function takes, and compare that with what this call gives it.",
-    {"return j(xs, i)": "return j(xs)", "xs.append(i, j)": "xs.append((i, j))"},
+    {
+        "return j(xs, i)": "return j(xs)",
+        "xs.append(i, j)": "xs.append((i, j))",
+        "f(xs, i)": "f(xs, i, j)",
+    },
 )
 WRONG_END = Mistake(
     "wrong-end",
@@ -155,6 +160,12 @@ def arguments(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield call([f"{owner}.index({given[0]})"], POP_OR_REMOVE, LIKELY)
     if name in ("append", "add", "remove") and len(given) > 1:
         yield call([f"({', '.join(given)})"], WRONG_ARGUMENTS, COMMON)
+    if any(
+        each.name == function and len(each.args.args) == len(given) + 1 for each in scope.functions
+    ):
+        for other in (name for name in scope.variables if name not in given and not node.keywords):
+            yield call([*given, other], WRONG_ARGUMENTS, COMMON)
+            yield call([other, *given], WRONG_ARGUMENTS, LIKELY)
     if len(given) == len(node.args) == 1 and not isinstance(file.parent[node], ast.Expr):
         yield file.replace_operand(node, given[0], EXTRA_CALL, POSSIBLE)
     if len(given) > 1 or name in ("input", "pop", "split", "strip", "reverse", "sort"):

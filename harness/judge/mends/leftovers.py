@@ -19,14 +19,16 @@ def leftovers(text: str, lines_run: Set[int]) -> Counter[str]:
 
 
 def _never_run(file: Parsed, lines_run: Set[int]) -> Iterator[str]:
-    """Each with the test that leads to it, so that changing that test makes it a new one."""
+    """A whole block comes with its test, so that changing that test makes it a new one."""
     for owner in file.nodes:
         test = getattr(owner, "test", None) or getattr(owner, "iter", None)
-        for node in (node for block in blocks_of(owner) for node in block):
-            if isinstance(node, Definition | ast.Global | ast.Nonlocal) or is_remark(node):
-                continue
-            if lines_run.isdisjoint(range(node.lineno, last_line(node) + 1)):
-                yield f"never runs: {file.lines[node.lineno - 1].strip()} {test and file.of(test)}"
+        for block in blocks_of(owner):
+            for node in block:
+                if isinstance(node, Definition | ast.Global | ast.Nonlocal) or is_remark(node):
+                    continue
+                if lines_run.isdisjoint(range(node.lineno, last_line(node) + 1)):
+                    guard = file.of(test) if test and node is block[0] else ""
+                    yield f"never runs: {guard} {file.lines[node.lineno - 1].strip()}"
 
 
 def _misused_variables(file: Parsed) -> Iterator[str]:

@@ -13,7 +13,7 @@ from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, E
 from harness.judge.mends.scope import Scope
 from harness.judge.mends.sequences import ITEM_OR_LIST, WRONG_TYPE
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find, last_line, names_in, whole_number
+from harness.source.nodes import Function, assigned, called, find, last_line, names_in, whole_number
 
 UNDEFINED = Mistake(
     "undefined-name",
@@ -84,7 +84,8 @@ def _definitions(
     if file.starts_line(first):
         starts = [] if calls else [f"{name} = []", f"{name} = 0", f"{name} = {{}}"]
         for line in [f"import {name}"] if name in sys.stdlib_module_names else starts:
-            yield UNDEFINED, LIKELY, [file.put_before(first, line)]
+            is_filled = line.endswith("[]") and f"{name}.append(" in file.text
+            yield UNDEFINED, NEEDED if is_filled else LIKELY, [file.put_before(first, line)]
 
 
 def _is_read_anywhere(scope: Scope, name: str) -> bool:
@@ -116,6 +117,12 @@ HIDDEN_NAME = Mistake(
         "len = len(xs)\nreturn len": "my_len = len(xs)\nreturn my_len",
         "for i in xs:\n    j(i[0] == i)": "for my_i in xs:\n    j(my_i[0] == i)",
     },
+)
+NOT_THE_ARGUMENT = Mistake(
+    "global-for-argument",
+    "It uses a variable from outside, and not the argument that it was given",
+    "A function must work from its own parameters, or it is right for only one input.",
+    {"a = [1]\ndef f(b):\n    return a + a": "a = [1]\ndef f(b):\n    return b + b"},
 )
 
 
@@ -152,7 +159,11 @@ def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    outside = assigned(file.tree.body).keys() - scope.assigned.keys()
     for name, uses in scope.uses.items():
+        for other in scope.parameters if name in outside else ():
+            renamed = (file.splice(use, other) for use in uses)
+            yield file.edit(function, NOT_THE_ARGUMENT, LIKELY, *renamed)
         as_value = [use for use in uses if not file.is_called(use)]
         if name in scope.assignments and len(as_value) < len(uses):
             renamed = (file.splice(use, f"my_{name}") for use in as_value)
@@ -173,7 +184,9 @@ def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
                 ]
                 for other in dict.fromkeys(stored):
                     renamed = (file.splice(use, other) for use in later)
-                    yield file.edit(later[0], AFTER_LOOP, COMMON, *renamed)
+                    yield file.edit(
+                        later[0], AFTER_LOOP, COMMON if find(ast.Break, loop) else NEEDED, *renamed
+                    )
 
 
 OPPOSITE_WORD = Mistake(

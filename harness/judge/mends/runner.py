@@ -125,7 +125,7 @@ class SandboxRunner:
         stopped = run.fault not in (None, Fault.POOR_MOVE, Fault.WRONG_ANSWER)
         how = (run.error.name, run.error.message) if stopped else repr(run.reply.answers)
         lines = frozenset(line for file, line in run.reply.lines if file == self.file)
-        outcome = run.fault and (run.fault, run.error.line, hash(how))
+        outcome = run.fault and (run.fault, hash(how))
         crash = run.error.line if run.error.file == self.file else 0
         return Trial(not run.fault, run.steps, stopped, outcome, lines, crash)
 

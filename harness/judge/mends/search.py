@@ -1,10 +1,12 @@
 """Searches for the fewest, then the most natural, edits that make a file pass its cases.
 
-Every edit to a line that a failing case runs is tried alone. Those that help most are then tried
-with a second edit, and the best pairs with a third. The budget is in steps, so that the result is
+Every edit to a line that a failing case runs is tried alone. After that, whichever edited version
+looks most promising is given a few further edits, again and again.
+The budget is in steps, so that the result is
 the same on any machine and under any load.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,22 +14,21 @@ from itertools import islice
 from typing import Protocol
 
 from harness.judge.mends.leftovers import leftovers
-from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
-from harness.judge.mends.ranking import MOST_LISTED, ranked_edits
+from harness.judge.mends.parsed import NEEDED, RARE, Edit
+from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.model.runs import Case
 
 MOST_EDITS = 3
-# What may have been spent by the end of each round; about 8 million steps take a second. Single
-# edits may have it all, since a long file needs that, and is then seldom mended by two.
-BUDGETS = (32_000_000, 16_000_000, 24_000_000)
-WIDTHS = (1, 16, 6)  # how many versions each round edits
-# In real attempts, a second or third edit that works is nearly always a likely edit of a version
-# that was among the most helpful. So a round tries this many on each of its first few.
-TRIES = ((MOST_LISTED,), (300, 150, 150, 100, 60, 60, 40), (130, 80, 80, 60, 60, 60))
-GLANCE = 15  # tries, on each of the others
-LEAST_MERIT = (0, 0.3, 0.45)  # for each round; a version with less gets only a glance too
-AFTER_COMMON_EDIT = 130  # tries, however little it helped, since two slips can hide each other
+# About 8 million steps take a second. Single edits may have more, since a long file needs that,
+# and is then seldom mended by two.
+BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
+MOST_TRIES = 1000  # of a second or third edit
+TURN = 10  # tries that a version has before the most promising is chosen again; listing costs one
+# What lowers a version's promise, which starts as the share of cases that it gets right: each edit
+# and its oddness, each case that it breaks, each better version that behaves just as it does, and
+# each doubling of the tries that it has had.
+PER_EDIT, PER_ODDNESS, PER_BROKEN, PER_LOOKALIKE, PER_DOUBLING = 0.1, 0.03, 0.3, 0.15, 0.1
 WITNESSES = 3  # failing cases that every edit is tried on
 SAMPLE = 16  # cases that rank the edits that help
 MOST_REFUSALS = 4  # since confirming a mend costs as much as marking the part again
@@ -64,9 +65,30 @@ class Version:
     edits: tuple[Edit, ...] = ()
     results: Trials = field(default_factory=dict)
 
+    def edited(self, edit: Edit) -> "Version":
+        return Version(edit.apply(self.text), (*self.edits, edit))
+
     @property
     def has_failed(self) -> bool:
         return not all(result.passed for result in self.results.values())
+
+
+# A version that was tried, and its merit. That is None if it did nothing to help.
+Tried = tuple[Version, float | None]
+
+
+@dataclass(eq=False)
+class _Lead:
+    """A version that fails, and may be a step towards a mend."""
+
+    merit: float
+    further: Iterator[Tried]  # each with one more edit
+    tries: int = 0
+
+    @property
+    def promise(self) -> float:
+        """An edit that works is nearly always among the first few, so this falls as they fail."""
+        return self.merit - PER_DOUBLING * math.log2(1 + self.tries / TURN)
 
 
 # Has the last word on a version that passes every case. None accepts it; a refusal gives any
@@ -85,76 +107,117 @@ class Search:
         self.sample: list[Case] = []
         self.seen: set[str] = set()
         self.refusals = 0
+        self.behaviours: Counter[Hashable] = Counter()
+        self.helpful: set[Hashable] = set()  # edits that have helped a version, by `_identity`
         self.leftovers: Counter[str] | None = None  # in the first version that parses
 
     def mend(self, text: str, most_edits: int, share: float = 1) -> Version | None:
         """`share` is this file's, of the budget."""
-        parents, start = [(1.0, Version(text))], self.runner.spent
-        for depth in range(most_edits):
-            helpful: list[tuple[float, Version]] = []
-            is_last = depth + 1 == most_edits
-            for index, (merit, parent) in enumerate(parents):
-                tries = _tries(parent, index, merit)
-                # No one version may take more than a quarter of what is left for the others.
-                left = start + share * BUDGETS[depth] - self.runner.spent
-                limit = self.runner.spent + left / min(4, len(parents) - index)
-                for version, before in (
-                    self._tried(parent, tries, limit, is_last) if left > 0 else ()
-                ):
-                    if version.results and not version.has_failed and self._passes(version):
-                        return version
-                    helpful.append((self._merit(version, before), version))
-            parents = [] if is_last else _most_helpful(helpful)[: WIDTHS[depth + 1]]
-        return None
+        start, original = self.runner.spent, Version(text)
+        turn = self._tried(original, start + share * BUDGET_FOR_ONE, is_last=most_edits == 1)
+        limit, leads, tries = start + share * BUDGET_FOR_MORE, list[_Lead](), 0
+        while True:
+            helpful = []
+            for version, merit in turn:
+                if merit is not None and self._passes(version):
+                    return self._shortened(original, version)
+                if merit is not None and len(version.edits) < most_edits:
+                    helpful.append((merit, version))
+            for merit, version in sorted(helpful, key=lambda each: -each[0]):
+                further = self._tried(version, limit, len(version.edits) + 1 == most_edits)
+                leads.append(_Lead(merit - PER_LOOKALIKE * self._lookalikes(version), further))
+            if not leads or tries >= MOST_TRIES or self._is_over(limit):
+                return None
+            lead = max(leads, key=lambda each: each.promise)
+            tries += TURN if lead.tries else 2 * TURN
+            turn = _take_turn(lead, leads)
 
-    def _tried(
-        self, parent: Version, tries: int, limit: float, is_last: bool
-    ) -> Iterator[tuple[Version, Trials]]:
-        """Each edit of `parent` that passes or may lead on, with what `parent` itself did."""
+    def _is_over(self, limit: float) -> bool:
+        return self.runner.spent >= limit or self.refusals >= MOST_REFUSALS
+
+    def _lookalikes(self, version: Version) -> int:
+        """How many earlier leads behave just as this one does."""
+        behaviour = frozenset((case, result.outcome) for case, result in version.results.items())
+        self.behaviours[behaviour] += 1
+        return self.behaviours[behaviour] - 1
+
+    def _tried(self, parent: Version, limit: float, is_last: bool) -> Iterator[Tried]:
+        """`parent` with each further edit in turn, until `limit` has been spent."""
         run = self.runner.run
         if error := syntax_error(parent.text):
-            edits = sorted(syntax_edits(parent.text, error), key=lambda edit: edit.oddness)
-            for version in self._versions(parent, edits, limit):
-                self.runner.spent += STEPS_TO_PARSE * len(version.text)
-                if not (left := syntax_error(version.text)):
-                    version.results.update(run(version.text, self.cases[:SAMPLE]))
-                if not left or (left.lineno or 0) > (error.lineno or 0):
-                    yield version, {}
+            yield from self._tried_for_syntax(parent, error, limit)
             return
         before = self._survey(parent.text)
         witnesses = _varied(before, passed=False)[:WITNESSES]
-        failing, passing = (
-            [each.lines for each in before.values() if each.passed == passed]
-            for passed in (False, True)
-        )
-        self.runner.spent += STEPS_TO_RANK * len(parent.text)
-        crashed = {before[case].crash for case in witnesses} - {0}
-        edits = ranked_edits(parent.text, failing, passing, is_last=is_last, crashed=crashed)
-        for version in islice(self._versions(parent, edits, limit), tries):
-            after = version.results
+        for version in self._versions(parent, self._ranked(parent, before, is_last), limit):
+            after, edit = version.results, version.edits[-1]
             after |= run(version.text, witnesses, stop=is_last)
             pairs = [(result, before[case]) for case, result in after.items()]
             if is_last:
-                if not version.has_failed:
-                    yield version, before
-            elif version.edits[-1].oddness == NEEDED or any(_is_better(*pair) for pair in pairs):
+                helps = not version.has_failed
+            elif edit.oddness == NEEDED or any(_is_better(*pair) for pair in pairs):
                 after |= run(version.text, [case for case in self.sample if case not in after])
-                yield version, before
-            elif any(_is_different(*pair) for pair in pairs):
-                yield version, before
+                helps = True
+                if not _broken(after, before):
+                    self.helpful.add(_identity(edit, parent.text))
+            else:
+                helps = any(_is_different(*pair) for pair in pairs)
+            yield version, self._merit(version, before) if helps else None
+
+    def _tried_for_syntax(
+        self, parent: Version, error: SyntaxError, limit: float
+    ) -> Iterator[Tried]:
+        """Only those that parse, or get further before they fail to."""
+        edits = sorted(syntax_edits(parent.text, error), key=lambda edit: edit.oddness)
+        for version in self._versions(parent, edits, limit):
+            self.runner.spent += STEPS_TO_PARSE * len(version.text)
+            if not (left := syntax_error(version.text)):
+                version.results.update(self.runner.run(version.text, self.cases[:SAMPLE]))
+            if not left or (left.lineno or 0) > (error.lineno or 0):
+                yield version, self._merit(version, {})
+
+    def _ranked(self, parent: Version, results: Trials, is_last: bool) -> list[Edit]:
+        """An edit that has helped another version comes four times as early."""
+        failing = [results[case] for case in _varied(results, passed=False)]
+        passing = [each.lines for each in results.values() if each.passed]
+        crashed = {each.crash for each in failing[:WITNESSES]} - {0}
+        self.runner.spent += STEPS_TO_RANK * len(parent.text)
+        edits = ranked_edits(
+            parent.text, [each.lines for each in failing], passing, is_last=is_last, crashed=crashed
+        )
+        places = {
+            edit: place / 4 if _identity(edit, parent.text) in self.helpful else place
+            for place, edit in enumerate(edits)
+        }
+        return sorted(edits, key=places.__getitem__)
 
     def _versions(self, parent: Version, edits: list[Edit], limit: float) -> Iterator[Version]:
         self.seen.add(parent.text)
         for edit in edits:
-            if self.runner.spent >= limit or self.refusals >= MOST_REFUSALS:
+            if self._is_over(limit):
                 return
             # Piling edits on a rare one builds an expression to fit the cases.
             piled = [each.oddness for each in (*parent.edits, edit) if each.line == edit.line]
             if edit.oddness > self.oddest or (len(piled) > 1 and max(piled) >= RARE):
                 continue
-            if (text := edit.apply(parent.text)) not in self.seen:
-                self.seen.add(text)
-                yield Version(text, (*parent.edits, edit))
+            if (version := parent.edited(edit)).text not in self.seen:
+                self.seen.add(version.text)
+                yield version
+
+    def _shortened(self, original: Version, mended: Version) -> Version:
+        """Three edits may be a long way round to what two do, or one of them may not be needed."""
+        if len(mended.edits) < MOST_EDITS:
+            return mended
+        pairs = [
+            second for first in _towards(original, mended) for second in _towards(first, mended)
+        ]
+        for version in pairs:
+            if version.text == mended.text:
+                return version
+            version.results.update(self.runner.run(version.text, self.sample, stop=True))
+            if self._passes(version):
+                return version
+        return mended
 
     def _survey(self, text: str) -> Trials:
         """Which lines each case runs. The first survey also chooses the sample."""
@@ -172,6 +235,8 @@ class Search:
         return results
 
     def _passes(self, version: Version) -> bool:
+        if not version.results or version.has_failed:
+            return False
         rest = [case for case in self.cases if case not in version.results]
         results = self.runner.run(version.text, rest, stop=True)
         if not (caught := [case for case, result in results.items() if not result.passed][:1]):
@@ -200,24 +265,52 @@ class Search:
         return True
 
     def _merit(self, version: Version, before: Trials) -> float:
-        """Breaking a case that passed counts double, since a step towards a mend seldom does."""
-        after = version.results
-        worth = sum(map(_worth, after.values()))
-        broken = sum(before[case].passed > after[case].passed for case in after.keys() & before)
-        oddness = sum(edit.oddness for edit in version.edits)
-        return (worth - broken) / max(len(after), len(self.sample), 1) - 0.03 * oddness
+        """An edit that is needed takes nothing away, even if it brings another fault to light."""
+        after, count = version.results, max(len(version.results), len(self.sample), 1)
+        worth = sum(map(_worth, after.values())) - PER_BROKEN * _broken(after, before)
+        if version.edits[-1].oddness == NEEDED:
+            worth = max(worth, sum(_worth(before[case]) for case in after.keys() & before))
+        return worth / count - sum(PER_EDIT + PER_ODDNESS * edit.oddness for edit in version.edits)
+
+
+def _take_turn(lead: _Lead, leads: list[_Lead]) -> Iterator[Tried]:
+    due = lead.tries + TURN
+    for tried in islice(lead.further, TURN):
+        lead.tries += 1
+        yield tried
+    if lead.tries < due:
+        leads.remove(lead)
+
+
+def _towards(version: Version, goal: Version) -> list[Version]:
+    """The few with one more edit that differ from `goal` in the fewest lines."""
+    wanted = Counter(goal.text.split("\n"))
+
+    def distance(each: Version) -> int:
+        lines = Counter(each.text.split("\n"))
+        return (lines - wanted).total() + (wanted - lines).total()
+
+    known, now = {*wanted, *version.text.split("\n")}, distance(version)
+    nearer: dict[str, Version] = {}
+    for edited in map(version.edited, all_edits(version.text)):
+        if known.issuperset(edited.text.split("\n")) and distance(edited) < now:
+            nearer.setdefault(edited.text, edited)
+    return sorted(nearer.values(), key=distance)[:4]
+
+
+def _broken(after: Trials, before: Trials) -> int:
+    return sum(before[case].passed > after[case].passed for case in after.keys() & before)
 
 
 def _lines_run(results: Trials) -> set[int]:
     return {line for result in results.values() for line in result.lines}
 
 
-def _tries(version: Version, rank: int, merit: float) -> int:
-    depth = len(version.edits)
-    is_promising = rank == 0 or (rank < len(TRIES[depth]) and merit >= LEAST_MERIT[depth])
-    tries = TRIES[depth][rank] if is_promising else GLANCE
-    is_common = depth == 1 and version.edits[0].oddness <= COMMON
-    return max(tries, AFTER_COMMON_EDIT) if is_common else tries
+def _identity(edit: Edit, text: str) -> Hashable:
+    """Equal for one edit of two versions, unless its own line differs between them."""
+    return tuple(
+        (text[text.rfind("\n", 0, start) + 1 : end], new) for start, end, new in edit.splices
+    )
 
 
 def _worth(result: Trial) -> float:
@@ -226,7 +319,8 @@ def _worth(result: Trial) -> float:
 
 
 def _is_better(after: Trial, before: Trial) -> bool:
-    further = before.stopped and after.outcome != before.outcome and after.steps >= before.steps
+    has_moved = (after.outcome, after.crash) != (before.outcome, before.crash)
+    further = before.stopped and has_moved and after.steps >= before.steps
     return _worth(after) > _worth(before) or further
 
 
@@ -245,14 +339,3 @@ def _varied(results: Trials, *, passed: bool) -> list[Case]:
             paths[path] += 1
     # Neighbours are much alike, so every fourth on a path comes before the rest.
     return sorted(turn, key=lambda case: (turn[case] % 4 > 0, turn[case]))
-
-
-def _most_helpful(helpful: list[tuple[float, Version]]) -> list[tuple[float, Version]]:
-    """Best first, but each loses merit for every better one that behaves just as it does."""
-    behaviours: Counter[Hashable] = Counter()
-    ranked = []
-    for merit, version in sorted(helpful, key=lambda each: -each[0]):
-        behaviour = frozenset((case, result.outcome) for case, result in version.results.items())
-        ranked.append((merit - 0.15 * behaviours[behaviour], merit, version))
-        behaviours[behaviour] += 1
-    return [(merit, version) for _, merit, version in sorted(ranked, key=lambda each: -each[0])]

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from harness.judge.mends.arithmetic import DIRECTION, LOOP_START, SWAPPED, WRONG_POSITION
 from harness.judge.mends.calls import BACKWARDS
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called, find, name_of, whole_number
@@ -15,7 +15,7 @@ WHOLE_FOR_PART = Mistake(
     "whole-for-part",
     "It compares a whole item where one part of it should decide",
     "Tuples and lists are compared by their first parts, so pick out the part that matters.",
-    {"return i > j": "return i[1] > j[1]"},
+    {"return i > j": "return i[1] > j[1]", "j(max(xs))": "j(max(xs, key=lambda item: item[1]))"},
 )
 PART_FOR_WHOLE = Mistake(
     "part-for-whole",
@@ -54,6 +54,12 @@ LIST_OR_LENGTH = Mistake(
         "return len(range(xs))": "return range(len(xs))",
     },
 )
+NOT_A_LIST = Mistake(
+    "iterator-for-list",
+    "An iterator is used as if it were a list",
+    "`map`, `filter`, `zip` and `reversed` give their items only once, unless put in a `list`.",
+    {"return len(filter(j, xs))": "return len(list(filter(j, xs)))"},
+)
 
 
 def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -67,7 +73,14 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case ast.List([item]) | ast.Tuple([item]):
             yield file.replace_operand(node, file.of(item), ITEM_OR_LIST, POSSIBLE)
         case ast.Call(ast.Name("len"), [ast.Call(ast.Name("range"), [whole])]):
-            yield file.replace(node, f"range(len({file.of(whole)}))", LIST_OR_LENGTH, COMMON)
+            yield file.replace(node, f"range(len({file.of(whole)}))", LIST_OR_LENGTH, NEEDED)
+        case ast.Call() if called(node) in ("min", "max", "sorted", "sort"):
+            if len(node.args) < 2 and "key=" not in text:
+                key = ", " * bool(node.args or node.keywords) + "key=lambda item: item[1]"
+                yield file.replace(node, f"{text[:-1]}{key})", WHOLE_FOR_PART, POSSIBLE)
+        case ast.Call(ast.Name("map" | "filter" | "zip" | "reversed")):
+            if not isinstance(parent, ast.For | ast.comprehension):
+                yield file.replace(node, f"list({text})", NOT_A_LIST, LIKELY)
         case ast.Compare(left, _, [right]):
             yield from _compared_parts(file, node, [left, right])
     if not file.is_read(node):
@@ -200,7 +213,7 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"reversed({text})", DIRECTION, LIKELY)
     match node:
         case ast.Call(ast.Name("len")):
-            yield file.replace(node, f"range({text})", LIST_OR_LENGTH, COMMON)
+            yield file.replace(node, f"range({text})", LIST_OR_LENGTH, NEEDED)
         case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [whole])]):
             yield file.replace(node, file.of(whole), ITEM_OR_INDEX, POSSIBLE)
         case ast.Name() | ast.Attribute() if isinstance(loop.target, ast.Tuple):
