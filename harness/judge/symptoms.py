@@ -163,11 +163,11 @@ def _is_empty(case: object) -> bool:
 def _fails_for_being_empty(evidence: Evidence[Compared], shown: Compared, raised: str) -> bool:
     if not _is_empty(shown.case):
         return False
-    right = spread([each for each in evidence.decisions if each.right], SAMPLE)
-    is_right_otherwise = sum(not _is_empty(each.case) for each in right) >= ENOUGH and all(
-        _is_empty(each.case) for each in spread(evidence.wrong, SAMPLE)
-    )
-    return is_right_otherwise or bool(re.match(NEEDS_AN_ITEM, raised))
+    others = [each for each in spread(evidence.decisions, SAMPLE) if not _is_empty(each.case)]
+    if re.match(NEEDS_AN_ITEM, raised):
+        return sum(each.got.raised == shown.got.raised for each in others) < len(others) / 2
+    is_only_fault = all(_is_empty(each.case) for each in spread(evidence.wrong, SAMPLE))
+    return is_only_fault and len(others) >= ENOUGH
 
 
 def _changes_what_it_walks(source: Source, trace: Trace) -> bool:

@@ -1,10 +1,12 @@
 """The edits that a mend is made of, and the diff that carries one to the file handed in."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
 
+from harness.judge import symptoms
 from harness.judge.mends.diff import changed_lines, unified_diff
 from harness.judge.mends.edits import MISTAKES
 from harness.judge.mends.ranking import all_edits, ranked_edits
@@ -32,6 +34,15 @@ def test_one_edit_undoes_each_example_of_a_mistake_and_names_it(label):
         slip, meant = map(as_file, example)
         names = [edit.mistake.label for edit in edits(slip) if edit.apply(slip) == meant]
         assert names[:1] == [label], slip
+
+
+def test_each_label_has_one_meaning_and_teaches_in_one_sentence():
+    every = {*MISTAKES.values(), *symptoms.MISTAKES}
+    assert len({each.label for each in every}) == len({each.title for each in every}) == len(every)
+    for each in every - {MISTAKES["syntax-error"]}:
+        assert re.fullmatch(r"[a-z]+(-[a-z]+)*", each.label)
+        assert each.lesson.endswith(".") and ". " not in each.lesson
+        assert "slip" not in each.title + each.lesson
 
 
 def test_no_edit_writes_a_function_that_was_left_empty():

@@ -153,6 +153,11 @@ def test_a_loop_in_right_code_earns_the_share_for_one_edit(marked, id):
     assert (part["mark"], part["suggested"], part["mend"]["edits"]) == (MENDED[id], 3, 1)
 
 
+def test_a_loop_is_deleted_and_not_moved_to_another_size(marked):
+    changed = marked[1]["loop-on-long-rows"]["mend"]["diff"].splitlines()[2:]
+    assert [line[0] for line in changed if line[0] in "+-"] == ["-"]
+
+
 @pytest.mark.parametrize("id", ["loop", "loop-printing", "loop-catching"])
 def test_an_endless_loop_is_named(marked, id):
     assert marked[1][id]["parts"]["b"]["diagnosis"] == "endless-loop"

@@ -11,7 +11,7 @@ from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, P
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find, last_line
+from harness.source.nodes import Function, assigned, called, find, last_line
 
 COMPARES = Mistake(
     "compares-for-assigns",
@@ -76,7 +76,7 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
 NOT_SET = Mistake(
     "used-before-set",
     "A variable is used before it has a value",
-    "A variable that is set only inside a loop or an `if` has no value when that does not run.",
+    "A function must give its variable a value on every way that leads to the line that uses it.",
     {"def f(x):\n if x:\n  y = x\n return y": "def f(x):\n y = 0\n if x:\n  y = x\n return y"},
 )
 NOT_DECLARED = Mistake(
@@ -108,6 +108,9 @@ def declarations(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
             yield file.edit(
                 function, NOT_DECLARED, COMMON, file.put_first(function, f"{word} {name}")
             )
+            if outer := assigned(file.tree.body).get(name):
+                own = file.put_first(function, f"{name} = {file.of(outer)}")
+                yield file.edit(function, NOT_SET, LIKELY, own)
     for name, (first, *_) in scope.assignments.items():
         block = file.parent[first]
         is_used_later = isinstance(block, ast.stmt) and scope.uses[name][-1].lineno > last_line(

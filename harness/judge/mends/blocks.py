@@ -166,9 +166,7 @@ ONE_PASS = Mistake(
     "one-pass",
     "One pass through the items is not enough",
     "A pass may put only one item right, so it has to be repeated until all of them are.",
-    {
-        "for k in xs:\n    xs[k] = 0": "for _ in range(len(xs)):\n    for k in xs:\n        xs[k] = 0"
-    },
+    {"for k in j:\n    j[k] = 0": "for _ in range(len(j)):\n    for k in j:\n        j[k] = 0"},
 )
 
 
@@ -186,9 +184,9 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
         changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
         indent = file.indent(node)
-        for name in sorted(changed & names_in(node.iter)):
+        for items in sorted(changed & names_in(node.iter)):
             once = _indented(file, node, node, indent + file.indent_step)
-            repeated = f"{indent}for _ in range(len({name})):\n{once}"
+            repeated = f"{indent}for _ in range(len({items})):\n{once}"
             yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
     if isinstance(node, ast.While):
         for name in find(ast.Name, node.test):

@@ -1,5 +1,6 @@
 """Looks for a mend for one faulty part, and decides whether to believe what the search finds."""
 
+import ast
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
@@ -156,7 +157,11 @@ class Mender:
     def _objections(self, file: str, version: Version) -> Sequence[Case] | None:
         source, mended = self.source, self._with(file, version.text)
         # Code that does not parse has no syntax to weigh, and gains only punctuation.
-        own = source.syntax if file in source.modules else mended.syntax
+        own = mended.syntax
+        if module := source.modules.get(file):
+            given = self._starter.modules.get(file, ast.Module([], [])).body
+            unused = [top for top in module.body if top not in source.syntax]
+            own = [*source.syntax, *own_work.brought_into_use(given, unused, mended.syntax)]
         if own_work.is_mostly_ours(self._starter.syntax, own, mended.syntax):
             return ()
         judged = judge_part(mended, self._with_fresh, self.launcher)

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from harness.source.nodes import find
+from harness.source.nodes import find, shape
 
 
 def is_mostly_ours(
@@ -13,6 +13,14 @@ def is_mostly_ours(
     """Whether the mend adds as much to the code as the student added to the starter."""
     given, written, final = (Counter(_parts(*each)) for each in (starter, own, mended))
     return (final - written).total() >= (written - given).total()
+
+
+def brought_into_use(
+    starter: Sequence[ast.stmt], unused: Sequence[ast.stmt], mended: Sequence[ast.stmt]
+) -> list[ast.stmt]:
+    """The student's own definitions that only the mended code reaches."""
+    shapes = {shape([each]) for each in mended} - {shape([each]) for each in starter}
+    return [each for each in unused if shape([each]) in shapes]
 
 
 def is_from_starter(

@@ -14,7 +14,7 @@ from harness.source.nodes import Function, called, find
 NO_RETURN = Mistake(
     "returns-nothing",
     "It returns None where a value is due",
-    "A function that reaches no `return` gives None, so every way through it needs one.",
+    "Every way through a function must reach a `return` with a value, or the caller gets None.",
     {"i += 1": "i += 1\nreturn i", "f(xs, j, i)": "return f(xs, j, i)"},
 )
 PRINTS = Mistake(
@@ -79,12 +79,16 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
         case ast.Return(value):
             is_fixed = _is_true_or_false(value)
+            is_none = value is None or file.of(value) == "None"
             # To keep just a part of the value is another kind of edit, with a better name.
             parts = [file.of(each) for each in find(ast.Name, value) if file.parent[each] is value]
-            for result in (each for each in results(file, scope) if each not in parts):
+            for result, oddness in results(file, scope).items():
                 is_found = is_fixed and result in scope.assignments
-                mistake = IGNORES_FINDINGS if is_found else WRONG_RESULT if value else NO_RETURN
-                yield file.replace(node, f"return {result}", mistake, POSSIBLE)
+                mistake = IGNORES_FINDINGS if is_found else NO_RETURN if is_none else WRONG_RESULT
+                if result not in parts:
+                    yield file.replace(
+                        node, f"return {result}", mistake, oddness if is_none else POSSIBLE
+                    )
             for test in _findings(file, scope) if is_fixed and not file.loop_around(node) else ():
                 yield file.replace(node, f"return {test}", IGNORES_FINDINGS, POSSIBLE)
             if value:

@@ -1,0 +1,112 @@
+"""Mistakes are named by their mends, which are those that a teacher would show."""
+
+import pytest
+from conftest import write_files
+from courses import Course
+
+PEAKS = """
+def peaks(xs):
+    out = []
+    for x in xs:
+        keep = True
+        for y in out:
+            if y > x:
+                keep = False
+        if keep:
+            out.append(x)
+    return out
+"""
+MEAN = "count = int(input())\nprint(sum(int(input()) for _ in range(count)) // count)\n"
+WEEK = {
+    "peaks.py": PEAKS,
+    "mean.py": MEAN,
+    "public/starter/peaks.py": "def peaks(xs):\n    pass\n",
+    "assignment.py": """
+        from harness import Assignment, Calls, CodePart, Program
+
+        def lists(rng, size):
+            while True:
+                yield (rng.choices(range(-9, 9), k=size),)
+
+        def inputs(rng, size):
+            while size:
+                yield "".join(f"{n}\\n" for n in [size, *rng.choices(range(99), k=size)])
+
+        ASSIGNMENT = Assignment("week", "A week", [
+            CodePart("peaks", "", Calls("peaks.py", "peaks", lists), 4),
+            CodePart("mean", "", Program("mean.py", inputs), 4),
+        ])
+    """,
+}
+KEEP, LOOP = "        keep = True\n", "    for x in xs:\n"
+# What is put in place of part of the model, then the name, and the lines that its mend adds.
+SLIPS = {
+    "square-brackets": (("append(x)", "append[x]"), "wrong-brackets", ["out.append(x)"]),
+    "none": (("out.append", "out = out.append"), "in-place-gives-none", ["out.append(x)"]),
+    "flag": ((LOOP + KEEP, KEEP[4:] + LOOP), "not-reset", ["keep = True"]),
+    "ties": (("y > x", "y >= x"), "equal-values", ["if y > x:"]),
+    "early": (("    return", "        return"), "returns-inside-loop", ["return out"]),
+    "prints": (("return out", "print(out)"), "print-or-return", ["return out"]),
+    # `x < -9` and the like would pass too.
+    "special": (
+        (KEEP, f"        if x < 0:\n            continue\n{KEEP}"),
+        "extra-special-case",
+        [],
+    ),
+    "in-a-test": (("if keep:", "if keep and x != 3:"), "extra-condition", ["if keep:"]),
+    "shadows": (
+        (
+            "def peaks(xs)",
+            "def peaks(xs):\n    scan = scan(xs, 1)\n    return scan\ndef scan(xs, _)",
+        ),
+        "name-reused",
+        ["my_scan = scan(xs, 1)", "return my_scan"],
+    ),
+    # `global out` would pass every first call.
+    "outside": (
+        (
+            PEAKS,
+            "out = []\n" + PEAKS.replace("    out = []\n", "").replace(".append(x)", " += [x]"),
+        ),
+        "used-before-set",
+        ["out = []"],
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("names"))
+    write_files(course.home / "week", WEEK)
+    for id, (change, _, _) in SLIPS.items():
+        write_files(course.home / "class" / id, {"peaks.py": PEAKS.replace(*change)})
+    course.write("class/reads/mean.py", MEAN.replace("range(count)", "range(count + 1)"))
+    course.configure("assignment: week")
+    course.run("class")
+    return course
+
+
+@pytest.mark.parametrize("id", SLIPS)
+def test_the_name_and_the_mend_are_a_teachers(course, id):
+    part = course.results[id]["parts"]["peaks"]
+    added = [line[1:].strip() for line in part["mend"]["diff"].split("\n")[2:] if line[:1] == "+"]
+    assert (part["diagnosis"], added, part["mend"]["edits"], part["mark"]) == (*SLIPS[id][1:], 1, 3)
+
+
+def test_the_page_teaches(course):
+    assert "change the list, and return None" in course.read("reports/students/none.html")
+
+
+def test_a_program_that_reads_too_much_is_told_so(course):
+    page = course.read("reports/students/reads.html")
+    assert course.results["reads"]["parts"]["mean"]["diagnosis"] == "asks-for-input"
+    assert "reads more input than there is" in page and "keyboard" not in page
+
+
+def test_a_share_for_returning_nothing_covers_each_way_of_doing_so(course, tmp_path):
+    course = course.copy(tmp_path)
+    shares = "{returns-nothing: 25%, equal-values: 50%}"
+    course.configure(f"assignment: week\nrubric:\n  week:\n    peaks:\n      causes: {shares}")
+    course.run("class")
+    marks = course.marks("peaks")
+    assert (marks["prints"], marks["ties"], marks["flag"]) == (1, 2, 3)

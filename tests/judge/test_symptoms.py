@@ -1,0 +1,111 @@
+"""Mistakes are named from the errors and answers of code that has no mend."""
+
+import random
+import textwrap
+
+import pytest
+
+from harness.judge.mends.leftovers import leftovers
+from harness.judge.source import Source
+from harness.judge.symptoms import by_symptom
+from harness.model.evidence import Evidence
+from harness.model.faults import Error, read_error
+from harness.model.records import Failure
+from harness.model.submission import Code
+from harness.model.values import encode
+from harness.sandbox.tracebacks import locate
+from harness.tasks.compared.comparison import Call, Example
+from reference.nim.assignment import ASSIGNMENT
+
+FILE = "nim_player.py"
+LISTS = [random.Random(n).sample(range(50), n % 7) for n in range(60)]
+
+
+def named(body, model=sorted, lists=LISTS[3:7] + LISTS[10:14] * 5, hidden=False):
+    """Runs the body as a function of `xs`. Every line is taken to have run."""
+    text = f"def pick(xs):\n{textwrap.indent(body, '    ')}\n"
+    exec(compile(text, f"stage/{FILE}", "exec"), names := {})
+    calls, errors = [], []
+    for xs in lists:
+        example = Example(encode((xs,)), [encode(model(xs))], len(xs), 0)
+        try:
+            sent, error = encode(names["pick"](list(xs))), Error()
+        except Exception as raised:
+            error = read_error(vars(locate(raised, "stage")), hidden)
+            sent = {"raised": [[error.name], vars(error)]}
+        calls.append(Call(example, 0, [sent] == example.key, sent, True))
+        errors += [] if calls[-1].right else [error]
+    shown = next(call for call in calls if not call.right)
+    source = Source(ASSIGNMENT, ASSIGNMENT.code_parts[0], Code({FILE: text.encode()}))
+    evidence = Evidence(calls, Failure(""), source.syntax, shown=shown)
+    mistake = by_symptom(evidence, source, errors[0], lambda: [(FILE, n) for n in range(9)])
+    return mistake and mistake.label
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [
+        ("return ys", "undefined-name"),
+        ("n += 1", "used-before-set"),
+        ("return xs.sort()[0]", "none-as-value"),
+        ("tuple(xs).append(1)", "changes-immutable"),
+        ("tuple(xs)[0] = 1", "changes-immutable"),
+        ("xs.push(1)", "no-such-method"),
+        ("xs.append[1]", "wrong-brackets"),
+        ("xs(1)", "wrong-brackets"),
+        ("xs.pop + 1", "not-called"),
+        ("pick()", "wrong-arguments"),
+        ("xs.append(1, 2)", "wrong-arguments"),
+        ("xs[0][0]", "not-a-sequence"),
+        ("xs[len(xs) / 2]", "not-a-whole-number"),
+        ("xs + 1", "mixed-types"),
+        ("xs[len(xs)]", "index-out-of-range"),
+        ("xs.remove(-1)", "item-not-there"),
+        ("a, b = xs", "wrong-unpacking"),
+        ("1 / (len(xs) - 3)", "divides-by-zero"),
+        ("for x in (s := set(xs)):\n    s.remove(x)", "changed-while-looping"),
+        ("for x in xs:\n    xs.remove(x)\nreturn xs", "changed-while-looping"),
+        ("return tuple(sorted(xs))", "wrong-type"),
+        ("return [1]", "same-answer"),
+        ("return sorted(xs)[::-1]", "reversed-order"),
+        ("return xs", "wrong-order"),
+        ("return xs[1:]", "loses-items"),
+        ("return xs + xs", "extra-items"),
+        ("raise KeyError(1)", None),  # the student's own
+        ("return [x + 1 for x in xs]", None),
+        ("for x in xs:\n    xs.remove(x)\n    break\nreturn [-1, *xs]", None),
+    ],
+)
+def test_the_name_fits_what_the_code_did(body, label):
+    assert named(body) == label
+
+
+def test_numbers_and_truth_values():
+    assert named("return len(xs) + 1", len) == "off-by-one"
+    assert named("return len(xs) > 4", lambda xs: len(xs) <= 4) == "opposite-test"
+
+
+def test_being_empty_is_blamed_only_if_that_is_what_matters():
+    assert named("return [xs[0]]", lists=LISTS) == "empty-input"
+    assert named("return sorted(xs) or 0", lists=LISTS) == "empty-input"
+    assert named("xs[len(xs)]", lists=LISTS) == "index-out-of-range"
+    assert named("return ys", lists=LISTS) == "undefined-name"
+
+
+def test_nothing_is_named_from_a_hidden_tests_error():
+    assert named("xs.remove(-1)", hidden=True) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "ran", "is_worse"),
+    [
+        ("x > 1", "x > 2", {1, 2, 3, 4, 5, 6}, False),
+        ("x > 1", "x < -99", {1, 2, 3, 4, 6}, True),
+        ("n += x", "x += n", {1, 2, 3, 4, 5, 6}, True),
+        ("return n", "return xs", {1, 2, 3, 4, 5, 6}, True),
+        ("x > 1", "x > x", {1, 2, 3, 4, 5, 6}, True),
+    ],
+)
+def test_a_mend_may_leave_no_useless_code(old, new, ran, is_worse):
+    text = "def f(xs):\n  n = 0\n  for x in xs:\n    if x > 1:\n      n += x\n  return n\n"
+    assert bool(leftovers(text.replace(old, new), ran) - leftovers(text, {*range(7)})) == is_worse
