@@ -67,8 +67,9 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.BinOp):
         return
     left, right, number = node.left, node.right, whole_number(node.right)
-    for other in instead_of(node.op):
-        yield file.between(left, right, *other)
+    for text, mistake, oddness in instead_of(node.op):
+        if number != 1 or text not in ("*", "/", "//", "**"):  # nobody means `* 1`
+            yield file.between(left, right, text, mistake, oddness)
     if number == 1 and _is_sum(node):
         change = 1 if isinstance(node.op, ast.Sub) else -1
         yield file.replace(node, file.of(left), _by_one(file, node, change), COMMON)
@@ -160,6 +161,8 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         mistake = _by_one(file, node, other - number) if is_near else WRONG_NUMBER
         if isinstance(parent, ast.Subscript):
             mistake = WRONG_POSITION
+        elif isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq | ast.NotEq):
+            mistake = WRONG_NUMBER
         if not (is_added and other <= 0):  # nobody means `+ 0` or `+ -1`
             oddness = LIKELY if is_near else POSSIBLE
             yield file.replace(node, str(other), WRONG_START if starts else mistake, oddness)

@@ -36,6 +36,12 @@ EXTRA_BRANCH = Mistake(
         "if i:\n    j(0)\nelse:\n    j(1)": "j(1)",
     },
 )
+NEEDLESS_TEST = Mistake(
+    "needless-test",
+    "A step is done only sometimes, and is always needed",
+    "Follow a case for which this test is false, and see what is then left undone.",
+    {"if i:\n    j(0)": "j(0)"},
+)
 RETURNS_TOO_SOON = Mistake(
     "returns-too-soon",
     "It returns before its work is done",
@@ -72,9 +78,10 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         branch = file.above(node), file.below(node.body[-1]), ""
         yield file.edit(node, EXTRA_BRANCH, COMMON, branch)
     elif not file.is_elif(node):
-        for kept in (each for each in (rest, node.body) if each and _block(file, each[0])):
-            text = _indented(file, kept[0], kept[-1], file.indent(node))
-            yield file.edit(node, EXTRA_BRANCH, LIKELY, _lines(file, node, node, text))
+        for kept, mistake in ((rest, EXTRA_BRANCH), (node.body, NEEDLESS_TEST)):
+            if kept and _block(file, kept[0]):
+                text = _indented(file, kept[0], kept[-1], file.indent(node))
+                yield file.edit(node, mistake, LIKELY, _lines(file, node, node, text))
 
 
 IF_OR_WHILE = Mistake(
