@@ -1,9 +1,8 @@
 """Searches for the fewest, then the most natural, edits that make a file pass its cases.
 
 Every edit to a line that a failing case runs is tried alone. After that, whichever edited version
-looks most promising is given a few further edits, again and again.
-The budget is in steps, so that the result is
-the same on any machine and under any load.
+looks most promising is given a few further edits, again and again. The budget is in steps, so that
+the result is the same on any machine and under any load.
 """
 
 import math
@@ -24,13 +23,13 @@ MOST_EDITS = 3
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
 MOST_TRIES = 1000  # of a second or third edit
-TURN = 10  # tries that a version has before the most promising is chosen again; listing costs one
+TURN = 10  # tries that a version has, before the most promising is chosen again
 # What lowers a version's promise, which starts as the share of cases that it gets right: each edit
 # and its oddness, each case that it breaks, each better version that behaves just as it does, and
 # each doubling of the tries that it has had.
-PER_EDIT, PER_ODDNESS, PER_BROKEN, PER_LOOKALIKE, PER_DOUBLING = 0.1, 0.03, 0.3, 0.15, 0.1
+PER_EDIT, PER_ODDNESS, PER_BROKEN, PER_LOOKALIKE, PER_DOUBLING = 0.1, 0.06, 0.3, 0.15, 0.1
 WITNESSES = 3  # failing cases that every edit is tried on
-SAMPLE = 16  # cases that rank the edits that help
+SAMPLE = 12  # cases that rank the edits that help
 MOST_REFUSALS = 4  # since confirming a mend costs as much as marking the part again
 STEPS_TO_PARSE, STEPS_TO_RANK = 4, 150  # for each character, as the steps that take as long
 
@@ -129,7 +128,7 @@ class Search:
             if not leads or tries >= MOST_TRIES or self._is_over(limit):
                 return None
             lead = max(leads, key=lambda each: each.promise)
-            tries += TURN if lead.tries else 2 * TURN
+            tries += TURN if lead.tries else 2 * TURN  # listing its edits costs as much
             turn = _take_turn(lead, leads)
 
     def _is_over(self, limit: float) -> bool:
@@ -151,7 +150,8 @@ class Search:
         witnesses = _varied(before, passed=False)[:WITNESSES]
         for version in self._versions(parent, self._ranked(parent, before, is_last), limit):
             after, edit = version.results, version.edits[-1]
-            after |= run(version.text, witnesses, stop=is_last)
+            # A rare edit is of interest only if it puts the first witness right.
+            after |= run(version.text, witnesses, stop=is_last or edit.oddness >= RARE)
             pairs = [(result, before[case]) for case, result in after.items()]
             if is_last:
                 helps = not version.has_failed
