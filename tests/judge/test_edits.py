@@ -9,6 +9,7 @@ import pytest
 from harness.judge import symptoms
 from harness.judge.mends.diff import changed_lines, unified_diff
 from harness.judge.mends.edits import MISTAKES
+from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.source.parsing import as_python
@@ -54,6 +55,26 @@ def test_only_what_a_failing_case_runs_is_edited():
     versions = [edit.apply(text) for edit in ranked_edits(text, [{2, 4}], [{2, 3}], is_last=False)]
     assert any("n * 8" in each for each in versions)
     assert not any("n + 6" in each for each in versions)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "ran", "is_worse"),
+    [
+        ("x > 1", "x > 2", {1, 2, 3, 4, 5, 6}, False),
+        ("x > 1", "x < -99", {1, 2, 3, 4, 6}, True),
+        ("n += x", "x += n", {1, 2, 3, 4, 5, 6}, True),
+        ("n += x", "n[x] = 1", {1, 2, 3, 4, 5, 6}, False),
+        ("n += x", "memo[x] = 1", {1, 2, 3, 4, 5, 6}, True),
+        ("return n", "return -n", {1, 2, 3, 4, 6}, False),
+        ("x > 1", "x > x", {1, 2, 3, 4, 5, 6}, True),
+    ],
+)
+def test_a_mend_may_leave_no_useless_code(old, new, ran, is_worse):
+    text = "def f(xs):\n  n = 0\n  for x in xs:\n    if x > 1:\n      n += x\n  return n\n"
+    assert (
+        bool(leftovers(text.replace(old, new), ran, text) - leftovers(text, {*range(7)}))
+        == is_worse
+    )
 
 
 SLIP = "def f(n):  # größer\n\tif n:\n\n\t\treturn 1\n\tn += 1\n\tprint(n)\n"

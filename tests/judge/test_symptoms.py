@@ -5,7 +5,6 @@ import textwrap
 
 import pytest
 
-from harness.judge.mends.leftovers import leftovers
 from harness.judge.source import Source
 from harness.judge.symptoms import by_symptom
 from harness.model.evidence import Evidence
@@ -94,18 +93,3 @@ def test_being_empty_is_blamed_only_if_that_is_what_matters():
 
 def test_nothing_is_named_from_a_hidden_tests_error():
     assert named("xs.remove(-1)", hidden=True) is None
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "ran", "is_worse"),
-    [
-        ("x > 1", "x > 2", {1, 2, 3, 4, 5, 6}, False),
-        ("x > 1", "x < -99", {1, 2, 3, 4, 6}, True),
-        ("n += x", "x += n", {1, 2, 3, 4, 5, 6}, True),
-        ("return n", "return xs", {1, 2, 3, 4, 5, 6}, True),
-        ("x > 1", "x > x", {1, 2, 3, 4, 5, 6}, True),
-    ],
-)
-def test_a_mend_may_leave_no_useless_code(old, new, ran, is_worse):
-    text = "def f(xs):\n  n = 0\n  for x in xs:\n    if x > 1:\n      n += x\n  return n\n"
-    assert bool(leftovers(text.replace(old, new), ran) - leftovers(text, {*range(7)})) == is_worse

@@ -67,9 +67,10 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.BinOp):
         return
     left, right, number = node.left, node.right, whole_number(node.right)
+    is_offset = _is_sum(node) and (number or 0) > 1  # the number is likelier to be wrong
     for text, mistake, oddness in instead_of(node.op):
         if number != 1 or text not in ("*", "/", "//", "**"):  # nobody means `* 1`
-            yield file.between(left, right, text, mistake, oddness)
+            yield file.between(left, right, text, mistake, POSSIBLE if is_offset else oddness)
     if number == 1 and _is_sum(node):
         change = 1 if isinstance(node.op, ast.Sub) else -1
         yield file.replace(node, file.of(left), _by_one(file, node, change), COMMON)
@@ -213,7 +214,7 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"max({least}, {file.of(node)})", TOO_LOW, RARE)
     if _is_sum(node) or isinstance(parent, ast.Subscript):
         for length in _lengths(file, scope, parent):
-            oddness = POSSIBLE if _is_sum(node) and "%" in file.text else RARE
+            oddness = POSSIBLE if _is_sum(node) else RARE
             yield file.replace_operand(node, f"{file.atom(node)} % {length}", NOT_WRAPPED, oddness)
 
 

@@ -206,9 +206,7 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"{name} and {text}", EMPTY_INPUT, POSSIBLE)
                 yield file.replace(node, f"not {name} or {text}", EMPTY_INPUT, POSSIBLE)
             else:
-                yield file.replace(
-                    node, f"{index} < len({name}) and {text}", PAST_THE_END, POSSIBLE
-                )
+                yield file.replace(node, f"{index} < len({name}) and {text}", PAST_THE_END, LIKELY)
 
 
 def _is_test(file: Parsed, node: ast.expr) -> bool:

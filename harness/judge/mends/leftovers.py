@@ -4,18 +4,29 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Set
 
+from harness.judge.mends.diff import changed_lines
 from harness.judge.mends.parsed import Parsed, blocks_of
-from harness.judge.mends.scope import scopes
-from harness.source.nodes import Definition, find, is_remark, last_line
+from harness.source.nodes import Definition, Function, find, is_remark, last_line
 from harness.source.parsing import parse
 
 
-def leftovers(text: str, lines_run: Set[int]) -> Counter[str]:
-    """Code that has no use. A mend may keep what the student left, but must add none."""
+def leftovers(text: str, lines_run: Set[int], original: str | None = None) -> Counter[str]:
+    """Code that has no use. A mend may keep what the student left, but must add none.
+
+    Right code can have a line that never runs, such as a base case that the cases cannot reach.
+    So in an edit of `original`, only those count that come after a change in their function.
+    """
     if (tree := parse(text)) is None:
         return Counter()
     file = Parsed(text, tree)
-    return Counter([*_never_run(file, lines_run), *_misused_variables(file)])
+    if original is not None:
+        functions = [node for node in file.nodes if isinstance(node, Function)]
+        excused = set(range(len(file.lines)))
+        for line in changed_lines(text, original):
+            ends = [last_line(each) for each in functions if each.lineno <= line <= last_line(each)]
+            excused -= {*range(line, min(ends, default=len(file.lines)) + 1)}
+        lines_run = excused | lines_run
+    return Counter([*_never_run(file, lines_run), *_misused_variables(file), *_never_read(file)])
 
 
 def _never_run(file: Parsed, lines_run: Set[int]) -> Iterator[str]:
@@ -31,11 +42,17 @@ def _never_run(file: Parsed, lines_run: Set[int]) -> Iterator[str]:
                     yield f"never runs: {guard} {file.lines[node.lineno - 1].strip()}"
 
 
+def _never_read(file: Parsed) -> Iterator[str]:
+    """A table that is filled and never looked at, as when the look-up in a memo is deleted."""
+    stores = [node for node in file.nodes if isinstance(node, ast.Subscript)]
+    filled = {node.value for node in stores if isinstance(node.ctx, ast.Store)}
+    others = (node for node in file.nodes if isinstance(node, ast.expr) and node not in filled)
+    read = {file.of(node) for node in others if file.is_read(node)}
+    tables = {file.of(node) for node in filled if not isinstance(node, ast.Subscript)}
+    return (f"is never read: {table}" for table in tables - read)
+
+
 def _misused_variables(file: Parsed) -> Iterator[str]:
-    for scope in scopes(file):
-        names = find(ast.Name, scope.function or file.tree)
-        read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-        yield from ("is never read" for name in scope.assignments if name not in read)
     for node in file.nodes:
         match node:
             case ast.For(target, _, body):

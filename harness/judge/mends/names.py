@@ -250,11 +250,12 @@ def functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         and file.of(each.value) == owner
         and file.is_called(each) == file.is_called(node)
     ]
-    if owner == "self" and file.is_called(node):
-        peers += re.findall(r"def (\w+)\(self\b", file.text)
     others = [(other, mistake, COMMON) for other, mistake in siblings(node.attr).items()]
     if file.is_called(node) and node.attr not in _METHODS:
         others += [(other, NO_SUCH_METHOD, COMMON) for other in _like(node.attr, _METHODS, 0.7)[:1]]
+    if owner == "self" and file.is_called(node):
+        methods = re.findall(r"def (?!__)(\w+)\(self\b", file.text)
+        others += [(other, WRONG_FUNCTION, LIKELY) for other in methods]
     others += [(other, WRONG_FUNCTION, POSSIBLE) for other in dict.fromkeys(peers)]
     for other, mistake, oddness in others:
         yield file.edit(node, mistake, oddness, (end - len(node.attr), end, other))

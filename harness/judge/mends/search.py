@@ -108,7 +108,8 @@ class Search:
         self.refusals = 0
         self.behaviours: Counter[Hashable] = Counter()
         self.helpful: set[Hashable] = set()  # edits that have helped a version, by `_identity`
-        self.leftovers: Counter[str] | None = None  # in the first version that parses
+        self.original = ""  # the first version that parses
+        self.leftovers: Counter[str] = Counter()  # its own
 
     def mend(self, text: str, most_edits: int, share: float = 1) -> Version | None:
         """`share` is this file's, of the budget."""
@@ -231,7 +232,7 @@ class Search:
         failing, passing = _varied(results, passed=False), _varied(results, passed=True)
         chosen = [*failing[: max(SAMPLE // 2, SAMPLE - len(passing))], *passing, *self.cases]
         self.sample = sorted([*dict.fromkeys(chosen)][:SAMPLE], key=self.cases.index)
-        self.leftovers = leftovers(text, _lines_run(results))
+        self.original, self.leftovers = text, leftovers(text, _lines_run(results))
         return results
 
     def _passes(self, version: Version) -> bool:
@@ -255,12 +256,12 @@ class Search:
 
     def _leaves_useless_code(self, version: Version) -> bool:
         """A line that the sample does not run may yet be run by another case."""
-        if self.leftovers is None:
+        if not self.original:
             return False
         lines: set[int] = set()
         for cases in (self.sample, self.cases):
             lines |= _lines_run(self.runner.run(version.text, cases, trace=True))
-            if leftovers(version.text, lines) <= self.leftovers:
+            if leftovers(version.text, lines, self.original) <= self.leftovers:
                 return False
         return True
 

@@ -212,6 +212,8 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if called(node) != "reversed":
         yield file.replace(node, f"reversed({text})", DIRECTION, LIKELY)
     match node:
+        case ast.Call(ast.Name("reversed"), [forwards]):
+            yield file.replace(node, file.of(forwards), DIRECTION, COMMON)
         case ast.Call(ast.Name("len")):
             yield file.replace(node, f"range({text})", LIST_OR_LENGTH, NEEDED)
         case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [whole])]):

@@ -143,6 +143,11 @@ def test_cause_and_mark(marked, id):
     assert (marked[id]["diagnosis"], marked[id]["parts"]["b"]["suggested"]) == CASES[id][1:]
 
 
+@pytest.mark.parametrize("id", ["cut-off-at-16", "blunders-by-chance"])
+def test_a_shortcut_is_deleted_and_not_switched_off(marked, id):
+    assert "+        return best\n" in marked[id]["mend"]["diff"]
+
+
 @pytest.mark.parametrize(
     ("id", "said"),
     [
