@@ -221,7 +221,7 @@ class BuiltIns:
             owner = function.__self__
             if type(owner) is ModuleType:
                 return self._functions.get(function, function)
-            kind = type(owner)
+            kind = owner if type(owner) is type else type(owner)  # as for dict.fromkeys
             return self._charged(function, _method_rule(kind, function.__name__), owner)
         if kind is MethodDescriptorType:
             return self._charged(function, _method_rule(function.__objclass__, function.__name__))

@@ -26,7 +26,7 @@ def is_heavy(grams, height):
 
 class Table:
     def __init__(self):
-        self.slots, self.count = [None] * 32, 0
+        self.slots, self.count = [None] * 128, 0
 
     def add(self, key):
         if self.count == len(self.slots):

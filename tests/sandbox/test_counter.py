@@ -129,6 +129,7 @@ SET_UP = (
         ("w.find('y', 5, 10)", 5, 0), ("w.split('x', 1)", 0, 100), ("90 in reversed(a)", 10, 0),
         ("w = w + 'x' + 'y'", 0, 0), ("w = 'x' + w", 0, 101), ("sum([a, a], [])", 2, 200),
         ("collections.deque().appendleft(0)", 0, 0), ("bisect.bisect(a, 5)", 0, 0),
+        ("dict.fromkeys(a)", 0, 100),
     ],
 )  # fmt: skip
 def test_built_ins_are_charged_for_the_items_that_they_meet(line, searched, moved):

@@ -1,5 +1,6 @@
 """Runs a suite's cases from the smallest up, for as long as the code's counted steps allow."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -14,6 +15,8 @@ Runner = Callable[[Sequence[Case], RunOptions], list[Run]]
 FEWEST_OF_A_SIZE = 10  # are run whatever they cost
 # Passing the cap is slowness, not an endless loop, if a smaller case came within this factor of it.
 NEXT_SIZE_COSTS = 64
+CUBIC = 8  # a cost that grows by more when the size doubles is taken to be exponential
+LUCK = 4  # by this factor a case may cost more than the others foretold
 LOW_CAP = 10_000  # once the cap has been met, so that meeting it again costs little
 WASTE = 8_000_000  # steps that may go on cases which are never finished
 ENOUGH = 100  # cases, or half of all there are, before slow code is taken to be right
@@ -80,16 +83,17 @@ class _Schedule:
 
     def _was_coming(self, overrun: Run) -> bool:
         """Whether the code's cost on smaller cases explains it, so that it is no endless loop."""
-        expected: float = self.costliest
-        if self.runs and overrun.case.essential and overrun.case.size > self.size:
-            if overrun.reply.fault is not Fault.STEPS:
-                return True  # work that is not counted gave no warning
-            # This case may be far larger than the last, so allow for exponential growth up to it.
-            top = self.runs[-1].case.size
-            half = max((run.steps for run in self.runs if run.case.size <= top // 2), default=1)
-            spans = (overrun.case.size - top) / max(1, top - top // 2)
-            expected *= (expected / max(1, half)) ** min(spans, 30)
-        return expected * NEXT_SIZE_COSTS > self.cap
+        size = overrun.case.size
+        if not (self.runs and overrun.case.essential and size > self.size):
+            return self.costliest * NEXT_SIZE_COSTS > self.cap
+        if overrun.reply.fault is not Fault.STEPS:
+            return True  # work that is not counted gave no warning
+        # This case may be far larger than the last, so the cost is taken to go on growing.
+        top = max(2, self.runs[-1].case.size)
+        half = max((run.steps for run in self.runs if run.case.size <= top // 2), default=1)
+        factor = max(1, self.costliest / max(1, half))  # when the size last doubled
+        times = 2 * (size - top) / top if factor > CUBIC else math.log2(size / top)
+        return bool(self.costliest * factor ** min(times, 30) * LUCK > self.cap)
 
     def _after_fatal(self, run: Run) -> None:
         first_overrun = run.overran and not self.wasted and run.reply.loaded
@@ -103,12 +107,8 @@ class _Schedule:
             self.cap = min(self.cap, least)
         else:
             self.deaths += 1
-        costly = run.reply.fault in (
-            Fault.CLOCK,
-            Fault.IDLE,
-            Fault.MEMORY,
-            Fault.DISK,
-        )  # seconds each
+        # Each of these has taken seconds.
+        costly = run.reply.fault in (Fault.CLOCK, Fault.IDLE, Fault.MEMORY, Fault.DISK)
         is_used_up = self.deaths >= MOST_DEATHS or (self.wasted > WASTE and not first_overrun)
         never_ends = (
             self.wasted > self.cap and not self.costliest and len(self.runs) >= FEWEST_OF_A_SIZE
