@@ -132,27 +132,33 @@ EXTRA_TEST = Mistake(
 )
 
 
-def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+def extra_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parts: list[ast.expr] = []
-    if isinstance(node, ast.Compare) and len(node.ops) > 1:
-        parts = [node.left, *node.comparators]
-    elif isinstance(node, ast.IfExp):
-        for kept in (node.body, node.orelse):
-            yield file.replace(node, file.of(kept), EXTRA_TEST, COMMON)
-    elif isinstance(node, ast.BoolOp):
-        parts, other = node.values, "or" if isinstance(node.op, ast.And) else "and"
-        for left, right in pairwise(parts):
-            yield file.between(left, right, other, AND_OR, COMMON)
-            if isinstance(left, ast.Compare) and not isinstance(right, ast.Compare | ast.UnaryOp):
-                asked = file.text[file.start(left) : file.start(left.comparators[-1])]
-                yield file.replace(right, asked + file.of(right), BARE_VALUE, COMMON)
-        for pair in combinations(parts[:4], 2):
-            yield file.swap(*pair, LATE_CHECK, LIKELY)
+    match node:
+        case ast.Compare(first, [_, _, *_], others):
+            parts = [first, *others]
+        case ast.IfExp():
+            parts = [node.body, node.orelse]
+        case ast.BoolOp():
+            parts = node.values
     if len(parts) == 2:
         yield from (file.replace(node, file.of(kept), EXTRA_TEST, COMMON) for kept in parts)
     elif parts:
         yield file.edit(node, EXTRA_TEST, COMMON, (file.start(node), file.start(parts[1]), ""))
         yield file.edit(node, EXTRA_TEST, COMMON, (file.end(parts[-2]), file.end(node), ""))
+
+
+def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    if not isinstance(node, ast.BoolOp):
+        return
+    other = "or" if isinstance(node.op, ast.And) else "and"
+    for left, right in pairwise(node.values):
+        yield file.between(left, right, other, AND_OR, COMMON)
+        if isinstance(left, ast.Compare) and not isinstance(right, ast.Compare | ast.UnaryOp):
+            asked = file.text[file.start(left) : file.start(left.comparators[-1])]
+            yield file.replace(right, asked + file.of(right), BARE_VALUE, COMMON)
+    for pair in combinations(node.values[:4], 2):
+        yield file.swap(*pair, LATE_CHECK, LIKELY)
 
 
 EMPTY_INPUT = Mistake(

@@ -30,6 +30,7 @@ _OF_STATEMENTS = (
     blocks.loops,
 )
 _OF_EXPRESSIONS = (
+    conditions.extra_tests,
     *(calls.results_of_none, calls.brackets, conditions.comparisons, conditions.negations),
     *(conditions.joined_tests, conditions.empty_tests, arithmetic.operators, arithmetic.ranges),
     *(arithmetic.constants, sequences.loops_over, sequences.items, sequences.literals),

@@ -26,7 +26,7 @@ CAUSES = {
     "wrapped-gap-slice": ("gap-wraps", 3),
     "longest-arcs-unsolved": ("first-move", 3),
     "big-gap-shortcut": ("grabs-thick-end", 3),
-    "table-off-by-one": (None, 3),
+    "table-off-by-one": ("loop-stops-short", 3),
     "parity-trick": (None, None),  # where greedy misleads it does no better than guessing
     "syntax-error": ("syntax-error", None),
     "plain-recursion": ("no-memo", 4),
