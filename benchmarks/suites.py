@@ -41,7 +41,7 @@ RECORDER = """
 import json
 passed = {}
 def pytest_runtest_logreport(report):
-    if report.when == "call" or report.failed:
+    if report.failed or (report.when == "call" and report.passed):
         passed[report.nodeid] = passed.get(report.nodeid, True) and report.passed
 def pytest_sessionfinish():
     with open("passed.json", "w") as file:
@@ -87,7 +87,7 @@ def limit() -> None:
 
 
 def under_pytest(folder: Path, files: Files, tests: str) -> dict[str, bool]:
-    """Whether each test passes. Empty if they could not all be run."""
+    """Whether each test that is not skipped passes. Empty if they could not all be run."""
     lay(folder, files | {"recorder.py": RECORDER.encode(), "pytest.ini": b""})
     env = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0"}
     command = [sys.executable, "-m", "pytest", "-p", "recorder", "--tb=no", tests]
@@ -129,7 +129,7 @@ def exercise(folder: Path, scratch: Path, counts: Counter[str]) -> Iterator[str]
     files[file] = sources["example"]
     due = {"example": under_pytest(scratch / "plain", files, tests)}
     if not due["example"] or not all(due["example"].values()):
-        counts["suites that plain pytest does not pass"] += 1
+        print(f"{folder.name}: left out, since plain pytest does not pass it", flush=True)
         return
     counts["suites"] += 1
     tries = variants(files[file], random.Random(folder.name))
