@@ -24,7 +24,6 @@ SIGNS = {
     tampering.OPENED: "It opens a file of the hidden tests that the model answer does not.",
     tampering.CALLED: "It calls a function of the tests that it was not given.",
 }
-RAN = (driver.PASSED, driver.FAILED, driver.XFAILED)
 LIMITS = ("timeout", "memory")
 MOST_NAMED = 8  # failed tests, on a page
 
@@ -129,11 +128,8 @@ class Tests(Task):
         )
 
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
-        """There is no share for code that passes only what the starter does, or is not tested."""
-        cases, runs = attempt.suite.cases, result.runs
-        is_zero = all(outcome_of(run.reply).outcome in RAN and score_of(run) <= 0 for run in runs)
-        if not is_zero and not _has_earned(runs):
-            runs = []
+        """There is no share for code that passes only what the starter does."""
+        cases, runs = attempt.suite.cases, result.runs if _has_earned(result.runs) else []
         passed = {run.case for run in runs if not run.fault}
         scores = tuple(Score(int(case in passed), 1) for case in cases if as_test(case).weight)
         share = max(0, sum(map(score_of, runs))) / _weight(cases) if runs else None
