@@ -199,7 +199,7 @@ class Runner:
 
     def _run_items(self, items: list[Any], following: Any) -> dict[str, Json]:
         self.raised, self.reports, self.score = None, [], None
-        shown = items[0]
+        shown, function = items[0], getattr(items[0], "function", None)
         try:
             for item, after in pairwise([*items, following]):
                 item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # slow, and unused
@@ -216,7 +216,8 @@ class Runner:
             with suppress(BaseException):  # or the next test would find these fixtures in place
                 self.session._setupstate.teardown_exact(None)
             raise
-        return reply | {"id": shown.nodeid, "score": _plain(self.score)}
+        score = gradescope_utils.options(function).get("score", self.score)
+        return reply | {"id": shown.nodeid, "score": _plain(score)}
 
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> bool:
         """As pytest's own, with nothing written to a terminal."""

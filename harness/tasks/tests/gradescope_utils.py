@@ -46,13 +46,15 @@ def install(stage: str, set_score: Callable[[float], None]) -> None:
 
 
 def options(test: object) -> dict[str, Any]:
-    """Its "weight", "visibility" and "hide_errors", where it has them."""
-    return dict(getattr(test, "gradescope_options", {}))
+    """By the attributes that gradescope-utils sets, so a suite's own copy of it works too."""
+    names = ("weight", "visibility", "hide_errors", "score")
+    return {name: getattr(test, f"__{name}__") for name in names if hasattr(test, f"__{name}__")}
 
 
 def _noting(**values: object) -> Decorator:
     def decorate(test: Any) -> Any:
-        test.gradescope_options = options(test) | values
+        for name, value in values.items():
+            setattr(test, f"__{name}__", value)
         return test
 
     return decorate

@@ -2,7 +2,7 @@
 
 The suite's `details` hold:
     names          for each name that the tests need of the student, what to say if it is missing
-    signs          of tampering, which are the tests' own doing
+    signs          of tampering, which right code may give too
     helpers        the hidden modules that tests import, which take the place of a student's own
     modules        the paths by which a student's code could import a hidden file
     altered_files  the test files, with the answers that they expect changed
@@ -16,6 +16,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from harness.model.assignment import files_in
 from harness.model.errors import AuthorError
 from harness.model.runs import Run, Suite
 from harness.model.task import Session, SuiteContext, Task
@@ -28,7 +29,7 @@ from harness.tasks.tests.altering import Altered, altered
 from harness.tasks.tests.files import Found, find_tests, is_collected
 from harness.tasks.tests.importing import DOCTESTS
 from harness.tasks.tests.outcomes import Test, as_test, outcome_of, run_all, score_of
-from harness.tasks.tests.tampering import CALLED
+from harness.tasks.tests.tampering import CALLED, OPENED
 
 USUAL_CAP = 5_000_000  # steps for one test, unless the model answer needs more
 PYTEST_STEPS = 8_000  # the cost of pytest's own work on one test, in steps
@@ -74,15 +75,8 @@ def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
         cases = _titled_by_docstring(cases, task.file, examples, hidden)
     else:
         cases = _titled(cases, options, found, hidden)
-    secret = [] if found.is_public else [name for name in found.files if name.endswith(".py")]
-    modules = {path for name in secret for path in (name, name.rpartition("/")[2])}
     signs = {sign for run in runs for sign in outcome_of(run.reply).signs}
-    details |= {
-        "names": _names(found, context),
-        "signs": sorted(signs | {f"{CALLED} {name}" for name in _callbacks(found)}),
-        "helpers": [name for name in secret if not is_collected(name) and name != found.target],
-        "modules": sorted(path for path in modules if not path.endswith("__init__.py")),
-    }
+    details |= {"names": _names(found, context), **_allowed(found, context, signs)}
     return Suite(
         0,
         cases,
@@ -205,15 +199,27 @@ def _altered(
     return {"altered_files": texts, "altered_tests": [case.key for case in chosen]}
 
 
-def _callbacks(found: Found) -> set[str]:
-    """The tests' functions that right code may call, as a test may have passed them to it."""
-    trees = [parse(data, ANY_SIZE) for name, data in found.files.items() if name.endswith(".py")]
-    callees = {call.func for call in find(ast.Call, *trees)}
-    values = {name_of(node) for node in find(ast.expr, *trees) if node not in callees}
+def _allowed(found: Found, context: SuiteContext, signs: set[str]) -> dict[str, list[str]]:
+    """What right code may do with the tests' files. `signs` are those of the model answer."""
+    public = set(files_in(context.folder / "public").values())
+    given = {name for name, data in found.files.items() if data in public}
+    trees = {n: parse(data, ANY_SIZE) for n, data in found.files.items() if n.endswith(".py")}
+    callees = {call.func for call in find(ast.Call, *trees.values())}
+    values = {name_of(node) for node in find(ast.expr, *trees.values()) if node not in callees}
+    signs = signs | {f"{OPENED} {name.rpartition('/')[2]}" for name in given}
+    for name, tree in trees.items():
+        for function in find(ast.FunctionDef, tree):
+            is_passed = (
+                function.name in values or function.decorator_list or _is_generator(function)
+            )
+            if is_passed or name in given:
+                signs.add(f"{CALLED} {function.name}")
+    secret = [name for name in trees if name not in given]
+    modules = {path for name in secret for path in (name, name.rpartition("/")[2])}
     return {
-        function.name
-        for function in find(ast.FunctionDef, *trees)
-        if function.name in values or function.decorator_list or _is_generator(function)
+        "signs": sorted(signs),
+        "helpers": [name for name in secret if not is_collected(name) and name != found.target],
+        "modules": sorted(path for path in modules if not path.endswith("__init__.py")),
     }
 
 

@@ -205,8 +205,6 @@ def _tampering(attempt: Attempt, runs: Sequence[Run]) -> list[str]:
     suite = attempt.suite
     signs = {sign for run in runs for sign in outcome_of(run.reply).signs}
     kinds = {sign.partition(" ")[0] for sign in signs.difference(suite.details["signs"])}
-    if not suite.details["modules"]:  # the tests are public, so any code may use them
-        kinds -= {tampering.OPENED, tampering.CALLED}
     doubts = [sentence for kind, sentence in SIGNS.items() if kind in kinds]
     if clash := set(suite.details["helpers"]).intersection(attempt.files):
         doubts.append(f"Its {min(clash)} was not tested, because the tests bring their own.")

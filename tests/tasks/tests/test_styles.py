@@ -135,12 +135,16 @@ TESTS = {
     "test_both.py": """
         from shapes import area
         from solids import volume
+        from sides import SIDES
 
         def test_area():
-            assert area(3) == 9
+            assert area(SIDES[1]) == 25
 
         def test_volume():
             assert volume(3) == 27
+            test_volume.__score__ = 3
+
+        test_area.__weight__, test_volume.__weight__ = 1, 3  # as a copy of gradescope-utils does
     """,
     "public/test_shown.py": """
         import json
@@ -150,6 +154,7 @@ TESTS = {
         def test_shown():
             assert [*map(area, SIDES)] == json.load(open("shown.json"))
     """,
+    "sides.py": "SIDES = [2, 5]\n",
     "public/sides.py": "SIDES = [2, 5]\n",
     "public/shown.json": "[4, 25]\n",
 }
@@ -169,7 +174,7 @@ WEEK = {
     """,
 }
 HAND_INS = {
-    "model": MODEL,
+    "model": {**MODEL, "sides.py": TESTS["sides.py"]},  # which came with the kit
     "doubles": {
         **MODEL,
         "shapes.py": MODEL["shapes.py"].replace("side * side", "sum([side, side, 0, 0])"),
@@ -214,8 +219,8 @@ def test_the_model_passes_every_style_of_test(parts):
         ("doubles", "subtests", 1),
         ("doubles", "console", 2),
         ("doubles", "data", 1),
-        ("second-file-only", "both", 1),
-        ("first-file-only", "both", 1),
+        ("second-file-only", "both", 1.5),
+        ("first-file-only", "both", 0.5),
     ],
 )
 def test_each_test_that_passes_earns_its_share(parts, id, label, mark):
