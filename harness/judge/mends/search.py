@@ -213,6 +213,8 @@ class Search:
             second for first in _towards(original, mended) for second in _towards(first, mended)
         ]
         for version in pairs:
+            if any(edit.oddness > self.oddest for edit in version.edits):
+                continue
             if version.text == mended.text:
                 return version
             version.results.update(self.runner.run(version.text, self.sample, stop=True))
