@@ -156,6 +156,7 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if number is None or whole_number(parent) is not None:
         return
     starts = isinstance(parent, ast.Assign) and file.loop_around(node) is None
+    counts = isinstance(parent, ast.AugAssign) and number == 1  # which is seldom the mistake
     is_added = _is_sum(parent) and node is getattr(parent, "right", None)
     for other in dict.fromkeys((number + 1, number - 1, 0, 1, -number)):
         is_near = abs(other - number) == 1
@@ -165,7 +166,7 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         elif isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq | ast.NotEq):
             mistake = WRONG_NUMBER
         if not (is_added and other <= 0):  # nobody means `+ 0` or `+ -1`
-            oddness = LIKELY if is_near else POSSIBLE
+            oddness = RARE if counts else LIKELY if is_near else POSSIBLE
             yield file.replace(node, str(other), WRONG_START if starts else mistake, oddness)
     if isinstance(parent, ast.Assign):  # where a search for the best starts
         yield file.replace(node, 'float("inf")', WRONG_START, POSSIBLE)

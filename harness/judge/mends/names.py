@@ -23,6 +23,7 @@ UNDEFINED = Mistake(
         "total = i\nreturn totl + totl": "total = i\nreturn total + total",
         "def f(x):\n    return math.sqrt(x)": "def f(x):\n    import math\n    return math.sqrt(x)",
         "def f(date):\n    return day[0]": "def f(day):\n    return day[0]",
+        "return Flase": "return False",
         "return missing(xs) + 1": "return n + 1",
     },
 )
@@ -55,7 +56,7 @@ def _definitions(
     own = _like(name, tuple(sorted(scope.known - set(dir(builtins)))), 0.6)
     # A built-in only if it is plainly what was typed: it may do the whole of the student's job.
     close = [*own, *_like(name.lower(), tuple(dir(builtins)), 0.85)[:1]]
-    close += [word for word in ("True", "False", "None") if word.lower() == name.lower()]
+    close += _like(name.title(), ("True", "False", "None"), 0.75)
     unused = [each for each in scope.parameters if not _is_read_anywhere(scope, each)]
     for other in close:
         yield UNDEFINED, NEEDED, renamed(other)
