@@ -80,6 +80,8 @@ def course(tmp_path_factory):
     write_files(course.home / "week", WEEK)
     for id, (change, _, _) in SLIPS.items():
         write_files(course.home / "class" / id, {"peaks.py": PEAKS.replace(*change)})
+    roomy = PEAKS.replace("append(x)", "insert(x, x)")
+    course.write("class/roomy/peaks.py", roomy.replace(LOOP, f"    room = 500\n{LOOP}"))
     course.write("class/reads/mean.py", MEAN.replace("range(count)", "range(count + 1)"))
     course.configure("assignment: week")
     course.run("class")
@@ -91,6 +93,11 @@ def test_the_name_and_the_mend_are_a_teachers(course, id):
     part = course.results[id]["parts"]["peaks"]
     added = [line[1:].strip() for line in part["mend"]["diff"].split("\n")[2:] if line[:1] == "+"]
     assert (part["diagnosis"], added, part["mend"]["edits"], part["mark"]) == (*SLIPS[id][1:], 1, 3)
+
+
+def test_no_mend_puts_in_a_variable_that_is_only_large_enough(course):
+    mend = course.results["roomy"]["parts"]["peaks"]["mend"]
+    assert not mend or "insert(room" not in mend["diff"]
 
 
 def test_the_page_teaches(course):

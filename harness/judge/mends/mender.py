@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import accumulate, pairwise, product
+from itertools import pairwise, product
 
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
@@ -140,14 +140,14 @@ class Mender:
         text, share = _text(source.code.files[file]), 1 / len(self._files)
         with closing(runner), suppress(Exhausted, RecursionError):  # or it nests too deep to edit
             version = search.mend(text, most if is_sure else 1, share)
-            return version and self._led_by_shown(version, text, runner)
+            return version and self._led_by_shown(version, runner)
         return None
 
-    def _led_by_shown(self, version: Version, text: str, runner: SandboxRunner) -> Version:
+    def _led_by_shown(self, version: Version, runner: SandboxRunner) -> Version:
         """With the edit first that changes the case which is shown, since that names the cause."""
         edits, shown = version.edits, self.faults[0]
         if len(edits) > 1 and shown.reply.loaded:
-            texts = accumulate(edits, lambda text, edit: edit.apply(text), initial=text)
+            texts = (*version.earlier, version.text)
             outcomes = (runner.run(each, [shown.case])[shown.case].outcome for each in texts)
             for edit, (before, after) in zip(edits, pairwise(outcomes), strict=True):
                 if before != after:

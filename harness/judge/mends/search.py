@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from keyword import iskeyword
 from typing import Protocol
 
 from harness.judge.mends.leftovers import leftovers
-from harness.judge.mends.parsed import NEEDED, RARE, Edit
+from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
 from harness.model.runs import Case
@@ -62,10 +63,11 @@ class Runner(Protocol):
 class Version:
     text: str
     edits: tuple[Edit, ...] = ()
+    earlier: tuple[str, ...] = ()  # the text that each edit was made to
     results: Trials = field(default_factory=dict)
 
     def edited(self, edit: Edit) -> "Version":
-        return Version(edit.apply(self.text), (*self.edits, edit))
+        return Version(edit.apply(self.text), (*self.edits, edit), (*self.earlier, self.text))
 
     @property
     def has_failed(self) -> bool:
@@ -243,7 +245,7 @@ class Search:
         rest = [case for case in self.cases if case not in version.results]
         results = self.runner.run(version.text, rest, stop=True)
         if not (caught := [case for case, result in results.items() if not result.passed][:1]):
-            if self._leaves_useless_code(version):
+            if self._leaves_useless_code(version) or self._fits_by_chance(version):
                 return False
             if (objections := self.objections(version)) is None:
                 return True
@@ -266,6 +268,18 @@ class Search:
             if leftovers(version.text, lines, self.original) <= self.leftovers:
                 return False
         return True
+
+    def _fits_by_chance(self, version: Version) -> bool:
+        """Whether an edit put in a variable, and one more than its value would pass as well."""
+        for edit, text in zip(version.edits, version.earlier, strict=True):
+            (start, end, new), *others = edit.splices
+            if edit.oddness > COMMON and new.isidentifier() and not (others or iskeyword(new)):
+                before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
+                line, rival = (f"{before}{each}{after}".strip() for each in (new, f"({new} + 1)"))
+                results = self.runner.run(version.text.replace(line, rival), self.cases, stop=True)
+                if line in version.text and all(each.passed for each in results.values()):
+                    return True
+        return False
 
     def _merit(self, version: Version, before: Trials) -> float:
         """An edit that is needed takes nothing away, even if it brings another fault to light."""
