@@ -46,12 +46,13 @@ class Compared(Comparison):
         )
 
     def _mean_quality(self, examples: Sequence[Example], runs: Sequence[Run]) -> float | None:
-        """None unless the checker gives shares, to this code's answers or to the model's."""
+        """None unless the checker gives shares, to this code's answers or to the model's, and
+        the code has earned something."""
         if not any(run.quality for run in runs) and not any(map(self._gives_floats, examples[-5:])):
             return None
         # Where the code was stopped, the cases that it never reached earn nothing.
         count = len(examples) if any(run.fatal for run in runs) else len(runs)
-        return sum(run.quality if run.fault else 1 for run in runs) / count
+        return sum(run.quality if run.fault else 1 for run in runs) / count or None
 
     def _gives_floats(self, example: Example) -> bool:
         (case, got), (_, key) = replace(example).decoded, replace(example).decoded

@@ -128,8 +128,11 @@ class Tests(Task):
         )
 
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
-        """There is no share for code that passes only what the starter does."""
-        cases, runs = attempt.suite.cases, result.runs if _has_earned(result.runs) else []
+        """There is no share for code that passes only what the starter does, unless each test
+        that it fails has set its score itself."""
+        is_scored = all(outcome_of(run.reply).score is not None for run in result.faults)
+        cases = attempt.suite.cases
+        runs = result.runs if is_scored or _has_earned(result.runs) else []
         passed = {run.case for run in runs if not run.fault}
         scores = tuple(Score(int(case in passed), 1) for case in cases if as_test(case).weight)
         share = max(0, sum(map(score_of, runs))) / _weight(cases) if runs else None

@@ -138,3 +138,12 @@ def test_no_kit_is_built_with_a_hidden_test_in_public(tmp_path):
     done = run_grade("kit", "kit.zip", cwd=home)
     assert done.returncode == 2 and "@visibility" in done.stderr
     assert not (home / "kit.zip").exists()
+
+
+def test_a_score_of_0_that_the_test_sets_is_settled(tmp_path):
+    text = LISTINGS["week4/test_modes.py"].replace("@weight(2)", "@weight(0)")
+    home = course(tmp_path, {"week4/test_modes.py": text})
+    (row,) = mark_class(
+        home, {"one": CODE.replace("sorted(", "[5] or sorted(")}, entry="stats.py"
+    ).values()
+    assert row["parts"]["c"]["mark"] == 0 and "scores 0 of 8" in row["parts"]["c"]["reason"]
