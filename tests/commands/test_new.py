@@ -181,7 +181,10 @@ def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_
             return set(permutations(items))
 
         def hops(n: int) -> int:
-            return 0 if n == 1 else 1 + hops(3 * n + 1 if n % 2 else n // 2)
+            if n == 1:
+                "A remark at the head of a block is no statement to edit."
+                return 0
+            return 1 + hops(3 * n + 1 if n % 2 else n // 2)
     """
     write_files(tmp_path, {"work.py": solution, "config.yaml": "moves: 1000\n"})
     assert grade("new", "own", "--from", "work.py").returncode == 0

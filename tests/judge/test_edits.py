@@ -46,6 +46,13 @@ def test_each_label_has_one_meaning_and_teaches_in_one_sentence():
         assert "slip" not in each.title + each.lesson
 
 
+def test_a_block_may_begin_or_end_with_a_remark():
+    text = as_file(
+        "for x in xs:\n    if x:\n        ...\n        i += 1\n        'Counted.'\nreturn i"
+    )
+    assert text.replace("i += 1", "i -= 1") in [edit.apply(text) for edit in edits(text)]
+
+
 def test_no_edit_writes_a_function_that_was_left_empty():
     assert set(edits('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
 

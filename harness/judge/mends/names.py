@@ -13,7 +13,16 @@ from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, E
 from harness.judge.mends.scope import Scope
 from harness.judge.mends.sequences import ITEM_OR_LIST, WRONG_TYPE
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, assigned, called, find, last_line, names_in, whole_number
+from harness.source.nodes import (
+    Function,
+    assigned,
+    called,
+    find,
+    is_remark,
+    last_line,
+    names_in,
+    whole_number,
+)
 
 UNDEFINED = Mistake(
     "undefined-name",
@@ -81,7 +90,7 @@ def _definitions(
         if isinstance(loop, ast.For) and loop.lineno < uses[0].lineno <= last_line(loop):
             for index in (0, 1):
                 yield UNDEFINED, POSSIBLE, renamed(f"{file.atom(loop.target)}[{index}]")
-    first = next(each for each in (function or file.tree).body if each in file.parent)
+    first = next(each for each in (function or file.tree).body if not is_remark(each))
     if file.starts_line(first):
         starts = [] if calls else [f"{name} = []", f"{name} = 0", f"{name} = {{}}"]
         for line in [f"import {name}"] if name in sys.stdlib_module_names else starts:

@@ -66,12 +66,13 @@ class Parsed:
                 self.parent[child] = node
                 self.line[child] = child.lineno if isinstance(child, ast.stmt) else self.line[node]
                 self.function[child] = child if isinstance(child, Function) else self.function[node]
-                stack.append(child)
+                if not is_remark(child):  # it is never edited, but may begin or end a block
+                    stack.append(child)
 
     def _children(self, node: ast.AST) -> Iterator[ast.AST]:
         hint = getattr(node, "annotation", None) or getattr(node, "returns", None)
         for child in ast.iter_child_nodes(node):
-            if child is hint or is_remark(child):
+            if child is hint:
                 continue
             if not isinstance(node, ast.JoinedStr):
                 yield child
