@@ -121,6 +121,12 @@ ROWS = {
         lambda xs, target: is_ordered(xs) and len(set(xs)) == len(xs),
         lambda xs, target: len(xs) > 8 and target == xs[-1],
     ),
+    "and no repeats, though it speaks of left and right": (
+        "def binary_search(xs: list[int], x: int):\n 'Left or right.'\n"
+        " if xs != sorted(xs): raise ValueError\n return xs.index(x)",
+        lambda xs, x: len(set(xs)) == len(xs),
+        lambda xs, x: not is_ordered(xs),
+    ),
     "but not for a sort": (
         "def my_sort(xs: list[int]):\n 'Those in the sorted list are sorted.'\n return xs",
         lambda xs: type(xs) is list,
@@ -151,6 +157,12 @@ ROWS = {
         "def f(m: list[list[int]]):\n return sum(m[i][i] for i in range(len(m)))",
         lambda m: {len(row) for row in m} == {len(m)},
         lambda m: len(m) > 3,
+    ),
+    "a place in a table, and an answer that is a record": (
+        "class Cell(NamedTuple): value: int\n"
+        "def f(cols: int, grid: list[list[int]], row: int) -> Cell:\n return Cell(grid[row][0])",
+        lambda cols, grid, row: 0 <= row < len(grid) and cols == len(grid[0]),
+        lambda cols, grid, row: row > 2,
     ),
     "an undirected graph and one of its nodes": (
         "def f(graph: dict[str, list[str]], a: str):\n 'Undirected.'\n return graph[a]",

@@ -15,6 +15,12 @@ LAST = "right|high|hi|end|stop|r|upper|max|maximum"
 INDEX = "index|idx|position|pos|i|j|mid|middle|left|right|low|lo|high|hi|start|end|l|r"
 LENGTH = "n|size|length|len|vertices|nodes"
 SOUGHT = "target|item|key|value|val|data|x|element|query|needle|pivot|name|word"
+OF_A_TABLE = {
+    "rows": "len(rows)",
+    "cols|columns": "len(columns)",
+    "row|r|i": "rng.choice(rows)",
+    "col|column|c|j": "rng.choice(columns)",
+}
 # Most strings and lists are not one of these, and right solutions differ on those that are not.
 FORMATTED = "expr|expression|formula|equation|postfix|infix|roman|numeral|date|time|url|tokens"
 STRUCTURED = "graph|adj|adjacency|edges|tree|heap|sudoku|permutation|parents"
@@ -78,11 +84,15 @@ class Arguments:
         return is_formatted or (kind.name == "list" and clues.is_called(STRUCTURED))
 
     def _related(self, clues: Clues, kind: Kind) -> str:
-        """For a node of a graph, or the length, an index or an item of a sequence."""
+        """For a node of a graph, a place in a table, or a sequence's length, index or item."""
         values, length = self.values, self.values.length
         is_node = "nodes" in values.setup and kind.name in ("int", "str", "any")
         if is_node and not clues.is_called("k"):
             return "len(nodes)" if clues.is_called(LENGTH) else "rng.choice(nodes)"
+        if "sides" in values.setup and kind.name == "int":
+            for pattern, source in OF_A_TABLE.items():
+                if clues.is_called(pattern):
+                    return source
         if kind.name in ("int", "any") and length:
             if values.first and self._is_length(clues, values.first):
                 return length

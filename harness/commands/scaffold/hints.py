@@ -18,8 +18,10 @@ COLLECTIONS = ("list", "tuple", "record", "set", "frozenset", "dict")
 # What an answer may be made of, besides all of those.
 ANSWERS = (
     *("iterator", "generator", "range", "complex", "fraction", "decimal", "bytearray"),
-    *("counter", "defaultdict", "ordereddict"),
+    *("counter", "defaultdict", "ordereddict", "typeddict", "namedtuple"),
 )
+# The kind of a class with one of these bases. A protocol is as a rule one such as Comparable.
+BASES = {"Protocol": "any", "TypedDict": "typeddict", "NamedTuple": "namedtuple"}
 MOST_NESTED = 3  # times that an alias is followed within itself
 
 
@@ -55,8 +57,9 @@ class Hints:
         self._parameters = {n: [p.name for p in node.type_params] for n, node in aliases.items()}
         self._variables: dict[str, Kind] = {}
         for node in ast.walk(module):
-            if isinstance(node, ast.ClassDef) and "Protocol" in map(last_name, node.bases):
-                self._variables[node.name] = ANY  # such as Comparable
+            if isinstance(node, ast.ClassDef):
+                for base in BASES.keys() & map(last_name, node.bases):
+                    self._variables[node.name] = Kind(BASES[base])
             for variable in getattr(node, "type_params", ()):
                 bound = getattr(variable, "bound", None)
                 kind = self.kind(bound.elts[0] if isinstance(bound, ast.Tuple) else bound)

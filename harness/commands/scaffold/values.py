@@ -18,6 +18,7 @@ NEEDS_ORDER = (
     r"binary.search|bisect|(already|must be|is|are) sorted"
     r"|\b(in|from|of|two|given|merges?|takes) (an? |the |two )?(sorted|ascending) (?!order|copy)"
 )
+HAS_REPEATS = "first|last|(left|right)most|bisect|bound|duplicate|repeat|count|merge|insert"
 DISTINCT = r"(list|array|sequence) of (distinct|unique|different)|(has|with|are) no (duplic|repeat)"
 
 
@@ -128,8 +129,11 @@ class Values:
             self.item = self.item or item
             if kind.name == "list" and _is_sorted(clues, given):
                 # Where an item is looked for, a repeat would allow two answers.
-                repeats = code.says("first|last|left|right|duplicate|repeat|count|merge|insert")
-                return f"sorted({each})" if repeats else f"sorted({{{each}}})"
+                items = each if code.says(HAS_REPEATS) else f"dict.fromkeys({each})"
+                order = (
+                    "(sorted if rng.random() < 0.9 else list)" if _checks_order(clues) else "sorted"
+                )
+                return f"{order}({items})"
             if code.says(DISTINCT) and not code.says(rf"return.{{0,20}}({DISTINCT})"):
                 return f"{kind.name}(dict.fromkeys({each}))"
         return f"[{each}]" if kind.name == "list" else f"{kind.name}({each})"
@@ -184,6 +188,10 @@ def _are_parallel(one: Clues, other: Clues) -> bool:
     return bool(mine & theirs)
 
 
+def _checks_order(clues: Clues) -> bool:
+    return any(clues.is_given_to("sorted", within=[test]) for test in clues.code.guards)
+
+
 def _is_sorted(clues: Clues, given: Sequence[list[Any]]) -> bool:
     code = clues.code
     numbers = [each for each in given if all(type(item) in (int, float) for item in each)]
@@ -192,4 +200,4 @@ def _is_sorted(clues: Clues, given: Sequence[list[Any]]) -> bool:
         return False
     is_shown = sum(len(set(each)) > 2 for each in numbers) > 1 and code.says("sorted|search")
     is_said = code.says(NEEDS_ORDER) and not code.names & {"sorted", "sort"}
-    return is_shown or is_said or clues.is_called("sorted")
+    return is_shown or is_said or _checks_order(clues) or clues.is_called("sorted")
