@@ -65,6 +65,7 @@ UNREADABLE = {
 _OUTRANK_MENDS = (*PLAIN, "syntax-error", "indentation", NOT_WRITTEN, "stale-state")
 # Those that a config may give a share.
 LABELS = (*_OUTRANK_MENDS, *edits.MISTAKES, *(each.label for each in symptoms.MISTAKES))
+UNUSED_MEMO = "memo-never-hits"
 LONG_COUNT = 1000  # two nested loops that count this far can pass a cap on steps, and still end
 
 
@@ -201,7 +202,7 @@ def of_slowness(source: Source, trace: Trace) -> Cause | None:
         )
     if stored == {True}:
         return Cause(
-            "memo-never-hits",
+            UNUSED_MEMO,
             "Results are stored, but that saves too little",
             f"{growth} Its recursion stores results, yet most of its work is not found there.",
             "Count the look-ups that succeed, and the results stored. Is the store read before "

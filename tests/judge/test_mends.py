@@ -264,6 +264,7 @@ def test_a_cake_picker_is_mended_in_its_own_file_or_a_helper(tmp_path):
     hand_ins = {
         "rows": sample("bottom-up").replace(rows, "[[0] * n] * n"),
         "helper": helped,
+        "memo": sample("module-cache").replace("n cache[(first, last)]", "n cache[(last, first)]"),
         "greedy": sample("untouched-greedy"),
     }
     Course(tmp_path).configure()
@@ -274,4 +275,5 @@ def test_a_cake_picker_is_mended_in_its_own_file_or_a_helper(tmp_path):
         "solver.py",
         [11],
     )
+    assert added(results["memo"]["mend"]) == ["return cache[(first, last)]"]
     assert results["greedy"]["mend"] is None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Set
 
 from harness.judge.mends.diff import changed_lines
 from harness.judge.mends.parsed import Parsed, blocks_of
-from harness.source.nodes import Definition, Function, find, is_remark, last_line
+from harness.source.nodes import Definition, Function, find, is_remark, last_line, name_of
 from harness.source.parsing import parse
 
 
@@ -27,6 +27,15 @@ def leftovers(text: str, lines_run: Set[int], original: str | None = None) -> Co
             excused -= {*range(line, min(ends, default=len(file.lines)) + 1)}
         lines_run = excused | lines_run
     return Counter([*_never_run(file, lines_run), *_misused_variables(file), *_never_read(file)])
+
+
+def changes_a_table(text: str, original: str) -> bool:
+    """Whether an edit of `original` is on a line that names a table which the code fills."""
+    items = find(ast.Subscript, parse(text))
+    tables = {name_of(each.value) for each in items if isinstance(each.ctx, ast.Store)}
+    changed = changed_lines(text, original)
+    used = (name_of(node) for node in find(ast.expr, parse(text)) if node.lineno in changed)
+    return not (tables - {""}).isdisjoint(used)
 
 
 def _never_run(file: Parsed, lines_run: Set[int]) -> Iterator[str]:

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import pairwise, product
 
+from harness.judge.causes import UNUSED_MEMO
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
+from harness.judge.mends.leftovers import changes_a_table
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
 from harness.judge.mends.runner import SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
@@ -173,9 +175,14 @@ class Mender:
             raise Exhausted
         if not found.passed or found.doubts:
             return [run.case for run in judged.faults if run.reply.loaded]
+        # Code whose memo is misused is right again, and far too slow, once that is switched off.
+        old = _text(source.code.files[file])
+        is_unused = found.cause and found.cause.label == UNUSED_MEMO
+        if is_unused and changes_a_table(version.text, old):
+            return ()
         # Raising a number can make a fault rarer than the cases show. If a yet higher one would
         # pass as well, that may be all that it does.
-        for text in raised_further(_text(source.code.files[file]), version.text):
+        for text in raised_further(old, version.text):
             if judge_part(self._with(file, text), self._with_fresh, self.launcher).findings.passed:
                 return ()
         return None

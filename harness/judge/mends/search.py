@@ -270,12 +270,12 @@ class Search:
         return True
 
     def _fits_by_chance(self, version: Version) -> bool:
-        """Whether an edit put in a variable, and one more than its value would pass as well."""
+        """Whether an edit put in a variable, and a far larger value would pass as well."""
         for edit, text in zip(version.edits, version.earlier, strict=True):
             (start, end, new), *others = edit.splices
             if edit.oddness > COMMON and new.isidentifier() and not (others or iskeyword(new)):
                 before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
-                line, rival = (f"{before}{each}{after}".strip() for each in (new, f"({new} + 1)"))
+                line, rival = (f"{before}{each}{after}".strip() for each in (new, f"({new} + 99)"))
                 results = self.runner.run(version.text.replace(line, rival), self.cases, stop=True)
                 if line in version.text and all(each.passed for each in results.values()):
                     return True
