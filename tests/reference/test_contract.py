@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import pytest
 from conftest import ROOT, mark_class, results_in, reviewing, run_grade, unpack, write_files
 
+from harness import about_the_code
 from harness.model.folder import built_in_folders, find_folder, load_assignment
 
 BUILT_IN = sorted(built_in_folders())
@@ -92,7 +93,8 @@ def test_review_shows_the_code(course, page):
         page.goto(server.url)
         page.locator("#parts button", has_text=f"({course.part.label})").click()
         page.keyboard.type(f"/{STARTER}\n")
-        page.get_by_text(course.results[STARTER]["failure"]["message"]).first.wait_for()
+        said = about_the_code(course.results[STARTER]["failure"]["message"])
+        page.get_by_text(said).first.wait_for()
 
 
 def test_a_tutors_marks_reach_the_exported_sheet(course):
