@@ -146,7 +146,9 @@ def by_symptom(
         return None
     if _changes_what_it_walks(source, trace):
         return sequences.CHANGED_IN_LOOP
-    return next(_by_answers(evidence, shown), None)
+    # With a checker, the model's answer is only one of those that are right.
+    has_checker = getattr(source.part.task, "check", None)
+    return None if has_checker else next(_by_answers(evidence, shown), None)
 
 
 def _is_pythons_own(error: Error, source: Source) -> bool:

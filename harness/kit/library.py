@@ -13,7 +13,7 @@ from harness.model.errors import UserError
 from harness.model.folder import blaming_author
 from harness.model.portable import for_kit, modules_named
 from harness.sandbox.setting import Limits
-from harness.source.imports import files_for, imported, modules_run
+from harness.source.imports import files_for, imported, module_of, modules_run
 from harness.source.nodes import is_remark
 from harness.source.parsing import ANY_SIZE, parse
 
@@ -88,14 +88,14 @@ def harness_files(
     entries = list(files_for(homes.get(name, name) for name in imports))
     if needed := private.intersection(entries):
         raise UserError(
-            f"{public} needs {_module(min(needed))}, which students must not have. "
+            f"{public} needs {module_of(min(needed))}, which students must not have. "
             "Move the code that imports it out of public/."
         )
     run = modules_run(code, *entries, without=private, most=ANY_SIZE)
     for path, module in run.items():
         if needed := private.intersection(files_for(imported(module, path, in_functions=False))):
             raise UserError(
-                f"{path} goes to students, and imports {_module(min(needed))}, which is not listed "
+                f"{path} goes to students, and imports {module_of(min(needed))}, which is not listed "
                 "as one that may. If it gives no answer away, list it in harness/kit/library.py. "
                 "Otherwise import it inside the function that only staff call."
             )
@@ -106,10 +106,6 @@ def _has_code(path: str, source: bytes) -> bool:
     """False for an __init__.py that only says what its package is for."""
     module = parse(source) if path.endswith("/__init__.py") else None
     return module is None or not all(map(is_remark, module.body))
-
-
-def _module(path: str) -> str:
-    return path.removesuffix(".py").replace("/", ".")
 
 
 def _templates() -> dict[str, bytes]:

@@ -123,3 +123,8 @@ def _names_used(tree: ast.AST | None, path: str) -> set[str]:
     words = {word for text in paths for word in re.split(r"[/\\]", text)}
     modules = {file.partition("/")[0] for file in files_imported(tree, path)}
     return modules | {word for word in words if not word.endswith(".py")}
+
+
+def module_of(file: str) -> str:
+    """The name by which a file is imported, such as "lib.heap" for lib/heap.py."""
+    return file.removesuffix(".py").replace("/", ".")

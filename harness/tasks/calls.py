@@ -10,10 +10,11 @@ from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import same
+from harness.source.imports import module_of
 from harness.tasks import building
 from harness.tasks.compared.answers import Returned, answer
 from harness.tasks.compared.task import Compared
-from harness.tasks.pasting import STUDENT, call_text, module_of, printed, with_imports
+from harness.tasks.pasting import STUDENT, call_text, printed, with_imports
 
 ARGUMENTS = (None, "unchanged", "compared")
 

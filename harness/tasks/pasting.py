@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from harness.model.values import leaves, show
+from harness.source.imports import module_of
 
 _LAZY = ("map", "filter", "zip", "reversed", "iter", "enumerate")
 
@@ -17,10 +18,6 @@ class _Student:
 
 
 STUDENT = _Student()  # their file, among the arguments of a call
-
-
-def module_of(file: str) -> str:
-    return file.removesuffix(".py").replace("/", ".")
 
 
 def call_text(name: str, arguments: Sequence[Any]) -> str:

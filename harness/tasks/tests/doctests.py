@@ -5,6 +5,7 @@ import doctest
 from collections.abc import Iterator, Mapping
 
 from harness.model.errors import AuthorError
+from harness.source.imports import module_of
 from harness.source.nodes import Definition
 from harness.source.parsing import ANY_SIZE, parse
 from harness.tasks.tests.altering import change_value
@@ -55,11 +56,11 @@ def as_tests(file: str, examples: Examples, altered: bool = False) -> str:
         ]
         for name, each in examples.items()
     }
-    return TEMPLATE.format(module=_module(file), docstrings=docstrings)
+    return TEMPLATE.format(module=module_of(file), docstrings=docstrings)
 
 
 def lines_to_paste(file: str, examples: list[doctest.Example]) -> str:
-    lines = [f"from {_module(file)} import *"]
+    lines = [f"from {module_of(file)} import *"]
     for example in examples:
         is_block = "\n" in (source := example.source.rstrip()) or source.endswith(":")
         lines.append(f"{source}\n" if is_block else source)
@@ -71,10 +72,6 @@ def _altered(want: str) -> str:
         case ast.Module([ast.Expr(value)]) if change_value(value, is_exact=True):
             return f"{ast.unparse(value)}\n"
     return want and f"altered\n{want}"
-
-
-def _module(file: str) -> str:
-    return file.removesuffix(".py").replace("/", ".")
 
 
 def _documented(

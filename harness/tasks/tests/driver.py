@@ -24,6 +24,7 @@ from typing import Any
 
 from harness.model.task import Child
 from harness.model.values import Json
+from harness.source.imports import module_of
 from harness.tasks.tests import gradescope_utils
 from harness.tasks.tests.importing import Importer
 from harness.tasks.tests.tampering import WATCHER, Watcher
@@ -86,7 +87,7 @@ class Runner:
     def run_batch(self, child: Child, file: str, orders: Sequence[Sequence[Any]]) -> None:
         """`file` is the student's."""
         self.child, self.is_new_batch = child, True
-        self.module = file.removesuffix(".py").replace("/", ".")
+        self.module = module_of(file)
         self.importer = self.importer or self._start()
         for folder in {parent for name in child.brought for parent in PurePosixPath(name).parents}:
             for name in {str(folder / name) for name in SETTING_UP} - child.brought.keys():
