@@ -96,8 +96,8 @@ def harness_files(
         if needed := private.intersection(files_for(imported(module, path, in_functions=False))):
             raise UserError(
                 f"{path} goes to students, and imports {module_of(min(needed))}, which is not "
-                "listed as one that may. If it gives no answer away, list it in harness/kit/library.py. "
-                "Otherwise import it inside the function that only staff call."
+                "listed as one that may. If it gives no answer away, list it in "
+                "harness/kit/library.py. Otherwise import it inside the function that only staff call."
             )
     return {path: code[path] for path in run}
 
