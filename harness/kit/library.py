@@ -97,7 +97,8 @@ def harness_files(
             raise UserError(
                 f"{path} goes to students, and imports {module_of(min(needed))}, which is not "
                 "listed as one that may. If it gives no answer away, list it in "
-                "harness/kit/library.py. Otherwise import it inside the function that only staff call."
+                "harness/kit/library.py. Otherwise import it inside the function that only staff "
+                "call."
             )
     return {path: code[path] for path in run}
 
