@@ -172,6 +172,10 @@ class _Examiner:
             doubts.append(
                 "It ran out of time or memory, so whether its method is right is not known."
             )
+        if fault.error.name == "FileNotFoundError":
+            doubts.append(
+                "It looks for a file that may be missing from the hand-in or the starter."
+            )
         if not faulty(result.runs) and causes.mentions(source.syntax, size := self.suite.size):
             doubts.append(f"It failed only on smaller cases, and may assume a size of {size}.")
         findings = Findings(

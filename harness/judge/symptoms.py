@@ -148,7 +148,8 @@ def by_symptom(
         return sequences.CHANGED_IN_LOOP
     # With a checker, the model's answer is only one of those that are right.
     has_checker = getattr(source.part.task, "check", None)
-    return None if has_checker else next(_by_answers(evidence, shown), None)
+    has_files = source.main and not isinstance(shown.expected.value, str)
+    return None if has_checker or has_files else next(_by_answers(evidence, shown), None)
 
 
 def _is_pythons_own(error: Error, source: Source) -> bool:
@@ -201,7 +202,8 @@ def _by_answers(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mista
         yield sequences.WRONG_TYPE
     if len(wrong) < ENOUGH:
         return
-    if all(_returned(each) and each.got.value == got for each in (*every, *wrong)):
+    is_fixed = all(_returned(each) and each.got.value == got for each in (*every, *wrong))
+    if is_fixed and shown.got.arguments is None:
         yield SAME_ANSWER
     if all(type(each.got.value) is bool and not each.right for each in every):
         yield conditions.OPPOSITE

@@ -126,6 +126,10 @@ def test_a_checker_may_judge_the_files(parts):
         (["100000000 0.3333333333333333"], "", "100000001 0.3333333333333333", False),
         (["a  b\nc"], "", "\na  b \r\nc\n\n", True),
         (["a  b\nc"], "", "a b\nc", False),
+        (["*\n**\n"], "", "* **", False),
+        (["1\n-\n2\n"], "", "1 - 2", True),
+        (["Mean: 2.0", "0.3333333333333333"], "", "Mean: 2", True),
+        (["2", "0.3333333333333333"], "", "2.0", False),
         (["a b\nc"], "", "a  b c", True),
     ],
 )
@@ -145,6 +149,12 @@ def test_outputs_are_compared_by_the_models_style(model, source, got, is_same):
         (["1", "2"], ["", ""], ["()", "(())"], None),
         (["1", "2"], ["a b", "a b"], ["a+b", "a-b"], None),
         (["1 2", "3 4"], ["Sum 1\nSum 3", "Sum 3\nSum 7"], ["Sum 3", "Sum 7"], None),
+        (["ann", "bo"], ["ann", "bo"], ["Hello, Ann!", "Hello, Bo!"], ("output-label", None)),
+        (["a b", "c d"], ["ab", "cd"], ["aB", "cD"], ("output-capitals", None)),
+        (["2", "3"], ["not even", "not odd"], ["even", "odd"], None),
+        (["1", "2"], ["Ann loses", "Bo loses"], ["Ann wins", "Bo wins"], ("output-label", None)),
+        (["1 2", "4 3"], ["Max 1 Min 2", "Max 3 Min 4"], ["Min 1 Max 2", "Min 3 Max 4"], None),
+        (["2 1", "4 3"], ["2 < 1", "4 < 3"], ["2 > 1", "4 > 3"], None),
         (["1 9 2", "3 4"], ["All 1 9 2", "All 3 4"], ["9", "4"], None),
     ],
 )

@@ -187,7 +187,9 @@ def _has_many_answers(code: FunctionCode, is_ordered: bool) -> bool:
     """Whether its docstring says so, or its answer is in an order that nobody chose."""
     answers = [node.value for node in find(ast.Return, code.function)]
     lists_a_set = any(
-        called(each) == "list" and "set" in names_in(each) and "sorted" not in names_in(each)
+        (called(each) == "list" or (called(each) in ("min", "max") and find(ast.keyword, each)))
+        and "set" in names_in(each)
+        and "sorted" not in names_in(each)
         for each in answers
     )
     return lists_a_set or code.says(MANY_ANSWERS) or (is_ordered and code.says(ANY_ORDER))

@@ -25,7 +25,11 @@ def with_baseline(
     passed = {run.case for run in runs if not run.fault} if failed else set()
     free = free_cases(examples, {each for each in examples if each in passed})
     bug = failed if _works_out_answers(task, runs) else set()
-    return [replace(each, free=each in free, shows_bug=each in bug) for each in examples]
+    quality = {run.case: run.quality for run in runs}
+    return [
+        replace(e, free=e in free, shows_bug=e in bug, starter_quality=quality.get(e, 0))
+        for e in examples
+    ]
 
 
 def free_cases(examples: Sequence[Example], given: set[Example]) -> set[Example]:

@@ -32,6 +32,7 @@ class Example(Case):
     earlier: Json = None  # another case's data, which is run first on the same import
     kind: str = ""  # see kinds.py
     shows_bug: bool = False  # the starter works out answers, and gets this one wrong
+    starter_quality: float = 0  # of the starter's answer, where a checker gives it a share
     style: Json = None  # what its task has seen of the model's answers as a whole
 
     @cached_property

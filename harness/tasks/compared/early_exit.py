@@ -65,6 +65,8 @@ def check_answers(model: Model, marked: Sequence[Case], rungs: Sequence[Rung]) -
     large = [case for rung in rungs[-2:] for case in rung.cases]
     if len(rungs) < FEWEST_SIZES or len({to_text(case.key) for case in large}) > 1:
         return
+    if not isinstance(answers.read(large[0].key[0]).value, bool):  # as a search's answer is
+        return
     others = spread([case for case in marked if case.key != large[0].key], JOINED)
     first = decode(large[0].data)
     if not others or not isinstance(first, tuple):

@@ -47,8 +47,14 @@ class Compared(Comparison):
 
     def _mean_quality(self, examples: Sequence[Example], runs: Sequence[Run]) -> float | None:
         """None unless the checker gives shares, to this code's answers or to the model's, and
-        the code has earned something."""
+        the code does better than nothing, and than the starter."""
         if not any(run.quality for run in runs) and not any(map(self._gives_floats, examples[-5:])):
+            return None
+        given: dict[Case, float] = {
+            each: each.starter_quality for each in examples if each.starter_quality
+        }
+        gains = [(r.quality if r.fault else 1) - given[r.case] for r in runs if r.case in given]
+        if gains and sum(gains) <= 0:
             return None
         # Where the code was stopped, the cases that it never reached earn nothing.
         count = len(examples) if any(run.fatal for run in runs) else len(runs)

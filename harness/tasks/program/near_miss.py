@@ -1,7 +1,7 @@
 """Recognises a program whose answers are all right, and only presented in another way."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 from harness.model.records import Cause
 from harness.tasks.program.output import Style, same_text
@@ -9,7 +9,8 @@ from harness.tasks.program.output import Style, same_text
 Texts = Sequence[str]  # one for each case
 
 SHARE = 0.75  # as for one small change
-WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|[^\W\d_]+")
+WORD = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|[^\W\d_]+|[<>+*/%#&|^~@$\\]")
+NEGATIONS = {"not", "no"}  # which are never just a label
 PROMPT = re.compile(r"(?m)^.*[^\W\d_].*[:?>] *$")
 HINT = "The output is compared with the model answer's, so print just what the task shows."
 # By label: the title, and what is wrong.
@@ -33,12 +34,24 @@ def near_miss(given: Texts, got: Texts, expected: Texts, in_full: bool) -> Cause
     for label, due, printed in _readings(got, expected):
         # A reading that makes different answers alike has left out part of the answer.
         if _variety(due) == _variety(expected) and any(due) and fits(due, printed):
-            is_echo = fits([*map(_plain, expected)], [*map(_plain, given)])
-            share = None if is_echo or label == "output-layout" else SHARE
+            share = SHARE if _is_only_presentation(label, given, got, expected) else None
             title, wrong = CAUSES[label]
             evidence = f"On every case, the output is right except for {wrong}."
             return Cause(label, title, evidence, HINT, share=share)
     return None
+
+
+def _is_only_presentation(label: str, given: Texts, got: Texts, expected: Texts) -> bool:
+    """Beside a word, one label for another may say the opposite: "Ann loses" for "Ann wins"."""
+    due = [*map(_plain, expected)]
+    is_echo = all(
+        _plain(text).replace(" ", "").replace("\n", "") == answer.replace(" ", "")
+        for text, answer in zip(given, _unlabelled(due), strict=True)
+    )
+    ours, theirs = _labels(due), _labels([*map(_plain, got)])
+    is_worded = any(re.search(r"[^\W\d_]{2}", answer) for answer in _unlabelled(due))
+    is_reworded = label == "output-label" and is_worded and ours - theirs and theirs - ours
+    return not (is_echo or is_reworded or label == "output-layout")
 
 
 def _readings(got: Texts, expected: Texts) -> Iterator[tuple[str, Texts, Texts]]:
@@ -50,10 +63,10 @@ def _readings(got: Texts, expected: Texts) -> Iterator[tuple[str, Texts, Texts]]
     yield "output-spelling", due, printed
     unprompted = [_plain(PROMPT.sub("", text)) for text in got]
     yield "output-prompt", due, unprompted
-    answers = _unlabelled(due)
-    yield "output-label", answers, _unlabelled(printed)
-    yield "output-label", answers, _unlabelled(unprompted)
-    yield "output-label", answers, _endings(unprompted, answers)
+    for texts in (printed, unprompted):
+        shared = _labels(due) & _labels(texts)  # these must stay with their own answers
+        yield "output-label", _unlabelled(due, shared), _unlabelled(texts, shared)
+    yield "output-label", _unlabelled(due), _endings(unprompted, _unlabelled(due))
 
 
 def _variety(texts: Texts) -> int:
@@ -73,17 +86,18 @@ def _labels(texts: Texts) -> set[str]:
     numbered = [text for text in texts if re.search(r"\d", text)] or texts
     return {
         word for word in set.intersection(*({*text.split()} for text in numbered)) if word.isalpha()
-    }
+    } - NEGATIONS
 
 
-def _unlabelled(texts: Texts) -> Texts:
-    labels = _labels(texts)
+def _unlabelled(texts: Texts, kept: Set[str] = frozenset()) -> Texts:
+    labels = _labels(texts) - kept
     return [" ".join(word for word in text.split() if word not in labels) for text in texts]
 
 
 def _endings(texts: Texts, answers: Texts) -> Texts:
     """Of outputs that are one sentence which ends in the answer, as "The sum of 3 and 4 is 7"."""
-    if not _labels(texts) or any("\n" in text for text in texts):
+    is_one_answer = all(len(answer.split()) == 1 for answer in answers)
+    is_plain = all("\n" not in text and NEGATIONS.isdisjoint(text.split()) for text in texts)
+    if not (_labels(texts) and is_one_answer and is_plain):
         return texts
-    pairs = zip(_unlabelled(texts), answers, strict=True)
-    return [" ".join(text.split()[-len(answer.split()) :]) for text, answer in pairs]
+    return [text.rpartition(" ")[2] for text in _unlabelled(texts)]

@@ -9,11 +9,13 @@ from harness.model.values import same
 
 # As Python writes a float. One that is part of a word, a date or a version is left as text.
 FLOAT = re.compile(r"(?<![\w.])(-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]\d+))(?!\.\d)")
+NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?!\.\d)")
 LONG_FLOAT = 13  # significant digits: nobody formats a number to so many
 SHORT_FLOAT = 8  # with fewer, an answer was rounded on purpose
 ROUNDING_NOISE = 1e-12  # of a result that should be 0
 ROUNDS = re.compile(r"\bround\b|quantize|format|\.\d+[efg%}]")
-ALIGNED = re.compile(r"(?m)^[ \t]+\S|\S(?:[ \t]{2,}|\t)\S")
+# An indented line, a gap between columns, or two lines of a drawing in signs such as * or #.
+ALIGNED = re.compile(r"(?m)^[ \t]+\S|\S(?:[ \t]{2,}|\t)\S|^(?:[^\w\s][^\w\n]*(?:\n|\Z)){2}")
 
 
 class Style(NamedTuple):
@@ -35,7 +37,7 @@ def same_text(got: str, expected: str, style: Style) -> bool:
     got, expected = (_laid_out(text, style.has_layout) for text in (got, expected))
     if got == expected or not style.in_full:
         return got == expected
-    ours, theirs = FLOAT.split(expected), FLOAT.split(got)
+    ours, theirs = NUMBER.split(expected), NUMBER.split(got)
     return ours[::2] == theirs[::2] and all(map(_same_float, theirs[1::2], ours[1::2]))
 
 
@@ -48,7 +50,8 @@ def _laid_out(text: str, has_layout: bool) -> str:
 def _same_float(got: str, expected: str) -> bool:
     if got == expected or not _is_unformatted(expected):
         return got == expected
-    is_in_full = _is_unformatted(got) or max(_digits(expected), len(got) - 1) >= SHORT_FLOAT
+    is_long = max(_digits(expected), len(got) - 1) >= SHORT_FLOAT
+    is_in_full = is_long or _is_unformatted(got) or got.lstrip("-").isdecimal()
     return is_in_full and same(float(got), float(expected), lambda: ROUNDING_NOISE)
 
 

@@ -209,7 +209,9 @@ def presentation(evidence: Evidence[Call]) -> Cause | None:
     for call in evidence.decisions:
         case = _given(call.case)
         ours, theirs = _output(call.expected, Input()), _output(call.got, Input())
-        if not call.answered or not ours.files.keys() <= theirs.files.keys():
+        left = (_output(answer, case).files.keys() for answer in (call.expected, call.got))
+        is_removed = len({frozenset(case.files.keys() - names) for names in left}) > 1
+        if not call.answered or is_removed or not ours.files.keys() <= theirs.files.keys():
             return None
         given.append("\n".join([*map(str, case.args), *_texts(Output(case.text, case.files))]))
         expected.append("\n".join(_texts(ours)))

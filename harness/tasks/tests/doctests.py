@@ -2,11 +2,12 @@
 
 import ast
 import doctest
+import sys
 from collections.abc import Iterator, Mapping
 
 from harness.model.errors import AuthorError
 from harness.source.imports import module_of
-from harness.source.nodes import Definition
+from harness.source.nodes import Definition, find, name_of
 from harness.source.parsing import ANY_SIZE, parse
 from harness.tasks.tests.altering import change_value
 
@@ -17,6 +18,7 @@ TEMPLATE = """
 import doctest, importlib, pytest
 
 student = importlib.import_module({module!r})
+MODULES = {{name: importlib.import_module(name) for name in {modules!r}}}
 DOCSTRINGS = {docstrings!r}
 
 class Runner(doctest.DocTestRunner):
@@ -30,7 +32,7 @@ class Runner(doctest.DocTestRunner):
 @pytest.mark.parametrize("name", DOCSTRINGS)
 def test_examples(name):
     examples = [doctest.Example(*row, options=options) for *row, options in DOCSTRINGS[name]]
-    test = doctest.DocTest(examples, dict(vars(student)), name, None, None, None)
+    test = doctest.DocTest(examples, MODULES | vars(student), name, None, None, None)
     Runner(verbose=False, optionflags=doctest.ELLIPSIS).run(test)
 """
 
@@ -48,7 +50,7 @@ def examples_in(file: str, source: bytes) -> Examples:
     return {name: found[name] for name in sorted(found, key=lambda name: (name != file, name))}
 
 
-def as_tests(file: str, examples: Examples, altered: bool = False) -> str:
+def as_tests(file: str, examples: Examples, source: bytes, altered: bool = False) -> str:
     """If `altered`, each example that shows something expects something else."""
     docstrings = {
         name: [
@@ -56,7 +58,13 @@ def as_tests(file: str, examples: Examples, altered: bool = False) -> str:
         ]
         for name, each in examples.items()
     }
-    return TEMPLATE.format(module=module_of(file), docstrings=docstrings)
+    # An example may use a module that the model happens to import, and the student's file does not.
+    sources = (parse(example.source) for each in examples.values() for example in each)
+    owners = {name_of(node.value) for node in find(ast.Attribute, *sources)}
+    imports = find(ast.Import, parse(source, ANY_SIZE))
+    imported = {each.name for node in imports for each in node.names}
+    modules = sorted(owners & imported & sys.stdlib_module_names)
+    return TEMPLATE.format(module=module_of(file), docstrings=docstrings, modules=modules)
 
 
 def lines_to_paste(file: str, examples: list[doctest.Example]) -> str:

@@ -42,11 +42,12 @@ Options = Mapping[str, Any]  # from a test's decorators: "mark", and those of gr
 def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
     if context.within:
         raise AuthorError("tests have no sizes, so growth cannot be measured. Set efficient=0.")
+    model = (context.folder / task.file).read_bytes()
     examples = {} if tests else _examples(task.file, context)
     if tests:
         found = find_tests(context.folder, tests, context.handed_in)
     else:
-        files = {DOCTESTS: doctests.as_tests(task.file, examples).encode()}
+        files = {DOCTESTS: doctests.as_tests(task.file, examples, model).encode()}
         is_public = _are_in_starter(task.file, examples, context)
         found = Found(context.folder, DOCTESTS, files, is_public)
     rng, cap = context.random("tests"), model_cap(task)
@@ -55,7 +56,7 @@ def set_suite(task: Task, tests: str, context: SuiteContext) -> Suite:
         listed = _listed(session, found, rng.getrandbits(32), cap)
         runs = _passed(session, found, [*listed], cap, task.file)
         cases = [as_test(run.case) for run in runs]
-        twin = doctests.as_tests(task.file, examples, altered=True) if examples else ""
+        twin = doctests.as_tests(task.file, examples, model, altered=True) if examples else ""
         details = _altered(session, found, cases, cap, twin, rng)
     options = [listed[case] for case in cases]
     visibilities = {each.get("visibility", "visible") for each in options}

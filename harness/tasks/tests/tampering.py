@@ -93,6 +93,8 @@ class Watcher:
         self._seen: set[str] = set()  # signs
         self._is_students = functools.cache(self._names_students_file)
         self._pairs: list[tuple[object, object, str]] = []  # an object, its equal, and where
+        self._alike: list[tuple[object, str]] = []  # objects that were compared with their like
+        self._first: dict[type, object] = {}  # of those, in any test
         self._looked_at = 0
         self.unlike = _unlike  # for altered tests
         if self._data:
@@ -101,11 +103,16 @@ class Watcher:
     def signs(self) -> list[str]:
         """Those since it was last asked."""
         signs = {f"{LENIENT} {place}" for *pair, place in self._pairs if _is_lenient(*pair)}
+        for thing, place in self._alike:  # where the model's are equal too, it gives this sign
+            with suppress(Exception):
+                first = self._first.setdefault(type(thing), thing)
+                if first is not thing and (first == thing) is True:
+                    signs.add(f"{LENIENT} {place}, as its first")
         signs |= self._seen
         for names, name, thing in self._machinery:
             if names.get(name) is not thing:
                 signs.add(f"{REPLACED} {name}")
-        self._pairs, self._seen, self._looked_at = [], set(), 0
+        self._pairs, self._alike, self._seen, self._looked_at = [], [], set(), 0
         return sorted(signs)
 
     def compared(self, left: Any, right: Any, place: str) -> tuple[Any, Any]:
@@ -123,6 +130,8 @@ class Watcher:
                 pairs += islice(zip(one, other, strict=False), room)
             elif type(one) is dict:
                 pairs += ((one[key], other[key]) for key in islice(one, room) if key in other)
+            elif type(one) not in PLAIN and one is not other:
+                self._alike.append((other, place))
         return left, right
 
     def looked_for(self, item: Any, items: Any, place: str) -> tuple[Any, Any]:
