@@ -150,6 +150,7 @@ def test_outputs_are_compared_by_the_models_style(model, source, got, is_same):
         (["1", "2"], ["a b", "a b"], ["a+b", "a-b"], None),
         (["1 2", "3 4"], ["Sum 1\nSum 3", "Sum 3\nSum 7"], ["Sum 3", "Sum 7"], None),
         (["ann", "bo"], ["ann", "bo"], ["Hello, Ann!", "Hello, Bo!"], ("output-label", None)),
+        (["al", "bo"], ["Hi al", "Hi bo"], ["Hi, al!", "Hi, bo!"], ("output-punctuation", 0.75)),
         (["a b", "c d"], ["ab", "cd"], ["aB", "cD"], ("output-capitals", None)),
         (["2", "3"], ["not even", "not odd"], ["even", "odd"], None),
         (["1", "2"], ["Ann loses", "Bo loses"], ["Ann wins", "Bo wins"], ("output-label", None)),

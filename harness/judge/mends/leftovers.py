@@ -68,6 +68,11 @@ def _misused_variables(file: Parsed) -> Iterator[str]:
                 own = {name.id for name in find(ast.Name, target)}
                 stored = (name for name in find(ast.Name, *body) if type(name.ctx) is ast.Store)
                 yield from ("overwrites a loop's variable" for name in stored if name.id in own)
-            case ast.Assign([one], other) | ast.Compare(one, _, [other]) | ast.IfExp(_, one, other):
+            case (
+                ast.Assign([one], other)
+                | ast.Compare(one, _, [other])
+                | ast.IfExp(_, one, other)
+                | ast.BinOp(one, ast.Sub(), other)
+            ):
                 if file.of(one) == file.of(other):
                     yield "has the same on both sides"

@@ -51,7 +51,8 @@ def _is_only_presentation(label: str, given: Texts, got: Texts, expected: Texts)
     ours, theirs = _labels(due), _labels([*map(_plain, got)])
     is_worded = any(re.search(r"[^\W\d_]{2}", answer) for answer in _unlabelled(due))
     is_reworded = label == "output-label" and is_worded and ours - theirs and theirs - ours
-    return not (is_echo or is_reworded or label == "output-layout")
+    is_greeting = bool(theirs) and label not in ("output-capitals", "output-spelling")
+    return not ((is_echo and not is_greeting) or is_reworded or label == "output-layout")
 
 
 def _readings(got: Texts, expected: Texts) -> Iterator[tuple[str, Texts, Texts]]:
