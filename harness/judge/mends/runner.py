@@ -12,6 +12,9 @@ from harness.sandbox.session import Exhausted, Session, open_session
 
 # Costs are in the steps of an empty loop, of which about 8 million take a second.
 TIME_OF_A_STEP = 3  # in students' code
+TIME_TO_TRACE = 15  # more for each step, where its line is recorded
+# The search looks at its budget only between tries, and one try of slow code can take minutes.
+MOST_SPENT = 80_000_000
 STEPS_PER_BATCH, STEPS_PER_ANSWER, STEPS_PER_CHARACTER = 1_000, 60, 3
 STEPS_PER_FAULT = {
     Fault.ERROR: 300,
@@ -34,6 +37,7 @@ class SandboxRunner:
         """`known` are runs of the code as it was handed in."""
         self.source, self.file, self.suite, self.launcher = source, file, suite, launcher
         self.task, self.spent, self.text = source.part.task, 0, ""
+        self.traced = 0  # steps
         self.session: Session | None = None
         self.exits = ExitStack()
         self.needed: dict[int, int] = {}  # by size: steps for the dearest answer
@@ -61,11 +65,13 @@ class SandboxRunner:
         # A batch runs to its end, so batches start small where the first fault settles it.
         count = 1 if stop else len(cases)
         while batch := cases[len(results) : len(results) + count]:
+            self._afford(batch, trace)
             cap = self._cap(batch, patient=stop and bool(results))
             runs = self.task.run(self.session, batch, RunOptions(cap, terse=True, traced=trace))
             self.spent += STEPS_PER_BATCH + sum(self.suite.case_steps + _cost(r) for r in runs)
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
             for run in runs:
+                self.traced += run.steps if trace else 0
                 if trace or not run.fault:
                     self._learn(run)
             if runs[-1].fatal or (stop and any(run.fault for run in runs)):
@@ -108,10 +114,19 @@ class SandboxRunner:
                 self._learn(run)
         return None
 
+    def _afford(self, cases: Sequence[Case], trace: bool) -> None:
+        """Raises Exhausted if these, at what the code has needed so far, would cost too much."""
+        steps = sum(self._needed(case.size) for case in cases)
+        traced = self.traced + (steps if trace else 0)
+        if self.spent + TIME_OF_A_STEP * steps + TIME_TO_TRACE * traced > MOST_SPENT:
+            raise Exhausted
+
+    def _needed(self, size: int) -> int:
+        return max((steps for each, steps in self.needed.items() if each <= size), default=0)
+
     def _cap(self, cases: Sequence[Case], patient: bool) -> int:
         size = max(case.size for case in cases)
-        seen = [steps for each, steps in self.needed.items() if each <= size]
-        needed = max([*seen, *(case.model_steps for case in cases)])
+        needed = max([self._needed(size), *(case.model_steps for case in cases)])
         cap = max(SMALL_CAP + CAP_PER_SIZE_SQUARED * size**2, TIMES_NEEDED * needed)
         cap *= PATIENCE if patient else 1
         return min(self.suite.cap, cap)
