@@ -171,8 +171,6 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(parent, ast.Assign):  # where a search for the best starts
         yield file.replace(node, 'float("inf")', WRONG_START, POSSIBLE)
         yield file.replace(node, 'float("-inf")', WRONG_START, POSSIBLE)
-        for items in sorted(scope.sequences & {*scope.parameters}):
-            yield file.replace(node, f"{items}[0]", WRONG_START, POSSIBLE)
 
 
 WRONG_SIGN = Mistake(

@@ -80,7 +80,7 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     elif not file.is_elif(node):
         for kept, mistake in ((rest, EXTRA_BRANCH), (node.body, NEEDLESS_TEST)):
             if kept and _block(file, kept[0]):
-                text = file.indented(kept[0], kept[-1], file.indent(node))
+                text = _indented(file, kept[0], kept[-1], file.indent(node))
                 yield file.edit(node, mistake, LIKELY, _lines(file, node, node, text))
 
 
@@ -125,7 +125,7 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             if isinstance(after, ast.If):
                 yield file.keyword(after, "if", "elif", IF_OR_ELIF, POSSIBLE)
             elif not node.orelse and not isinstance(node.body[-1], Leaves):
-                body = file.indented(after, after, file.indent(node) + file.indent_step)
+                body = _indented(file, after, after, file.indent(node) + file.indent_step)
                 otherwise = _lines(file, after, after, f"{file.indent(node)}else:\n{body}")
                 yield file.edit(after, IF_OR_ELIF, POSSIBLE, otherwise)
         return
@@ -173,10 +173,7 @@ ONE_PASS = Mistake(
     "one-pass",
     "One pass through the items is not enough",
     "A pass may put only one item right, so it has to be repeated until all of them are.",
-    {
-        "for k in j:\n    j[k] = 0": "for _ in range(len(j)):\n    for k in j:\n        j[k] = 0",
-        "i += j.pop()\nreturn i": "while j:\n    i += j.pop()\nreturn i",
-    },
+    {"for k in j:\n    j[k] = 0": "for _ in range(len(j)):\n    for k in j:\n        j[k] = 0"},
 )
 
 
@@ -194,8 +191,8 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
         changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
         indent = file.indent(node)
-        for items in sorted(changed & names_in(node.iter) or changed & {*scope.parameters}):
-            once = file.indented(node, node, indent + file.indent_step)
+        for items in sorted(changed & names_in(node.iter)):
+            once = _indented(file, node, node, indent + file.indent_step)
             repeated = f"{indent}for _ in range(len({items})):\n{once}"
             yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
     if isinstance(node, ast.While):
@@ -222,10 +219,7 @@ NOT_RESET = Mistake(
     "not-reset",
     "A variable is not reset for each turn of the loop",
     "A value that belongs to one turn must be set inside the loop, or the old one is still there.",
-    {
-        "i = 0\nj = 1\nfor x in xs:\n    i += x": "j = 1\nfor x in xs:\n    i = 0\n    i += x",
-        "k = 0\nwhile k < n:\n if j:\n  f()": "k = 0\nwhile k < n:\n if j:\n  f()\n  k = 0",
-    },
+    {"i = 0\nj = 1\nfor x in xs:\n    i += x": "j = 1\nfor x in xs:\n    i = 0\n    i += x"},
 )
 RESET_IN_LOOP = Mistake(
     "reset-inside-loop",
@@ -257,7 +251,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.swap(before, node, WRONG_ORDER, POSSIBLE)
         for inner in _last_blocks(file, before):
             for last in dict.fromkeys((node, block[-1])):
-                moved = file.indented(node, last, file.indent(inner[0]))
+                moved = _indented(file, node, last, file.indent(inner[0]))
                 yield file.edit(before, TOO_SHALLOW, LIKELY, _lines(file, node, last, moved))
     if isinstance(node, ast.Assign) and len(block) > 1:
         for loop in find(ast.stmt, *block[index + 1 :]):
@@ -270,7 +264,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 def _moved_before(file: Parsed, node: ast.stmt, other: ast.stmt, mistake: Mistake) -> Edit:
-    moved = file.above(other), file.above(other), file.indented(node, node, file.indent(other))
+    moved = file.above(other), file.above(other), _indented(file, node, node, file.indent(other))
     first = min(node, other, key=lambda each: each.lineno)
     return file.edit(first, mistake, LIKELY, moved, _lines(file, node, node, ""))
 
@@ -290,7 +284,7 @@ def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int)
         if outer is loop and find(ast.Return, *block[index:]):
             mistake = RETURNS_IN_LOOP
         below = file.below(outer)
-        moved = file.indented(node, last, file.indent(outer))
+        moved = _indented(file, node, last, file.indent(outer))
         yield file.edit(outer, mistake, LIKELY, removed, (below, below, moved))
 
 
@@ -309,3 +303,12 @@ def _last_blocks(file: Parsed, node: ast.stmt) -> Iterator[list[ast.stmt]]:
 
 def _lines(file: Parsed, first: ast.stmt, last: ast.stmt, text: str) -> Splice:
     return file.above(first), file.below(last), text
+
+
+def _indented(file: Parsed, first: ast.stmt, last: ast.stmt, indent: str) -> str:
+    old = file.indent(first)
+    lines = file.lines[first.lineno - 1 : last.end_lineno]
+    return "".join(
+        f"{indent}{line[len(old) :]}\n" if line.strip() and line.startswith(old) else f"{line}\n"
+        for line in lines
+    )

@@ -20,7 +20,6 @@ NONE_AS_VALUE = Mistake(
         "return xs.sort()": "xs.sort()\nreturn xs",
         "xs = xs.append(i)": "xs.append(i)",
         "back = xs.reverse()": "back = xs[::-1]",
-        "return j(xs.remove(i))": "xs.remove(i)\nreturn j(xs)",
         "return j(xs.append(i))": "return j(xs + [i])",
     },
 )
@@ -39,11 +38,6 @@ def results_of_none(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit
     if isinstance(parent, ast.Return) and file.starts_line(parent):
         both = f"{file.of(node)}\n{file.indent(parent)}return {changed}"
         yield file.replace(parent, both, NONE_AS_VALUE, NEEDED)
-    statement = next(each for each in file.around(node) if isinstance(each, ast.stmt))
-    is_simple = isinstance(statement, ast.Return | ast.Assign) and file.starts_line(statement)
-    if called(node) == "remove" and is_simple and statement is not parent:
-        first = file.put_before(statement, file.of(node))
-        yield file.edit(node, NONE_AS_VALUE, NEEDED, first, file.splice(node, changed))
     as_values = {
         "reverse": f"{changed}[::-1]",
         "sort": f"sorted({', '.join([changed, *arguments])})",

@@ -12,7 +12,6 @@ from harness.judge.mends import (
     conditions,
     names,
     returns,
-    searches,
     sequences,
     syntax,
 )
@@ -24,11 +23,11 @@ from harness.source.nodes import Function, is_remark
 # Where two kinds make the same edit and it is as odd in both, the earlier gives it its name.
 _OF_FUNCTIONS = (
     *(names.reused_names, returns.last_returns, returns.base_cases, assignments.declarations),
-    *(sequences.kept_parts, sequences.own_lists, searches.selections),
+    *(sequences.kept_parts, sequences.own_lists),
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
-    *(blocks.loops, searches.searches),
+    blocks.loops,
 )
 _OF_EXPRESSIONS = (
     conditions.extra_tests,
@@ -41,7 +40,7 @@ _OF_EXPRESSIONS = (
 _MODULES = (arithmetic, assignments, blocks, borrowed, calls, conditions, names, returns, sequences)
 MISTAKES = {
     each.label: each
-    for module in (*_MODULES, searches, syntax)
+    for module in (*_MODULES, syntax)
     for each in vars(module).values()
     if isinstance(each, Mistake)
 }

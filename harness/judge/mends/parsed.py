@@ -116,16 +116,6 @@ class Parsed:
         line = self.lines[node.lineno - 1]
         return line[: len(line) - len(line.lstrip())]
 
-    def indented(self, first: ast.stmt, last: ast.stmt, indent: str) -> str:
-        """The lines of these statements, moved to that depth."""
-        old = self.indent(first)
-        return "".join(
-            f"{indent}{line[len(old) :]}\n"
-            if line.strip() and line.startswith(old)
-            else f"{line}\n"
-            for line in self.lines[first.lineno - 1 : last.end_lineno]
-        )
-
     def starts_line(self, node: ast.stmt) -> bool:
         return len(self.indent(node)) == node.col_offset
 

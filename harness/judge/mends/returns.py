@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from harness.judge.mends.calls import IN_PLACE
 from harness.judge.mends.conditions import EMPTY_INPUT
-from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called, find
@@ -43,10 +43,6 @@ RETURNS_IN_LOOP = Mistake(
         "for x in xs:\n    i += x\n    return i": "for x in xs:\n    i += x\nreturn i",
         "for x in xs:\n    return x == i": "for x in xs:\n    if x == i:\n        return True\n"
         "return False",
-        "for x in xs:\n  if x != i:\n    return 0\n  else:\n    return 1": "for x in xs:\n"
-        "  if x == i:\n    return 1\nreturn 0",
-        "for x in xs:\n  if x:\n    return 0\n  elif i:\n    return 1": "for x in xs:\n"
-        "  if x:\n    return 0\nreturn 1",
     },
 )
 NO_BASE_CASE = Mistake(
@@ -125,10 +121,7 @@ def last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
     last = function.body[-1]
     if isinstance(last, ast.Return) or function.name == "__init__":
         return
-    is_silent = not any(isinstance(n, ast.Return) or called(n) == "print" for n in scope.nodes)
     for result, oddness in results(file, scope).items():
-        if is_silent and f"{result}.append(" in file.of(function):  # it builds a list for nobody
-            oddness = NEEDED
         line = f"return {result}"
         splice = file.splice(last, line) if type(last) is ast.Pass else file.put_after(last, line)
         if result != "None":

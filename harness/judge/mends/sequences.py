@@ -9,17 +9,13 @@ from harness.judge.mends.calls import BACKWARDS
 from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find, name_of, names_in, whole_number
+from harness.source.nodes import Function, called, find, name_of, whole_number
 
 WHOLE_FOR_PART = Mistake(
     "whole-for-part",
-    "It uses a whole item where one part of it should decide",
-    "A tuple or list is used whole, and ordered by its first part, so pick the part that matters.",
-    {
-        "return i > j": "return i[1] > j[1]",
-        "j(max(xs))": "j(max(xs, key=lambda item: item[1]))",
-        "for x in xs:\n    j(x)": "for x in xs:\n    j(x[1])",
-    },
+    "It compares a whole item where one part of it should decide",
+    "Tuples and lists are compared by their first parts, so pick out the part that matters.",
+    {"return i > j": "return i[1] > j[1]", "j(max(xs))": "j(max(xs, key=lambda item: item[1]))"},
 )
 PART_FOR_WHOLE = Mistake(
     "part-for-whole",
@@ -89,8 +85,6 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield from _compared_parts(file, node, [left, right])
     if not file.is_read(node):
         return
-    if isinstance(parent, ast.Call | ast.Tuple) and _is_an_item(file, node):
-        yield from (file.replace(node, f"{text}[{n}]", WHOLE_FOR_PART, POSSIBLE) for n in (0, 1))
     if isinstance(getattr(parent, "op", None), ast.Add) and not _adds_a_number(parent):
         yield file.replace(node, f"[{text}]", ITEM_OR_LIST, POSSIBLE)
         yield file.replace(node, f"({text},)", ITEM_OR_LIST, POSSIBLE)
@@ -104,13 +98,6 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"{sequence}[{text}]", ITEM_OR_INDEX, RARE)
             if isinstance(parent, ast.Return | ast.Assign):
                 yield file.replace(node, f"{sequence}.index({text})", ITEM_OR_INDEX, RARE)
-
-
-def _is_an_item(file: Parsed, node: ast.expr) -> bool:
-    if isinstance(node, ast.Subscript):
-        return isinstance(node.slice, ast.Name)
-    loops = (each for each in file.around(node) if isinstance(each, ast.For))
-    return any(file.of(f.target) == file.of(node) and called(f.iter) != "range" for f in loops)
 
 
 def _adds_a_number(node: ast.AST) -> bool:
@@ -224,20 +211,17 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"list({text})", CHANGED_IN_LOOP, COMMON)
     if called(node) != "reversed":
         yield file.replace(node, f"reversed({text})", DIRECTION, LIKELY)
-    indices = (each.slice for each in scope.nodes if isinstance(each, ast.Subscript))
-    indexes = file.of(loop.target) in names_in(*indices)
     match node:
         case ast.Call(ast.Name("reversed"), [forwards]):
             yield file.replace(node, file.of(forwards), DIRECTION, COMMON)
         case ast.Call(ast.Name("len")):
             yield file.replace(node, f"range({text})", LIST_OR_LENGTH, NEEDED)
         case ast.Call(ast.Name("range"), [*_, ast.Call(ast.Name("len"), [whole])]):
-            yield file.replace(node, file.of(whole), ITEM_OR_INDEX, POSSIBLE if indexes else COMMON)
+            yield file.replace(node, file.of(whole), ITEM_OR_INDEX, POSSIBLE)
         case ast.Name() | ast.Attribute() if isinstance(loop.target, ast.Tuple):
             yield file.replace(node, f"enumerate({text})", ITEM_OR_INDEX, LIKELY)
         case ast.Name() | ast.Attribute():
-            oddness = COMMON if indexes else POSSIBLE
-            yield file.replace(node, f"range(len({text}))", ITEM_OR_INDEX, oddness)
+            yield file.replace(node, f"range(len({text}))", ITEM_OR_INDEX, POSSIBLE)
             yield file.replace(node, f"range({text})", LIST_OR_LENGTH, POSSIBLE)
             yield file.replace(node, f"{text}[1:]", LOOP_START, POSSIBLE)
 
