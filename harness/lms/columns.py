@@ -66,6 +66,8 @@ def number(text: str) -> float | None:
         return float(f"{match[1].replace(match[2], '')}.{match[3]}")
     if re.fullmatch(r"\d{1,9}(?:[.,](?!\d{3}$)\d+)?", text):
         return float(text.replace(",", "."))
+    if re.fullmatch(r"\d(?:[.,]\d+)?[Ee][-+]?0*\d", text):  # a spreadsheet's scientific format
+        return float(text.replace(",", "."))
     return None
 
 

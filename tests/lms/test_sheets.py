@@ -157,7 +157,8 @@ def test_decimal_commas_are_read_and_never_reach_the_import(export):
 @pytest.mark.parametrize(
     ("text", "value"),
     [("100.00", 100), ("7,5", 7.5), ("1,000.00", 1000), ("1.000,5", 1000.5), ("1 000,0", 1000)]
-    + [(text, None) for text in ("1,000", "1.000", "nan", "-5", "1.000.00", "")],
+    + [(text, 100) for text in ("1.0000E+02", "1,00E+02", "1e2", "1.000E+002")]
+    + [(text, None) for text in ("1E+999", "1,000", "1.000", "nan", "-5", "1.000.00", "")],
 )
 def test_numbers(text, value):
     assert number(text) == value
