@@ -24,6 +24,7 @@ SAMPLES = ROOT / "tests" / "samples"
 GRADE = str(Path(sys.executable).with_name("grade.exe" if os.name == "nt" else "grade"))
 HAS_SANDBOX = sys.platform in ("linux", "darwin")
 TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark is their own
+NO_BROWSER = "the page tests need Chromium, on PATH or named by the variable CHROMIUM"
 
 # These are started first, so that no worker is left with a long file at the end.
 SLOWEST = (
@@ -232,10 +233,10 @@ def marked_pickers(built_once):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        pytest.skip("the page tests need Chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         # Chromium draws its address bar's menus as pages, unseen, at a second for each window.

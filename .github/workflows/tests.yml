@@ -31,7 +31,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.13", "3.14"] # only 3.14 runs on pygame-ce
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:
@@ -49,6 +49,14 @@ jobs:
           python -m venv .venv
           python -c 'import os; print(os.path.abspath(".venv/" + ("Scripts" if os.name == "nt" else "bin")))' >> "$GITHUB_PATH"
           python -m pip --python .venv install --editable '.[dev]'
+      - name: Install a browser, since the page tests fail in CI without one
+        run: |
+          playwright install --with-deps --no-shell chromium
+          python - >> "$GITHUB_ENV" <<'END'
+          from playwright.sync_api import sync_playwright
+          with sync_playwright() as playwright:
+              print(f"CHROMIUM={playwright.chromium.executable_path}")
+          END
       - name: Check the machine
         run: grade doctor ${TRUST:+"$TRUST"}
       - name: Test
