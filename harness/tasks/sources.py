@@ -131,12 +131,15 @@ def hypothesis_alone() -> Iterator[None]:
     from unittest.mock import patch
 
     from hypothesis.configuration import set_hypothesis_home_dir
+    from hypothesis.internal.cache import LRUCache
+    from hypothesis.internal.conjecture import providers
+    from hypothesis.internal.constants_ast import Constants
 
-    # Hypothesis borrows constants from whichever modules happen to be loaded. That differs
-    # between commands.
-    is_borrowed = "hypothesis.internal.conjecture.providers.is_local_module_file"
+    # Hypothesis borrows constants from whichever modules happen to be loaded, which differs
+    # between commands, and has no setting to stop that. `patch` raises if these names ever go.
     with (
-        patch(is_borrowed, lambda path: False, create=True),
+        patch.object(providers, "_get_local_constants", Constants),
+        patch.object(providers, "CONSTANTS_CACHE", LRUCache(1024)),
         tempfile.TemporaryDirectory() as caches,  # or it would keep them in the working folder
     ):
         set_hypothesis_home_dir(caches)

@@ -84,6 +84,8 @@ class Stream:
 
 def from_strategy(strategy: Any, rng: Steered, count: int) -> list[Any]:
     """This goes round `@given`, whose bookkeeping takes four times as long as the drawing."""
+    from unittest.mock import patch
+
     from hypothesis.control import BuildContext
     from hypothesis.errors import StopTest, UnsatisfiedAssumption
     from hypothesis.internal.conjecture.choice import choice_permitted
@@ -94,17 +96,17 @@ def from_strategy(strategy: Any, rng: Steered, count: int) -> list[Any]:
     floats = [float(n) for n in rng.constants if type(n) is int and abs(n) < 2**53]
     constants: list[Any] = [*rng.constants, *floats]
 
-    class Provider(HypothesisProvider):
-        def _maybe_draw_constant(self, choice_type: Any, constraints: Any, **_: Any) -> Any:
-            if not rng.steers():
-                return None
-            alike = (each for each in constants if type(each) is kinds.get(choice_type))
-            return rng.choice([c for c in alike if choice_permitted(c, constraints)] or [None])
+    def constant(_: Any, choice_type: Any, constraints: Any, **__: Any) -> Any:
+        if not rng.steers():
+            return None
+        alike = (each for each in constants if type(each) is kinds.get(choice_type))
+        return rng.choice([c for c in alike if choice_permitted(c, constraints)] or [None])
 
     found = []
-    with hypothesis_alone():
+    # Unlike a subclass, `patch` raises if Hypothesis no longer has the method.
+    with hypothesis_alone(), patch.object(HypothesisProvider, "_maybe_draw_constant", constant):
         for _ in range(count):
-            data = ConjectureData(random=rng, provider=Provider)
+            data = ConjectureData(random=rng, provider=HypothesisProvider)
             with suppress(StopTest, UnsatisfiedAssumption), BuildContext(data, wrapped_test=print):
                 found.append(data.draw(strategy))
     return found

@@ -12,7 +12,7 @@ def test_a_strategy_gives_the_same_cases_whatever_else_is_loaded(tmp_path):
     script = (
         "import random, sys; from hypothesis import strategies as st\n"
         "from harness.tasks.sources import examples\n"
-        "if sys.argv[1] == '2': import other\n"
+        "if sys.argv[1] == '2': import other; st.integers().example()\n"
         "print(examples(st.tuples(st.integers(), st.text()), random.Random(1), 200))"
     )
     first, second = (
