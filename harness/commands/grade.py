@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             f"No longer among the hand-ins, so left out of the reports: "
             f"{counted(len(gone), 'student')} ({who}). Any tutors' marks for them are kept."
         )
-    lines += [*_summary(done.book), *update.lines()]
+    lines += [*_summary(done.book), *update.lines(), *done.notices]
     for lms in done.last.exports if done.last else ():
         if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")

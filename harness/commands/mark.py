@@ -5,11 +5,11 @@ import gc
 from pathlib import Path
 
 from harness.marking.tutor import Change, say
-from harness.marking.tutor_file import read_marks
 from harness.model.errors import UserError
 from harness.system.terminal import show
 from harness.workspace import mark_requests as requests
 from harness.workspace.gradebook import Gradebook, locked_gradebook
+from harness.workspace.same_cases import other_cases
 
 USAGE = """grade mark ID PART VALUE [--comment TEXT]
        grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
@@ -121,11 +121,6 @@ def _combine(book: Gradebook, paths: list[Path]) -> list[str]:
     lines = [f"Marks added to this class: {count() - before}."]
     if book.tutor.elsewhere:
         lines.append(f"Marks kept for work that is not in it: {book.tutor.elsewhere}.")
-    if book.course.config.seed is None:
-        seeds = (None, read_marks(book.tutor.path).seed)
-        lines += [
-            f"{path} has another secret seed, so its tutor may have seen other cases."
-            for path in paths
-            if read_marks(path).seed not in seeds
-        ]
+    for path in paths:
+        lines += other_cases(book.course, book.manifest.cases, path)
     return [*lines, *book.tutor.notices]

@@ -13,7 +13,7 @@ from harness.marking import tutor_file_1
 from harness.model.errors import UserError
 from harness.system.files import write_whole
 
-FORMAT = 3  # format 2 lacks only `question` and `files`
+FORMAT = 3  # format 2 lacks only `cases`, `question` and `files`
 LOCK_SECONDS = 20  # a change takes well under one
 
 
@@ -52,9 +52,18 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
             raise ValueError(f"the mark {self.value:g} is more than its {self.out_of:g} points")
 
 
+class Cases(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Which cases an assignment was marked on, so that tutors can tell if theirs differ."""
+
+    digest: str  # of the cases themselves
+    inputs: str  # a hash of the seed, the settings and the assignment's files
+    made_with: str  # the versions of Python, Hypothesis and grade
+
+
 class MarksFile(msgspec.Struct, forbid_unknown_fields=True):
     format: int = FORMAT
     seed: int | None = None  # the course's secret one, for a config that names none
+    cases: dict[str, Cases] = {}  # the latest, by assignment
     marks: list[Entry] = []  # oldest first
 
 
@@ -74,7 +83,7 @@ def read_marks(path: Path) -> MarksFile:
                 "Upgrade grade. The file has not been changed."
             )
         marks = msgspec.json.decode(text, type=MarksFile)
-        return MarksFile(seed=marks.seed, marks=marks.marks)
+        return MarksFile(seed=marks.seed, cases=marks.cases, marks=marks.marks)
     except FileNotFoundError:
         return MarksFile()
     except OSError as error:
@@ -101,7 +110,7 @@ def changing(path: Path) -> Iterator[MarksFile]:
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
             marks = read_marks(path)
-            before = MarksFile(seed=marks.seed, marks=[*marks.marks])
+            before = MarksFile(seed=marks.seed, cases={**marks.cases}, marks=[*marks.marks])
             yield marks
             if marks != before:
                 text = msgspec.json.format(msgspec.json.encode(marks), indent=1)

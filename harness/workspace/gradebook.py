@@ -27,6 +27,7 @@ from harness.workspace.inputs import input_hashes
 from harness.workspace.moved import follow_move
 from harness.workspace.publish import Update, publish
 from harness.workspace.reports_folder import locked
+from harness.workspace.same_cases import keep_cases
 from harness.workspace.store import Manifest
 
 
@@ -84,6 +85,7 @@ class Gradebook:
         self.save_manifest(
             replace(self.manifest, marks_file=place, marks_file_seen=marks_file.exists())
         )
+        keep_cases(self.course, self.manifest.cases)
         self._published = self.tutor.entries
         update = publish(self.course, self.manifest, self.results(), self.options, jobs, remarked)
         self.manifest = update.manifest

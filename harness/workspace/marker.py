@@ -15,7 +15,7 @@ from tqdm import tqdm
 from harness.intake.roster import HandIn
 from harness.intake.unpack import read_hand_in
 from harness.judge.submission import Judge
-from harness.marking.tutor_file import read_marks
+from harness.marking.tutor_file import Cases, read_marks
 from harness.model.errors import SetupError, UserError
 from harness.model.records import Record
 from harness.model.submission import Submission
@@ -32,6 +32,7 @@ from harness.workspace.inputs import assignment_files, settings
 from harness.workspace.kept_suites import kept_judge
 from harness.workspace.moved import follow_move
 from harness.workspace.reports_folder import check_ours, locked
+from harness.workspace.same_cases import cases_changed, describe_cases, versions
 from harness.workspace.selection import Selection, check_overlap, select
 from harness.workspace.store import Manifest
 from harness.workspace.succession import next_manifest
@@ -43,6 +44,7 @@ class Marking:
     marked: int  # hand-ins; the rest of the class was kept as it was
     reused: int  # those of them whose findings were already there
     last: Manifest | None  # the class that the reports folder held before
+    notices: list[str]
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,18 @@ def marking(args: argparse.Namespace) -> Iterator[Marking]:
             course = selection.course
             read_marks(course.config.marks_file)  # a damaged one stops the run before it starts
             kept = read_records(course, selection.others)
-            found, audit = _examine_all(
+            found, audit, cases = _examine_all(
                 selection, confinement_for(args.trusted), args.jobs, scratch
             )
             records = tuple(sorted([*kept, *(e.record for e in found)], key=lambda r: r.id))
             new = [e.record for e in found if e.staged]
-            manifest = replace(next_manifest(selection, records, last, new), audit=audit)
+            manifest = replace(
+                next_manifest(selection, records, last, new), audit=audit, cases=cases
+            )
             store.commit(reports, manifest, {record.id for record in new})
             reused = sum(e.originals is None for e in found)
-            yield Marking(Gradebook(course, manifest, records), len(found), reused, last)
+            book = Gradebook(course, manifest, records)
+            yield Marking(book, len(found), reused, last, cases_changed(course, cases))
 
 
 def _last_manifest(args: argparse.Namespace) -> Manifest | None:
@@ -96,8 +101,8 @@ def _last_manifest(args: argparse.Namespace) -> Manifest | None:
 
 def _examine_all(
     selection: Selection, confinement: Confinement, jobs: int, scratch: Path
-) -> tuple[list[_Examined], str]:
-    """With the audit's line for the class page."""
+) -> tuple[list[_Examined], str, Cases]:
+    """With the audit's line for the class page, and which cases were set."""
     course, hand_ins = selection.course, selection.hand_ins
     config, reports, seed = course.config, course.reports, course_seed(course)
     marker = _marker_stamp(course, seed, confinement, selection.source)
@@ -120,7 +125,7 @@ def _examine_all(
                     store.stage(reports, one.stamp, one.record, one.originals)
                 found.append(replace(one, originals={}) if one.originals else one)
                 bar.update()
-    return found, audit
+    return found, audit, describe_cases(course, selection.source, seed, judge.suites)
 
 
 def _examine(
@@ -160,8 +165,9 @@ def _marker_stamp(course: Course, seed: int, confinement: Confinement, source: P
     """
     packages = locate(course.config.limits.packages)  # the folders' names hold their versions
     files = assignment_files(course, source)
+    software = sys.version, versions(), packages
     stamp = hashlib.sha256(
-        ascii((settings(course), seed, confinement, sys.version, packages, [*files])).encode()
+        ascii((settings(course), seed, confinement, software, [*files])).encode()
     )
     for path in [*sorted(Path(__file__).parents[1].rglob("*.py")), *files.values()]:
         stamp.update(hashlib.sha256(path.read_bytes()).digest())

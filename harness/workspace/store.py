@@ -17,6 +17,7 @@ import msgspec
 
 from harness.lms.upload import file_names
 from harness.marking.late import SheetTime
+from harness.marking.tutor_file import Cases
 from harness.model.errors import UserError
 from harness.model.records import Record
 from harness.system.files import write_whole
@@ -60,6 +61,7 @@ class Manifest:
     # The `input_hashes` that the findings rest on. Empty until an upgraded folder is first opened.
     inputs: dict[str, str] = field(default_factory=dict)
     audit: str = ""  # how well the cases that it was marked on test the model answer
+    cases: Cases | None = None  # None if it was marked by an older version
 
 
 @dataclass(frozen=True)
