@@ -1,11 +1,11 @@
-"""Show how well each part's cases tell right code from wrong.
+"""Show how well each part's cases catch wrong code.
 
-Exits 1 if the assignment will not mark until more of the model answer is run, and otherwise 0.
+Exits with 1 if marking would stop because no case runs some statement of the model answer.
 """
 
 import argparse
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from harness.marking.tutor_file import read_marks
 from harness.model.assignment import CodePart
 from harness.model.audit import Audit, Place
 from harness.model.errors import UserError
+from harness.model.runs import Case
 from harness.model.words import counted
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import Launcher
@@ -27,10 +28,6 @@ from harness.system.files import write_whole
 from harness.system.scratch import scratch_folder
 from harness.system.terminal import show
 from harness.workspace.course import open_course
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes only the options of every command."""
 
 
 def run(args: argparse.Namespace) -> int:
@@ -53,13 +50,14 @@ def run(args: argparse.Namespace) -> int:
         unrun = never_run(audits.values())
         for part in assignment.code_parts:
             audit, cases = audits[part.label], judge.suites[part.label].cases
-            show(f"({part.label}) {part.title}", *_lines(audit, unrun, assignment.folder))
-            show(*_mutants(audit), f"  {counted(len(cases), 'case')}")
-            kinds = Counter(getattr(case, "kind", "") for case in cases).most_common()
-            show(*(f"    {count:,} {kind}" for kind, count in kinds if kind))
+            show(f"({part.label}) {part.title}", *_kinds(cases))
+            show(*_lines(audit, unrun, assignment.folder), *_mutants(audit))
             show(*_without_work(judge, part, launcher, scratch / "audit" / part.label), "")
         if any(audit.survivors for audit in audits.values()):
-            show("A variant that is not caught may be right. If it is wrong, add a case for it.")
+            show(
+                "A change that is not caught may leave the code right. If it makes the code "
+                "wrong, add a case that shows it."
+            )
         try:
             check_reached(assignment, judge.suites, launcher)
         except UserError as error:
@@ -68,9 +66,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _kinds(cases: Sequence[Case]) -> Iterator[str]:
+    kinds = Counter(getattr(case, "kind", "") for case in cases).most_common()
+    if len(kinds) < 2:
+        yield f"  {counted(len(cases), 'case')}"
+    else:
+        yield f"  {counted(len(cases), 'case')}, of these kinds, which share the partial credit:"
+        yield from (f"    {count:,} {kind}" for kind, count in kinds)
+
+
 def _lines(audit: Audit, unrun: set[Place], folder: Path) -> Iterator[str]:
-    reached = len(audit.statements) - len(audit.unreached)
-    yield f"  Statements of the model answer that are run: {reached} of {len(audit.statements)}"
+    total = len(audit.statements)
+    reached = total - len(audit.unreached)
+    yield f"  Statements of the model answer that the cases run: {reached} of {total}"
     for file, line in audit.unreached:
         text = as_python((folder / file).read_bytes()).decode().split("\n")[line - 1].strip()
         how = "Not run" if (file, line) in unrun else "Run only by another part"
@@ -79,7 +87,7 @@ def _lines(audit: Audit, unrun: set[Place], folder: Path) -> Iterator[str]:
 
 def _mutants(audit: Audit) -> Iterator[str]:
     caught = audit.mutants - len(audit.survivors)
-    yield f"  Small variants of it that are caught: {caught} of {audit.mutants}"
+    yield f"  Small changes to it that the cases catch: {caught} of {audit.mutants}"
     for diff in audit.survivors:
         place, *changes = diff.split("\n")
         yield from (f"    Not caught: {place}", *(f"      {line}" for line in changes))
@@ -90,9 +98,10 @@ def _without_work(judge: Judge, part: CodePart, launcher: Launcher, folder: Path
     assignment, file = judge.assignment, part.task.file
     fixed = part.task.fixed_answer(judge.suites[part.label].cases).encode()
     model = model_source(assignment, part).code.files[file]
+    lazy = "Code that always gives one answer" if fixed else "Code that does nothing"
     hand_ins: Mapping[str, bytes | None] = {
         "The starter": assignment.starter_files.get(file),
-        "A fixed answer" if fixed else "Code that does nothing": fixed or doing_nothing(model),
+        lazy: fixed or doing_nothing(model),
     }
     alone = Judge(replace(assignment, parts=(part,)), judge.suites)
     for name, code in hand_ins.items():
@@ -104,4 +113,4 @@ def _without_work(judge: Judge, part: CodePart, launcher: Launcher, folder: Path
                 yield f"  {name} earns {mark.mark:g} of {mark.out_of:g}"
             else:
                 suggested = "no mark" if mark.suggested is None else f"{mark.suggested:g}"
-                yield f"  {name} waits for a tutor, with {suggested} suggested"
+                yield f"  {name} would wait for a tutor, with {suggested} suggested"

@@ -1,10 +1,16 @@
-"""Check one submission on the practice cases, as the kit's check.py does, in the sandbox.
+"""Check one submission as a student's check.py would, but in the sandbox.
 
-Exits 0 if every automatic check of the code passes, and otherwise 1.
+Exits with 0 if the code passes every check, and otherwise with 1.
 """
 
 import argparse
 from pathlib import Path
+
+from harness.intake.kit_files import PAGE
+from harness.kit.packed import PRACTICE_SEED, without_staff
+from harness.kit.selfcheck import read_work, self_check
+from harness.workspace.course import open_course
+from harness.workspace.judging import open_judge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,12 +20,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.intake.kit_files import PAGE
-    from harness.kit.packed import PRACTICE_SEED, without_staff
-    from harness.kit.selfcheck import read_work, self_check
-    from harness.workspace.course import open_course
-    from harness.workspace.judging import open_judge
-
     course = open_course(args)
     with open_judge(course, PRACTICE_SEED, args.trusted) as (judge, launcher, scratch):
         work = read_work(args.path, course.assignment, scratch)

@@ -15,15 +15,15 @@ from harness.model.errors import UserError
 from harness.system.terminal import escape_unencodable, plain
 
 COMMANDS = {
-    "check": "check one submission as a student would",
-    "play": "play or demonstrate the assignment",
-    "kit": "build the students' kit",
-    "review": "settle the marks that wait, in a local page",
-    "mark": "record a tutor's mark",
-    "export": "fill in the sheet downloaded from an LMS",
+    "review": "open a page for the marks that wait for a tutor",
+    "mark": "give or change a tutor's mark, without that page",
+    "export": "fill in the grade sheet from Moodle, Canvas or another LMS",
     "new": "start an assignment of your own",
-    "audit": "show how well an assignment's cases tell right from wrong",
+    "audit": "show how well an assignment's cases catch wrong code",
+    "kit": "build the zip that students get",
+    "check": "check one submission as a student would",
     "gradescope": "build a Gradescope autograder",
+    "play": "show the assignment's game, as in a lecture",
     "doctor": "check this machine, and print what a bug report needs",
 }
 
@@ -43,17 +43,27 @@ def _common() -> argparse.ArgumentParser:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     parser = _Parser("grade", add_help=False, allow_abbrev=False)
     add = parser.add_argument_group("options for every command").add_argument
-    add("--assignment", metavar="NAME", help="a built-in assignment's name, or a folder")
-    add("--config", type=Path, metavar="FILE", help="default: ./config.yaml, if there is one")
-    add("--reports", type=Path, default=Path("reports"), metavar="DIR", help="default: reports")
-    add("--jobs", type=_jobs, default=cores, metavar="N", help="default: one for each core")
-    add("--trusted", action="store_true", help="run student code with no sandbox")
+    what = "cake, nim, fusc, or the folder of your own; default: the config's, or cake"
+    add("--assignment", metavar="NAME", help=what)
+    what = "the course's settings; default: ./config.yaml, if there is one"
+    add("--config", type=Path, metavar="FILE", help=what)
+    what = "the folder for one class's reports; default: reports"
+    add("--reports", type=Path, default=Path("reports"), metavar="DIR", help=what)
+    what = "how many hand-ins to mark at once; default: one for each core"
+    add("--jobs", type=_jobs, default=cores, metavar="N", help=what)
+    what = "run student code with no sandbox, so that it can do all that you can"
+    add("--trusted", action="store_true", help=what)
     return parser
 
 
-def _check_spelling(words: Sequence[str]) -> None:
+def _check_path(words: Sequence[str]) -> None:
     """A mistyped command would otherwise be reported as a class that cannot be found."""
-    if words and not os.path.lexists(words[0]):
+    if not words:
+        raise UserError(
+            "Give the hand-ins to mark, as in `grade download.zip`. For the other commands, see "
+            "`grade --help`."
+        )
+    if not os.path.lexists(words[0]):
         for near in difflib.get_close_matches(words[0].lower(), COMMANDS, 1, 0.75):
             raise UserError(f"There is no file or command {words[0]}. Did you mean `grade {near}`?")
 
@@ -72,8 +82,9 @@ def _run(argv: Sequence[str]) -> int:
     if name == "grade":
         lines = (f"  grade {other:<12}{does}" for other, does in COMMANDS.items())
         parser.epilog = "\n".join(["other commands, each with its own --help:", *lines])
-        _check_spelling(rest)
-    command.add_arguments(parser)
+        _check_path(rest)
+    if hasattr(command, "add_arguments"):
+        command.add_arguments(parser)
     if hasattr(command, "add_late_arguments"):
         command.add_late_arguments(parser, known)
     return int(command.run(parser.parse_args(rest, known)))

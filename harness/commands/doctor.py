@@ -1,6 +1,6 @@
 """Check that this machine can mark, and print what a bug report needs.
 
-It reads no submission and no secret seed, and changes nothing. Exits 1 if a check fails.
+It changes nothing, and prints no student's work and no secret. Exits with 1 if a check fails.
 """
 
 import argparse
@@ -14,8 +14,16 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from harness.judge.validation import make_judge
+from harness.kit.packed import PRACTICE_SEED
 from harness.model.errors import UserError
+from harness.sandbox.clocks import best_clock
+from harness.sandbox.imports import prove_imports
+from harness.sandbox.launch import open_launcher
+from harness.sandbox.setting import confinement_for
+from harness.system.scratch import scratch_folder
 from harness.system.terminal import plain
+from harness.workspace.course import open_course
 
 DISTRIBUTIONS = (
     *("piece-of-cake-marker", "numpy", "pygame", "pygame-ce", "pytest"),
@@ -25,19 +33,7 @@ DISTRIBUTIONS = (
 LINKED_MODULES = ("_ctypes", "_decimal", "_hashlib", "_lzma", "_sqlite3", "zlib")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has only the options of every command."""
-
-
 def run(args: argparse.Namespace) -> int:
-    from harness.judge.validation import make_judge
-    from harness.kit.packed import PRACTICE_SEED
-    from harness.sandbox.imports import prove_imports
-    from harness.sandbox.launch import open_launcher
-    from harness.sandbox.setting import confinement_for
-    from harness.system.scratch import scratch_folder
-    from harness.workspace.course import open_course
-
     for name, value in _machine():
         _say(f"{name + ':':<13}{value}")
     failed: list[str] = []
@@ -79,8 +75,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _machine() -> Iterator[tuple[str, str]]:
-    from harness.sandbox.clocks import best_clock
-
     yield "System", f"{platform.platform()}, {os.cpu_count()} cores"
     yield "Python", f"{platform.python_version()} for {platform.machine()}, {sys.executable}"
     yield "Marker", str(Path(__file__).parents[2])

@@ -1,4 +1,4 @@
-"""Fill in the grade sheet that you downloaded from your LMS, ready to upload."""
+"""Fill in a copy of the grade sheet from your LMS, in reports/export/, ready to upload."""
 
 import argparse
 import gc
@@ -18,11 +18,11 @@ SHOWN = 12  # students under each heading; the notes file has them all
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("lms", type=str.lower, choices=READERS)
-    add("sheet", type=Path, metavar="SHEET", help="as CSV, tab-separated or .xlsx")
+    add("lms", type=str.lower, choices=READERS, help="where the sheet came from")
+    add("sheet", type=Path, metavar="SHEET", help="the grade sheet, as CSV or .xlsx")
     add("--column", metavar="TITLE", help="the column to fill, if there are several")
     add("--out-of", type=_points, metavar="N", help="the maximum, if the sheet gives none")
-    what = "give this submission's mark to that row; may be repeated"
+    what = "give submission ID's mark to the row with SHEET_ID; may be repeated"
     add("--pair", type=_pair, action="append", default=[], metavar="ID=SHEET_ID", help=what)
 
 

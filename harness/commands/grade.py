@@ -23,12 +23,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from harness.workspace.course import seed_notice
     from harness.workspace.marker import marking
 
     began = time.monotonic()
     with marking(args) as done:
         update = done.book.publish(args.jobs, remarked=True)
-    heading = f"Marked {counted(done.marked, 'submission')} in {time.monotonic() - began:.1f} s"
+    course, seconds = done.book.course, time.monotonic() - began
+    heading = f"Marked {counted(done.marked, 'submission')} for {course.assignment.title}"
+    heading += f" in {seconds:.1f} s"
     if done.reused:
         heading += f", {done.reused:,} of them unchanged"
     if args.trusted:
@@ -39,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     if done.last and done.last.key != done.book.manifest.key:
         before = f"{counted(len(done.last.ids), 'student')} from {Path(done.last.source).name}"
         lines.append(
-            f"This replaces the reports of another class ({before}), whose marks are kept."
+            f"This replaces the last reports in this folder ({before}). Any tutors' marks for "
+            "them are kept."
         )
     elif done.last and (gone := sorted(set(done.last.ids) - set(done.book.manifest.ids))):
         who = first_few(gone, MOST_NAMED)
@@ -51,21 +55,28 @@ def run(args: argparse.Namespace) -> int:
     for lms in done.last.exports if done.last else ():
         if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")
-    show(*lines, f"Reports: {args.reports / 'index.html'}")
+    verdicts = {found.verdict for each in done.book.records for found in each.findings.values()}
+    if not args.assignment and verdicts <= {"load-error", "no-submission"}:
+        lines.append(
+            f"No hand-in has code that loads for {course.assignment.title}. If they are for "
+            "another assignment, name it with --assignment."
+        )
+    lines.append(f"Reports: {args.reports / 'index.html'}")
+    show(*lines, *([] if done.last else seed_notice(course)))
     return 0
 
 
 def _summary(book: "Gradebook") -> list[str]:
     from harness.marking.late import late_notices
-    from harness.marking.tutor import verdict
+    from harness.reports.words import verdict_words
 
     results, assignment = book.results(), book.course.assignment
     lines = []
     for part in assignment.code_parts:
         if len(assignment.code_parts) > 1:
             lines.append(f"({part.label}) {part.title}")
-        outcomes = Counter(verdict(record, part.label) for record in book.records)
-        lines += [f"{count:>6}  {outcome}" for outcome, count in outcomes.most_common()]
+        outcomes = Counter(verdict_words(record.findings[part.label]) for record in book.records)
+        lines += [f"{count:>6}  {outcome.lower()}" for outcome, count in outcomes.most_common()]
         waiting = [result for result in results if result.parts[part.label].mark is None]
         lines += [_why_it_waits(result, part.label) for result in waiting[:MOST_NAMED]]
         if len(waiting) > MOST_NAMED:
@@ -87,5 +98,5 @@ def _why_it_waits(result: "Result", label: str) -> str:
     why = result.parts[label].flag or " ".join(findings.doubts) or findings.summary
     why = textwrap.shorten(why, 200, placeholder=" …")
     if findings.repaired:
-        why += f" As it seems to have been meant: {findings.repaired.findings.verdict}."
+        why += f" After a repair by the marker, it is: {findings.repaired.findings.verdict}."
     return f"({label}) waits for {who}: {about_the_code(why)}"

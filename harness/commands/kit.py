@@ -1,10 +1,17 @@
-"""Build the students' kit: the text, the starter and a self-check with a practice key."""
+"""Build the students' kit: a zip with the assignment's text, the starter files and a self-check."""
 
 import argparse
 import re
 from pathlib import Path
 
+from harness.kit.archive import check_target, write_zip
+from harness.kit.build import lay_out, verify
+from harness.kit.handout import read_handout
+from harness.kit.library import pack_library
+from harness.kit.packed import PRACTICE_SEED
 from harness.system.terminal import show
+from harness.workspace.course import open_course
+from harness.workspace.judging import open_judge
 
 KIND = "students' kit"
 
@@ -14,14 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from harness.kit.archive import check_target, write_zip
-    from harness.kit.build import lay_out, verify
-    from harness.kit.handout import read_handout
-    from harness.kit.library import pack_library
-    from harness.kit.packed import PRACTICE_SEED
-    from harness.workspace.course import open_course
-    from harness.workspace.judging import open_judge
-
     check_target(args.file, KIND)
     course = open_course(args)
     handout = read_handout(course.assignment)
@@ -32,7 +31,9 @@ def run(args: argparse.Namespace) -> int:
     top = re.sub(r"[^\w-]+", "-", course.assignment.name) + "-kit"
     write_zip(args.file, KIND, {f"{top}/{name}": data for name, data in kit.items()})
     visible = sorted(name for name in kit if not name.startswith("."))
-    show(f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB).")
-    show(f"Its folder {top} holds {', '.join(visible)}.")
-    print("The model answer passes its checks, and the starter does not.")
+    show(
+        f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB), to give to students.",
+        f"Its folder {top} holds {', '.join(visible)}.",
+        "The model answer passes its self-check, and the starter does not.",
+    )
     return 0

@@ -36,9 +36,10 @@ def run(args: argparse.Namespace) -> int:
         f"Wrote an assignment in {folder}. Only public/ reaches students.",
         *(f"  {file}" for file in draft.files),
         *draft.notes,
-        "After each change, check it and see the starter's report with:",
+        "To check the assignment after a change, and see the report on its starter:",
         f"  {shlex.join(['grade', f'{path}/public/starter', '--assignment', path])}",
-        "See how well its cases tell right from wrong with:",
+        "To see how well its cases catch wrong code:",
         f"  {shlex.join(['grade', 'audit', '--assignment', path])}",
+        f"To leave out --assignment, put `assignment: {path}` in config.yaml.",
     )
     return 0

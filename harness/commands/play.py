@@ -17,11 +17,8 @@ def _player(course: Course) -> ModuleType:
     return load_module(course.folder, "play")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """All the options are the assignment's own, so they are added late."""
-
-
 def add_late_arguments(parser: argparse.ArgumentParser, known_args: argparse.Namespace) -> None:
+    """The options are the assignment's own, so they depend on --assignment."""
     _player(open_course(known_args)).add_arguments(parser)
 
 

@@ -25,7 +25,7 @@ from harness.system.files import write_whole
 from harness.system.terminal import show
 
 PRIVATE = ("source", "results", "submission", "submission_metadata.json")
-UNNAMED_CAUSE = "The rubric marks some faults by their cause, which only staff's marker can name."
+UNNAMED_CAUSE = "Its mark may depend on the kind of mistake, which only staff's marker can name."
 
 
 def main(root: Path) -> None:

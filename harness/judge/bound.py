@@ -72,7 +72,7 @@ def _unknown(growth: Growth, doubt: str) -> Bounded:
 
 
 def goes_wrong(task: Task, run: Run) -> str:
-    what = "is too costly" if run.overran else "goes wrong"
+    what = "runs out of time or memory" if run.overran else "goes wrong"
     return f"It {what} with {run.case.size:,} {task.unit}, so its growth is in doubt."
 
 

@@ -86,8 +86,8 @@ def diagnose(
         return Cause(
             "stale-state",
             "Something kept from one call misleads the next",
-            "Its first answer was always right, and so was each wrong one that was then asked for "
-            "first.",
+            "Its first answer was always right. Each question that it got wrong later, it got "
+            "right when that question was asked first.",
             "Look at what survives between calls. Does each stored result still mean the same "
             "when the next question comes?",
         )

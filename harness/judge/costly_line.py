@@ -13,10 +13,10 @@ MOST_TRACED = 30_000  # steps, since tracing lines is slow
 
 LOOPS_TOO_MUCH = Cause(
     "loops-too-much",
-    "A loop runs more often than the bound allows",
+    "One line runs more often than the bound allows",
     "runs {count:,} times",
-    "Look at the loops and calls around that line. Is it looking for something that could be kept "
-    "from the turn before, found by halving, or looked up in a dictionary?",
+    "Look at the loops and calls that lead to that line. Is the same call made twice? Could a "
+    "result be kept from the turn before, found by halving, or looked up in a dictionary?",
 )
 SEARCHES_TOO_MUCH = Cause(
     "searches-too-much",

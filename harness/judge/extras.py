@@ -50,7 +50,9 @@ def check_growth(
         growth = replace(growth, kind=None, degree=None, with_moves=None)
         doubt = goes_wrong(task, larger)
     elif growth.kind is None:
-        doubt = doubt or "Its growth could not be established as polynomial or as exponential."
+        doubt = (
+            doubt or "The measurements do not show whether its growth is polynomial or exponential."
+        )
     elif growth.kind == "polynomial":
         growth = replace(growth, repeats=result.repeats)
         if part.efficient and (bound := BOUNDS[part.within]) is not None:
@@ -94,7 +96,7 @@ def try_variants(
 
 def _keeps_state(found: Findings, where: str, failure: Failure) -> Findings:
     """Its verdict stays, since lecturers differ on what this costs."""
-    doubt = f"It goes wrong {where}, so it keeps what it should not. {failure.message}"
+    doubt = f"It goes wrong {where}, so one use leaves data behind for the next. {failure.message}"
     return replace(
         found,
         summary=f"Each case was right when it was tried alone, but it goes wrong {where}.",
@@ -107,7 +109,7 @@ def _keeps_state(found: Findings, where: str, failure: Failure) -> Findings:
 
 def _advice(task: Task, attempt: Attempt, where: str, run: Run) -> str:
     what = describe(task, attempt, run, {}).message
-    return f"It goes wrong {where}, which the marks do not rest on. {what}"
+    return f"It goes wrong {where}, which is not part of the marking. {what}"
 
 
 def cache_advice(syntax: Sequence[ast.stmt]) -> tuple[str, ...]:

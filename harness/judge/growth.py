@@ -179,7 +179,10 @@ class _Ladder:
         if not _is_gentle(costs, self.suite.size):
             return GrowthMeasurement(Growth(_exponential(costs), tuple(costs)), runs)
         if not self._time_agrees():
-            doubt = "Its time grows far faster than its count of steps, so work is being missed."
+            doubt = (
+                "Its time grows far faster than its count of steps, "
+                "so some of its work cannot be counted."
+            )
             return GrowthMeasurement(Growth(None, tuple(costs)), runs, doubt=doubt)
         low, high = costs[-3], costs[-1]
         # A large fixed cost, such as a table of a set size, would flatten the slope.

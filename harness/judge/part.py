@@ -56,7 +56,10 @@ def judge_part(
         where = f"Line {uses[0].line} of {uses[0].file}"
         doubts.append(f"{where} {uses[0].doubt}.")
     if session.refused and not found.passed:
-        doubts.append(f"It tried to {session.refused}. That is refused, and may be why it failed.")
+        doubts.append(
+            f"It tried to {session.refused}. The sandbox does not allow that, which may be why it "
+            "failed."
+        )
     found = replace(
         found,
         doubts=(*found.doubts, *doubts),

@@ -111,7 +111,7 @@ def _start(
         start = max(places, key=lambda at: telling[lines[at]])
         return (
             start,
-            "It opens at a line that failing cases run, and no passing case that was tried.",
+            "It opens at a line that the failing cases run and the passing ones do not.",
         )
     failure = found.failure
     if failure and failure.fault is Fault.ERROR:

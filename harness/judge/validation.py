@@ -24,6 +24,7 @@ from harness.sandbox.session import open_session
 from harness.source.imports import with_needs
 from harness.source.nodes import Definition
 from harness.source.parsing import ANY_SIZE, parse
+from harness.system.terminal import status
 from harness.written.complexity import judge_complexity
 
 Files = Mapping[str, bytes]
@@ -44,7 +45,8 @@ def checked_suites(
     _check_subjects(assignment)
     suites = {}
     for part in assignment.code_parts:
-        suite = set_suite(assignment, part, launcher, seed, moves)
+        with status(f"Making the cases for ({part.label}), and checking them…"):
+            suite = set_suite(assignment, part, launcher, seed, moves)
         with blaming_author(assignment.folder, part.line):
             model, idle = _model_and_starter(assignment, part)
             suite = _checked_on_model(Source(assignment, part, Code(model)), suite, launcher)
@@ -72,11 +74,12 @@ def check_reached(assignment: Assignment, suites: Mapping[str, Suite], launcher:
 
 
 def _say_unreached(part: CodePart, places: Sequence[Place]) -> str:
-    more = f", nor {len(places) - 1} more that `grade audit` lists" if places[1:] else ""
+    more = f" (or {len(places) - 1} more, which `grade audit` lists)" if places[1:] else ""
     return (
         f"no case of ({part.label}) runs this statement{more}, so code that gets it wrong would "
-        f"get full marks. Widen the cases at line {part.line} of {MAIN}. If no case is meant to "
-        "run it, end its line, or the `if` or `def` above it, with `# pragma: no cover`."
+        f"get full marks. Add a case that runs it, to the part at line {part.line} of {MAIN}. If "
+        "no case is meant to, end its line, or the `if` or `def` above it, with `# pragma: no "
+        "cover`."
     )
 
 
@@ -121,8 +124,10 @@ def _check_subjects(assignment: Assignment) -> None:
         if isinstance(part, WrittenPart) and part.judge is judge_complexity and not part.about:
             with blaming_author(assignment.folder, part.line):
                 raise AuthorError(
-                    f"there are several code parts, so say whose running time ({part.label}) is "
-                    f'about, as in about="{assignment.code_parts[0].label}".'
+                    f"part ({part.label}) asks for a running time, and there are several code "
+                    "parts. "
+                    "Say which of them it is about, as in "
+                    f'about="{assignment.code_parts[0].label}".'
                 )
 
 
@@ -183,7 +188,7 @@ def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite
         )
     raise AuthorError(
         f"the model answer does not get full marks for ({part.label}), so nobody was marked. "
-        f"{about_the_code(why).strip()} Mend it, or {MAIN}.",
+        f"{about_the_code(why).strip()} Correct the model answer, or what {MAIN} asks of it.",
         place,
     )
 

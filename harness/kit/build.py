@@ -32,7 +32,10 @@ def lay_out(judge: Judge, handout: Handout, library: Mapping[str, bytes]) -> dic
     own = {name: (SCRIPTS / source).read_bytes() for name, source in OWN_FILES.items()}
     own[TEXT] = handout.public[TEXT]
     if taken := own.keys() & handout.starter.keys():
-        raise UserError(f"The kit has its own {min(taken)}. Rename the one in starter/.")
+        raise UserError(
+            f"The kit needs the name {min(taken)} for a file of its own. Rename the one in "
+            "public/starter/."
+        )
     shown = (
         file for suite in judge.suites.values() if not suite.hidden for file in suite.files.items()
     )

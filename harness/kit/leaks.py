@@ -63,7 +63,8 @@ class Secrets:
                 where = path if name == path.name else f"{name} in {path}"
                 if self._holds_model(text):
                     raise UserError(
-                        f"{where} holds the model answer. Take it out: students get the file."
+                        f"{where} holds the model answer. Take it out, since students get "
+                        "everything in public/."
                     )
                 if not may_show_code and (deed := self._draft(text)):
                     raise UserError(

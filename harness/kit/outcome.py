@@ -110,7 +110,7 @@ def explanation(record: Record, part: CodePart, with_change: bool = False) -> It
     elif found.pattern:
         yield found.pattern
     if repaired := found.repaired:
-        yield f"You seem to have meant something else, so this was tried too: {repaired.change}"
+        yield f"It was also tried with this change, which you should make: {repaired.change}"
         yield f"  {repaired.findings.summary}"
     yield from (f"Advice, which costs no marks: {advice}" for advice in found.advice)
 
@@ -130,6 +130,13 @@ def written(result: Result, assignment: Assignment) -> Iterator[tuple[WrittenPar
             answer = result.record.answers.get(part.label)
             source = f"Read from {answer.source}. " if answer and answer.source else ""
             yield part, source + result.parts[part.label].reason
+
+
+def expected_mark(result: Result, part: CodePart) -> str:
+    mark, found = result.parts[part.label], result.record.findings[part.label]
+    if found.verdict == NOT_CHECKED:
+        return f"decided by the hidden tests, out of {mark.out_of:g}"
+    return "roughly " * is_estimate(result, part) + say_mark(mark)
 
 
 def say_mark(mark: Mark) -> str:

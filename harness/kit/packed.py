@@ -43,7 +43,7 @@ def without_staff(judge: Judge, keep_hidden: bool = False) -> Judge:
         return replace(part, judge=part.judge if is_public(part.judge) else part.kit_judge)
 
     suites = {
-        label: Suite(0, (), s.cap, excused=s.excused, is_script=s.is_script)
+        label: Suite(0, (), s.cap, excused=s.excused, is_script=s.is_script, in_order=s.in_order)
         if s.hidden and not keep_hidden
         else s
         for label, s in judge.suites.items()

@@ -109,8 +109,7 @@ def _print_checks(result: Result, assignment: Assignment, checks: list[outcome.C
             _say("", *(f"  {line}" for line in explanation))
         if paste := outcome.lines_to_paste(result.record.findings[code.label]):
             print("", *map(plain, paste), sep="\n")
-        roughly = "roughly " if outcome.is_estimate(result, code) else ""
-        _say("", f"  Expected mark: {roughly}{outcome.say_mark(result.parts[code.label])}")
+        _say("", f"  Expected mark: {outcome.expected_mark(result, code)}")
     for part, reading in outcome.written(result, assignment):
         _say("", f"({part.label}) {part.title}", f"  {reading}")
         _say(f"  Expected mark: {outcome.say_mark(result.parts[part.label])}")

@@ -13,7 +13,7 @@ from harness.marking.late import SheetTime
 from harness.model.marks import Result
 from harness.model.records import Record
 
-UNFINISHED = "Not filled, unfinished (see grade review)"
+UNFINISHED = "Not filled, unfinished (these parts wait: run grade review)"
 DOUBTFUL = "Not filled, no sure match (settle with --pair ID=SHEET_ID)"
 CLOSED = "Not filled, closed in the LMS"
 UNTIMED = "Not filled, lateness unknown"

@@ -130,7 +130,7 @@ def _table(
         if any(map(str.strip, row[len(header) :])):
             raise UserError(
                 f"{path}: row {number} has more cells than there are headings, so its columns "
-                "may have slipped. Mend that row, or download the sheet again."
+                "may have slipped. Correct that row, or download the sheet again."
             )
         rows.append(kept)
     return Table(path, [header[column].strip() for column in used], rows, separator == ",")

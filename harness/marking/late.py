@@ -207,7 +207,10 @@ def late_notices(policy: LatePolicy | None, results: Sequence[Result]) -> list[s
             "Use the LMS's own late policy."
         )
     elif count := sum(not _nothing_handed_in(record) for record in timeless):
-        lines.append(f"No late penalty is applied to the {count} handed in with no time given.")
+        lines.append(
+            f"No late penalty is applied to {counted(count, 'hand-in')} with no time of "
+            "submission. To give one, use `submitted:` under `late:` in the config."
+        )
     return lines + name_faults(policy, [result.record for result in results])
 
 

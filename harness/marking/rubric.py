@@ -81,7 +81,7 @@ def _keeps_bug(findings: Findings) -> bool:
 def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list[str]:
     """One slip can stop good code from showing what it can do, and that must not be silent."""
     if findings.repaired:
-        return ["Whether the change is allowed is for a tutor to say."]
+        return ["It does better after a change by the marker, so a tutor decides what it earns."]
     if value is None and findings.growth and findings.growth.only_moves:
         return [
             f"It exceeds {part.within} only by moving or copying items. A tutor decides whether "
@@ -98,13 +98,18 @@ def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list
     if not value and _keeps_bug(findings):
         return ["It still goes wrong wherever the starter does, so a tutor will read the code."]
     if not value:
-        return ["Nothing that it did could be credited, so a tutor will read the code."]
+        return ["It earned no partial credit, so a tutor will read the code."]
     whole = any(s.right == s.tried > 0 or _whole_kinds(s) for s in findings.scores)
     right, tried = _totals(findings)
     if findings.unjudged and findings.verdict in LIMITS:
-        return ["It met a limit and was never seen to be wrong, so a tutor will read the code."]
+        return [
+            "It ran out of time or memory, but gave no wrong answer, so a tutor will read the code."
+        ]
     if findings.verdict in CUT_SHORT and right <= tried / 2 and not whole:
-        return ["It stopped too often to be judged, so a tutor will read the code."]
+        return [
+            "It crashed or met a limit on too many cases to be judged, so a tutor will read the "
+            "code."
+        ]
     return []
 
 

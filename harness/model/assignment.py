@@ -52,7 +52,7 @@ class CodePart:
         if not isinstance(self.task, Task):
             raise AuthorError(
                 f"a CodePart's third argument is its task, not {self.task!r:.60}. "
-                "Give Calls, Methods, Program, Tests or Game."
+                "Give Calls, Functions, Methods, Program, Tests or Game."
             )
         _check_part(self.label, self.title, correct=self.correct, efficient=self.efficient)
         if self.within not in BOUNDS:
@@ -62,7 +62,8 @@ class CodePart:
         for share in (self.partial, *self.causes.values(), *self.mends):
             if not isinstance(share, int | float) or not 0 <= share < 1:
                 raise AuthorError(
-                    f"a share of `correct` is {share!r:.60}. Give one below 1, as 0.5."
+                    f"a share of `correct` is {share!r:.60}. Give a number from 0 to below 1, such "
+                    "as 0.5."
                 )
 
     @property

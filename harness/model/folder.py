@@ -93,7 +93,19 @@ def _explain(error: BaseException, folder: Path) -> str:
     if isinstance(error, AuthorError):
         return str(error)
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    remedy = "Mend that line."
-    if isinstance(error, ModuleNotFoundError) and any(folder.glob(f"{error.name}*")):
-        remedy = f"Import the assignment's own files with a dot: from .{error.name} import …"
-    return f"{type(error).__name__}: {text.rstrip('.')}. {remedy}"
+    return f"{type(error).__name__}: {text.rstrip('.')}. {_remedy(error, folder)}".rstrip()
+
+
+def _remedy(error: BaseException, folder: Path) -> str:
+    """Empty where Python's own message says all that is known."""
+    offered = importlib.import_module("harness").__all__
+    match error:
+        case ModuleNotFoundError(name=name) if any(folder.glob(f"{name}*")):
+            return f"Import the assignment's own files with a dot: from .{name} import …"
+        case ModuleNotFoundError():
+            return "Check its spelling, or install it where the marker is installed."
+        case ImportError(name="harness"):
+            return 'The names to import are in "Setting your own assignment", in the manual.'
+        case NameError(name=name) if name in offered:
+            return f"Add this at the top of the file: from harness import {name}"
+    return ""

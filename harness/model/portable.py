@@ -61,8 +61,8 @@ class _Writer:
                 return self._code(value)
         name = getattr(value, "__name__", type(value).__name__).replace("<lambda>", "this lambda")
         raise NotPublic(
-            f"{name.rpartition('.')[2]} is needed where students' code runs, and only public/ may "
-            f"go there. Give it a name in a file in public/, and import that in {MAIN}.",
+            f"{name.rpartition('.')[2]} runs beside students' code, so it must be in a file that "
+            f"they may see. Define it by name in a file in public/, and import it into {MAIN}.",
             value,
         )
 

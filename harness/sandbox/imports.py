@@ -41,7 +41,7 @@ def _remedy(launcher: Launcher, name: str) -> str:
     setting = launcher.setting
     again = f"install {name if name in setting.packages else 'Python'} again"
     if setting.confinement == "mimic":  # a student, who has no config
-        return f"To mend it, {again}. If that does not help, show this message to your tutor."
+        return f"Please {again}. If that does not help, show this message to your tutor."
     return (
         f'If `python -c "import {name}"` fails too, {again}. If not, raise `memory_mb` in the '
         f"config's limits (now {setting.memory_mb}), or report what `grade doctor` prints."

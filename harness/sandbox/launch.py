@@ -111,7 +111,9 @@ def prove(launcher: Launcher, assignment: Assignment, planted: Path) -> None:
         reply = session.load(MOST_CAP)
     if reply.error.name == "AssertionError":
         able = reply.error.message
-        raise SetupError(f"The sandbox does not hold here: a test could {able}. {WAYS_FORWARD}")
+        raise SetupError(
+            f"The sandbox does not hold here: student code could {able}. {WAYS_FORWARD}"
+        )
     if str(reply.error) != "RuntimeError: proven":
         why = str(reply.error) or reply.fault
         raise SetupError(f"The sandbox refuses what students may use ({why}). {OFF_SHARED_DRIVES}")

@@ -2,6 +2,8 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def escape_unencodable() -> None:
@@ -19,3 +21,16 @@ def plain(text: str) -> str:
 def show(*lines: str) -> None:
     for line in lines:
         print(plain(line), flush=True)
+
+
+@contextmanager
+def status(text: str) -> Iterator[None]:
+    """Says what a slow step is doing, on a terminal only, until it is done."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    print(plain(text), end="\r", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        print("\x1b[K", end="", file=sys.stderr, flush=True)

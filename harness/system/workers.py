@@ -46,7 +46,10 @@ def each(
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
     except BrokenExecutor:
-        raise UserError("A worker was killed, perhaps for memory. Run again to go on.") from None
+        raise UserError(
+            "One of the marker's processes was killed, perhaps for lack of memory. Run the command "
+            "again to go on, with fewer --jobs if it happens twice."
+        ) from None
     finally:
         workers = set(multiprocessing.active_children()) - others
         for worker in workers:

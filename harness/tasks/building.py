@@ -17,9 +17,15 @@ from harness.source.nodes import Definition, find
 Build = Callable[..., Any]  # (student, *case)
 
 
+def is_in_public(function: object) -> bool:
+    """Whether it is defined by name in a file of public/, so that its source may be shown."""
+    if not inspect.isfunction(function):
+        return False
+    return function.__qualname__.isidentifier() and ".public." in f"{function.__module__}."
+
+
 def check_build(build: Build) -> None:
-    is_named = inspect.isfunction(build) and build.__qualname__.isidentifier()
-    if not is_named or ".public." not in f"{build.__module__}." or not build.__code__.co_argcount:
+    if not is_in_public(build) or not build.__code__.co_argcount:
         raise AuthorError(
             "`build` must be a function (student, *case) that is defined in a file in public/, "
             "since students run it too. Move it there, and import it."

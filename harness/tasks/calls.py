@@ -83,9 +83,9 @@ class Calls(Compared):
         if self.build:
             made = call_text(self.build.__name__, (STUDENT, *case))
             lines = [f"import {module_of(self.entry)} as student", *building.definition(self.build)]
-            lines += printed(self.function, made, bool(self.arguments), syntax)
+            lines += printed(self.function, made, bool(self.arguments), syntax, self.observe)
         else:
-            lines = printed(self.function, case, bool(self.arguments), syntax)
+            lines = printed(self.function, case, bool(self.arguments), syntax, self.observe)
         return with_imports(self.entry, [self.function], case, lines)
 
 
@@ -113,6 +113,6 @@ def check_options(arguments: object, observe: object) -> None:
 def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Returned) -> None:
     if option == "unchanged" and not model.raised and not same(model.arguments, tuple(before)):
         raise AuthorError(
-            f'`arguments` is "unchanged", but the model answer changes them in {call:.80}. Mend '
-            'it, or give "compared".'
+            f'`arguments` is "unchanged", but the model answer changes them in {call:.80}. Have '
+            'it work on a copy, or give arguments="compared" if it is meant to change them.'
         )

@@ -133,7 +133,9 @@ class Methods(_Scripted):
         elif not arguments and is_attribute(name, syntax):
             lines.append(f"print({self._variable}.{name})")
         else:
-            lines += printed(f"{self._variable}.{name}", arguments, bool(self.arguments), syntax)
+            lines += printed(
+                f"{self._variable}.{name}", arguments, bool(self.arguments), syntax, self.observe
+            )
         return with_imports(self.entry, [self.cls], case, lines)
 
 
@@ -224,7 +226,7 @@ class Functions(_Scripted):
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         earlier = zip(self.questions(case), raised, strict=False)
         lines = [without_stopping(call) if raises else call for call, raises in earlier]
-        lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax)
+        lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax, self.observe)
         return with_imports(self.entry, dict.fromkeys(step[0] for step in case), case, lines)
 
 

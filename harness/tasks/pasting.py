@@ -1,13 +1,14 @@
 """Writes the lines of Python with which a student can try a failing case."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from harness.model.values import leaves, show
 from harness.source.imports import module_of
+from harness.tasks.building import definition, is_in_public
 
 _LAZY = ("map", "filter", "zip", "reversed", "iter", "enumerate")
 
@@ -33,7 +34,11 @@ def with_imports(file: str, names: Iterable[str], values: Any, lines: Iterable[s
 
 
 def printed(
-    name: str, arguments: Sequence[Any], with_arguments: bool, syntax: Sequence[ast.stmt]
+    name: str,
+    arguments: Sequence[Any],
+    with_arguments: bool,
+    syntax: Sequence[ast.stmt],
+    observe: Callable[[Any], Any] | None,
 ) -> list[str]:
     """Lines that make the call, and print what the marker looked at.
 
@@ -47,7 +52,9 @@ def printed(
         else call_text(name, arguments)
     )
     lines = [f"print({call})"]
-    if _may_be_lazy(syntax):
+    if observe and is_in_public(observe):
+        lines = [*definition(observe), f"print({observe.__name__}({call}))"]
+    elif _may_be_lazy(syntax):
         lines = [f"got = {call}", 'print(list(got) if hasattr(got, "__next__") else got)']
     if kept:
         return [f"arguments = {made}", *lines, 'print("Afterwards:", *arguments)']

@@ -61,7 +61,9 @@ def asked(cases: Callable[[Random, int], Any], rng: Random, size: int) -> Iterab
     if offered is None or isinstance(offered, list | range):
         return offered or []
     if not isinstance(offered, Iterable) or isinstance(offered, str | tuple):
-        raise AuthorError(f"the cases' function returned {offered!r:.80}. Yield each case.", cases)
+        raise AuthorError(
+            f"the generator of cases returned {offered!r:.80}. Yield each case.", cases
+        )
 
     def each(items: Iterator[Any]) -> Iterator[Any]:
         while True:
@@ -88,9 +90,9 @@ def blamed(cases: object, size: int, patience: float = PATIENCE) -> Iterator[Non
         yield
     except Exception as error:
         raise AuthorError(
-            f"the cases' function, called as (rng, size) with size {size}, fails with "
-            f"{type(error).__name__}: {str(error).rstrip('.')}. Mend it, or return at once for a "
-            "size that makes no sense.",
+            f"the generator of cases, called as (rng, size) with size {size}, fails with "
+            f"{type(error).__name__}: {str(error).rstrip('.')}. If there is no case of that size, "
+            "have it return without yielding one.",
             cases,
         ) from error
     finally:

@@ -74,7 +74,7 @@ def keyed(raw: object, known: Collection[str], where: str) -> Mapping[str, objec
     listed = ", ".join(known)
     if not isinstance(raw, dict):
         shown = f"{raw!r:.60}" if isinstance(raw, str) else "a list"
-        raise UserError(f"{where} takes `key: value` lines, not {shown}. The keys: {listed}.")
+        raise UserError(f"{where} takes `key: value` lines, not {shown}. Its keys are {listed}.")
     spelt = {re.sub(r"[-_ ]", "", key.lower()): key for key in known}
     found = {}
     for typed, given in raw.items():

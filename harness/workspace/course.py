@@ -9,7 +9,6 @@ from harness.marking.tutor_file import changing, read_marks
 from harness.model.assignment import Assignment
 from harness.model.folder import find_folder, load_assignment
 from harness.source.drivers import with_drivers
-from harness.system.terminal import show
 from harness.workspace.config import Config, apply_rubric, read_config
 
 PUBLISHED_SEED = 804613  # version 0.1's default, which configs copied from it still name
@@ -39,18 +38,25 @@ def course_seed(course: Course) -> int:
     """The config's seed, or else a secret one that is made once and kept in the marks file."""
     config, path = course.config, course.config.marks_file.resolve()
     if config.seed == PUBLISHED_SEED:
-        print("The config's `seed` is a published one. Remove that line to get a secret one.")
+        print(
+            "The config's `seed` has been published, so students could work out the cases. Remove "
+            "that line to get a secret one."
+        )
     if config.seed is not None:
         return config.seed
     if (seed := read_marks(path).seed) is not None:
         return seed
     with changing(path) as marks:
-        if marks.seed is not None:  # another command has just made it
-            return marks.seed
-        marks.seed = seed = secrets.randbits(63)
-    show(
-        f"Made a secret seed for this course's cases, and kept it in {path}. To share it, so "
-        "that other tutors mark on the same cases, give them a copy of that file before they "
-        "start, or put its `seed` in their config.yaml. Keep it from students."
-    )
-    return seed
+        if marks.seed is None:  # or else another command has just made it
+            marks.seed = secrets.randbits(63)
+        return marks.seed
+
+
+def seed_notice(course: Course) -> list[str]:
+    """For someone who is new to the course's folder. Empty if the config names the seed."""
+    if course.config.seed is not None:
+        return []
+    return [
+        f"Back up {course.config.marks_file.name}, and keep it private: it holds tutors' marks "
+        "and the secret seed for the cases."
+    ]

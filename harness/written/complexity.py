@@ -63,8 +63,8 @@ def _say_growth(growth: Growth | None) -> str:
         return "The measured growth is exponential."
     if growth is None or growth.kind is None or growth.degree is None:
         return "The code's growth was not measured, so there is nothing to compare it with."
-    what = "One answer" if growth.repeats is None else "Setting up and the first move"
-    said = f"{what} measured about n^{growth.degree:.1f}"
+    what = "one answer" if growth.repeats is None else "setting up and the first move"
+    said = f"The measured work for {what} grows like n^{growth.degree:.1f}"
     if growth.with_moves and _whole(growth.with_moves) != _whole(growth.degree):
         said += f", or n^{growth.with_moves:.1f} with the items that are only moved or copied"
     if growth.repeats is None:

@@ -34,11 +34,12 @@ def course(tmp_path):
 def test_it_shows_lines_survivors_kinds_and_what_takes_no_work(course):
     before = course.files()
     size, sign = course.run("audit").split("(b) Sign")
-    assert "that are run: 4 of 4" in size
+    assert "that the cases run: 4 of 4" in size
     assert "size.py, line 2\n      -    if n < 0:\n      +    if n < 1:\n" in size
     assert "+    if n > 0:" not in size  # which is caught
-    assert "4 cases\n    2 like size(6)\n    2 like size(-5)\n" in size
-    assert "The starter earns 0 of 4" in size and "A fixed answer " in size
+    assert "4 cases, of these kinds, which share the partial credit:\n" in size
+    assert ":\n    2 like size(6)\n    2 like size(-5)\n" in size
+    assert "The starter earns 0 of 4" in size and "always gives one answer would wait" in size
     assert "Not run: sign.py, line 3: return 0" in sign
     assert "+    return 1\n" in sign and "+    if n != 0:" not in sign
     assert {name for name in course.files().keys() - before if "__pycache__" not in name} == set()

@@ -107,7 +107,16 @@ def test_the_summary_tells_the_tutor_whose_mark_waits_and_what_was_meant(tmp_pat
     (line,) = [line for line in course.run("class").splitlines() if "waits for" in line]
     assert line.startswith("(b) waits for 7 (Ada Example): ")
     assert "the code waited for input()" in line
-    assert line.endswith("meant: correct.")
+    assert line.endswith("After a repair by the marker, it is: correct.")
+
+
+def test_a_class_that_may_be_for_another_assignment_is_pointed_out(tmp_path):
+    course = TinyCourse(tmp_path)
+    course.configure()
+    course.write("class/ann/sorts.py", "def merge_sort(items): pass")
+    assert "name it with --assignment" in course.run("class")
+    course.write("class/bob/double.py", DOUBLES)
+    assert "name it with --assignment" not in course.run("class")
 
 
 def test_names_stay_text_in_the_terminal(tmp_path):

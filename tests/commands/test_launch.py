@@ -13,7 +13,7 @@ from harness.commands.cli import COMMANDS
 STEPS = [
     ("new week", "Wrote an assignment in week"),
     ("doctor", "pass  The model answer"),
-    ("audit", "Small variants of it that are caught"),
+    ("audit", "Small changes to it that the cases catch"),
     ("kit kit.zip", "Wrote kit.zip"),
     ("gradescope bundle.zip", "Autograder points: 6"),
     ("check class/ann", "Expected mark: 6 of 6"),

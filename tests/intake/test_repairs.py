@@ -230,7 +230,7 @@ SCRIPT = "import cake_picker\npicker = cake_picker.CakePicker([])\n"
                 ENTRY: MINE.replace("(self):", "(self, dp=False):").replace("7", "7 if dp else 1"),
                 "cake_app.py": app("pick(True)"),
             },
-            "arguments of its own",
+            "its own arguments",
             True,
         ),
         ({ENTRY: GREEDY, "cake_app.py": app("cake.best()")}, "no longer calls pick()", False),

@@ -151,7 +151,7 @@ def test_degrees(marked):
     [
         ("slow", "fewer than usual"),
         ("bare-cache", "128 results"),
-        ("wrong-on-small-cakes", "the marks do not rest on"),
+        ("wrong-on-small-cakes", "not part of the marking"),
         ("wrong-on-thick-pieces", "outside 5 to 9"),
     ],
 )

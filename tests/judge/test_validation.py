@@ -32,6 +32,10 @@ SEAT = "def helper(student, case): return Seat(student.size)"
 HELPER, PART = "assignment.py, line 3", "assignment.py, line 5"
 MISTAKES = [
     ("from public.checks import best", SIZE.format(""), HELPER, "from .public import"),
+    ("import no_such", SIZE.format(""), HELPER, "Check its spelling, or install it"),
+    ("from harness import Call5", SIZE.format(""), HELPER, "The names to import are in"),
+    ("", 'Program("work.py", ["1"])', PART, "top of the file: from harness import Program"),
+    ("helper = 1 / 0", SIZE.format(""), HELPER, "ZeroDivisionError: division by zero.\n"),
     ("raise SystemExit", SIZE.format(""), HELPER, "SystemExit"),
     ("", 'Calls("size", "work.py", [(1,)])', PART, "starts with the file"),
     ("", 'Calls("../work.py", "size", [(1,)])', PART, "starts with the file"),

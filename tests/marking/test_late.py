@@ -152,7 +152,7 @@ def test_a_flag_with_no_time_costs_nothing_and_the_tutor_is_told(rules):
 
 def test_the_tutor_is_told_when_a_policy_has_no_times_to_work_on():
     (notice,) = notices(policy(), [student()])
-    assert "No late penalty is applied to the 1 " in notice
+    assert "No late penalty is applied to 1 hand-in " in notice
     assert notices(None, [student()]) == []
 
 

@@ -138,7 +138,7 @@ def test_the_kit_runs_them_all(home, parts):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        (', about="b"', "", "line 11: there are several code parts, so say whose running time"),
+        (', about="b"', "", "line 11: part (c) asks for a running time, and there are several"),
         ('about="b"', 'about="c"', "line 11: `about` is 'c'. Give the label of a code part"),
         (
             '"adapter.py"]',

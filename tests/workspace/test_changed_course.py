@@ -206,7 +206,7 @@ def test_a_moved_reports_folder_says_so_and_goes_on(course, words):
         assert "seems to have been moved" in said
     done = run_grade(*words.split(), "--reports", "archive/old", cwd=course.home)
     assert (done.returncode, "archive/old has been moved" in done.stderr) == (0, True)
-    assert "another class" not in done.stdout
+    assert "This replaces" not in done.stdout
     (course.home / "archive/old").rename(course.home / "reports")
     course.run("mark", 1, "c", 1)
     assert (course.home / "reports/export/moodle.csv").exists()

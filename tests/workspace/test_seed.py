@@ -36,7 +36,7 @@ def test_each_course_keeps_a_secret_seed_of_its_own(course, tmp_path):
     assert "2 of them unchanged" in course.run("class")
 
     other = unseeded(tmp_path / "other")
-    assert "To share it" in other.run("class/ann")
+    assert other.run("class/ann").splitlines()[-1].startswith("Back up tutor-marks.json")
     assert json.loads(other.read("tutor-marks.json"))["seed"] not in (seed, None)
 
 
@@ -52,7 +52,9 @@ def test_gradescope_needs_the_courses_seed_and_the_kit_and_the_game_do_not(cours
     course.run("play", "--assignment", "cake", "--screenshot", "game.png")
     assert made(course) == {"kit.zip", "game.png"}
     assert "secret seed" in course.run("gradescope", "autograder.zip")
-    assert "secret seed" not in course.run("class/ann")
+    seed = json.loads(course.read("tutor-marks.json"))["seed"]
+    course.run("class/ann")
+    assert seed == json.loads(course.read("tutor-marks.json"))["seed"] is not None
 
 
 def test_tutors_are_told_when_one_seed_gave_them_other_cases(course, tmp_path):

@@ -119,7 +119,7 @@ def _read(path: Path) -> ast.Module:
         return parse_or_raise(path.read_bytes(), ANY_SIZE)
     except SyntaxError as error:
         line = f", line {error.lineno}" if error.lineno else ""
-        raise UserError(f"{path}{line}: {error.msg}. Mend it, and try again.") from None
+        raise UserError(f"{path}{line}: {error.msg}. Correct that, and try again.") from None
 
 
 def _gap(task: str, why: object) -> str:

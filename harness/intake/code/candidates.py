@@ -44,7 +44,9 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
         spare = _unclaimed(modules, required) if unclaimed else notebooks
         more = [path for path in pasted or spare if path not in paths]
         if more and unclaimed and (paths or not _others_are_there(modules, required)):
-            doubts.append(f"Nothing shows whether {more[0]} is meant as {required.name}.")
+            doubts.append(
+                f"{more[0]} may be the student's {required.name}, but nothing in it says so."
+            )
         paths += more
     if not paths:
         spare = _unclaimed(modules, required)
@@ -71,7 +73,9 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
     if path != required.name:
         notes = (f"{path} was marked as {required.name}.", *notes)
     if passed := [other for other in folders if other != path and other not in rivals]:
-        notes += (f"Passed over as a copy, a helper or the starter: {', '.join(passed)}.",)
+        notes += (
+            f"Passed over, since each is a copy, a helper or the starter: {', '.join(passed)}.",
+        )
     origins = {n: modules[p].origins for n, p in folder.paths.items() if modules[p].origins}
     # A script may be outside the folder that is run, or among a notebook's experiments.
     outside = modules.keys() - folder.paths.values() - folders.keys()

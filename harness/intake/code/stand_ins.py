@@ -32,7 +32,7 @@ class StandIn:
         if not self.name:
             return f"The student's {self.script} no longer calls {self.proper}(), which is marked."
         if self.name == self.proper:
-            return f"The student's {self.script} gives {self.proper}() arguments of its own."
+            return f"The student's {self.script} gives {self.proper}() its own arguments."
         return f"The student's {self.script} calls {self.name}(), but {self.proper}() is marked."
 
 

@@ -114,7 +114,10 @@ def _plain(entries: Sequence[Entry], assignment: Assignment) -> list[HandIn]:
         items = tuple(("" if e.kind == "folder" or len(own) == 1 else e.name, e) for e in own)
         doubt = None
         if own[0].kind != "folder" and names.which_of(own[0].name, assignment.files):
-            doubt = f"{own[0].name} lies loose among the students' hand-ins, so may be nobody's."
+            doubt = (
+                f"{own[0].name} lies loose in the class's folder, so it "
+                "may not be a student's hand-in."
+            )
         found.append(HandIn(name, name, items, doubt=doubt))
     return found
 
@@ -157,7 +160,10 @@ def _only_student(top: Entry, entries: list[Entry], assignment: Assignment) -> H
     beside = next((e for e in entries if layout.owner(e) != layout.owner(with_work[0])), None)
     if beside is None:  # ada.zip and ada.pdf
         return _plain(entries, assignment)[0]
-    doubt = f"{with_work[0].name} and {beside.name} were taken for one student's, but may be two's."
+    doubt = (
+        f"{with_work[0].name} and {beside.name} were marked as one student's work, "
+        "but may come from two students."
+    )
     return replace(_one(top), doubt=doubt)
 
 

@@ -17,8 +17,8 @@ MARGIN = 0.35  # by which a log-log slope may fall short of a power of n, and st
 FEWEST_SIZES = 3
 JOINED = 20  # small cases that are added to a large one
 REMEDY = (
-    "So code that is too slow could stop early too, and get the points for growth. Give "
-    "growth_cases=, a generator of the cases that take the most work"
+    "These cases let code stop early, so a slow method could get the points for growth. "
+    "Give growth_cases=, a generator of the cases that take the most work"
 )
 
 

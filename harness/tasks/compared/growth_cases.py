@@ -63,7 +63,7 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
     if len(ladder) < FEWEST_RUNGS:
         raise AuthorError(
             f"growth cannot be measured: of the sizes {brief(str(list(sizes)))}, the model answer "
-            f"manages only {len(ladder)}. Give growth_sizes=, or set efficient=0.",
+            f"finishes only {len(ladder)}. Give smaller ones as growth_sizes=, or set efficient=0.",
             generator,
         )
     if (bound := BOUNDS[str(context.within)]) is None:

@@ -26,9 +26,10 @@ BRIEFLY = 0.4  # seconds, for a case that may as well be left out
 MOST_OVERRUNS = 20  # after which the cap is lowered, as each has cost that many steps
 # A model that raises one of these has a bug. Nobody means it as the answer.
 BUGS = ("NameError", "UnboundLocalError", "ImportError", "NotImplementedError", "RecursionError")
+CRASHED = "Correct the model answer, or leave that case out if it is not a fair one."
 TOO_COSTLY = (
-    "Narrow the cases, or give the task skip_crashes=True to leave such cases out. If it only "
-    "needs longer, give steps=."
+    "Make the cases smaller, or give the task skip_crashes=True to leave such cases out. If "
+    "the model answer only needs longer, raise its limit with steps=."
 )
 
 
@@ -45,7 +46,7 @@ class Model:
         found = self.attempt(drawn, self.options)
         if isinstance(found, Run):
             said, error = self.session.say(found), found.error
-            remedy = TOO_COSTLY if found.overran else "Mend it, or the cases."
+            remedy = TOO_COSTLY if found.overran else CRASHED
             raise self._blame(found.case.data, said, error, remedy)
         return found
 
@@ -165,12 +166,12 @@ class Model:
                 self.errors.add((error.name, error.file, error.line))
                 self.last_error = f"{brief(self.task.questions(case)[turn])}: {error}"
                 if set(answer.raised) & set(BUGS) or (error.name == "TypeError" and not error.file):
-                    raise self._blame(data, f"It raised {error}.", error, "Mend it, or the cases.")
+                    raise self._blame(data, f"It raised {error}.", error, CRASHED)
             elif answer.raised:
                 continue
             elif thing := first_opaque([answer.value, answer.arguments]):
                 if observe := getattr(self.task, "observe", None):
-                    failed = "fails on" if answer.unobserved else "leaves"
+                    failed = "fails on" if answer.unobserved else "does not make plain data of"
                     raise AuthorError(
                         f"`observe` {failed} the model answer's {thing!r}, from "
                         f"{brief(self.task.questions(case)[turn])}. Have it return numbers, "
@@ -188,7 +189,8 @@ class Model:
                     does = f"gives only {quality:.3g} for" if quality else "rejects"
                     raise AuthorError(
                         f"`check` {does} the model's own answer to "
-                        f"{brief(self.task.questions(case)[turn])}. Mend one of them.",
+                        f"{brief(self.task.questions(case)[turn])}. It must accept every right "
+                        "answer, so correct `check` or the model answer.",
                         self.task.check,
                     )
         self.task.check_key(case, key)

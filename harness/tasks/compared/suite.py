@@ -124,7 +124,7 @@ def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
         raise AuthorError(
             "the model answer gives nothing on any case, so doing nothing would get full marks. "
             'If it works on its arguments, give arguments="compared". If it prints, use Program or '
-            "Tests. A script needs steps that return something."
+            "Tests. With Methods, include a step that returns something."
         )
 
 
@@ -157,7 +157,7 @@ def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
     returned = [answer for _, answer in answered if answer.value is not None]
     if returned and all(answer.unobserved for answer in returned):
         raise AuthorError(
-            f"`observe` fails on the model's answers, such as {brief(str(returned[-1]))}. Mend it, "
-            "or leave it out.",
+            f"`observe` fails on the model's answers, such as {brief(str(returned[-1]))}. It must "
+            "take what the model answer returns, and give plain data such as lists.",
             getattr(task, "observe", None),
         )

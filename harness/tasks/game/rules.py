@@ -79,7 +79,9 @@ class Setup:
 
     def __post_init__(self) -> None:
         if isinstance(self.script, bool):
-            raise AuthorError("a Setup's second argument is a script. Write student_starts=True.")
+            raise AuthorError(
+                "a Setup's second argument is not who starts. Write student_starts=True."
+            )
 
 
 def frozen(value: Any) -> Any:

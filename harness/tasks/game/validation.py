@@ -65,8 +65,8 @@ def check_solver(rules: Rules, solve: object, case: GameCase) -> None:
                 raise AuthorError(
                     f"the solver disagrees with the rules. In position {position!r:.60} of the "
                     f"case {data!r:.60} it says that the move {move!r} is worth {worth}. By the "
-                    f"rules and the solver's own later worths, it is worth {due}. A worth is what "
-                    "the mover is sure of, from that move to the end.",
+                    f"rules and the solver's own later worths, it is worth {due}. A move's worth "
+                    "is what its player is sure to get, from that move to the end.",
                     solve,
                 )
             if following not in seen:

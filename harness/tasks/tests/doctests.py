@@ -44,7 +44,7 @@ def examples_in(file: str, source: bytes) -> Examples:
             examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "", name)
         except ValueError as error:
             place = (file, getattr(node, "lineno", 1))
-            raise AuthorError(f"{error}. Mend that example.", place) from None
+            raise AuthorError(f"doctest cannot read an example here: {error}.", place) from None
         if examples := [each for each in examples if not each.options.get(doctest.SKIP)]:
             found.setdefault(name, examples)
     return {name: found[name] for name in sorted(found, key=lambda name: (name != file, name))}

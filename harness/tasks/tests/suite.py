@@ -113,7 +113,7 @@ def _listed(session: Session, found: Found, seed: int, cap: int) -> dict[Test, O
     (run,) = run_all(session, found.files, False, [ask], cap)
     if run.fault:
         said = about_the_code(session.say(run))
-        remedy = _remedy(run, session.refused) or "Mend one of them."
+        remedy = _remedy(run, session.refused) or "Correct the tests or the model answer."
         message = f"the tests do not load with the model answer. {said} {remedy}"
         is_test = run.error.file in found.files or not run.error.file
         place = found.root / (run.error.file or found.target) if is_test else run.error.file
@@ -141,7 +141,7 @@ def _passed(
     if run := next((run for run in runs if run.fault), None):
         file, _, name = run.case.key.partition("::")
         why = str(run.error).partition("\n")[0] or run.fault
-        remedy = _remedy(run, session.refused) or "Mend one of them."
+        remedy = _remedy(run, session.refused) or "Correct the test or the model answer."
         if outcome_of(run.reply).score is not None:
             why = f"it scores {score_of(run):g} of {as_test(run.case).weight:g}"
             remedy = f"It must earn all of a test's partial credit. {remedy}"

@@ -131,6 +131,16 @@ def test_the_kit_gives_the_same_marks_once_the_tests_are_public(parts, tmp_path)
     assert "mean([1, 2]) gives 1, not 1.5" in done.stdout
 
 
+def test_a_self_check_of_hidden_tests_says_only_what_it_knows(home, tmp_path):
+    def check(name):
+        write_files(tmp_path, {f"{name}/stats.py": HAND_INS[name]})
+        return run_grade("check", tmp_path / name, "--reports", tmp_path, cwd=home).stdout
+
+    assert "Expected mark: decided by the hidden tests, out of 10" in check("right")
+    said = check("colon")
+    assert "SyntaxError" in said and "not when the same case was run again" not in said
+
+
 def test_no_kit_is_built_with_a_hidden_test_in_public(tmp_path):
     text = LISTINGS["week4/test_modes.py"].replace('"visible"', '"hidden"')
     home = course(tmp_path, {"week4/public/test_modes.py": text})
