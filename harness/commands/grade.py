@@ -12,6 +12,7 @@ from harness.system.terminal import show
 
 if TYPE_CHECKING:
     from harness.model.marks import Result
+    from harness.model.records import Findings
     from harness.workspace.gradebook import Gradebook
 
 MOST_NAMED = 10  # students whose mark for one part waits; the class page has them all
@@ -55,15 +56,20 @@ def run(args: argparse.Namespace) -> int:
     for lms in done.last.exports if done.last else ():
         if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")
-    verdicts = {found.verdict for each in done.book.records for found in each.findings.values()}
-    if not args.assignment and verdicts <= {"load-error", "no-submission"}:
+    findings = (found for each in done.book.records for found in each.findings.values())
+    if not args.assignment and all(map(_is_missing, findings)):
         lines.append(
-            f"No hand-in has code that loads for {course.assignment.title}. If they are for "
+            f"No hand-in has the code that {course.assignment.title} asks for. If they are for "
             "another assignment, name it with --assignment."
         )
     lines.append(f"Reports: {args.reports / 'index.html'}")
     show(*lines, *([] if done.last else seed_notice(course)))
     return 0
+
+
+def _is_missing(found: "Findings") -> bool:
+    label = found.cause and found.cause.label
+    return found.verdict == "no-submission" or label == "missing-name"
 
 
 def _summary(book: "Gradebook") -> list[str]:
