@@ -35,5 +35,6 @@ def run(args: argparse.Namespace) -> int:
         f"Wrote {args.file} ({args.file.stat().st_size / 1e6:.1f} MB), to give to students.",
         f"Its folder {top} holds {', '.join(visible)}.",
         "The model answer passes its self-check, and the starter does not.",
+        f"It tells students that their work is marked with Python 3.{judge.python}, so use that.",
     )
     return 0

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from harness.intake.repairs import repairs
 from harness.judge.causes import with_mend
 from harness.judge.mends.mender import Mender, as_handed_in
+from harness.judge.other_python import OTHER_PYTHON, with_python
 from harness.judge.part import judge_part
 from harness.judge.source import Source
 from harness.judge.trace import with_trace
@@ -17,6 +18,7 @@ from harness.model.runs import Suite
 from harness.model.submission import EVERY_CELL, Submission
 from harness.sandbox.process import Launcher
 from harness.source.parsing import parse
+from harness.source.versions import RUNNING
 from harness.written.answers import documents, read_answers
 
 MOST_CODE_KEPT = 200_000  # characters of a submission's code, for its page
@@ -27,6 +29,7 @@ MOST_REMEMBERED = 1000  # parts; code that many hand in is among the first that 
 class Judge:
     assignment: Assignment
     suites: Mapping[str, Suite]  # by code part
+    python: int = RUNNING  # the x of the Python 3.x that marks; a kit may be run by another
     # By a hash of the part and its code, since identical code need be judged only once.
     _judged: dict[bytes, tuple[Findings, str]] = field(default_factory=dict, init=False)
 
@@ -89,7 +92,9 @@ class Judge:
         if not code.files:
             return Findings("no-submission", f"No {part.task.file} was found in the hand-in."), ""
         judged = judge_part(source, suite, launcher)
-        found = judged.findings
+        found = with_python(judged.findings, source.under(suite.files), judged.faults, self.python)
+        if found.cause and found.cause.label == OTHER_PYTHON:  # it may have no slip to mend
+            return found, ""
         if not found.passed or found.growth_kind == "exponential":
             for repair in repairs(code.files, self.assignment, part.task):
                 repaired = replace(source, code=replace(code, files=repair.code))

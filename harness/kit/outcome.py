@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from harness.judge.other_python import OTHER_PYTHON
 from harness.marking.rubric import is_explained, mark_record
 from harness.model.assignment import Assignment, CodePart, WrittenPart
 from harness.model.marks import Mark, Result
@@ -40,6 +41,8 @@ def is_estimate(result: Result, part: CodePart) -> bool:
 def code_checks(result: Result, part: CodePart) -> list[Check]:
     """None fails only if the code gets its full mark with no person's decision."""
     found, task = result.record.findings[part.label], part.task
+    if found.cause and found.cause.label == OTHER_PYTHON:
+        return [Check(part.label, "It suits the version of Python", False, found.cause.evidence)]
     # Each check, with the verdicts that fail it.
     stages = {
         **({"It uses nothing that is forbidden": ("forbidden",)} if part.forbid else {}),

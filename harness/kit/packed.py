@@ -9,10 +9,12 @@ from pathlib import Path
 from harness.judge.submission import Judge
 from harness.judge.suite_file import read_section, read_suite, suite_sections, zipped
 from harness.model.assignment import Assignment, CodePart, Part
+from harness.model.errors import UserError
 from harness.model.portable import NotPublic, for_kit, rebuild
 from harness.model.runs import Suite
 from harness.model.values import Json
 from harness.sandbox.setting import Limits
+from harness.source.versions import RUNNING
 
 PRACTICE_SEED = "practice"  # marking seeds are numbers, so none can equal it
 ASSIGNMENT, PACK = "assignment", "suites.zip"  # these lie beside the harness package
@@ -49,12 +51,14 @@ def without_staff(judge: Judge, keep_hidden: bool = False) -> Judge:
         for label, s in judge.suites.items()
     }
     assignment = replace(judge.assignment, parts=tuple(map(public, judge.assignment.parts)))
-    return Judge(assignment, {label: replace(s, packed=True) for label, s in suites.items()})
+    suites = {label: replace(suite, packed=True) for label, suite in suites.items()}
+    return replace(judge, assignment=assignment, suites=suites)
 
 
 def dump_pack(judge: Judge, written: Json, limits: Limits, more_causes: Sequence[str]) -> bytes:
     """`written` is the assignment, from `for_kit`."""
-    sections = {"main": {"assignment": written, "limits": asdict(limits), "more": more_causes}}
+    main = {"assignment": written, "limits": asdict(limits), "more": more_causes}
+    sections = {"main": main | {"python": judge.python}}
     for part in judge.assignment.code_parts:
         sections |= suite_sections(part.label, part.task, judge.suites[part.label])
     return zipped(sections)
@@ -65,9 +69,17 @@ def open_packed() -> Packed:
     library = Path(__file__).resolve().parents[2]
     archive = zipfile.ZipFile(io.BytesIO((library / PACK).read_bytes()))
     main, folder = read_section(archive, "main"), library / ASSIGNMENT
-    assignment: Assignment = replace(rebuild(main["assignment"], folder), folder=folder)
+    try:
+        assignment: Assignment = replace(rebuild(main["assignment"], folder), folder=folder)
+    except Exception as error:  # the lecturer's code may need the lecturer's Python
+        if main["python"] == RUNNING:
+            raise
+        raise UserError(
+            f"This check was made for Python 3.{main['python']}, and does not start on Python "
+            f"3.{RUNNING} ({error}). Run it with Python 3.{main['python']}, from python.org."
+        ) from error
     suites = {
         part.label: read_suite(archive, part.label, part.task) for part in assignment.code_parts
     }
     limits = Limits(**main["limits"] | {"packages": tuple(main["limits"]["packages"])})
-    return Packed(Judge(assignment, suites), limits, main["more"])
+    return Packed(Judge(assignment, suites, main["python"]), limits, main["more"])

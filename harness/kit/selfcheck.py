@@ -26,6 +26,7 @@ from harness.reports.student import student_page
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.setting import Limits
 from harness.sandbox.spawned import spawning
+from harness.source.versions import RUNNING
 from harness.system.files import write_whole
 from harness.system.terminal import escape_unencodable, plain
 
@@ -80,8 +81,9 @@ def self_check(
     except OSError as error:
         ending = f"The full report could not be written ({error.strerror})."
     if as_json:
-        print(json.dumps(_as_data(result, assignment, checks)))
+        print(json.dumps({"python": f"3.{judge.python}", **_as_data(result, assignment, checks)}))
     else:
+        _say(f"{assignment.title}: self-check on practice cases", _which_python(judge.python))
         _print_checks(result, assignment, checks)
         print(f"\n{ending}")
     return 1 if any(check.passed is False for check in checks) else 0
@@ -97,8 +99,17 @@ def _for_practice(assignment: Assignment) -> Assignment:
     return replace(assignment, parts=parts)
 
 
+def _which_python(marking: int) -> str:
+    said = f"Your work will be marked with Python 3.{marking}"
+    if marking == RUNNING:
+        return f"{said}, which this is."
+    return (
+        f"{said}, and this is Python 3.{RUNNING}. The check finds the usual differences. To be "
+        f"sure, run it with Python 3.{marking}."
+    )
+
+
 def _print_checks(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> None:
-    _say(f"{assignment.title}: self-check on practice cases")
     for code in assignment.code_parts:
         _say("", f"({code.label}) {code.title}")
         for check in (check for check in checks if check.part == code.label):
@@ -118,7 +129,9 @@ def _print_checks(result: Result, assignment: Assignment, checks: list[outcome.C
     _say("Your code passes every check." if passed else "Your code does not pass yet.")
 
 
-def _as_data(result: Result, assignment: Assignment, checks: list[outcome.Check]) -> object:
+def _as_data(
+    result: Result, assignment: Assignment, checks: list[outcome.Check]
+) -> dict[str, object]:
     found = result.record.headline
     explanations = {
         part.label: [*map(plain, outcome.explanation(result.record, part))]
