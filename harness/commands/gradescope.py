@@ -1,6 +1,7 @@
 """Build a Gradescope autograder, or list the marks that it left waiting for staff."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from harness.gradescope.bundle import bundle_files
@@ -37,6 +38,7 @@ def _build(args: argparse.Namespace) -> list[str]:
     return [
         f"Wrote {args.file}. It holds the right answers, so it is for staff only.",
         *seed_notice(course),
+        f"It installs Python 3.{sys.version_info.minor}, the version that it was built with.",
         "It passes the model answer and fails the starter. On Gradescope, set:",
         f"  Autograder points: {sum(part.points for part in code):g}, for {titles}",
         *(

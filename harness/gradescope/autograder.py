@@ -21,6 +21,7 @@ from harness.model.errors import UserError
 from harness.sandbox.launch import open_launcher
 from harness.sandbox.process import Launcher
 from harness.sandbox.setting import Limits
+from harness.source.versions import RUNNING
 from harness.system.files import write_whole
 from harness.system.terminal import show
 
@@ -30,6 +31,8 @@ UNNAMED_CAUSE = "Its mark may depend on the kind of mistake, which only staff's 
 
 def main(root: Path) -> None:
     packed = open_packed()
+    if packed.judge.python != RUNNING:
+        sys.exit(f"The key was made by Python 3.{packed.judge.python}, and this is 3.{RUNNING}.")
     assignment = packed.judge.assignment
     submission = read_folder(root / "submission", assignment)
     with _confined(root, assignment, packed.limits) as launcher:

@@ -14,6 +14,7 @@ from harness.workspace.course import Course, course_seed
 from harness.workspace.judging import open_judge
 
 SCRIPTS = Path(__file__).with_name("scripts")
+SCRIPT_NAMES = ("setup.sh", "install_python.py", "run_autograder")
 ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
 # What the marker needs there besides what is packed. Staff on macOS have no version to go by.
 NEEDS = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
@@ -29,7 +30,8 @@ def bundle_files(course: Course) -> dict[str, bytes]:
     verify(course, lay_out(judge, handout, library))
     return {
         # A checkout on Windows may have changed the line ends, which bash would not accept.
-        **{name: (SCRIPTS / name).read_text().encode() for name in ("setup.sh", "run_autograder")},
+        **{name: (SCRIPTS / name).read_text().encode() for name in SCRIPT_NAMES},
+        "python-version": f"3.{judge.python}\n".encode(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         "unmarked.json": json.dumps(unmarked(course.assignment), indent=1).encode(),
         **{f"library/{name}": data for name, data in library.items()},
@@ -37,7 +39,7 @@ def bundle_files(course: Course) -> dict[str, bytes]:
 
 
 def _requirements(modules: Iterable[str]) -> list[str]:
-    """The versions installed here, or the nearest before them that the Python there can have."""
+    """The versions installed here, or the nearest before them that can be had on its Linux."""
     owners, lines = metadata.packages_distributions(), set()
     for module in modules:
         if module not in owners:

@@ -13,6 +13,8 @@ import pytest
 import yaml
 from conftest import ROOT, mark_class, run_grade, sample, unpack
 
+from harness.judge.suite_file import read_section
+
 SEED = 918273645546372819
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 as_root = pytest.mark.skipif(os.name == "nt" or os.geteuid(), reason="only root can become nobody")
@@ -77,6 +79,7 @@ def test_the_bundle_has_the_marking_key_and_no_solver(bundle, tmp_path):
         assert subprocess.run(["bash", "-n"], input=archive.read(name)).returncode == 0
     for word in (str(SEED), "best_totals", "def best_response"):
         assert [name for name in archive.namelist() if word.encode() in archive.read(name)] == []
+    assert archive.read("python-version") == b"3.%d\n" % sys.version_info.minor
     assert b"numpy<=" in archive.read("requirements.txt")
     # The first full cake that staff's own marking sets is the first that is packed.
     nosy = sample("untouched-greedy").replace(
@@ -156,6 +159,19 @@ def test_with_no_confinement_nothing_is_run(root):
 @linux
 def test_a_broken_marker_leaves_the_mark_waiting(root):
     (root / "source" / "library" / "suites.zip").write_bytes(b"damaged")
+    results, for_staff = autograde(root, sample("bottom-up"))
+    assert waits(results) and "did not finish" in for_staff
+
+
+@linux
+def test_another_python_than_made_the_key_marks_nothing(root):
+    pack = root / "source" / "library" / "suites.zip"
+    with zipfile.ZipFile(pack) as archive:
+        main = read_section(archive, "main")
+        others = {name: archive.read(name) for name in archive.namelist() if name != "main.json"}
+    with zipfile.ZipFile(pack, "w") as archive:
+        for name, data in (others | {"main.json": json.dumps(main | {"python": 10})}).items():
+            archive.writestr(name, data)
     results, for_staff = autograde(root, sample("bottom-up"))
     assert waits(results) and "did not finish" in for_staff
 
