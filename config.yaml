@@ -2,14 +2,14 @@
 # docs/configuration.md describes them all.
 
 assignment: cake    # cake, nim, fusc, or the folder of your own
-moves: 4000         # judged before code passes
+moves: 4000         # how many moves a game is judged on
 # seed:             # a whole number that makes every case; by default a secret one for the course
 
 packages: []        # that students may import besides numpy and pygame, such as [scipy]
 
 limits:
   memory_mb: 512
-  seconds: 2        # for one move, beyond what its counted steps explain
+  seconds: 2        # for one move, on top of the time that its counted steps should take
 
 rubric:
   cake:

@@ -180,6 +180,16 @@ WALK = """
 def contains(root, key):
     return bool(root) and (root.key == key or contains(root.left, key) or contains(root.right, key))
 """
+INSERT = """
+def insert(root, key):
+    if root is None:
+        return Node(key, None, None)
+    if key < root.key:
+        root.left = insert(root.left, key)
+    elif key > root.key:
+        root.right = insert(root.right, key)
+    return root
+"""
 
 
 def marked(factory, name, files, hand_ins, entry):
@@ -235,6 +245,31 @@ def test_a_search_tree_of_the_students_own_nodes(tmp_path_factory):
     kit = unpack(home / "kit.zip", home / "kit")
     checks = [[sys.executable, "check.py", home / "class" / id] for id in ("right", "faulty")]
     assert [subprocess.run(c, cwd=kit, capture_output=True).returncode for c in checks] == [0, 1]
+
+
+def test_an_answer_that_is_a_tree_is_compared_and_pasted_as_plain_data(tmp_path_factory):
+    call = 'Calls("bst.py", "insert", trees, build=tree, observe=shape)'
+    assert call in HOW_TO
+    files = {
+        "assignment.py": "from .public.shapes import shape\n"
+        + re.sub(r"Calls\(.*", call, LISTINGS["tree/assignment.py"]).replace("efficient=4, ", ""),
+        "public/build.py": LISTINGS["tree/public/build.py"],
+        "bst.py": NODE + INSERT,
+    }
+    hand_ins = {"right": NODE + INSERT, "faulty": NODE + INSERT.replace(">", ">=")}
+    home, found = marked(tmp_path_factory, "insert", files, hand_ins, "bst.py")
+    assert [found[id]["mark"] for id in hand_ins] == [6, 4.5]
+    assert pasted(home, "faulty") == found["faulty"]["failure"]["moves"][-1] + "\n"
+
+
+def test_functions_that_share_data_each_have_a_share(tmp_path_factory):
+    hand_ins = {
+        "right": listing("desk.py", "waiting", "line"),
+        "no-place": listing("desk.py", "return len(waiting)", "print('Please wait')"),
+    }
+    _, found = marked(tmp_path_factory, "desk", {}, hand_ins, "desk.py")
+    assert found["right"]["mark"] == 4
+    assert 2 <= found["no-place"]["suggested"] < 4
 
 
 def test_a_program_with_files(tmp_path_factory):
