@@ -30,7 +30,7 @@ def filled_csv(sheet: Sheet, results: Mapping[Student, Result]) -> bytes:
     if not sheet.table.commas:
         for row in rows:  # left as 7,5, an earlier grade would be imported as 7
             for column in sheet.numeric:
-                if re.fullmatch(r"\d+,\d\d?", row[column]):
+                if re.fullmatch(r"\d+,\d\d?|\d,\d+[Ee][-+]?\d+", row[column]):
                     row[column] = row[column].replace(",", ".")
     for student, result in results.items():
         row = rows[student.row]

@@ -154,6 +154,12 @@ def test_decimal_commas_are_read_and_never_reach_the_import(export):
     assert lists[headings.REPLACED] == ["11 (Zoë Quill): 7,5 becomes 9.38"]
 
 
+def test_a_sheet_saved_in_scientific_form_is_scaled_and_keeps_its_grades(export):
+    more = {"Maximum Grade": "1,0000E+02", "Grade": "7,5000E+00"}
+    sheet = saved(worksheet((11, "Zoë Quill", more), (12, "Ravi Möss", more)), ";")
+    assert export(moodle, sheet, CLASS)[1] == ["75", "7.5000E+00"]
+
+
 @pytest.mark.parametrize(
     ("text", "value"),
     [("100.00", 100), ("7,5", 7.5), ("1,000.00", 1000), ("1.000,5", 1000.5), ("1 000,0", 1000)]
