@@ -126,6 +126,7 @@ class Compared(Judged, Protocol):
     """An answer that was compared with the model's, as those of a function are."""
 
     answered: bool
+    one_answer: bool
     got: Any
     expected: Any
 
@@ -146,10 +147,8 @@ def by_symptom(
         return None
     if _changes_what_it_walks(source, trace):
         return sequences.CHANGED_IN_LOOP
-    # With a checker, the model's answer is only one of those that are right.
-    has_checker = getattr(source.part.task, "check", None)
     has_files = source.main and not isinstance(shown.expected.value, str)
-    return None if has_checker or has_files else next(_by_answers(evidence, shown), None)
+    return next(_by_answers(evidence, shown), None) if shown.one_answer and not has_files else None
 
 
 def _is_pythons_own(error: Error, source: Source) -> bool:
@@ -188,7 +187,10 @@ def _changes_what_it_walks(source: Source, trace: Trace) -> bool:
 
 
 def _returned(answer: Compared) -> bool:
-    return answer.answered and not answer.got.raised and not answer.expected.raised
+    got, due = answer.got, answer.expected
+    return (
+        answer.answered and not (got.raised or due.raised) and got.is_attribute == due.is_attribute
+    )
 
 
 def _by_answers(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mistake]:

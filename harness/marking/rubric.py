@@ -91,7 +91,7 @@ def _own_doubts(part: CodePart, findings: Findings, value: float | None) -> list
         return ["Its growth was not established."]
     if findings.verdict == "load-error" and not _is_final(part, findings):
         return ["It does not load, so a tutor will read the code."]
-    if findings.passed or findings.share == 0:  # the lecturer's own tests set that score
+    if findings.passed:
         return []
     if is_explained(part, findings) and (value or _earns_nothing(part, findings)):
         return []

@@ -98,6 +98,9 @@ class Kind:
     free: bool  # the starter, or a fixed answer, gets them all right
 
 
+BY_CHANCE = 0.1  # of the cases that show the starter's bug may come out right with it still there
+
+
 @dataclass(frozen=True)
 class Score:
     """How faulty code did on one thing that is credited alone, such as a function or a test."""

@@ -1,7 +1,7 @@
 """The cases that a part is judged on, and what comes of running code on them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -83,24 +83,6 @@ class Suite:
     kept_back: int = 0  # how many cases of a list are left out, since this suite is for practice
     audit: Audit | None = None  # for staff only: it shows lines of the model answer
     packed: bool = False  # read from a file, so no key can be made for another case
-
-    def with_each(self, change: Callable[[Any], Case]) -> "Suite":
-        """With every case changed, for a task that has no `small` cases or `abilities`."""
-
-        def rungs(ladder: Sequence[Rung]) -> list[Rung]:
-            return [Rung(rung.size, [*map(change, rung.cases)]) for rung in ladder]
-
-        fresh = [*map(change, self.fresh())]
-        return replace(
-            self,
-            cases=[*map(change, self.cases)],
-            large=[*map(change, self.large)],
-            fresh=lambda: fresh,
-            variants={name: [*map(change, cases)] for name, cases in self.variants.items()},
-            ladder=rungs(self.ladder),
-            counted=rungs(self.counted),
-            timed=rungs(self.timed),
-        )
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,9 @@ class Session(Protocol):
         If `hidden`, the Python ones are empty on disk, and no text from the process is kept.
         """
 
+    def lay(self, files: Mapping[str, bytes]) -> None:
+        """Put these files in place of the code's own."""
+
     def remove(self, names: Sequence[str]) -> None:
         """Take these files away from the code, if it has them."""
 
@@ -174,6 +177,11 @@ class SuiteContext:
     strengthen: Callable[[Sequence[Case], MoreCases], tuple[list[Case], Audit | None]]
     handed_in: Collection[str] = ()  # the model's and the starter's files, which students replace
     practice: bool = False  # the suite is for students' own checks
+
+    @property
+    def model_code(self) -> dict[str, bytes]:
+        paths = {name: self.folder / name for name in sorted(self.handed_in) if name[-3:] == ".py"}
+        return {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
 
     def random(self, purpose: str, secret: bool = True) -> Random:
         """Hashed, so that nothing that student code sees leads back to the seed."""

@@ -10,7 +10,6 @@ from types import ModuleType
 from typing import Any
 
 from harness.model.errors import AuthorError
-from harness.model.faults import MissingName
 from harness.source.needs import needs
 from harness.source.nodes import Definition, find
 
@@ -32,15 +31,9 @@ def check_build(build: Build) -> None:
         )
 
 
-def built(build: Build, student: ModuleType, case: Sequence[Any], file: str) -> tuple[Any, ...]:
+def built(build: Build, student: ModuleType, case: Sequence[Any]) -> tuple[Any, ...]:
     """In the student's process."""
-    try:
-        arguments = build(student, *case)
-    except AttributeError as error:
-        if error.obj is not student:
-            raise
-        raise MissingName(f"{file} does not define {error.name}") from None
-    if not isinstance(arguments, tuple):
+    if not isinstance(arguments := build(student, *case), tuple):
         raise TypeError("`build` must return a tuple of arguments, such as (tree,) with the comma")
     return arguments
 

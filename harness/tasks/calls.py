@@ -1,33 +1,71 @@
 """The task of writing one function."""
 
 import ast
+import math
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.task import CHILD, STAFF, Child
-from harness.model.values import same
+from harness.model.values import show
 from harness.source.imports import module_of
 from harness.tasks import building
-from harness.tasks.compared.answers import Returned, answer
+from harness.tasks.compared.answers import Returned, answer, same_arguments
+from harness.tasks.compared.comparison import Example
 from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import STUDENT, call_text, printed, with_imports
 
 ARGUMENTS = (None, "unchanged", "compared")
+LARGEST_BUILT = 4096  # on larger cases the time that `build` takes would show
+
+
+@dataclass(frozen=True, kw_only=True)
+class Called(Compared):
+    """What Calls, Methods and Functions share: the student's code is imported, and then called."""
+
+    observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
+    arguments: str | None = field(default=None, metadata=CHILD)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.arguments not in ARGUMENTS:
+            raise AuthorError(
+                f'`arguments` is {self.arguments!r:.60}. Give "unchanged" or "compared".'
+            )
+        if self.observe is not None:
+            check_function("observe", self.observe, "answer")
+
+    @abstractmethod
+    def names_used(self) -> Sequence[str]:
+        """Those that are taken from the file that is run."""
+
+    @cached_property
+    def defines(self) -> tuple[str, ...]:
+        return () if self.driver else (*dict.fromkeys(self.names_used()),)
+
+    def check_unchanged(self, name: str, before: Sequence[Any], model: Returned) -> None:
+        if self.arguments == "unchanged" and not same_arguments(
+            Returned(arguments=(*before,)), model
+        ):
+            raise AuthorError(
+                '`arguments` is "unchanged", but the model answer changes them in '
+                f'{call_text(name, before):.80}. Have it work on a copy, or give '
+                'arguments="compared" if it is meant to change them.'
+            )
 
 
 @dataclass(frozen=True)
-class Calls(Compared):
+class Calls(Called):
     """A case is a tuple of arguments."""
 
     function: str = field(metadata=CHILD)
     cases: Any = field(default=(), metadata=STAFF)
     _: KW_ONLY
-    observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
-    arguments: str | None = field(default=None, metadata=CHILD)
     build: building.Build | None = field(default=None, metadata=CHILD)
 
     NOUN: ClassVar[str] = "call"
@@ -36,18 +74,24 @@ class Calls(Compared):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_name("function", self.function)
-        check_options(self.arguments, self.observe)
         if self.build is not None:
             building.check_build(self.build)
 
-    @property
-    def defines(self) -> tuple[str, ...]:
-        taken = building.names_taken(self.build) if self.build else []
-        return () if self.driver else (*dict.fromkeys([self.function, *taken]),)
+    def names_used(self) -> Sequence[str]:
+        return [self.function, *(building.names_taken(self.build) if self.build else ())]
 
     @property
-    def source(self) -> Any:
-        return self.cases
+    def largest_timed(self) -> float:
+        return LARGEST_BUILT if self.build else math.inf
+
+    def stubs(self, examples: Sequence[Example], model: str) -> list[str]:
+        """With none of these options, the keys themselves show what a stub gets right."""
+        if not (self.build or self.observe or self.arguments or self.check):
+            return []
+        case, (due,) = examples[-1].decoded
+        values = [f"given[{place}]" for place in range(len(case) + bool(self.build))]
+        values += ["None", show(due.value), *(["0", "[]"] if self.check else [])]
+        return [f"{model}\ndef {self.function}(*given): return {value}\n" for value in values]
 
     def shape(self, case: Any) -> Any:
         if not isinstance(case, tuple):
@@ -57,14 +101,22 @@ class Calls(Compared):
             )
         return case
 
+    def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
+        return "", case
+
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         if not self.build:  # or else the case is not the arguments
-            check_unchanged(self.arguments, self.questions(case)[0], case, key[0])
+            self.check_unchanged(self.function, case, key[0])
 
     def drive(self, child: Child, *sent: Any) -> None:
         function = find(student := child.load(), self.function, self.entry)
         if self.build:
-            sent = tuple(building.built(self.build, student, case, self.entry) for case in sent)
+            try:
+                sent = tuple(building.built(self.build, student, case) for case in sent)
+            except AttributeError as error:
+                if error.obj is student:
+                    find(student, str(error.name), self.entry)  # which says that it is missing
+                raise
             child.loaded()
         for earlier in sent[1:]:
             with suppress(Exception):
@@ -101,18 +153,3 @@ def find(owner: object, name: str, where: str) -> Any:
 def check_name(what: str, name: object) -> None:
     if not isinstance(name, str) or not name.isidentifier():
         raise AuthorError(f"the {what} is {name!r:.60}. Give its name, in quotes.")
-
-
-def check_options(arguments: object, observe: object) -> None:
-    if arguments not in ARGUMENTS:
-        raise AuthorError(f'`arguments` is {arguments!r:.60}. Give "unchanged" or "compared".')
-    if observe is not None:
-        check_function("observe", observe, "answer")
-
-
-def check_unchanged(option: str | None, call: str, before: Sequence[Any], model: Returned) -> None:
-    if option == "unchanged" and not model.raised and not same(model.arguments, tuple(before)):
-        raise AuthorError(
-            f'`arguments` is "unchanged", but the model answer changes them in {call:.80}. Have '
-            'it work on a copy, or give arguments="compared" if it is meant to change them.'
-        )

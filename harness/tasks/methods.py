@@ -2,7 +2,7 @@
 
 import ast
 import keyword
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -12,13 +12,12 @@ from harness.model.runs import Run, RunOptions, SuiteResult, faulty
 from harness.model.task import CHILD, STAFF, Analysis, Attempt, Child, Session, Wording
 from harness.model.values import decode, encode, to_text
 from harness.model.words import counted
-from harness.tasks.calls import check_name, check_options, check_unchanged, find
+from harness.tasks.calls import Called, check_name, find
 from harness.tasks.compared import credit
-from harness.tasks.compared.answers import Returned, answer, raised
-from harness.tasks.compared.baseline import free_cases
+from harness.tasks.compared.answers import Returned, answer, attribute, raised
+from harness.tasks.compared.baseline import with_free
 from harness.tasks.compared.comparison import Example
 from harness.tasks.compared.kinds import with_kinds
-from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import call_text, is_attribute, printed, with_imports, without_stopping
 
 INIT = "__init__"
@@ -26,11 +25,8 @@ RETRIALS = 10  # faults that must all vanish when asked first, before they are b
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Scripted(Compared):
+class _Scripted(Called):
     """A case is a list of steps. Each is a name, and then the arguments to call it with."""
-
-    observe: Callable[[Any], Any] | None = field(default=None, metadata=CHILD)
-    arguments: str | None = field(default=None, metadata=CHILD)
 
     def shape(self, case: Any) -> Any:
         if not isinstance(case, list | tuple) or not all(map(_is_step, case)):
@@ -43,6 +39,9 @@ class _Scripted(Compared):
     def asked_at(self, case: Any, turn: int) -> Any:
         return case[turn]
 
+    def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
+        return case[turn][0], case[turn][1:]
+
     def up_to(self, case: Any, steps: int) -> Any:
         return case[:steps]
 
@@ -53,16 +52,16 @@ class _Scripted(Compared):
 
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         for (name, *arguments), model in zip(case, key, strict=False):
-            if name != INIT and self.arguments:
-                check_unchanged(self.arguments, call_text(name, arguments), arguments, model)
+            self.check_unchanged(name, arguments, model)
 
     def follow(self, child: Child, target: object, where: str, steps: Sequence[Any]) -> None:
         keep, observe, with_arguments = child.answers.append, self.observe, bool(self.arguments)
         for name, *arguments in steps:
             method = find(target, name, where)
-            if not callable(method) and not arguments:  # an attribute or a property
-                method = _constant(method)
-            keep(answer(child, method, arguments, observe, with_arguments))
+            if callable(method) or arguments:
+                keep(answer(child, method, arguments, observe, with_arguments))
+            else:
+                keep(attribute(child, method, observe))
 
 
 @dataclass(frozen=True)
@@ -81,15 +80,9 @@ class Methods(_Scripted):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_name("class", self.cls)
-        check_options(self.arguments, self.observe)
 
-    @property
-    def defines(self) -> tuple[str, ...]:
-        return () if self.driver else (self.cls,)
-
-    @property
-    def source(self) -> Any:
-        return self.cases
+    def names_used(self) -> Sequence[str]:
+        return [self.cls]
 
     def shape(self, case: Any) -> Any:
         steps = super().shape(case)
@@ -155,15 +148,9 @@ class Functions(_Scripted):
         super().__post_init__()
         for name in [None] if isinstance(self.functions, str) else self.functions:
             check_name("function", name)
-        check_options(self.arguments, self.observe)
 
-    @property
-    def defines(self) -> tuple[str, ...]:
-        return () if self.driver else tuple(self.functions)
-
-    @property
-    def source(self) -> Any:
-        return self.cases
+    def names_used(self) -> Sequence[str]:
+        return self.functions
 
     def shape(self, case: Any) -> Any:
         if not (steps := super().shape(case)) or any(s[0] not in self.functions for s in steps):
@@ -200,16 +187,14 @@ class Functions(_Scripted):
         """A call counts once however often it is made, since the easiest are repeated the most."""
         made: dict[str, dict[str, tuple[Example, bool]]] = {name: {} for name in self.functions}
         for call in self.decisions(result.runs):
-            name, *arguments = call.case[call.turn]
-            alone = Example(encode(tuple(arguments)), [call.example.key[call.turn]], 0, 0)
+            name, *_ = step = call.case[call.turn]
+            alone = Example(encode([step]), [call.example.key[call.turn]], 0, 0)
             asked = to_text([alone.data, alone.key])
             made[name][asked] = alone, call.right and made[name].get(asked, (alone, True))[1]
         return tuple(self._score([*own.values()]) if own else Score(0, 0) for own in made.values())
 
     def _score(self, calls: Sequence[tuple[Example, bool]]) -> Score:
-        examples = with_kinds(self, None, [example for example, _ in calls])
-        free = free_cases(examples, set())
-        examples = [replace(each, free=each in free) for each in examples]
+        examples = with_free(self, with_kinds(self, None, [example for example, _ in calls]))
         return credit.score(examples, dict(zip(examples, (ok for _, ok in calls), strict=True)))
 
     def _is_stale(self, session: Session, faults: Sequence[Run]) -> bool:
@@ -232,10 +217,6 @@ class Functions(_Scripted):
 
 def _is_step(step: object) -> bool:
     return isinstance(step, list | tuple) and bool(step) and isinstance(step[0], str)
-
-
-def _constant(value: object) -> Callable[[], object]:
-    return lambda: value
 
 
 def _last_name(run: Run) -> str:

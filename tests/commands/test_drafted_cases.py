@@ -195,7 +195,7 @@ def test_it_says_where_a_checker_goes_and_what_students_must_be_told(tmp_path):
     draft = drafted(tmp_path, solution)
     raises, check, _ = draft.notes
     line = int(check.partition("on line ")[2].split()[0])
-    assert "# check=" in draft.files["assignment.py"].splitlines()[line - 1]
+    assert "check=" in draft.files["assignment.py"].splitlines()[line - 1]
     assert "tour raises KeyError" in raises
 
 

@@ -173,6 +173,19 @@ def test_the_draft_tells_right_from_wrong_unchanged(drafted):
     assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 7
 
 
+def test_another_answer_waits_until_the_author_says_that_only_one_is_right(grade, tmp_path):
+    solution = "def pair(items: list[int]) -> list[int]:\n    return items[:2]"
+    write_files(tmp_path, {"work.py": solution, "config.yaml": "moves: 1000\nassignment: own\n"})
+    said = grade("new", "own", "--from", "work.py").stdout
+    hand_ins = {"same": solution, "other": solution.replace(":2", "-2:")}
+    same, other = map(mark_class(tmp_path, hand_ins, entry="work.py").get, hand_ins)
+    assert (same["total"], other["total"], other["parts"]["a"]["suggested"]) == (5, None, None)
+    lines = (tmp_path / "own/assignment.py").read_text().splitlines()
+    del lines[int(said.partition("on line ")[2].split()[0]) - 1]
+    (tmp_path / "own/assignment.py").write_text("\n".join(lines))
+    assert 0 < mark_class(tmp_path, {})["other"]["total"] < 5
+
+
 def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_path):
     solution = """
         from itertools import permutations

@@ -40,6 +40,17 @@ def has_repeat_by_loop(items):
 def has_majority(items):
     return bool(items) and 2 * items.count(sorted(items)[len(items) // 2]) > len(items)
 
+def least_gap(items):
+    items = sorted(items)
+    return min(map(int.__sub__, items[1:], items), default=-1)
+
+def first_repeat(items):
+    firsts = dict(zip(items[::-1], range(len(items))[::-1]))
+    return min(set(range(len(items))) - set(firsts.values()), default=-1)
+
+def least_digit(items):
+    return min(items, default=-1)
+
 def total(items):
     return sum(item for item in items)
 
@@ -53,6 +64,9 @@ from harness import Assignment, Calls, CodePart, Tests
 def lists(rng, size):
     while True:
         yield (rng.choices(range(4 * size + 1), k=size),)
+def digits(rng, size):
+    while True:
+        yield (rng.choices(range(10), k=size),)
 def distinct(rng, size):
     yield (rng.sample(range(4 * size), size),)
 def part(function, cases, within=None, label="a", **options):
@@ -83,6 +97,8 @@ def course_with(home, parts):
         ('part("shuffled", lists)', "work.py, line 18", "check="),
         ('part("has_repeat", lists, "n")', "assignment.py, line 2", "growth_cases="),
         ('part("has_repeat_by_loop", lists, "n")', "assignment.py, line 2", "far less than"),
+        ('part("least_gap", lists, "n log n")', "assignment.py, line 2", "growth_cases="),
+        ('part("first_repeat", lists, "n")', "assignment.py, line 2", "growth_cases="),
         ('part("halved", [(4,), (0,)])', "work.py", "skip_crashes=True"),
     ],
 )
@@ -101,6 +117,7 @@ def test_what_is_sound_does_not_stop(tmp_path):
         '"has_repeat", lists, "n", growth_cases=distinct',
         '"has_repeat_by_loop", lists, "n", growth_cases=distinct',
         '"has_majority", lists, "n log n"',  # never so in a large case, which is the worst
+        '"least_digit", digits, "n"',  # always 0, but a later item could be less
         '"total", lists, "n^2"',  # better than it need be
     ]
     listed = [f'part({each}, label="p{number}")' for number, each in enumerate(parts)]

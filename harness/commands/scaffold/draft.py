@@ -11,7 +11,7 @@ from string import ascii_lowercase
 
 from harness.commands.scaffold.code import FunctionCode
 from harness.commands.scaffold.generators import calls_generator, scripts_generator
-from harness.commands.scaffold.hints import COLLECTIONS, Hints
+from harness.commands.scaffold.hints import Hints, Kind
 from harness.commands.scaffold.starter import last_name, public, starter
 from harness.commands.scaffold.strings import ALPHABETS
 from harness.commands.scaffold.values import NoCases
@@ -33,10 +33,14 @@ The cases are guessed from your hints, code and docstrings, so narrow any that y
 skip_crashes leaves out those that the model answer cannot finish, or fails on without a `raise`.
 """
 '''
-CHECK = "# check=is_right,  # if answers other than the model's could be right"
+UNDECIDED = "one_answer=False,  # delete this if no other answer is right, or else give check="
 MANY_ANSWERS = r"\bany (one|valid|such|of them|will do)\b|not unique"
 ANY_ORDER = "any order|topological|hash ?(table|map|set)"
-TIES = r"\b(index|position|most (common|frequent)|closest|longest|shortest|mode|peak|root)\b"
+# Words that hint at a choice among answers, even where the answer is one number or string.
+CHOICE = (
+    r"\b(index|position|most|closest|nearest|longest|shortest|mode|peak|root|find|search|best)\b"
+    r"|approximat|estimat|heuristic|\b(returns?|gives?|picks?|chooses?) (an?|one|some|any)\b"
+)
 HOW_TO_FILL = {
     "Calls": "a list of argument tuples, such as [(3, [1, 2]), (0, [])]",
     "Methods": 'a list of scripts, such as [[("push", 3), ("pop",)]]',
@@ -96,10 +100,10 @@ def draft_from(name: str, path: Path) -> Draft:
 
 def _notes_on(source: str) -> Iterator[str]:
     lines = list(enumerate(source.splitlines(), 1))
-    if checks := [str(number) for number, line in lines if CHECK in line]:
+    if checks := [str(number) for number, line in lines if UNDECIDED in line]:
         yield (
-            f"Could answers other than yours be right? Then give check= on line {', '.join(checks)}"
-            f" of {MAIN}: a function (args, got, expected), kept in public/."
+            f"Could answers other than yours be right? Say so on line {', '.join(checks)} of "
+            f"{MAIN}. Until then, code that gives another answer waits for a tutor."
         )
     for number, line in lines:
         if gap := line.partition("# Fill in: ")[2]:
@@ -165,8 +169,8 @@ def _part(
     if any(_has_many_answers(code, is_ordered) for code in marked):
         arguments.append("check=...")
         gaps.append("several answers seem right. Give check= a function, or delete it if not.")
-    elif is_ordered or held & {*COLLECTIONS} or any(code.says(TIES) for code in marked):
-        arguments.append(CHECK)
+    elif any(map(_may_choose, marked, returned)):
+        arguments.append(UNDECIDED)
     notes += _unsaid_errors(node, marked)
     text = ast.get_docstring(node) or ""
     return _Part(node.name, task, [f'"{node.name}"', *arguments], text, gaps, generator)
@@ -193,6 +197,15 @@ def _has_many_answers(code: FunctionCode, is_ordered: bool) -> bool:
         for each in answers
     )
     return lists_a_set or code.says(MANY_ANSWERS) or (is_ordered and code.says(ANY_ORDER))
+
+
+def _may_choose(code: FunctionCode, returned: Kind) -> bool:
+    """Whether another answer could be as good. Only a hint can show that it is a single value."""
+    if not returns_something(code.function):
+        return not code.is_method  # what it leaves in its arguments is its answer
+    kinds = {each.name for each in (returned.inner if returned.name == "union" else [returned])}
+    is_one_of_many = code.says(CHOICE) or bool(re.match(r"(An?|Any|Some|One) ", code.prose.strip()))
+    return kinds != {"bool"} and (is_one_of_many or not kinds <= {"int", "float", "str", "none"})
 
 
 def _constructor(kind: ast.ClassDef) -> Function:
@@ -245,9 +258,9 @@ def _assignment(name: str, file: str, parts: Mapping[str, _Part]) -> str:
 def _source(label: str, file: str, part: _Part) -> str:
     """What is to be filled in is said on the line that loading it will name."""
     gaps = f"  # Fill in: {' '.join(part.gaps)}" if part.gaps else ""
-    given = [f'"{file}"', *(each for each in part.arguments if each != CHECK)]
+    given = [f'"{file}"', *(each for each in part.arguments if each != UNDECIDED)]
     lines = textwrap.wrap(", ".join(given) + ",", 92, break_long_words=False)
-    lines += [CHECK] * (CHECK in part.arguments)
+    lines += [UNDECIDED] * (UNDECIDED in part.arguments)
     arguments = "".join(f"        {line}\n" for line in lines)
     opening = f'    CodePart("{label}", "{part.title}", {part.task}({gaps}\n'
     return f"{opening}{arguments}    ), correct={POINTS}),\n"

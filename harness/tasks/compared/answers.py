@@ -1,6 +1,6 @@
 """One answer of a function, a method or a program: how it is sent, read back and compared.
 
-An answer is the encoded value that was returned, or an object with one of three further tags.
+An answer is the encoded value that was returned, or an object with one of four further tags.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,10 +9,12 @@ from typing import Any
 
 from harness.model.faults import Error, read_error
 from harness.model.task import Child
-from harness.model.values import NEAR_ZERO, Json, decode, encode, first_opaque, leaves, same, show
+from harness.model.values import NEAR_ZERO, Json, decode, first_opaque, leaves, same, show
+from harness.tasks.compared.reading_out import read_out
 
 RAISED = "raised"  # [the exception's class and its bases, an Error]
 UNOBSERVED = "unobserved"  # a value that `observe` could not take, as it stands
+ATTRIBUTE = "attribute"  # a value that was read, where a method would have been called
 CHANGED = "changed"  # [an answer, the arguments after the call]
 
 
@@ -22,6 +24,7 @@ class Returned:
     raised: tuple[str, ...] = ()
     error: Error | None = None
     unobserved: bool = False
+    is_attribute: bool = False
     arguments: tuple[Any, ...] | None = None
     style: Json = None  # of a model's answer, as in Example
 
@@ -42,30 +45,33 @@ def answer(
 ) -> Json:
     """In the student's process: make the call."""
     try:
-        value = function(*arguments)
-        sent = encode(value) if observe is None else _observed(child, observe, value)
+        sent = _observed(child, function(*arguments), observe)
     except Exception as error:
         return raised(child, error)
     if not with_arguments:
         return sent
-    left = [encode(argument) for argument in arguments]
+    left = [read_out(child, argument) for argument in arguments]
     for place, data in enumerate(left):
         if observe and first_opaque(decode(data)):  # such as a tree from `build`
-            left[place] = _observed(child, observe, arguments[place])
+            left[place] = _observed(child, arguments[place], observe)
     return {CHANGED: [sent, {"tuple": left}]}
+
+
+def attribute(child: Child, value: Any, observe: Callable[[Any], Any] | None) -> Json:
+    return {ATTRIBUTE: _observed(child, value, observe)}
 
 
 def raised(child: Child, error: Exception) -> Json:
     return {RAISED: [[kind.__name__ for kind in type(error).__mro__], vars(child.describe(error))]}
 
 
-def _observed(child: Child, observe: Callable[[Any], Any], value: Any) -> Json:
+def _observed(child: Child, value: Any, observe: Callable[[Any], Any] | None) -> Json:
     try:
-        return encode(observe(value))
+        return read_out(child, value, observe)
     except Exception as error:
-        if child.describe(error).file:  # in the student's own method, or in reading a generator
+        if not observe or child.describe(error).file:  # in the student's own method or generator
             raise
-        return {UNOBSERVED: encode(value)}
+        return {UNOBSERVED: read_out(child, value)}
 
 
 def read(data: Json) -> Returned:
@@ -78,6 +84,8 @@ def read(data: Json) -> Returned:
             return Returned(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
         case {"unobserved": value}:
             return Returned(decode(value), unobserved=True)
+        case {"attribute": sent} if {ATTRIBUTE, CHANGED}.isdisjoint(_tags(sent)):
+            return replace(read(sent), is_attribute=True)
         case {"changed": [sent, {"tuple": list()} as arguments]} if CHANGED not in _tags(sent):
             after = decode(arguments)
             return replace(read(sent), arguments=after if isinstance(after, tuple) else ())

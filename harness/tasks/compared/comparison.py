@@ -1,6 +1,7 @@
 """Compares each answer of a student's code with the model's."""
 
 import ast
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,16 +11,11 @@ from typing import Any, ClassVar
 
 from harness.model.errors import check_function
 from harness.model.faults import Error, Fault
-from harness.model.runs import (
-    Case,
-    Reply,
-    Run,
-    RunOptions,
-)
-from harness.model.task import STAFF, Session
+from harness.model.runs import Case, Reply, Run, RunOptions
+from harness.model.task import STAFF, Session, SuiteContext
 from harness.model.values import TOLERANCE, Json, decode, first_opaque, same
 from harness.model.words import brief
-from harness.tasks.compared import answers
+from harness.tasks.compared import answers, ties
 from harness.tasks.compared.answers import Returned
 from harness.tasks.sizes import SizedTask
 from harness.tasks.sources import checked
@@ -31,14 +27,21 @@ class Example(Case):
 
     earlier: Json = None  # another case's data, which is run first on the same import
     kind: str = ""  # see kinds.py
+    kind_is_free: bool = False  # code that does no work gets all of that kind right
     shows_bug: bool = False  # the starter works out answers, and gets this one wrong
-    starter_quality: float = 0  # of the starter's answer, where a checker gives it a share
+    free_quality: float = 0  # that a checker gives the answer of the best code that does no work
     style: Json = None  # what its task has seen of the model's answers as a whole
+    ties: Json = ()  # the model's other keys, if it rounds a tie; see ties.py
 
     @cached_property
     def decoded(self) -> tuple[Any, list[Returned]]:
         """The case and the model's answers. A checker, which may change them, gets a copy."""
         return decode(self.data), [replace(answers.read(due), style=self.style) for due in self.key]
+
+    def as_judged(self, sent: Sequence[Json]) -> Sequence[Json]:
+        """A student's answers, with each tie rounded as the model answer rounds it."""
+        rows = zip(sent, self.key, *self.ties, strict=False)
+        return [ties.settled(got, due, others) for got, due, *others in rows] if self.ties else sent
 
     def sent(self) -> list[Json]:
         return [self.data] if self.earlier is None else [self.data, self.earlier]
@@ -53,6 +56,7 @@ class Call:
     right: bool
     sent: Json
     answered: bool  # False where the code gave none
+    one_answer: bool  # no answer but the model's is right
     legal: ClassVar[bool] = True
     decisive: ClassVar[bool] = True
 
@@ -75,6 +79,8 @@ class Comparison(SizedTask):
 
     # (args, got, expected): whether it is right, or its quality from 0 to 1.
     check: Callable[[Any, Any, Any], object] | None = None
+    # False if the author has not said which other answers are right. Code that gives one waits.
+    one_answer: bool = True
     # Lines for the student to paste, from the case up to its fault, if the usual would not show it.
     paste: Callable[[Any], str] | None = None
     # Leave out what the model cannot finish, or fails on without a `raise` of its own.
@@ -90,12 +96,21 @@ class Comparison(SizedTask):
         if self.check is not None:
             check_function("check", self.check, "args", "got", "expected")
 
+    @property
+    def source(self) -> Any:
+        """The author's cases. Each task has that field in its own place among its arguments."""
+        return vars(self)["cases"]
+
+    @property
+    def has_one_answer(self) -> bool:
+        return self.one_answer and not self.check
+
     # What each task says for itself.
 
     @property
-    @abstractmethod
-    def source(self) -> Any:
-        """The author's cases."""
+    def largest_timed(self) -> float:
+        """The largest size at which a case's time shows only the student's work."""
+        return math.inf
 
     @abstractmethod
     def shape(self, case: Any) -> Any:
@@ -108,6 +123,22 @@ class Comparison(SizedTask):
     @abstractmethod
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         """Python that does the case up to its fault. `raised` is for the steps before that."""
+
+    def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
+        """What is called at that turn, if a case can call several things, and with what."""
+        return "", ()
+
+    def is_idle(self, arguments: tuple[Any, ...], due: Returned) -> bool:
+        """Whether code that does nothing at all gives that answer."""
+        return not due.raised and due.value is None and due.arguments in (None, arguments)
+
+    def stubs(self, examples: Sequence[Example], model: str) -> list[str]:
+        """Files that do no work, in place of the model's, whose worth only a run can show."""
+        return []
+
+    def style(self, examples: Sequence[Example], context: SuiteContext) -> Json:
+        """What holds of the model's answers as a whole."""
+        return None
 
     def up_to(self, case: Any, steps: int) -> Any:
         return case
@@ -149,7 +180,9 @@ class Comparison(SizedTask):
         assert isinstance(case, Example)
         data, key = (replace(case) if self.check else case).decoded
         worst: Run | None = None  # a script counts as its worst answer
-        for turn, (sent, due) in enumerate(zip(reply.answers, case.key, strict=False)):
+        for turn, (sent, due) in enumerate(
+            zip(case.as_judged(reply.answers), case.key, strict=False)
+        ):
             if sent == due:
                 continue
             got = answers.read(sent)
@@ -173,7 +206,11 @@ class Comparison(SizedTask):
     def worth(self, got: Returned, expected: Returned, case: Any, turn: int) -> float:
         if got.raised or expected.raised:
             return bool(expected.raised) and expected.raised[0] in got.raised
-        if got.unobserved != expected.unobserved or not answers.same_arguments(got, expected):
+        is_alike = (got.unobserved, got.is_attribute) == (
+            expected.unobserved,
+            expected.is_attribute,
+        )
+        if not is_alike or not answers.same_arguments(got, expected):
             return 0
         asked = self.asked_at(case, turn)
         if self.check is None:
@@ -184,7 +221,7 @@ class Comparison(SizedTask):
             return 0
 
     def decisions(self, runs: Sequence[Run]) -> list[Call]:
-        return [call for run in runs for call in _calls(run)]
+        return [call for run in runs for call in _calls(run, self.has_one_answer)]
 
     # Wording.
 
@@ -195,6 +232,10 @@ class Comparison(SizedTask):
         self, question: str, got: Returned, expected: Returned, asked: Any, quality: float
     ) -> str:
         question, returned, due = brief(question), brief(str(got)), brief(str(expected))
+        if got.is_attribute != expected.is_attribute:
+            kinds = "a method", "an attribute"
+            has, needs = kinds[got.is_attribute], kinds[expected.is_attribute]
+            return f"{question.removesuffix('()')} is {has}, and should be {needs}."
         if expected.raised:
             return f"{question} returned {returned}, and should raise {expected.raised[0]}."
         if not answers.same_arguments(got, expected):
@@ -224,11 +265,9 @@ def short_of(quality: float) -> str:
     return "which is not right. One right"
 
 
-def _calls(run: Run) -> Iterator[Call]:
+def _calls(run: Run, one_answer: bool) -> Iterator[Call]:
     assert isinstance(run.case, Example)
-    sent = run.reply.answers
+    sent = run.case.as_judged(run.reply.answers)
     for turn in range(run.judged):
-        right = not run.fault or turn + 1 < run.judged
-        yield Call(
-            run.case, turn, right, sent[turn] if turn < len(sent) else None, turn < len(sent)
-        )
+        right, answered = not run.fault or turn + 1 < run.judged, turn < len(sent)
+        yield Call(run.case, turn, right, sent[turn] if answered else None, answered, one_answer)

@@ -4,14 +4,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from harness.model.groups import grouped
-from harness.model.records import Kind, Score
+from harness.model.records import BY_CHANCE, Kind, Score
 from harness.model.runs import Case
 from harness.model.values import to_text
 from harness.tasks.compared import answers
 from harness.tasks.compared.comparison import Example
 
 ONE_ANSWER = 0.25  # the most that a kind with a single answer is worth, beside kinds with many
-BY_CHANCE = 0.1  # of the cases that show the starter's bug may come out right with it still there
 
 
 def score(examples: Sequence[Example], right: Mapping[Case, bool]) -> Score:
@@ -23,7 +22,7 @@ def score(examples: Sequence[Example], right: Mapping[Case, bool]) -> Score:
             share,
             right=sum(right.get(each, False) for each in by_kind[name]),
             tried=sum(each in right for each in by_kind[name]),
-            free=_has_one_answer(by_kind[name]) or all(each.free for each in by_kind[name]),
+            free=_has_one_answer(by_kind[name]) or by_kind[name][0].kind_is_free,
         )
         for name, share in _shares(by_kind).items()
     )

@@ -20,14 +20,17 @@ def fixed_answer(task: Comparison, examples: Sequence[Example]) -> str:
         return ""
     owner = task.defines[0]
     given = grouped(
-        (case[turn][0] if isinstance(case, list) else owner, show(answer.value))
+        (
+            case[turn][0] if isinstance(case, list) else owner,
+            (show(answer.value), answer.is_attribute),
+        )
         for case, key in (each.decoded for each in examples)
         for turn, answer in enumerate(key)
         if not answer.raised
     )
     indent = "    " * ("__init__" in given)
-    functions = [
-        f"{indent}def {name}(*_):\n{indent}    return {Counter(values).most_common(1)[0][0]}\n"
-        for name, values in given.items()
-    ]
-    return "".join([HEADER, f"class {owner}:\n" if indent else "", *functions])
+    lines = [f"class {owner}:"] if indent else []
+    for name, values in given.items():
+        value, is_attribute = Counter(values).most_common(1)[0][0]
+        lines.append(f"{indent}{name} = {value if is_attribute else f'lambda *_: {value}'}")
+    return HEADER + "\n".join([*lines, ""])

@@ -20,7 +20,7 @@ COUNTED_SIZES = (16, 64, 256, 1024, 4096)
 TIMED_SIZES = (64, 256, 1024, 4096, 16_384, 65_536)
 # Each list of sizes ends where the next would cost the model more effort than this, or be longer.
 MOST_EFFORT, MOST_BYTES = 1_000_000, 1_000_000
-LARGEST_ITEMISED, LARGEST_BUILT = 256, 4096
+LARGEST_ITEMISED = 256
 CASES_COUNTED = 8  # of each size, since a random argument can make a case cheap
 
 
@@ -71,13 +71,11 @@ def with_growth(suite: Suite, task: Comparison, context: SuiteContext, model: Mo
         large = [rung.cases[0] for rung in rungs(above, 1, secret=True)]
         return replace(suite, ladder=ladder, large=large)
     counted = list(rungs(COUNTED_SIZES, CASES_COUNTED, secret=False))
-    # The time that `build` takes is not the student's, and on larger cases would show.
-    sizes = [size for size in TIMED_SIZES if size <= LARGEST_BUILT or not getattr(task, "build", 0)]
     if bound:
         early_exit.check_work(model, suite.cases, work, counted, bound)
     if bound and not task.growth_cases:
         early_exit.check_answers(model, suite.cases, counted)
-    timed = list(rungs(sizes, 1, secret=True))
+    timed = list(rungs([n for n in TIMED_SIZES if n <= task.largest_timed], 1, secret=True))
     return replace(suite, ladder=ladder, counted=counted, timed=timed)
 
 

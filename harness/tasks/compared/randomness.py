@@ -21,8 +21,7 @@ def check_repeatable(
     task: Comparison, model: Session, examples: Sequence[Example], context: SuiteContext
 ) -> None:
     """One that only uses `random` on the way, as quickselect does, is welcome."""
-    paths = {name: context.folder / name for name in sorted(context.handed_in)}
-    sources = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+    sources = context.model_code
     if task.check or not any(b"random" in source for source in sources.values()):
         return
     rng, costliest = context.random("reruns"), max(each.model_steps for each in examples)

@@ -20,15 +20,21 @@ def failure(task: Comparison, attempt: Attempt, run: Run) -> Failure:
     """In its details, "moves" holds each call and its answer, and "best" the right answer."""
     assert isinstance(run.case, Example)
     case, turn = decode(run.case.data), max(0, run.judged - 1)
-    asked = task.questions(case)
+    key = [answers.read(due) for due in run.case.key]
+    asked = [
+        question.removesuffix("()") if due.is_attribute else question
+        for question, due in zip(task.questions(case), key, strict=False)
+    ]
     got = [answers.read(sent) for sent in run.reply.answers[: turn + 1]]
-    expected = replace(answers.read(run.case.key[turn]), style=run.case.style)
+    expected = replace(key[turn], style=run.case.style)
     texts, right = [task.text(answer) for answer in got], task.text(expected)
     if len(got) > turn and not got[turn].raised and run.fault is Fault.WRONG_ANSWER:
         message = task.mismatch(
             asked[turn], got[turn], expected, task.asked_at(case, turn), run.quality
         )
-        if not answers.same_arguments(got[turn], expected):
+        if got[turn].is_attribute != expected.is_attribute:
+            texts[turn] += ", as an attribute" if got[turn].is_attribute else ", as a method"
+        elif not answers.same_arguments(got[turn], expected):
             texts[turn] += f", leaving its arguments as {got[turn].arguments_text}"
             right += f", leaving its arguments as {expected.arguments_text}"
     else:
@@ -55,7 +61,7 @@ def tell(task: Comparison, failure: Failure) -> Story:
         facts.append(Fact("Your code raised", failure.raised, "bad", True))
     elif len(got) == len(asked):
         facts.append(Fact(f"Your code {task.GAVE}", got[-1], "bad", True))
-    label = "One right answer" if task.check else "The right answer"
+    label = "The right answer" if task.has_one_answer else "One right answer"
     facts += [Fact(label, best, "good", True) for best in failure.details["best"]]
     steps = [
         Step(n + 1, text, "", got[n] if n < len(got) else "no answer", "", n + 1 == len(asked))

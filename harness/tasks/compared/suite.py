@@ -2,17 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 from random import Random
+from typing import Any, TypeGuard
 
 from harness.model.errors import AuthorError
 from harness.model.evidence import spread
 from harness.model.groups import grouped
-from harness.model.runs import Case, RunOptions, Suite
+from harness.model.runs import Case, Rung, RunOptions, Suite
 from harness.model.task import Session, SuiteContext
-from harness.model.values import decode, to_text
+from harness.model.values import Json, decode, to_text
 from harness.model.words import brief
 from harness.tasks.budget import step_cap
-from harness.tasks.compared import answers, cases
+from harness.tasks.compared import answers, cases, ties
 from harness.tasks.compared.baseline import is_idle, with_baseline
 from harness.tasks.compared.comparison import Comparison, Example
 from harness.tasks.compared.growth_cases import with_growth
@@ -41,7 +43,7 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             listed, drawn = model.without_crashes(listed), model.without_crashes(drawn)
         examples = model.solve(listed) + model.solve_within_budget(drawn[:count])
         fresh = model.solve_within_budget(drawn[count:])
-        _check_worth_setting(examples, model.last_error)
+        _check_worth_setting(task, examples, model.last_error)
         _check_functions(task, examples)
         check_repeatable(task, session, examples, context)
         if not drawn and len(listed) < FRESH:
@@ -57,12 +59,50 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
         if context.within:
             suite = with_growth(suite, task, context, model)
-        examples = with_kinds(task, session, examples)
-    with context.open_starter() as session:
-        examples = with_baseline(task, session, examples, cap)
+        suite = replace(suite, cases=with_kinds(task, session, examples))
+    suite = _with_leeway(suite, task, context)
+    examples = with_baseline(task, context, [*filter(_is_example, suite.cases)], cap)
     if context.practice and _is_a_list(task, count):
         return _keeping_back(suite, examples)
     return replace(suite, cases=examples)
+
+
+def _is_example(case: Case) -> TypeGuard[Example]:
+    return isinstance(case, Example)
+
+
+def _with_leeway(suite: Suite, task: Comparison, context: SuiteContext) -> Suite:
+    """Each case with its `style` and its `ties`, which say what else is as good as its key."""
+    style = task.style([*filter(_is_example, suite.cases)], context)
+    every = [*suite.cases, *suite.fresh(), *suite.large, *chain(*suite.variants.values())]
+    every += [case for rung in (*suite.ladder, *suite.counted, *suite.timed) for case in rung.cases]
+    others: dict[Case, list[Json]] = {case: [] for case in every}
+    for files in filter(None, (ties.nudged(context.model_code, factor) for factor in ties.NUDGES)):
+        with context.open_model() as session:
+            session.lay(files)
+            replies = session.ask(every, RunOptions(suite.cap, raise_limits=True, terse=True))
+        for case, reply in zip(every, replies, strict=False):
+            key = [*map(answers.for_key, reply.answers)]
+            if not reply.fault and key != case.key and len(key) == len(case.key):
+                others[case].append(key)
+
+    def changed(cases: Sequence[Any]) -> list[Case]:
+        return [replace(case, style=style, ties=others[case]) for case in cases]
+
+    def rungs(ladder: Sequence[Rung]) -> list[Rung]:
+        return [Rung(rung.size, changed(rung.cases)) for rung in ladder]
+
+    fresh = changed(suite.fresh())
+    return replace(
+        suite,
+        cases=changed(suite.cases),
+        large=changed(suite.large),
+        fresh=lambda: fresh,
+        variants={name: changed(cases) for name, cases in suite.variants.items()},
+        ladder=rungs(suite.ladder),
+        counted=rungs(suite.counted),
+        timed=rungs(suite.timed),
+    )
 
 
 def _is_a_list(task: Comparison, count: int) -> bool:
@@ -97,7 +137,7 @@ def _keeping_back(suite: Suite, examples: Sequence[Example]) -> Suite:
 def _in_order(every: Sequence[Case], essential: Collection[Case]) -> list[Example]:
     """Simplest first, and each once."""
     marked = [replace(case, essential=case in essential) for case in dict.fromkeys(every)]
-    examples = [case for case in marked if isinstance(case, Example)]
+    examples = filter(_is_example, marked)
     return sorted(examples, key=lambda each: (each.size, len(text := to_text(each.data)), text))
 
 
@@ -114,13 +154,13 @@ def _repeats(
     return [] if any(run.fault for run in task.run(session, repeats, RunOptions(cap))) else repeats
 
 
-def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
+def _check_worth_setting(task: Comparison, examples: Sequence[Example], last_error: str) -> None:
     if all(answers.read(example.key[0]).raised for example in examples):
         raise AuthorError(
             f"the model answer fails on every case{last_error and f', as in {last_error}'}. "
             "Check that each case fits its parameters."
         )
-    if all(map(is_idle, examples)):
+    if all(is_idle(task, each) for each in examples):
         raise AuthorError(
             "the model answer gives nothing on any case, so doing nothing would get full marks. "
             'If it works on its arguments, give arguments="compared". If it prints, use Program or '
@@ -130,31 +170,23 @@ def _check_worth_setting(examples: Sequence[Example], last_error: str) -> None:
 
 def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
     """A `check` must reject something, and an `observe` must work on something."""
-    asked = [(each, turn) for each in examples[-FEWEST:] for turn in range(len(each.key))]
-    key = [answers.read(example.key[turn]) for example, turn in asked]
     answered = [
-        (pair, answer) for pair, answer in zip(asked, key, strict=True) if not answer.raised
+        (decode(each.data), turn, answer)
+        for each in examples[-FEWEST:]
+        for turn, answer in enumerate(map(answers.read, each.key))
+        if not answer.raised
     ]
-    if (
-        task.check
-        and answered
-        and all(
-            task.worth(
-                replace(answer, value=odd),
-                answers.read(example.key[turn]),
-                decode(example.data),
-                turn,
-            )
-            == 1
-            for (example, turn), answer in answered
-            for odd in (None, "nonsense")
-        )
-    ):
+    worths = (
+        task.worth(replace(answer, value=odd), answer, case, turn)
+        for case, turn, answer in answered
+        for odd in (None, "nonsense")
+    )
+    if task.check and answered and all(worth == 1 for worth in worths):
         raise AuthorError(
             "`check` accepts any answer, even None. Have it return False for a wrong one.",
             task.check,
         )
-    returned = [answer for _, answer in answered if answer.value is not None]
+    returned = [answer for *_, answer in answered if answer.value is not None]
     if returned and all(answer.unobserved for answer in returned):
         raise AuthorError(
             f"`observe` fails on the model's answers, such as {brief(str(returned[-1]))}. It must "

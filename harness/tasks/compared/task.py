@@ -15,6 +15,10 @@ from harness.tasks.compared.comparison import Call, Comparison, Example
 from harness.tasks.compared.schedule import run_by_size
 
 MOST_STARTS = 40  # of an earlier script, that are tried in search of the shortest
+UNDECIDED = (
+    "Its answers differ from the model's, and may be right too. The assignment has "
+    "one_answer=False, so a tutor will read the code."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +34,14 @@ class Compared(Comparison):
         return fixed_answer(self, [case for case in cases if isinstance(case, Example)])
 
     def run_suite(self, attempt: Attempt) -> SuiteResult:
-        return run_by_size(partial(self.run, attempt.session), attempt.suite, self.NOUN)
+        result = run_by_size(partial(self.run, attempt.session), attempt.suite, self.NOUN)
+        if (
+            self.one_answer
+            or self.check
+            or not any(map(_may_be_right, self.decisions(result.faults)))
+        ):
+            return result
+        return replace(result, doubts=(*result.doubts, UNDECIDED), unjudged=True)
 
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
         """Cases are run smallest first, so there is no simpler fault to find."""
@@ -47,18 +58,15 @@ class Compared(Comparison):
 
     def _mean_quality(self, examples: Sequence[Example], runs: Sequence[Run]) -> float | None:
         """None unless the checker gives shares, to this code's answers or to the model's, and
-        the code does better than nothing, and than the starter."""
+        the code does better than nothing, and than code that does no work."""
         if not any(run.quality for run in runs) and not any(map(self._gives_floats, examples[-5:])):
             return None
-        given: dict[Case, float] = {
-            each: each.starter_quality for each in examples if each.starter_quality
-        }
-        gains = [(r.quality if r.fault else 1) - given[r.case] for r in runs if r.case in given]
-        if gains and sum(gains) <= 0:
+        free: dict[Case, float] = {each: each.free_quality for each in examples}
+        if sum((run.quality if run.fault else 1) - free[run.case] for run in runs) <= 0:
             return None
         # Where the code was stopped, the cases that it never reached earn nothing.
         count = len(examples) if any(run.fatal for run in runs) else len(runs)
-        return sum(run.quality if run.fault else 1 for run in runs) / count or None
+        return sum(run.quality if run.fault else 1 for run in runs) / count
 
     def _gives_floats(self, example: Example) -> bool:
         (case, got), (_, key) = replace(example).decoded, replace(example).decoded
@@ -120,3 +128,10 @@ class Compared(Comparison):
             return f"{text}."
         said = dict.fromkeys(brief(one_line(self.questions(c.case)[0]), 80) for c in wrong[:3])
         return f"{text}{': ' if len(wrong) <= 3 else '. The simplest: '}{'; '.join(said)}."
+
+
+def _may_be_right(call: Call) -> bool:
+    """Whether an answer that is not the model's is at least of the same type."""
+    got, due = call.got, call.expected
+    is_answer = call.answered and not got.raised and not due.raised
+    return is_answer and not call.right and type(got.value) is type(due.value)

@@ -9,17 +9,22 @@ from random import Random
 from typing import Any
 
 from harness.model.errors import AuthorError
-from harness.model.runs import MOST_CAP, Rung, RunOptions, Suite
+from harness.model.runs import MOST_CAP, Case, Rung, RunOptions, Suite
 from harness.model.task import SuiteContext
 from harness.model.values import decode, encode, first_opaque
 from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.game import validation
 from harness.tasks.game.key import GameCase
 from harness.tasks.game.options import GameOptions
+from harness.tasks.game.referee import Referee
 from harness.tasks.game.rules import Setup, frozen
 from harness.tasks.game.search import TooLarge, make_key
+from harness.tasks.game.turns import Turn, score, turns_of
 from harness.tasks.sizes import CASES_PER_RUNG, FEWEST_RUNGS, rising
 from harness.tasks.sources import asked, examples, is_strategy
+
+STARTERS_STEPS, MOST_SLIPS = 5_000_000, 200  # after which enough of the starter has been seen
+LIKE_GUESSING = 0.15  # how far its share of best moves may be from that of guessing
 
 OPTIMAL_EVERY = 14  # one in so many of the games with no script faces the optimal opponent
 EVEN = 720_720  # divisible by every number of moves up to 16, so that offsets favour none
@@ -44,6 +49,7 @@ def set_suite(game: GameOptions, context: SuiteContext) -> Suite:
         cap=step_cap(game, MOST_CAP, model),
         variants=maker.extras(game.variants),
         abilities=maker.extras(game.abilities),
+        details={"starters_slips": _starters_slips(game, context, cases)},
     )
     if len(ladder := maker.ladder()) >= FEWEST_RUNGS:
         return _with_sizes(suite, game, maker, ladder)
@@ -57,6 +63,22 @@ def set_suite(game: GameOptions, context: SuiteContext) -> Suite:
     lefts = sorted({max(1, longest * eighth // 8) for eighth in range(1, 8)} | {longest - 1} - {0})
     small = cache(lambda left: maker.part_played(suite.cases, longest - left))
     return replace(suite, size=0, small_sizes=lefts, small=small)
+
+
+def _starters_slips(game: GameOptions, context: SuiteContext, cases: Sequence[Case]) -> list[str]:
+    """Where it goes wrong, if it is a player with a bug. One that plays as guessing would, or as
+    grabbing the most points would, is only a blank to fill in."""
+    played, steps, slips = list[Turn](), 0, 0
+    with context.open_starter() as session:
+        for case in cases:
+            run = Referee(session, game.rules).play(case, RunOptions(STARTERS_STEPS))
+            if run.fatal or steps > STARTERS_STEPS or slips > MOST_SLIPS:
+                break
+            played += turns_of(game.rules, [run])
+            steps, slips = steps + run.steps, slips + len(run.slips)
+    found = score(game.rules, [turn for turn in played if turn.legal])
+    is_blank = abs(found.right - found.baseline * found.tried) <= LIKE_GUESSING * found.tried
+    return [] if is_blank else sorted({turn.place for turn in played if not turn.right})
 
 
 def _with_sizes(suite: Suite, game: GameOptions, maker: "_Maker", ladder: list[Rung]) -> Suite:

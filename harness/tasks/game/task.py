@@ -164,9 +164,11 @@ class Game(GameOptions):
             game = self._simplest(attempt, referee, result, game)
         sample = games([*result.runs[: sample_size(attempt.suite)], *result.small])
         made = turns.turns_of(self.rules, games(result.every))
+        score = turns.score(self.rules, turns.turns_of(self.rules, sample))
+        keeps_bug = turns.keeps_bug(made, attempt.suite.details["starters_slips"])
         return Analysis(
             game,
-            (turns.score(self.rules, turns.turns_of(self.rules, sample)),),
+            (replace(score, keeps_bug=keeps_bug),),
             made,
             turns.turns_of(self.rules, [game]),
             turns.is_stale(referee, games(result.every)),

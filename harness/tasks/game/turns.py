@@ -1,12 +1,12 @@
 """The student's turns, as evidence for partial credit and for naming a cause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 from harness.model.evidence import spread
-from harness.model.records import Score
+from harness.model.records import BY_CHANCE, Score
 from harness.model.values import decode
 from harness.model.words import counted
 from harness.tasks.game.key import Node
@@ -29,6 +29,10 @@ class Turn:
     right: bool
 
     @property
+    def place(self) -> str:
+        return repr((self.case, self.position))
+
+    @property
     def decisive(self) -> bool:
         """Whether any legal move was worse than the best."""
         return min(self.node.worths, default=self.node.best) != self.node.best
@@ -46,6 +50,13 @@ def turns_of(rules: Rules, games: Sequence[GameRun]) -> list[Turn]:
                 legal = place is not None
                 found.append(Turn(game.case.data, position, node, move, turn, legal, right))
     return found
+
+
+def keeps_bug(turns: Sequence[Turn], starters_slips: Collection[str]) -> bool:
+    """Whether the code goes wrong nearly wherever the starter does. Those are `Turn.place`s."""
+    right = {turn.place: turn.right for turn in turns} if starters_slips else {}
+    met = [right[place] for place in starters_slips if place in right]
+    return bool(met) and sum(met) <= BY_CHANCE * len(met)
 
 
 def score(rules: Rules, turns: Sequence[Turn]) -> Score:

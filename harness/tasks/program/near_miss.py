@@ -26,14 +26,14 @@ CAUSES = {
 
 def near_miss(given: Texts, got: Texts, expected: Texts, in_full: bool) -> Cause | None:
     """It has a share only if what differs is no part of the work, as a staircase's layout is."""
-    style = Style(has_layout=False, in_full=in_full)
+    style, variety = Style(has_layout=False, in_full=in_full), _variety(expected)
 
     def fits(due: Texts, printed: Texts) -> bool:
         return all(same_text(a, b, style) for a, b in zip(printed, due, strict=True))
 
     for label, due, printed in _readings(got, expected):
         # A reading that makes different answers alike has left out part of the answer.
-        if _variety(due) == _variety(expected) and any(due) and fits(due, printed):
+        if _variety(due) == variety and any(due) and fits(due, printed):
             share = SHARE if _is_only_presentation(label, given, got, expected) else None
             title, wrong = CAUSES[label]
             evidence = f"On every case, the output is right except for {wrong}."

@@ -4,25 +4,28 @@ import ast
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
 from harness.model.evidence import Evidence
 from harness.model.records import Cause
-from harness.model.runs import Suite
 from harness.model.task import STAFF, Child, SuiteContext, Wording
-from harness.model.values import show
+from harness.model.values import Json, show
 from harness.model.words import brief, one_line
-from harness.tasks.compared.answers import Returned, read
-from harness.tasks.compared.comparison import Call, as_quality, short_of
+from harness.tasks.compared.answers import Returned
+from harness.tasks.compared.comparison import Call, Example, as_quality, short_of
 from harness.tasks.compared.task import Compared
 from harness.tasks.program.driver import TOO_LARGE, Content, Shell
 from harness.tasks.program.near_miss import CAUSES, near_miss
 from harness.tasks.program.output import Style, same_text, style_of
 
 NOTHING = "(nothing)"
+IN_A_COPY = """\
+import pathlib, shutil, subprocess, sys, tempfile
+folder = pathlib.Path(tempfile.mkdtemp())  # a copy of your folder, so that your files are safe
+shutil.copytree(".", folder, ignore=shutil.ignore_patterns(".*", "venv"), dirs_exist_ok=True)"""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,9 @@ class Input:
     text: str = ""
     args: Sequence[object] = ()
     files: Mapping[str, Content] = field(default_factory=dict)
+
+
+NO_INPUT = Input()
 
 
 class Output(str):
@@ -78,10 +84,6 @@ class Program(Compared):
             object.__setattr__(self, "diagnosers", (*self.diagnosers, presentation))
             object.__setattr__(self, "cause_labels", (*self.cause_labels, *CAUSES))
 
-    @property
-    def source(self) -> Any:
-        return self.cases
-
     def shape(self, case: Any) -> Any:
         """A string, or an Input's fields as a dictionary."""
         if isinstance(case, str):
@@ -102,15 +104,23 @@ class Program(Compared):
     def asked_at(self, case: Any, turn: int) -> Any:
         return case if isinstance(case, str) else _given(case)
 
-    def set_suite(self, context: SuiteContext) -> Suite:
-        suite = super().set_suite(context)
-        left = (_output(read(case.key[0]), Input()) for case in suite.cases)
-        source = (context.folder / self.file).read_text("utf-8", "replace")
-        style = style_of([text for output in left for text in _texts(output)], source)
-        return suite.with_each(lambda case: replace(case, style=[*style]))
+    def style(self, examples: Sequence[Example], context: SuiteContext) -> Json:
+        texts = [text for each in examples for text in _texts(_output(each.decoded[1][0]))]
+        style = style_of(texts, context.model_code[self.file].decode(errors="replace"))
+        is_the_work = all(map(_is_echo, examples))  # since its words are those of the input
+        return [*style._replace(has_layout=style.has_layout or is_the_work)]
+
+    def is_idle(self, arguments: tuple[Any, ...], due: Returned) -> bool:
+        return isinstance(due.value, str) and not due.value.strip()
+
+    def stubs(self, examples: Sequence[Example], model: str) -> list[str]:
+        echo = "print(open(0).read())"
+        if self.check:
+            return [echo, self.fixed_answer(examples)]
+        return [echo] if any(map(_is_echo, examples)) else []
 
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
-        if TOO_LARGE in _output(key[0], Input()).files.values():
+        if TOO_LARGE in _output(key[0]).files.values():
             raise AuthorError("the model answer leaves over 2 MB of files. Set smaller cases.")
 
     def drive(self, child: Child, *sent: Any) -> None:
@@ -118,31 +128,20 @@ class Program(Compared):
         Shell(child).run(given.text, [*map(str, given.args)], given.files)
 
     def quality(self, got: Returned, expected: Returned, asked: Any) -> float:
-        ours, theirs = (_output(answer, _given(asked)) for answer in (expected, got))
+        theirs, ours = (_output(answer, _given(asked)) for answer in (got, expected))
+        style = self._style(expected)
         if self.check:
             quality = as_quality(self.check(asked, theirs, ours))
             if theirs.were_files_read:  # they are the checker's to judge
                 return quality
         else:
-            quality = same_text(theirs, ours, self._style(expected))
-        return 0 if self._wrong_file(got, expected, _given(asked)) else quality
+            quality = same_text(theirs, ours, style)
+        return 0 if _wrong_file(theirs, ours, _given(asked), style) else quality
 
     def _style(self, expected: Returned) -> Style:
         """Until the whole suite is known, each answer of the model's speaks for itself."""
-        style = Style(*expected.style or style_of(_texts(_output(expected, Input()))))
-        return style if self.layout is None else style._replace(has_layout=self.layout)
-
-    def _wrong_file(self, got: Returned, expected: Returned, given: Input) -> str | None:
-        """The first that is not as the model answer leaves it. Further files cost nothing."""
-        ours, theirs = _output(expected, given).files, _output(got, given).files
-        for name in sorted({*ours, *given.files}):
-            left, due = theirs.get(name), ours.get(name)
-            if isinstance(left, str) and isinstance(due, str):
-                if not same_text(left, due, self._style(expected)):
-                    return name
-            elif left != due:
-                return name
-        return None
+        style = Style(*expected.style or style_of(_texts(_output(expected))))
+        return style if self.layout is None else Style(self.layout, style.in_full)
 
     def questions(self, case: Any) -> list[str]:
         given = _given(case)
@@ -153,7 +152,7 @@ class Program(Compared):
         return ["\n".join(lines) or NOTHING]
 
     def text(self, answer: Returned) -> str:
-        output = _output(answer, Input())
+        output = _output(answer)
         files = (_file_text(name, content) for name, content in output.files.items())
         return "\n".join([output.strip("\n"), *files]).strip("\n") or NOTHING
 
@@ -164,11 +163,12 @@ class Program(Compared):
         self, question: str, got: Returned, expected: Returned, asked: Any, quality: float
     ) -> str:
         given, place = _given(asked), self.place(brief(question))
-        left: Content | None = _output(got, given)
-        due: Content | None = _output(expected, given)
+        theirs, ours = _output(got, given), _output(expected, given)
+        left: Content | None = theirs
+        due: Content | None = ours
         did = "printed {}"
-        if name := self._wrong_file(got, expected, given):
-            left, due = (_output(answer, given).files.get(name) for answer in (got, expected))
+        if name := _wrong_file(theirs, ours, given, self._style(expected)):
+            left, due = theirs.files.get(name), ours.files.get(name)
             if left is None or due is None:
                 wrong = "left no file" if left is None else "did not remove"
                 return f"{place}, your code {wrong} {name}."
@@ -187,20 +187,20 @@ class Program(Compared):
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
         given = _given(case)
         command = f"[sys.executable, {', '.join(map(repr, [self.entry, *given.args]))}]"
-        lines = ["import subprocess, sys"] + ["from pathlib import Path"] * bool(given.files)
+        lines, where = ["import subprocess, sys"], ""
+        if given.files or given.args:
+            lines, where = [IN_A_COPY], ", cwd=folder"
         for name, content in given.files.items():
             if "/" in name:
-                lines.append(f"Path({name!r}).parent.mkdir(parents=True, exist_ok=True)")
+                lines.append(f"(folder / {name!r}).parent.mkdir(parents=True, exist_ok=True)")
             data = content.encode() if isinstance(content, str) else content
-            lines.append(f"Path({name!r}).write_bytes({data!r})")
-        return "\n".join(
-            [
-                *lines,
-                f"typed = {show(given.text)}\ncommand = {command}",
-                "run = subprocess.run(command, input=typed, capture_output=True, text=True)",
-                "print(run.stdout + run.stderr)",
-            ]
-        )
+            lines.append(f"(folder / {name!r}).write_bytes({data!r})")
+        lines += [
+            f"typed = {show(given.text)}\ncommand = {command}",
+            f"run = subprocess.run(command, input=typed, capture_output=True, text=True{where})",
+            "print(run.stdout + run.stderr)",
+        ]
+        return "\n".join(lines + ['print("The files that it left are in", folder)'] * bool(where))
 
 
 def presentation(evidence: Evidence[Call]) -> Cause | None:
@@ -208,7 +208,7 @@ def presentation(evidence: Evidence[Call]) -> Cause | None:
     given, got, expected = [], [], []
     for call in evidence.decisions:
         case = _given(call.case)
-        ours, theirs = _output(call.expected, Input()), _output(call.got, Input())
+        ours, theirs = _output(call.expected), _output(call.got)
         left = (_output(answer, case).files.keys() for answer in (call.expected, call.got))
         is_removed = len({frozenset(case.files.keys() - names) for names in left}) > 1
         if not call.answered or is_removed or not ours.files.keys() <= theirs.files.keys():
@@ -226,7 +226,7 @@ def _given(case: Any) -> Input:
     return case if isinstance(case, Input) else Input(case)
 
 
-def _output(answer: Returned, given: Input) -> Output:
+def _output(answer: Returned, given: Input = NO_INPUT) -> Output:
     """An answer is the text, or the text and the files that changed. Any other is unreadable."""
     match answer.value:
         case str(text):
@@ -235,6 +235,24 @@ def _output(answer: Returned, given: Input) -> Output:
             files = {**given.files, **changed}
             return Output(text, dict(filter(_is_named, files.items())))
     return Output(f"{answer}", {})
+
+
+def _wrong_file(theirs: Output, ours: Output, given: Input, style: Style) -> str | None:
+    """The first that is not as the model answer leaves it. Further files cost nothing."""
+    for name in sorted({*ours.files, *given.files}):
+        left, due = theirs.files.get(name), ours.files.get(name)
+        if isinstance(left, str) and isinstance(due, str):
+            if not same_text(left, due, style):
+                return name
+        elif left != due:
+            return name
+    return None
+
+
+def _is_echo(example: Example) -> bool:
+    """Whether the model answer prints just the words that are typed, and leaves no file."""
+    case, (due,) = example.decoded
+    return isinstance(due.value, str) and due.value.split() == _given(case).text.split()
 
 
 def _is_named(file: tuple[object, object]) -> bool:

@@ -1,6 +1,7 @@
 """The task that runs a lecturer's tests, marks by their weights and says which failed."""
 
 import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -111,6 +112,8 @@ class Tests(Task):
         elif stopped := [run for run in runs if run.verdict in LIMITS]:
             count = counted(len(stopped), "test")
             doubts.append(f"It met a limit in {count}, and might have passed without one.")
+        if _has_earned(runs) and (name := _missing_for_others(suite, runs)):
+            doubts.append(f"Without {name}, a file that also tests other things could not be run.")
         if any(driver.FEWER in outcome_of(run.reply).signs for run in runs):
             doubts.append("pytest finds fewer tests with this code than with the model answer.")
         failed = [
@@ -171,6 +174,17 @@ def _weight(cases: Sequence[Case]) -> float:
 
 def _has_earned(runs: Sequence[Run]) -> bool:
     return any(score_of(run) > 0 and not run.case.free for run in runs)
+
+
+def _missing_for_others(suite: Suite, runs: Sequence[Run]) -> str:
+    """A name for want of which a test file did not load, though it asks for others too."""
+    for run in runs:
+        if (said := outcome_of(run.reply)).outcome == driver.UNLOADED:
+            text = suite.files.get(run.case.key.partition("::")[0], b"").decode(errors="replace")
+            names = suite.details["names"].keys() & re.findall(r"\w+", text)
+            if said.missing in names and len(names) > 1:
+                return said.missing
+    return ""
 
 
 def _title(attempt: Attempt, run: Run) -> str:
