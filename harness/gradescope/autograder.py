@@ -5,10 +5,11 @@ Only staff see what it prints. If it stops early, the results that run_autograde
 
 import json
 import os
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from harness.gradescope.results import marked
@@ -60,6 +61,8 @@ def _confined(root: Path, assignment: Assignment, limits: Limits) -> Iterator[La
             if os.geteuid() != 0:
                 raise
             _keep_for_root(root)
+            if root.name == "autograder":  # Gradescope's own machine, and not a lecturer's trial
+                _close_shared_folders(root.parent, stack)
             account = open_launcher(assignment, limits, "account", Path(scratch))
             launcher = stack.enter_context(account)
         yield launcher
@@ -70,6 +73,15 @@ def _keep_for_root(root: Path) -> None:
     for path in filter(Path.exists, (root / name for name in PRIVATE)):
         os.chown(path, 0, -1)
         path.chmod(path.stat().st_mode & 0o700)
+
+
+def _close_shared_folders(machine: Path, until: ExitStack) -> None:
+    """Takes away everyone's right to write in /tmp, /dev/shm and the like."""
+    for path in (*machine.glob("*"), *machine.glob("*/*")):
+        with suppress(OSError):  # it has gone, or nobody can change it
+            if stat.S_ISDIR(mode := path.lstat().st_mode) and mode & stat.S_IWOTH:
+                path.chmod(mode & ~stat.S_IWOTH)
+                until.callback(path.chmod, mode)
 
 
 if __name__ == "__main__":

@@ -194,4 +194,5 @@ class _Examiner:
             # Right code can meet a limit, so nothing is known against it.
             unjudged=all(run.fault in (*TOO_COSTLY, *waited) for run in faulty(result.every)),
         )
-        return Judgement(findings, [fault, *result.faults], evidence)
+        # Where it is in doubt whether the faults are faults, there is nothing to mend.
+        return Judgement(findings, [fault, *result.faults], None if result.unjudged else evidence)

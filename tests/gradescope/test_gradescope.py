@@ -36,8 +36,8 @@ def bundle(tmp_path_factory):
 def root(bundle):
     """Open to everyone, as Gradescope's is and pytest's own folders are not."""
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        root.chmod(0o755)
+        Path(folder).chmod(0o755)
+        (root := Path(folder, "autograder")).mkdir(0o755)
         unpack(bundle, root / "source")
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
@@ -148,6 +148,17 @@ raise RuntimeError(f"opened {{able}}")
     assert f"Confinement: {confinement}" in for_staff
     assert "RuntimeError: opened []" in results["tests"][0]["output"]
     assert waits(results) and os.listdir(root / "results") == ["results.json"]
+
+
+@linux
+@as_root
+def test_without_landlock_code_cannot_write_in_a_folder_that_is_open_to_all(root):
+    (shared := root.parent / "tmp").mkdir()
+    shared.chmod(0o1777)
+    call = f"ctypes.CDLL(None).creat({bytes(shared / 'left')!r}, 0o600)"
+    results, _ = autograde(root, f"import ctypes\nraise RuntimeError({call})", "account")
+    assert "RuntimeError: -1" in results["tests"][0]["output"]
+    assert (os.listdir(shared), shared.stat().st_mode & 0o7777) == ([], 0o1777)
 
 
 @linux
