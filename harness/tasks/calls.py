@@ -54,7 +54,7 @@ class Called(Compared):
         ):
             raise AuthorError(
                 '`arguments` is "unchanged", but the model answer changes them in '
-                f'{call_text(name, before):.80}. Have it work on a copy, or give '
+                f"{call_text(name, before):.80}. Have it work on a copy, or give "
                 'arguments="compared" if it is meant to change them.'
             )
 
