@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.model.words import about_the_code, counted, first_few
+from harness.reports.words import verdict_words
 from harness.system.terminal import show
 
 if TYPE_CHECKING:
@@ -74,7 +75,6 @@ def _is_missing(found: "Findings") -> bool:
 
 def _summary(book: "Gradebook") -> list[str]:
     from harness.marking.late import late_notices
-    from harness.reports.words import verdict_words
 
     results, assignment = book.results(), book.course.assignment
     lines = []
@@ -104,5 +104,5 @@ def _why_it_waits(result: "Result", label: str) -> str:
     why = result.parts[label].flag or " ".join(findings.doubts) or findings.summary
     why = textwrap.shorten(why, 200, placeholder=" …")
     if findings.repaired:
-        why += f" After a repair by the marker, it is: {findings.repaired.findings.verdict}."
+        why += f" After a small repair: {verdict_words(findings.repaired.findings).lower()}."
     return f"({label}) waits for {who}: {about_the_code(why)}"

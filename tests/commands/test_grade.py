@@ -107,7 +107,7 @@ def test_the_summary_tells_the_tutor_whose_mark_waits_and_what_was_meant(tmp_pat
     (line,) = [line for line in course.run("class").splitlines() if "waits for" in line]
     assert line.startswith("(b) waits for 7 (Ada Example): ")
     assert "the code waited for input()" in line
-    assert line.endswith("After a repair by the marker, it is: correct.")
+    assert line.endswith("After a small repair: correct.")
 
 
 def test_a_class_that_may_be_for_another_assignment_is_pointed_out(tmp_path):
