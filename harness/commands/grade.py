@@ -58,9 +58,9 @@ def run(args: argparse.Namespace) -> int:
         if lms not in done.book.manifest.exports and lms not in update.notices:
             lines.append(f"Removed the {lms} export, which was for other work.")
     findings = (found for each in done.book.records for found in each.findings.values())
-    if not args.assignment and all(map(_is_missing, findings)):
+    if not args.assignment and all(map(_never_ran, findings)):
         lines.append(
-            f"No hand-in has the code that {course.assignment.title} asks for. If they are for "
+            f"No hand-in has code for {course.assignment.title} that runs. If they are for "
             "another assignment, name it with --assignment."
         )
     lines.append(f"Reports: {args.reports / 'index.html'}")
@@ -68,9 +68,9 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _is_missing(found: "Findings") -> bool:
+def _never_ran(found: "Findings") -> bool:
     label = found.cause and found.cause.label
-    return found.verdict == "no-submission" or label == "missing-name"
+    return found.verdict in ("no-submission", "load-error") or label == "missing-name"
 
 
 def _summary(book: "Gradebook") -> list[str]:

@@ -114,6 +114,7 @@ def test_a_class_that_may_be_for_another_assignment_is_pointed_out(tmp_path):
     course = TinyCourse(tmp_path)
     course.configure()
     course.write("class/ann/sorts.py", "def merge_sort(items): pass")
+    course.write("class/cat/count.py", "import sys\nopen(sys.argv[1])")
     assert "name it with --assignment" in course.run("class")
     course.write("class/bob/double.py", DOUBLES)
     assert "name it with --assignment" not in course.run("class")
