@@ -86,7 +86,7 @@ def make_course(size: int) -> None:
 
 def key_press() -> Callable[[int], float]:
     """Times the request that gives one mark. The reports follow later, as after `grade mark`."""
-    client = make_app(Marks(ARGS), "token").test_client()
+    client = make_app(Marks(ARGS, "tutor"), "token").test_client()
     students = client.get("/class?token=token").get_json()["students"]
 
     def press(turn: int) -> float:

@@ -4,6 +4,7 @@ The class is drawn from tests/samples/pickers and the model-written answers belo
 then works through the real page in Chromium, and the marks are checked against those intended.
 For written parts the tutor has a mark in mind for each answer, and takes a student out of a group
 that it does not fit. For code it accepts the suggestion. It writes no comments.
+A key that is pressed with Alt counts as one.
 """
 
 import argparse
@@ -96,10 +97,10 @@ def review(page: Page, wanted: dict[str, dict[str, float]], before: dict) -> Cou
             presses = ["Enter"]
         elif len(set(marks)) > 1:
             odd = next(n for n, mark in enumerate(marks) if mark != usual)
-            presses = ["ArrowRight"] * odd + ["x"]
+            presses = ["Alt+n"] * odd + ["Alt+x"]
         else:
-            one_key = {0: ["z"], out_of / 2: ["h"], out_of: ["f"]}
-            presses = one_key.get(usual, [*f"{usual:g}", "Enter"])
+            one_key = {0: "Alt+z", out_of / 2: "Alt+h", out_of: "Alt+f"}
+            presses = [one_key[usual], "Enter"]
         for key in presses:
             page.keyboard.press(key)
             ready.wait_for()

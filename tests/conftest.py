@@ -61,6 +61,7 @@ needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="needs the kernel's s
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, pipes or permissions")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
+pytest_plugins = ["review_page"]
 pytest.register_assert_rewrite("courses", "written_answers")
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")

@@ -4,27 +4,49 @@ import argparse
 import gc
 from pathlib import Path
 
-from harness.marking.tutor import Change, say
+from harness.commands.review import add_tutor_argument
+from harness.marking.criteria import written
+from harness.marking.history import tutor_name
+from harness.marking.tutor import Change
+from harness.marking.tutor_words import say, say_edit
+from harness.model.assignment import Part
 from harness.model.errors import UserError
+from harness.model.groups import grouped
+from harness.model.records import Record
+from harness.model.words import counted
 from harness.system.terminal import show
 from harness.workspace import mark_requests as requests
 from harness.workspace.gradebook import Gradebook, locked_gradebook
 from harness.workspace.same_cases import other_cases
 
 USAGE = """grade mark ID PART VALUE [--comment TEXT]
-       grade mark --cause LABEL PART VALUE [--comment TEXT] [--replace]
-       grade mark --clear ID PART | --restore ID PART | --move OLD_PART NEW_PART
-       grade mark --accept-suggested | --restore-unchanged | --combine FILE..."""
+       grade mark ID PART [VALUE] --tick CRITERION | --untick CRITERION [--comment TEXT]
+       grade mark --cause LABEL PART [VALUE] [--tick CRITERION] [--comment TEXT] [--replace]
+       grade mark --clear ID PART | --restore ID PART | --history ID PART
+       grade mark --criteria PART | --add-criterion PART TEXT POINTS
+       grade mark --accept-suggested | --restore-unchanged | --undo
+       grade mark --move OLD_PART NEW_PART | --combine FILE..."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = USAGE
     parser.add_argument("words", nargs="*", metavar="ID PART VALUE", help="such as: s1024 d 0.5")
     parser.add_argument("--comment", metavar="TEXT", help="shown to the student beside the mark")
+    for name, what in ("tick", "by its number or its words"), ("untick", "that was ticked"):
+        what = f"{name} a criterion {what}; may be repeated"
+        parser.add_argument(
+            f"--{name}", action="append", default=[], metavar="CRITERION", help=what
+        )
+    add_tutor_argument(parser)
     parser.add_argument("--replace", action="store_true", help="let --cause replace tutors' marks")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--cause", metavar="LABEL", help="mark everyone whose code has this diagnosis")
-    add("--clear", action="store_true", help="remove a tutor's mark")
+    add("--clear", action="store_true", help="remove a tutor's mark, with its comment")
+    add("--history", action="store_true", help="list each change to a mark, with who made it")
+    add("--undo", action="store_true", help="take back your last change")
+    add("--criteria", metavar="PART", help="list a part's criteria")
+    what = "add a sentence that tutors can tick, with its points"
+    add("--add-criterion", nargs=3, metavar=("PART", "TEXT", "POINTS"), help=what)
     add("--restore", action="store_true", help="count an earlier mark again")
     what = "restore each earlier mark given for the same id and files, as after renaming a part"
     add("--restore-unchanged", action="store_true", help=what)
@@ -37,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
     _check_usage(args)
     gc.disable()  # a class is many small objects, which all live until the end
     with locked_gradebook(args) as book:
+        book.tutor.name = tutor_name(args.tutor)
         lines = _change_marks(book, args)
         update = book.publish(args.jobs)
     lines += update.lines()
@@ -50,6 +73,18 @@ def run(args: argparse.Namespace) -> int:
 def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
     if args.combine:
         return _combine(book, args.combine)
+    if args.criteria is not None or args.add_criterion:
+        return _criteria(book, *(args.add_criterion or [args.criteria]))
+    if args.history:
+        record, part = _student_and_part(book, args.words)
+        history = [f"{e.when}: {e.what}" for e in book.tutor.history(record, part.label)]
+        return history or [f"No tutor has marked {record.id} ({part.label})."]
+    if args.undo:
+        if (step := book.tutor.last_step()) is None:
+            raise UserError(f"{book.tutor.name} has made no change that can be undone.")
+        book.tutor.undo(step.time)
+        undone = [f"{id} ({label}): {say(book.tutor.held(id, label))}" for id, label in step.before]
+        return [f"Undone: {say_edit(edit)}." for _, edit in step.edits] or ["Undone.", *undone]
     if args.move:
         part = requests.find_part(book.course.assignment.parts, args.move[1])
         moved = book.tutor.move(args.move[0].strip(), part.label)
@@ -70,46 +105,82 @@ def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
 
 
 def _check_usage(args: argparse.Namespace) -> None:
-    bare = args.accept_suggested or args.restore_unchanged or args.combine or args.move
-    wanted = 0 if bare else 2 if args.clear or args.restore or args.cause is not None else 3
-    stray_comment = args.comment is not None and (bare or args.clear or args.restore)
-    if len(args.words) != wanted or stray_comment or (args.replace and args.cause is None):
+    ticks = args.tick or args.untick
+    wordless = (args.accept_suggested, args.restore_unchanged, args.combine, args.move, args.undo)
+    if any(wordless) or args.criteria is not None or args.add_criterion:
+        right = not (args.words or ticks) and args.comment is None
+    elif args.clear or args.restore or args.history:
+        right = len(args.words) == 2 and not ticks and args.comment is None
+    else:
+        most = 3 if args.cause is None else 2
+        right = len(args.words) == most or (ticks and len(args.words) == most - 1)
+    if not right or (args.replace and args.cause is None):
         raise UserError(f"Use one of these forms:\n       {USAGE}")
 
 
+def _student_and_part(book: Gradebook, words: list[str]) -> tuple[Record, Part]:
+    record = requests.find_record(book.records, words[0])
+    return record, requests.find_part(book.course.assignment.parts, words[1])
+
+
+def _giving(
+    book: Gradebook, record: Record, part: Part, typed: list[str], args: argparse.Namespace
+) -> Change:
+    value = requests.read_value(typed[0], part) if typed else None
+    ticked = requests.ticked_ids(book.tutor.held(record.id, part.label))
+    ticked |= {requests.find_criterion(book, part, each).id for each in args.tick}
+    ticked -= {requests.find_criterion(book, part, each).id for each in args.untick}
+    return requests.giving(book, record, part, value, args.comment, ticked)
+
+
 def _one(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
-    record = requests.find_record(book.records, args.words[0])
-    part = requests.find_part(book.course.assignment.parts, args.words[1])
-    before = book.tutor.given(record.id).get(part.label)
+    record, part = _student_and_part(book, args.words)
+    before = book.tutor.held(record.id, part.label)
     if args.clear:
         change = Change(record.id, part.label, before, None)
     elif args.restore:
         change = requests.restoring(book, record, part)
     else:
-        change = requests.giving(
-            book, record, part, requests.read_value(args.words[2], part), args.comment
-        )
-    now = say(change.after) if change.after else "no tutor's mark"
-    was = f" (was {say(before)})" if before and before != change.after else ""
+        change = _giving(book, record, part, args.words[2:], args)
+    now = say(change.after)
+    was = f" (was {say(before)})" if before and say(before) != now else ""
     return [change] if before or change.after else [], [f"{record.id} ({part.label}): {now}{was}"]
 
 
 def _by_cause(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
     part = requests.find_part(book.course.assignment.parts, args.words[0])
-    value = requests.read_value(args.words[1], part)
     changes, lines = [], []
     for record in requests.with_cause(book.records, args.cause, part):
-        change = requests.giving(book, record, part, value, args.comment)
+        change = _giving(book, record, part, args.words[1:], args)
+        given = book.tutor.given(record.id).get(part.label)
         if any(findings.repaired for findings in requests.findings_for(record, part)):
             lines.append(f"Left {record.id}, who evidently meant other code: mark it by its id.")
-        elif change.before and change.before != change.after and not args.replace:
-            lines.append(f"Left {record.id} at a tutor's {say(change.before)} (see --replace).")
+        elif given and (given.rivals or say(given) != say(change.after)) and not args.replace:
+            lines.append(f"Left {record.id} at a tutor's {say(given)} (see --replace).")
         elif requests.is_unchanged(book, record, part) and not args.replace:
             lines.append(f"Left {record.id}, who has an earlier mark to restore (see --replace).")
         else:
             changes.append(change)
-    ids = ", ".join(change.id for change in changes) or "no one"
-    return changes, [f"Gave {value:g}/{part.points:g} for ({part.label}) to {ids}.", *lines]
+    by_value = grouped((change.after.value, change.id) for change in changes if change.after)
+    gave = [
+        f"Gave {value:g}/{part.points:g} for ({part.label}) to {', '.join(ids)}."
+        for value, ids in by_value.items()
+    ]
+    return changes, [*(gave or [f"Gave a mark for ({part.label}) to no one."]), *lines]
+
+
+def _criteria(book: Gradebook, label: str, text: str | None = None, points: str = "") -> list[str]:
+    """Lists a part's criteria, after adding the one that is given."""
+    part = requests.find_part(book.course.assignment.parts, label)
+    if text is not None:
+        others = list(book.tutor.criteria[part.label].values())
+        book.tutor.edit(part.label, None, written(part, text, requests.read_number(points), others))
+    listed = book.tutor.criteria[part.label].values()
+    return [
+        f"{number}. {criterion.text} ({criterion.points:g}), ticked for "
+        + counted(len(book.tutor.having(part.label, criterion.id)), "student")
+        for number, criterion in enumerate(listed, 1)
+    ] or [f"Part ({part.label}) has no criteria. Add one with --add-criterion."]
 
 
 def _combine(book: Gradebook, paths: list[Path]) -> list[str]:

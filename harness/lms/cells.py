@@ -50,6 +50,7 @@ def _lines(result: Result, student: Student) -> list[str]:
         # The marker's reason explains only the marker's own figure.
         words = part.comment or (part.reason if part.mark == part.suggested else "")
         lines += f"({label}) {figure(part.mark)}/{figure(part.out_of)}. {words}".splitlines()
+        lines += [f"* {each.text} ({figure(each.points)})" for each in part.ticked]
     if result.penalty:
         lines.append(result.penalty.reason)
     if student.maximum != result.out_of:

@@ -19,6 +19,7 @@ class PartStanding:
     out_of: float
     by_tutor: bool
     verdict: str
+    ticked: dict[str, float] = field(default_factory=dict)  # the points that the mark follows
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Changed:
 def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | None) -> Baseline:
     def settings(part: object) -> str:
         kept = {k: v for k, v in vars(part).items() if isinstance(v, int | float | dict | tuple)}
-        return ascii(kept)
+        return ascii({name: value for name, value in kept.items() if name != "criteria"})
 
     rubric = {part.label: settings(part) for part in assignment.parts}
     students = {result.record.id: _standing(result) for result in results}
@@ -72,7 +73,13 @@ def baseline(results: Sequence[Result], assignment: Assignment, cohort: str | No
 def _standing(result: Result) -> Standing:
     record = result.record
     parts = {
-        label: PartStanding(mark.mark, mark.out_of, mark.by_tutor, verdict(record, label))
+        label: PartStanding(
+            mark.mark,
+            mark.out_of,
+            mark.by_tutor,
+            verdict(record, label),
+            {criterion.id: criterion.points for criterion in mark.ticked if mark.follows},
+        )
         for label, mark in result.parts.items()
     }
     share = None if result.untimed else result.penalty.share if result.penalty else 0
@@ -125,6 +132,8 @@ def _why(id: str, label: str, before: Baseline, now: Baseline) -> str:
         return f"The part's title has changed.{lost}"
     if was.out_of != part.out_of:
         return f"The rubric has changed: the part was out of {was.out_of:g}.{lost}"
+    if was.ticked.keys() == part.ticked.keys() and was.ticked != part.ticked:
+        return "A criterion's points have changed."
     if was.by_tutor or part.by_tutor:
         if before.assignment not in ("", now.assignment):
             return f"The assignment's name has changed.{lost}"

@@ -1,18 +1,34 @@
 """The tutors' marks for one class: applies those that count, and saves new ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import reduce
 from pathlib import Path
 
 from msgspec import structs
 
+from harness.marking import criteria
 from harness.marking.belonging import Class, given_together
-from harness.marking.tutor_file import Entry, Given, MarksFile, changing, missing_from, read_marks
+from harness.marking.criteria import following, say_criterion
+from harness.marking.history import Stamp, stamp_now, tutor_name
+from harness.marking.tutor_file import (
+    Edit,
+    Entry,
+    Given,
+    MarksFile,
+    Place,
+    changing,
+    missing_from,
+    read_marks,
+)
+from harness.marking.tutor_words import Event, events, say, when
+from harness.marking.undo import Step, last_step
 from harness.model.errors import UserError
 from harness.model.groups import grouped
-from harness.model.marks import EarlierMark, Mark, Result
+from harness.model.marks import Criteria, Criterion, EarlierMark, Mark, Result
 from harness.model.records import Record
 from harness.model.words import counted, first_few
 
@@ -36,23 +52,33 @@ class TutorMarks:
 
     def __init__(self, path: Path, marked: Class) -> None:
         self.path = path
+        self.name = tutor_name()  # goes into the history with each change
         self._class = marked
-        self.entries: list[Entry] = []
-        self._given: dict[str, dict[str, Given]] = {}
         self._take(read_marks(path))
 
     def refresh(self) -> None:
         """Take in what other processes have saved."""
-        if (marks := read_marks(self.path)).marks != self.entries:
+        if (marks := read_marks(self.path)) != self.file:
             self._take(marks)
+
+    def held(self, id: str, label: str) -> Given | None:
+        """The mark that counts, or the comment that a removed one left."""
+        given = self._given.get(id, {}).get(label)
+        return given if given and (given.value is not None or given.comment) else None
 
     def given(self, id: str) -> dict[str, Given]:
         """The marks that count, by part."""
-        return dict(self._given.get(id, {}))
+        held = self._given.get(id, {})
+        return {label: given for label, given in held.items() if given.value is not None}
+
+    def having(self, label: str, criterion: str) -> list[Given]:
+        """The marks for which the criterion with that id is ticked."""
+        marks = (parts[label] for parts in self._given.values() if label in parts)
+        return [given for given in marks if any(each.id == criterion for each in given.ticked)]
 
     def earlier(self, id: str) -> dict[str, Entry]:
         """For each part with no mark that counts, the one likeliest to be meant for it."""
-        offers, given = self._offers.get(id, {}), self._given.get(id, {})
+        offers, given = self._offers.get(id, {}), self.given(id)
         return {label: near[-1] for label, near in offers.items() if label and label not in given}
 
     def restored(self, record: Record, label: str) -> Given:
@@ -61,21 +87,29 @@ class TutorMarks:
             raise UserError(f"{record.id} has no earlier mark for ({label}) to restore.")
         # Other marks for a blank hand-in may be another class's.
         near = [earlier] if self._class.is_blank(record) else self._offers[record.id][label]
-        together = (e for e in reversed(near) if given_together(e, earlier))
+        together = (self._current(e, label) for e in reversed(near) if given_together(e, earlier))
         return reduce(
-            _joined, (Given(e.value, e.out_of, record.digest, e.comment) for e in together)
+            _joined, (structs.replace(g, digest=record.digest, verdict="") for g in together)
         )
+
+    def history(self, record: Record, label: str) -> list[Event]:
+        """Oldest first. It goes back to the marks for the student's earlier hand-ins."""
+        earlier = self._offers.get(record.id, {}).get(label, [])
+        entries = [e for e in earlier if (e.id, e.name) == (record.id, record.name)]
+        entries += self._entries.get((record.id, label), [])
+        return list(events(_versions(entries), self._edits[label]))
 
     def apply(self, result: Result) -> Result:
         """A tutor's mark wins over the marker's."""
         record, parts = result.record, dict(result.parts)
-        for label, given in self.given(record.id).items():
+        for label, given in self._given.get(record.id, {}).items():
             if label in parts:
-                parts[label] = _overridden(parts[label], given, verdict(record, label))
+                disputes = [self.disputes[label].get(each.id, "") for each in given.ticked]
+                parts[label] = _overridden(parts[label], given, verdict(record, label), disputes)
         for label, entry in self.earlier(record.id).items():
-            why = self._class.difference(entry, record)
+            given, why = self.restored(record, label), self._class.difference(entry, record)
             renamed = (entry.id, entry.name) != (record.id, record.name)
-            earlier = EarlierMark(entry.value, entry.out_of, entry.comment, why, renamed)
+            earlier = EarlierMark(given.value or 0, given.out_of, given.comment, why, renamed)
             parts[label] = replace(parts[label], earlier=earlier)
         return replace(result, parts=parts)
 
@@ -83,60 +117,83 @@ class TutorMarks:
         """Make all of the changes, or none if any mark is no longer what the person saw."""
         if not changes:
             return
-        with changing(self.path) as marks:
-            if marks.marks != self.entries:
-                self._take(marks)
+        with self._changing() as marks:
             for change in changes:
                 record = self._class.by_id.get(change.id)
                 if record is None or (change.after and change.after.digest != record.digest):
                     raise Overtaken("That mark was for work that is not in this class.")
-                held = self.given(change.id).get(change.part)
+                held = self.held(change.id, change.part)
                 if _as_seen(held) not in (_as_seen(change.before), _as_seen(change.after)):
                     raise Overtaken(
                         f"Part ({change.part}) was marked elsewhere in the meantime, "
                         "so nothing was saved. Look at that mark, then try again."
                     )
-            last = {(change.id, change.part): change.after for change in changes}
-            marks.marks = [
-                e for e in marks.marks if (e.id, e.part) not in last or not self._class.counts(e)
+            after = {(change.id, change.part): change.after for change in changes}
+            self._replace(marks, after, stamp_now(self.name))
+
+    def edit(self, label: str, was: Criterion | None, now: Criterion | None) -> None:
+        """Add, change or remove one of a part's criteria, for everyone."""
+        with self._changing() as marks:
+            either = was or now
+            if either and self.criteria[label].get(either.id) != was:
+                raise Overtaken("That criterion was changed elsewhere. It is shown as it now is.")
+            marks.criteria.append(Edit(self._place(label), was, now, stamp_now(self.name)))
+
+    def last_step(self) -> Step | None:
+        entries = (entry for together in self._entries.values() for entry in together)
+        return last_step(self.name, entries, self._edits)
+
+    def undo(self, time: datetime) -> None:
+        """Take back this tutor's last step, if it is still the one of that time."""
+        with self._changing() as marks:
+            if (step := self.last_step()) is None or step.time != time:
+                raise Overtaken("The marks have been changed elsewhere since, so that step stays.")
+            stamp = stamp_now(self.name, undoes=time)
+            self._replace(marks, step.before, stamp)
+            marks.criteria += [
+                Edit(edit.place, edit.now, edit.was, stamp) for _, edit in step.edits
             ]
-            for (id, part), given in last.items():
-                for one in (*given.rivals, given) if given else ():
-                    marks.marks.append(self._entry(self._class.by_id[id], part, one))
-        # Only these students' marks have changed, and none that is offered as an earlier one.
-        ids = {change.id for change in changes}
-        now = self._counting([entry for entry in marks.marks if entry.id in ids])
-        self.entries, self._given = marks.marks, self._given | {id: now[id] for id in ids}
 
     def combine(self, paths: Sequence[Path]) -> None:
         """Add other tutors' marks, as older than ours, so that ours count in a disagreement."""
         name = self._class.assignment.name
-        theirs = [entry for path in reversed(paths) for entry in _marks_in(path, name)]
-        with changing(self.path) as marks:
-            marks.marks[:0] = missing_from(marks.marks, map(self._completed, theirs))
-        self._take(marks)
+        files = [_marks_in(path, name) for path in reversed(paths)]
+        with self._changing() as marks:
+            theirs = (self._completed(entry) for file in files for entry in file.marks)
+            new = missing_from(marks.marks, theirs)
+            marks.marks[:0] = [entry for entry in new if not self._has_replaced(entry)]
+            for file in files:
+                marks.criteria = criteria.merged(
+                    marks.criteria, file.criteria, stamp_now(self.name)
+                )
+
+    def _has_replaced(self, theirs: Entry) -> bool:
+        """Whether we had this very mark, and have changed or removed it since."""
+        ours = self._entries.get((theirs.id, theirs.part), []) if self._class.counts(theirs) else []
+        return any(theirs.given == _alone(past) for entry in ours for past in entry.history)
 
     def move(self, old: str, label: str) -> int:
         """Give the marks of a part that has gone, named by its label or title, to another part."""
         named = [e for e in self._partless() if old in (e.part, e.question)]
         if len({(entry.part, entry.question) for entry in named}) != 1:
             raise UserError(f"{old!r} is not the label or title of one marked part that has gone.")
-        with changing(self.path) as marks:
+        with self._changing() as marks:
             kept, question = missing_from(named, marks.marks), self._class.questions[label]
             # As the oldest, so that a mark which the part already has goes on counting.
             marks.marks = [
                 *(structs.replace(e, part=label, question=question) for e in named),
                 *kept,
             ]
-        self._take(marks)
+            places, place = {entry.place for entry in named}, self._place(label)
+            moved = [structs.replace(e, place=place) for e in marks.criteria if e.place in places]
+            marks.criteria[:0] = moved
         return len(named)
 
     def complete(self) -> None:
         """Marks from an older format take the question, files and verdict that they count for."""
-        if any(self._completed(entry) != entry for entry in self.entries):
-            with changing(self.path) as marks:
+        if any(self._completed(entry) != entry for entry in self.file.marks):
+            with self._changing() as marks:
                 marks.marks = list(map(self._completed, marks.marks))
-            self._take(marks)
 
     def _completed(self, entry: Entry) -> Entry:
         if entry.question is not None or not self._class.counts(entry):
@@ -151,7 +208,8 @@ class TutorMarks:
 
     @property
     def disagreements(self) -> tuple[str, ...]:
-        return tuple(
+        on_criteria = (f"({p}) {why}" for p, each in self.disputes.items() for why in each.values())
+        return tuple(on_criteria) + tuple(
             f"Tutors disagree on {id} ({part}): {say(given)} counts for now, against "
             f"{' and '.join(map(say, given.rivals))}. Settle it with grade review or grade mark."
             for id, marks in self._given.items()
@@ -197,7 +255,38 @@ class TutorMarks:
             for part, ids in gone.items()
         ]
 
-    def _entry(self, record: Record, part: str, given: Given) -> Entry:
+    def _place(self, label: str) -> Place:
+        marked = self._class
+        return Place(marked.assignment.name, marked.cohort, marked.questions.get(label))
+
+    @contextmanager
+    def _changing(self) -> Iterator[MarksFile]:
+        with changing(self.path) as marks:
+            if marks != self.file:
+                self._take(marks.copy())
+            yield marks
+        self._take(marks)
+
+    def _replace(
+        self, marks: MarksFile, after: dict[tuple[str, str], Given | None], stamp: Stamp
+    ) -> None:
+        """Each mark that counts gives way to a new one, and goes into its history."""
+        marks.marks = [
+            e for e in marks.marks if (e.id, e.part) not in after or not self._class.counts(e)
+        ]
+        for (id, part), given in after.items():
+            record, old = self._class.by_id[id], self._entries.get((id, part), [])
+            history = _versions(old)
+            if old:  # the last is the one that counted: undo brings it back with its rivals
+                history[-1] = structs.replace(history[-1], rivals=self._given[id][part].rivals)
+            given = given or Given(None, old[-1].out_of if old else 0, record.digest)
+            given = following(structs.replace(given, stamp=stamp), self.criteria.get(part, {}))
+            marks.marks += [self._entry(record, part, rival) for rival in given.rivals]
+            marks.marks.append(self._entry(record, part, given, history))
+
+    def _entry(
+        self, record: Record, part: str, given: Given, history: Sequence[Given] = ()
+    ) -> Entry:
         return Entry(
             self._class.assignment.name,
             record.id,
@@ -212,23 +301,55 @@ class TutorMarks:
             (self._class.reports,),
             self._class.questions.get(part),
             self._class.files_of(record),
+            given.ticked,
+            given.follows,
+            given.stamp,
+            tuple(history),
         )
 
-    def _counting(self, entries: Sequence[Entry]) -> defaultdict[str, dict[str, Given]]:
-        """The newest mark for a part counts, and any other that differs is its rival."""
-        counting: defaultdict[str, dict[str, Given]] = defaultdict(dict)
-        for entry in filter(self._class.counts, reversed(entries)):
-            given = Given(entry.value, entry.out_of, entry.digest, entry.comment, (), entry.verdict)
-            newer = counting[entry.id].get(entry.part)
-            counting[entry.id][entry.part] = _joined(newer, given) if newer else given
-        return counting
+    def _current(self, entry: Entry, label: str) -> Given:
+        return following(entry.given, self.criteria.get(label, {}))
 
     def _take(self, marks: MarksFile) -> None:
-        labels = self._class.questions  # a mark from an older format is known only by its label
-        unused = [e for e in marks.marks if e.part not in labels or not self._class.counts(e)]
-        self.entries, self._given = marks.marks, dict(self._counting(marks.marks))
-        self._offers = self._class.offers(unused)
-        self.elsewhere = sum(entry.assignment == self._class.assignment.name for entry in unused)
+        self.file, marked = marks, self._class
+        counts = grouped((marked.counts(entry), entry) for entry in marks.marks)
+        counting = counts.get(True, [])
+        # A mark from an older format is known only by its label.
+        unused = [*counts.get(False, []), *(e for e in counting if e.part not in marked.questions)]
+        unused = [entry for entry in unused if entry.value is not None]
+        self._entries = grouped(((entry.id, entry.part), entry) for entry in counting)
+        self._offers = marked.offers(unused)
+        self.elsewhere = sum(entry.assignment == marked.assignment.name for entry in unused)
+        self._take_criteria(marks.criteria, counting)
+        # The newest mark for a part counts, and any other that differs is its rival.
+        self._given: dict[str, dict[str, Given]] = defaultdict(dict)
+        for (id, part), together in self._entries.items():
+            self._given[id][part] = reduce(
+                _joined, (self._current(e, part) for e in together[::-1])
+            )
+
+    def _take_criteria(self, edits: Sequence[Edit], counting: Sequence[Entry]) -> None:
+        self.criteria: Criteria = {}
+        self.disputes: dict[str, dict[str, str]] = {}  # by label, then by criterion
+        self._edits: dict[str, list[Edit]] = {}
+        for part in self._class.assignment.parts:
+            label = part.label
+            # Edits go with the marks through a change of name, title or cohort.
+            places = {self._place(label)} | {
+                entry.place
+                for id, offers in self._offers.items()
+                for entry in offers.get(label, ())
+                if entry.digest == self._class.by_id[id].digest
+            }
+            self._edits[label] = own = [edit for edit in edits if edit.place in places]
+            ticked = (each for entry in counting if entry.part == label for each in entry.ticked)
+            self.criteria[label] = criteria.listed(part, own, ticked)
+            self.disputes[label] = {
+                id: f"Tutors disagree on a criterion: {say_criterion(edit.criterion)} counts for "
+                f"now, against {say_criterion(edit.rival)}. Settle it in grade review."
+                for id, edit in criteria.latest(own).items()
+                if edit.rival
+            }
 
 
 def verdict(record: Record, part: str) -> str:
@@ -237,43 +358,68 @@ def verdict(record: Record, part: str) -> str:
     return ", ".join(filter(None, (findings.verdict, findings.growth_kind))) if findings else ""
 
 
-def say(given: Given) -> str:
-    return f"{given.value:g}/{given.out_of:g}" + (f" {given.comment!r}" if given.comment else "")
+def _versions(entries: Sequence[Entry]) -> list[Given]:
+    """All that these marks have ever been, once each, ending with the last mark's own history."""
+    once: dict[Given, Given] = {}
+    for entry in reversed(entries):
+        for version in entry.given, *reversed(entry.history):
+            once.setdefault(_alone(version), version)
+    return [*once.values()][::-1]
+
+
+def _alone(given: Given) -> Given:
+    return structs.replace(given, rivals=())
+
+
+def _marked(given: Given) -> object:
+    return given.value, given.out_of, frozenset(criterion.id for criterion in given.ticked)
 
 
 def _as_seen(given: Given | None) -> object:
-    return given and (given.value, given.out_of, given.comment, tuple(map(_as_seen, given.rivals)))
+    return given and (_marked(given), given.comment, tuple(map(_as_seen, given.rivals)))
 
 
 def _joined(ours: Given, theirs: Given) -> Given:
+    """Two tutors' marks for one piece of work."""
+    if None in (ours.value, theirs.value):  # one was removed, so they cannot disagree
+        kept = ours if theirs.value is None else theirs
+        return structs.replace(kept, comment=kept.comment or ours.comment or theirs.comment)
     comments = {ours.comment, theirs.comment} - {""}
-    if (ours.value, ours.out_of) == (theirs.value, theirs.out_of) and len(comments) < 2:
-        return replace(ours, comment=ours.comment or theirs.comment)
+    if _marked(ours) == _marked(theirs) and len(comments) < 2:
+        return structs.replace(ours, comment=ours.comment or theirs.comment)
     if _as_seen(theirs) in map(_as_seen, ours.rivals):
         return ours
-    return replace(ours, rivals=(theirs, *ours.rivals))
+    return structs.replace(ours, rivals=(theirs, *ours.rivals))
 
 
-def _overridden(mark: Mark, given: Given, verdict: str) -> Mark:
+def _overridden(mark: Mark, given: Given, verdict: str, disputes: list[str]) -> Mark:
+    mark = replace(mark, comment=given.comment)
+    if given.value is None:
+        return mark
+    mark = replace(mark, ticked=given.ticked, follows=given.follows, given=when(given.stamp))
     if given.out_of != mark.out_of:
         flag = (
             f"Marked {given.value:g} out of {given.out_of:g}, but it is now out of {mark.out_of:g}."
         )
-        return replace(mark, mark=None, comment=given.comment, flag=flag)
-    flags = []
+        return replace(mark, mark=None, flag=flag)
+    flags = list(filter(None, disputes))
     if given.verdict not in ("", verdict):
         flags.append(f"The verdict was {given.verdict} when this was marked, and is now {verdict}.")
     if given.rivals:
-        rivals = (f"{rival.value:g} {rival.comment}".strip() for rival in given.rivals)
+        rivals = (
+            " ".join([f"{rival.value:g}", *map(say_criterion, rival.ticked), rival.comment]).strip()
+            for rival in given.rivals
+        )
         flags.append(f"Tutors disagree. Another gave: {'; '.join(rivals)}")
-    flag = " ".join(flags)
-    return replace(mark, mark=given.value, by_tutor=True, comment=given.comment, flag=flag)
+    return replace(mark, mark=given.value, by_tutor=True, flag=" ".join(flags))
 
 
-def _marks_in(path: Path, assignment: str) -> list[Entry]:
+def _marks_in(path: Path, assignment: str) -> MarksFile:
     if not path.is_file():
         raise UserError(f"{path} is not a file. Name the other tutor's marks file.")
-    entries = [entry for entry in read_marks(path).marks if entry.assignment == assignment]
-    if not entries:
+    file = read_marks(path)
+    file.marks = [entry for entry in file.marks if entry.assignment == assignment]
+    file.criteria = [edit for edit in file.criteria if edit.place.assignment == assignment]
+    if not (file.marks or file.criteria):
         raise UserError(f"{path} holds no marks for {assignment}.")
-    return entries
+    return file

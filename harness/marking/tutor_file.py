@@ -3,41 +3,48 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
 from harness.marking import tutor_file_1
+from harness.marking.history import Stamp
 from harness.model.errors import UserError
+from harness.model.marks import Criterion
 from harness.system.files import write_whole
 
-FORMAT = 3  # format 2 lacks only `cases`, `question` and `files`
+FORMAT = 3  # format 2 lacks only fields that have defaults
 LOCK_SECONDS = 20  # a change takes well under one
 
 
-@dataclass(frozen=True)
-class Given:
-    """What an `Entry` says, as the commands and the review pass it about."""
+# Unknown fields are refused, because saving would silently drop them.
+class _Stored(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
 
-    value: float
+
+class Given(_Stored, frozen=True):
+    """What a tutor gave at one time."""
+
+    value: float | None  # None once the mark has been removed, which can leave its comment
     out_of: float
     digest: str
     comment: str = ""
     rivals: "tuple[Given, ...]" = ()  # other tutors' marks that disagree, until one is chosen
     verdict: str = ""
+    ticked: tuple[Criterion, ...] = ()
+    follows: bool = False  # the value is the total of `ticked`, and moves when their points do
+    stamp: Stamp | None = None  # None in a mark from an older format
 
 
-# Unknown fields are refused, because saving would silently drop them.
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Entry(_Stored, frozen=True):
     """A mark in the file, with all that says which work and question it was given for."""
 
     assignment: str
     id: str
     name: str
     part: str
-    value: Annotated[float, msgspec.Meta(ge=0)]
+    value: Annotated[float, msgspec.Meta(ge=0)] | None
     out_of: float  # the part's points when the mark was given
     digest: str  # of the hand-in
     comment: str = ""
@@ -46,10 +53,51 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     reports: tuple[str, ...] = ()  # the class's key in each reports folder that it was given in
     question: str | None = None  # None in a mark from an older format, until it is seen to count
     files: dict[str, str] = {}  # as in the record
+    ticked: tuple[Criterion, ...] = ()  # as they were when the mark was given
+    follows: bool = False
+    stamp: Stamp | None = None
+    history: tuple[Given, ...] = ()  # what it replaced, oldest first
 
     def __post_init__(self) -> None:
-        if self.value > self.out_of:
+        if (self.value or 0) > self.out_of:
             raise ValueError(f"the mark {self.value:g} is more than its {self.out_of:g} points")
+
+    @property
+    def given(self) -> Given:
+        mark = self.value, self.out_of, self.digest, self.comment
+        return Given(*mark, (), self.verdict, self.ticked, self.follows, self.stamp)
+
+    @property
+    def place(self) -> "Place":
+        return Place(self.assignment, self.cohort, self.question)
+
+
+class Place(_Stored, frozen=True):
+    """What one list of criteria is for."""
+
+    assignment: str
+    cohort: str | None
+    question: str | None
+
+
+class Edit(_Stored, frozen=True):
+    """A tutor's change to a criterion."""
+
+    place: Place
+    was: Criterion | None  # None when it is added
+    now: Criterion | None  # None when it is removed
+    stamp: Stamp
+    rival: Criterion | None = None  # another tutor's version, until one is chosen
+
+    def __post_init__(self) -> None:
+        if not (self.was or self.now):
+            raise ValueError("an edit names no criterion")
+
+    @property
+    def criterion(self) -> Criterion:
+        criterion = self.now or self.was
+        assert criterion
+        return criterion
 
 
 class Cases(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,6 +113,10 @@ class MarksFile(msgspec.Struct, forbid_unknown_fields=True):
     seed: int | None = None  # the course's secret one, for a config that names none
     cases: dict[str, Cases] = {}  # the latest, by assignment
     marks: list[Entry] = []  # oldest first
+    criteria: list[Edit] = []  # likewise
+
+    def copy(self) -> "MarksFile":
+        return MarksFile(self.format, self.seed, {**self.cases}, [*self.marks], [*self.criteria])
 
 
 class _Version(msgspec.Struct):
@@ -82,8 +134,7 @@ def read_marks(path: Path) -> MarksFile:
                 f"{path} has format {version}, but this version of grade reads format {FORMAT}. "
                 "Upgrade grade. The file has not been changed."
             )
-        marks = msgspec.json.decode(text, type=MarksFile)
-        return MarksFile(seed=marks.seed, cases=marks.cases, marks=marks.marks)
+        return msgspec.structs.replace(msgspec.json.decode(text, type=MarksFile), format=FORMAT)
     except FileNotFoundError:
         return MarksFile()
     except OSError as error:
@@ -110,7 +161,7 @@ def changing(path: Path) -> Iterator[MarksFile]:
     try:
         with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_SECONDS):
             marks = read_marks(path)
-            before = MarksFile(seed=marks.seed, cases={**marks.cases}, marks=[*marks.marks])
+            before = marks.copy()
             yield marks
             if marks != before:
                 text = msgspec.json.format(msgspec.json.encode(marks), indent=1)

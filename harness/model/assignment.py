@@ -46,6 +46,7 @@ class CodePart:
     causes: Mapping[str, float] = field(default_factory=dict)
     mends: tuple[float, float] = (0.75, 0.5)  # for one edit, and for two or three
     final_causes: Sequence[str] = ()  # whose shares stand even where a mend would earn more
+    criteria: Mapping[str, float] = field(default_factory=dict, metadata=STAFF)  # for tutors
     line: int = field(default_factory=_line, compare=False, metadata=STAFF)
 
     def __post_init__(self) -> None:
@@ -55,6 +56,7 @@ class CodePart:
                 "Give Calls, Functions, Methods, Program, Tests or Game."
             )
         _check_part(self.label, self.title, correct=self.correct, efficient=self.efficient)
+        _check_criteria(self.criteria, self.points)
         if self.within not in BOUNDS:
             choices = ", ".join(f'"{bound}"' for bound in BOUNDS)
             raise AuthorError(f"`within` is {self.within!r:.60}. Give one of {choices}.")
@@ -90,10 +92,13 @@ class WrittenPart:
     judge: WrittenJudge | None = None  # without one, a tutor reads the text with no suggestion
     kit_judge: WrittenJudge | None = None  # from public/, where `judge` is for staff only
     about: str | None = None  # the label of the code part that the answer is about
+    # Sentences that a tutor ticks, with their points. They may give the answer away.
+    criteria: Mapping[str, float] = field(default_factory=dict, metadata=STAFF)
     line: int = field(default_factory=_line, compare=False, metadata=STAFF)
 
     def __post_init__(self) -> None:
         _check_part(self.label, self.title, points=self.points)
+        _check_criteria(self.criteria, self.points)
 
 
 Part = CodePart | WrittenPart
@@ -178,6 +183,21 @@ def _check_part(label: object, title: object, **points: object) -> None:
     for name, value in points.items():
         if not isinstance(value, int | float) or not 0 <= value <= 1000:
             raise AuthorError(f"`{name}` is {value!r:.60}. Give its points, from 0 to 1,000.")
+
+
+def _check_criteria(criteria: object, out_of: float) -> None:
+    if not isinstance(criteria, Mapping):
+        raise AuthorError(
+            f"`criteria` is {criteria!r:.60}. Give sentences with their points, such as "
+            '{"States the bound": 0.5}.'
+        )
+    for text, points in criteria.items():
+        is_number = isinstance(points, int | float)
+        if not (isinstance(text, str) and text.strip() and is_number and abs(points) <= out_of):
+            raise AuthorError(
+                f"a criterion is {text!r:.60}: {points!r:.20}. Give a sentence in quotes, and "
+                f"points from -{out_of:g} to {out_of:g}."
+            )
 
 
 def _check_names(option: str, names: object, pattern: str, example: str) -> None:

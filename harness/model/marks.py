@@ -6,6 +6,18 @@ from harness.model.records import Record
 
 
 @dataclass(frozen=True)
+class Criterion:
+    """A sentence that a tutor ticks if it is true of the work."""
+
+    id: str  # stays the same when the words or the points change
+    text: str
+    points: float  # negative for a deduction
+
+
+Criteria = dict[str, dict[str, Criterion]]  # by the part's label, then by id
+
+
+@dataclass(frozen=True)
 class EarlierMark:
     """A tutor's mark for other work or another question. It counts once it is restored."""
 
@@ -26,6 +38,9 @@ class Mark:
     comment: str = ""  # the tutor's
     flag: str = ""  # for the tutor: why their mark needs another look
     earlier: EarlierMark | None = None  # for the review alone
+    ticked: tuple[Criterion, ...] = ()
+    follows: bool = False  # the mark is the total of `ticked`, and not a typed number
+    given: str = ""  # for staff: when, and by which tutor
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from harness.marking.changes import by_student
 from harness.model.assignment import Assignment
-from harness.model.marks import MarkChange, Result
+from harness.model.marks import Criteria, MarkChange, Result
 from harness.model.records import Record
 from harness.reports import summary
 from harness.reports.example import example
@@ -31,11 +31,13 @@ def write_overview(
     options: str,
     changes: Sequence[MarkChange] = (),
     audit: str = "",
+    criteria: Criteria | None = None,
 ) -> None:
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
     write_whole(reports / "marks.csv", marks_csv(results, assignment))
-    write_whole(reports / "index.html", _class_page(results, assignment, options, changes, audit))
+    page = _class_page(results, assignment, options, changes, audit, criteria or {})
+    write_whole(reports / "index.html", page)
 
 
 def _class_page(
@@ -44,6 +46,7 @@ def _class_page(
     options: str,
     changes: Sequence[MarkChange],
     audit: str,
+    criteria: Criteria,
 ) -> str:
     records = [result.record for result in results]
     play = assignment.folder / "play.py"
@@ -91,6 +94,11 @@ def _class_page(
                 mistakes(records, part),
             )
             for part in assignment.code_parts
+        ],
+        criteria=[
+            (part, summary.ticks(results, part.label, criteria[part.label].values()))
+            for part in assignment.parts
+            if criteria.get(part.label)
         ],
         mistake_of=mistake_of,
         example=example,

@@ -38,7 +38,9 @@ def student_page(result: Result, assignment: Assignment, practice: bool = False)
     parts = {part.label: part for part in assignment.parts}
     marks = {
         # The marker's suggestion is for the tutor, who may not follow it.
-        label: replace(mark, flag="", earlier=None, suggested=mark.suggested if practice else None)
+        label: replace(
+            mark, flag="", given="", earlier=None, suggested=mark.suggested if practice else None
+        )
         for label, mark in result.parts.items()
     }
     for label, found in record.findings.items():

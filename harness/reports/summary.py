@@ -1,12 +1,12 @@
 """What the class page says of the whole class: what waits, and the spread of marks."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from harness.model.groups import grouped
-from harness.model.marks import Result
+from harness.model.marks import Criterion, Result
 from harness.model.records import Record
 from harness.model.words import about_the_code
 from harness.reports.words import number, tone
@@ -55,6 +55,14 @@ def remarks(results: Sequence[Result]) -> dict[str, list[Reason]]:
         "notes": grouped((note, r) for r in results for note in dict.fromkeys(r.record.notes)),
     }
     return {kind: [Reason(*each) for each in alike.items()] for kind, alike in kinds.items()}
+
+
+def ticks(
+    results: Sequence[Result], label: str, criteria: Iterable[Criterion]
+) -> list[tuple[Criterion, list[Record]]]:
+    """Each of a part's criteria, with those for whom it is ticked."""
+    who = grouped((each.id, r.record) for r in results for each in r.parts[label].ticked)
+    return [(criterion, who.get(criterion.id, [])) for criterion in criteria]
 
 
 def spread(marks: Sequence[float | None], out_of: float) -> Spread:

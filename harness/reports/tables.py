@@ -119,6 +119,7 @@ def _part(mark: Mark, record: Record, label: str) -> dict[str, object]:
         "reason": mark.reason,
         "by_tutor": mark.by_tutor,
         "comment": mark.comment,
+        "criteria": [{"text": each.text, "points": number(each.points)} for each in mark.ticked],
         "flag": mark.flag,
     }
     if found := record.findings.get(label):

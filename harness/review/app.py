@@ -1,7 +1,8 @@
 """The review's routes. With `names=hidden` in the address, no reply holds a student's name."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from datetime import datetime
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -10,6 +11,7 @@ import msgspec
 from flask import Flask, Response, abort, render_template, request, send_file
 
 from harness.marking.tutor import Overtaken
+from harness.marking.tutor_words import say_edit
 from harness.model.assignment import CodePart, Part
 from harness.model.errors import UserError
 from harness.model.marks import Result
@@ -18,10 +20,13 @@ from harness.model.words import about_the_code
 from harness.reports.highlight import CSS, highlighted
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
-from harness.review.entries import entry
+from harness.review.drawing import drawn_markdown, drawn_tables
+from harness.review.entries import entry, file_title, file_titled
 from harness.review.guard import INERT, guard
-from harness.review.marks import Marks, Request, fingerprint
-from harness.review.names import BLANK, Mask, vocabulary
+from harness.review.marks import CriterionRequest, Marks, Request, fingerprint
+from harness.review.memory import Memory
+from harness.review.names import BLANK, Mask
+from harness.workspace.gradebook import Gradebook
 from harness.written.document import CannotRead
 
 T = TypeVar("T")
@@ -32,16 +37,26 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = 2**20  # a mark for thousands of students, with its comment
     app.jinja_env.filters |= {"highlighted": highlighted, "legible": legible, "clipped": clipped}
     app.jinja_env.filters |= {"svg_address": _svg_address, "about_the_code": about_the_code}
+    app.jinja_env.filters |= {"drawn_markdown": drawn_markdown, "drawn_tables": drawn_tables}
     guard(app, token)
-    ordinary_words = cache(lambda: vocabulary(marks.assignment))
+    memory = Memory(marks.book.course.reports, marks.tutor)
+    if hide_names:
+        memory.update({"names hidden": True})
 
-    def mask(*records: Record) -> Callable[[str], str]:
-        return Mask(records, ordinary_words()) if _names_hidden() else str
+    @lru_cache(maxsize=1)
+    def mask_for(book: Gradebook) -> Mask:
+        return Mask(book.records, book.course.assignment)
 
-    def ours(message: str) -> str:
-        """A message of ours holds no work, so a name is masked wherever it stands."""
-        hidden = message and _names_hidden()
-        return Mask(marks.records.values(), frozenset()).everywhere(message) if hidden else message
+    def mask() -> Mask | None:
+        return mask_for(marks.book) if _names_hidden() else None
+
+    def masked(text: str) -> str:
+        return (mask() or str)(text)
+
+    def masked_ours(text: str) -> str:
+        return mask_for(marks.book).ours(text) if _names_hidden() else text
+
+    app.jinja_env.globals |= {"mask": masked, "ours": masked_ours}
 
     def find_record(key: str) -> Record:
         return marks.records.get(key) or abort(404, "This student is no longer in the class.")
@@ -54,13 +69,27 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
         path = marks.original(record, _numbered(record.originals, number))
         return path or abort(404, "This file has left the reports folder. Mark the class again.")
 
-    def rows(students: dict[str, Result]) -> list[dict[str, Any]]:
-        parts, anyone = marks.assignment.parts, mask(*marks.records.values())
-        return [_row(key, each, parts, mask(each.record), anyone) for key, each in students.items()]
+    def reply(students: dict[str, Result]) -> Response:
+        """These students, with all that any change can alter."""
+        book = marks.book
+        rows = [_row(book, key, result, mask()) for key, result in students.items()]
+        if _names_hidden():  # the class's own order would give them away
+            rows.sort(key=lambda row: row["key"])
+        return _json(
+            students=rows,
+            parts=[_part(book, part, masked_ours) for part in marks.assignment.parts],
+            undo=_undo(marks, masked_ours),
+            trouble=masked(marks.trouble),
+        )
 
     @app.get("/")
     def page() -> str:
-        return render_template("review.html", title=marks.assignment.title, hide_names=hide_names)
+        return render_template(
+            "review.html",
+            title=marks.assignment.title,
+            tutor=marks.tutor,
+            options=marks.book.options,
+        )
 
     @app.get("/listing.css")
     def listing_style() -> Response:
@@ -68,32 +97,36 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
 
     @app.get("/class")
     def whole_class() -> Response:
-        students = rows(marks.students())
-        if _names_hidden():  # the class's own order would give them away
-            students.sort(key=lambda row: row["key"])
-        parts = [
-            {
-                "label": p.label,
-                "title": p.title,
-                "points": p.points,
-                "code": isinstance(p, CodePart),
-            }
-            for p in marks.assignment.parts
-        ]
-        return _json(parts=parts, students=students, trouble=ours(marks.trouble))
+        with marks.current():
+            return reply(marks.students())
 
     @app.post("/marks")
     def save() -> Response:
         wanted = _body(Request)
-        if BLANK in (wanted.comment or ""):
-            raise UserError(f"The comment holds a hidden name. Replace {BLANK} with words.")
-        step, students = marks.save(wanted)
-        return _json(step=step, students=rows(students), trouble=ours(marks.trouble))
+        _refuse_blanks(wanted.comment)
+        with marks.current():
+            return reply(marks.save(wanted))
+
+    @app.post("/criteria")
+    def edit_criterion() -> Response:
+        wanted = _body(CriterionRequest)
+        _refuse_blanks(wanted.text)
+        with marks.current():
+            marks.edit(wanted)
+            return reply(marks.students())
 
     @app.post("/undo")
     def undo() -> Response:
-        marks.undo(_body(str))
-        return _json()
+        with marks.current():
+            marks.undo(_body(datetime))
+            return reply(marks.students())
+
+    @app.route("/memory", methods=["GET", "POST"])
+    def remember() -> Response:
+        if request.method == "POST":
+            memory.update(_body(dict[str, object]))
+            return _json()
+        return _json(**memory.read())
 
     @app.get("/guide/<key>/<int:number>")
     def guide(key: str, number: int) -> str:
@@ -105,7 +138,6 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
             question=questions.question(assignment, part),
             guide=questions.guide(assignment, part),
             guide_path=assignment.folder / questions.GUIDE,
-            mask=mask(record),
         )
 
     @app.get("/code/<key>/<int:number>")
@@ -113,7 +145,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
         record, part = find_record(key), find_part(number)
         first = part.task.file if isinstance(part, CodePart) else ""
         files = sorted(record.code.items(), key=lambda file: PurePosixPath(file[0]).name != first)
-        return render_template("code.html", files=files, mask=mask(record))
+        return render_template("code.html", files=files)
 
     @app.get("/document/<key>/<int:number>")
     def document(key: str, number: int) -> str:
@@ -122,9 +154,8 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
             "document.html",
             blocks=documents.blocks(path, pdf_text=hidden),
             file={"key": key, "number": number},
-            download_name=_file_title(path.name, number),
+            download_name=file_title(path.name, number, mask()),
             pictures_shown=not hidden or "pictures" in request.args,
-            mask=mask(find_record(key)),
         )
 
     @app.get("/picture/<key>/<int:number>/<int:block>")
@@ -140,13 +171,13 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     @app.get("/original/<key>/<int:number>")
     def original(key: str, number: int) -> Response:
         path = find_original(key, number)
-        name = _file_title(path.name, number)
+        name = file_title(path.name, number, mask())
         return _inert(send_file(path, "application/octet-stream", True, name))
 
     @app.errorhandler(UserError)
     @app.errorhandler(OSError)
     def refuse(error: Exception) -> tuple[Response, int]:
-        return _json(error=ours(str(error))), 409 if isinstance(error, Overtaken) else 400
+        return _json(error=masked(str(error))), 409 if isinstance(error, Overtaken) else 400
 
     @app.errorhandler(404)
     def missing(error: Any) -> tuple[Response, int]:
@@ -159,37 +190,54 @@ def _names_hidden() -> bool:
     return request.args.get("names") == "hidden"
 
 
-def _file_title(name: str, number: int) -> str:
-    """A file can be named after a nickname or initials, so a hidden one keeps only its type."""
-    suffix = PurePosixPath(name).suffix
-    if _names_hidden():
-        return f"file-{number + 1}{suffix if suffix[1:].isalnum() and len(suffix) <= 6 else ''}"
-    return " ".join(legible(name).split())
+def _refuse_blanks(text: str | None) -> None:
+    if BLANK in (text or ""):
+        raise UserError(f"That holds a hidden name. Replace {BLANK} with words.")
 
 
-def _row(
-    key: str,
-    result: Result,
-    parts: Sequence[Part],
-    own: Callable[[str], str],
-    anyone: Callable[[str], str],
-) -> dict[str, Any]:
+def _row(book: Gradebook, key: str, result: Result, mask: Mask | None) -> dict[str, Any]:
     record = result.record
-    titles = {name: _file_title(name, number) for number, name in enumerate(record.originals)}
-
-    def shown(text: str) -> str:
-        for name in sorted(titles, key=len, reverse=True) if _names_hidden() else ():
-            text = text.replace(name, titles[name]) if "." in name else text
-        return own(text)
-
     name = " · ".join(dict.fromkeys([record.name, record.id]))
     return {
         "key": key,
-        "name": None if _names_hidden() else legible(name),
+        "name": None if mask else legible(name),
         "digest": fingerprint(record.digest),
-        "notes": [shown(legible(note)) for note in record.notes],
-        "files": list(titles.values()),
-        "entries": {part.label: entry(result, part, key, shown, anyone) for part in parts},
+        "notes": [(mask or str)(legible(file_titled(n, record, mask))) for n in record.notes],
+        "files": [file_title(name, number, mask) for number, name in enumerate(record.originals)],
+        "total": result.total,
+        "late": result.penalty is not None,
+        "untimed": bool(result.untimed),
+        "entries": {
+            part.label: entry(result, part, key, book.tutor.history(record, part.label), mask)
+            for part in book.course.assignment.parts
+        },
+    }
+
+
+def _part(book: Gradebook, part: Part, masked: Callable[[str], str]) -> dict[str, Any]:
+    criteria = [
+        {
+            "id": id,
+            "version": fingerprint(criterion),
+            "text": masked(criterion.text),
+            "points": criterion.points,
+            "dispute": masked(book.tutor.disputes[part.label].get(id, "")),
+        }
+        for id, criterion in book.tutor.criteria[part.label].items()
+    ]
+    facts = {"label": part.label, "title": part.title, "points": part.points}
+    return facts | {"code": isinstance(part, CodePart), "criteria": criteria}
+
+
+def _undo(marks: Marks, masked: Callable[[str], str]) -> dict[str, Any] | None:
+    """The step that the tutor can take back."""
+    if (step := marks.book.tutor.last_step()) is None:
+        return None
+    keys = {record.id: key for key, record in marks.records.items()}
+    return {
+        "time": step.time,
+        "marks": [{"key": keys[id], "label": label} for id, label in step.before],
+        "edits": [{"label": label, "words": masked(say_edit(edit))} for label, edit in step.edits],
     }
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from harness.review.drawing import marked_row
 from harness.review.extract import MOST_MEMORY, MOST_SECONDS, extract
 from harness.system.limited import ReaderFailed, run_reader
 from harness.written.document import MOST_CHARACTERS, CannotRead
@@ -22,7 +23,7 @@ _OFFICE = (".docx", ".docm", ".dotx", ".odt", ".pptx", ".odp")
 
 @dataclass(frozen=True)
 class Block:
-    kind: str  # "text", "code", "output", "picture", or "note" for words of ours
+    kind: str  # "text", "markdown", "code", "output", "picture", or "note" for words of ours
     text: str = ""
     number: int = 0  # what `picture` takes
 
@@ -70,7 +71,7 @@ def _words(path: Path, has_pictures: bool) -> list[Block]:
         with suppress(UnicodeDecodeError):  # as it was typed, since the reader drops some markup
             return [Block("text", data.decode("utf-8-sig"))]
     try:
-        document = read_document(path.name, data)
+        document = read_document(path.name, data, marked_row)
     except CannotRead as error:
         return [Block("note", f"This file {error}.")]
     gaps = list(document.gaps)

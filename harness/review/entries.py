@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 
+from harness.marking.tutor_words import Event
 from harness.model.assignment import CodePart, Part
-from harness.model.marks import EarlierMark, Mark, Result
+from harness.model.marks import Mark, Result
 from harness.model.records import Answer, Record
 from harness.model.words import about_the_code
 from harness.reports.mistakes import mistake_of
@@ -23,37 +25,55 @@ class Work:
 
 
 def entry(
-    result: Result, part: Part, key: str, own: Callable[[str], str], anyone: Callable[[str], str]
+    result: Result, part: Part, key: str, history: list[Event], mask: Mask | None
 ) -> dict[str, object]:
-    """`own` masks this student's name. `anyone` masks every name, as a comment can hold any."""
+    """`mask` is None while names are shown."""
     record, mark = result.record, result.parts[part.label]
+    theirs: Callable[[str], str] = mask or str
+    ours: Callable[[str], str] = mask.ours if mask else str
     if isinstance(part, CodePart):
         work = _code(record, part, mark)
     else:
         work = _written(record.answers.get(part.label), mark)
     like = fingerprint(part.label, work.likeness or key, mark.suggested)
+    earlier = mark.earlier and replace(mark.earlier, comment=theirs(mark.earlier.comment))
+    if mask and earlier and earlier.names_a_student:  # who may not be in the class to be masked
+        earlier = replace(earlier, why="It was given under another id or name.")
     return {
         "version": version(result, part.label),
         "like": like,  # equal for like work, whatever marks it has been given
-        "group": fingerprint(like, replace(mark, reason="")),  # and with equal marks and comments
-        "title": own(work.title),
-        "evidence": [own(legible(line)) for line in work.evidence],
-        "text": own(legible(work.text)),
+        "group": fingerprint(like, replace(mark, reason="", given="")),  # and marked alike too
+        "title": ours(work.title),
+        "evidence": [ours(legible(file_titled(line, record, mask))) for line in work.evidence],
+        "text": theirs(legible(work.text)),
         "file": record.originals.index(work.source) if work.source in record.originals else None,
         "mark": mark.mark,
         "suggested": mark.suggested,
         "by_tutor": mark.by_tutor,
-        "comment": anyone(mark.comment),
-        "flag": anyone(mark.flag),
-        "earlier": mark.earlier and _earlier(mark.earlier, anyone),
+        "ticked": [criterion.id for criterion in mark.ticked],
+        "follows": mark.follows,
+        "comment": theirs(mark.comment),
+        "comment_version": fingerprint(mark.comment),  # the same whether or not it is masked
+        "flag": theirs(mark.flag),
+        "earlier": earlier,
+        "history": [replace(event, what=theirs(event.what)) for event in history],
     }
 
 
-def _earlier(earlier: EarlierMark, anyone: Callable[[str], str]) -> EarlierMark:
-    """Why it does not count can name someone who is not in the class to be masked."""
-    if earlier.names_a_student and isinstance(anyone, Mask):
-        earlier = replace(earlier, why="It was given under another id or name.")
-    return replace(earlier, comment=anyone(earlier.comment))
+def file_title(name: str, number: int, mask: Mask | None) -> str:
+    """A file can be named after a nickname or initials, so a hidden one keeps only its type."""
+    suffix = PurePosixPath(name).suffix
+    if mask and not mask.is_ours(name):
+        return f"file-{number + 1}{suffix if suffix[1:].isalnum() and len(suffix) <= 6 else ''}"
+    return " ".join(legible(name).split())
+
+
+def file_titled(text: str, record: Record, mask: Mask | None) -> str:
+    """The text, with the student's documents called what their tabs are."""
+    names = [name for name in record.originals if mask and "." in name]
+    for name in sorted(names, key=len, reverse=True):
+        text = text.replace(name, file_title(name, record.originals.index(name), mask))
+    return text
 
 
 def _written(answer: Answer | None, mark: Mark) -> Work:

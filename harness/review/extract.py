@@ -79,7 +79,7 @@ def _text(data: bytes) -> Iterator[Block]:
 def _notebook(data: bytes) -> Iterator[Block]:
     for cell in read_cells(data):
         source = cell.text.encode()
-        yield "code" if cell.is_code else "text", _EMBEDDED.sub(b"", source).decode()
+        yield "code" if cell.is_code else "markdown", _EMBEDDED.sub(b"", source).decode()
         yield from _text(source)
         yield from map(_bundle, cell.attachments.values())
         for output in cell.outputs:

@@ -2,25 +2,27 @@
 
 import argparse
 import hashlib
-import secrets
+import math
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
+from harness.marking import criteria
 from harness.marking.tutor import Change, Overtaken
 from harness.marking.tutor_file import Given
-from harness.model.assignment import Assignment
+from harness.model.assignment import Assignment, Part
 from harness.model.errors import UserError
 from harness.model.folder import MAIN
-from harness.model.marks import Result
+from harness.model.marks import Criterion, Result
 from harness.model.records import Record
 from harness.system.files import file_state
 from harness.workspace.gradebook import Gradebook, open_gradebook
-from harness.workspace.mark_requests import giving
+from harness.workspace.mark_requests import find_part, giving, restoring
 from harness.workspace.reports_folder import Busy
 
 PAUSE = 1  # seconds between updates of the reports, so that a run of marks costs one
@@ -36,6 +38,17 @@ class Request:
     seen: dict[str, str]  # the version that the tutor saw, by student's key
     value: float = 0
     comment: str | None = None  # None leaves each student's comment as it is
+    ticked: frozenset[str] = frozenset()  # the ids of criteria
+    follows: bool = False  # `value` is their total, and was not typed
+
+
+@dataclass(frozen=True)
+class CriterionRequest:
+    part: str
+    points: float | None  # None removes it
+    text: str | None = None  # None leaves the words as they are
+    seen: str = ""  # the version that the tutor saw; empty for a new criterion
+    moves: int = 0  # how many marks the tutor was told would move
 
 
 def fingerprint(*things: object) -> str:
@@ -48,66 +61,75 @@ def version(result: Result, label: str) -> str:
 
 
 class Marks:
-    def __init__(self, args: argparse.Namespace) -> None:
+    def __init__(self, args: argparse.Namespace, tutor: str) -> None:
         self._args = args
         self._lock = threading.RLock()
-        self._book = open_gradebook(args)
+        self.tutor = tutor
+        self.book = open_gradebook(args)
         self._assignment_state = file_state(self.assignment.folder / MAIN)
         self._unpublished = threading.Event()
         self.trouble = ""  # why the reports are behind, if they are
-        self._steps: dict[str, list[Change]] = {}  # those that can be undone, oldest first
 
     @property
     def assignment(self) -> Assignment:
-        return self._book.course.assignment
+        return self.book.course.assignment
 
     @property
     def records(self) -> dict[str, Record]:
         """By a key that is the same on every run, and says nothing of who it is."""
-        book = self._book
-        home = book.course.reports.resolve()
+        book = self.book
+        home = book.manifest.folder_key
         return {fingerprint(home, record.id, record.name): record for record in book.records}
 
     def original(self, record: Record, name: str) -> Path | None:
-        folder = (self._book.course.reports / "originals" / record.id).resolve()
+        folder = (self.book.course.reports / "originals" / record.id).resolve()
         path = (folder / name).resolve()
         return path if path.is_relative_to(folder) and path.is_file() else None
 
+    @contextmanager
+    def current(self) -> Iterator[None]:
+        """Within it the class is as it now stands, whatever other tabs and commands have done."""
+        with self._lock:
+            if not self.book.is_current():
+                with suppress(Busy):  # a mark is safe meanwhile, as it names the work it is for
+                    self.book = self._reopen(PAUSE)
+            self.book.tutor.name = self.tutor
+            self.book.tutor.refresh()
+            yield
+
     def students(self) -> dict[str, Result]:
-        """As they now stand, whatever other tabs and commands have done."""
-        with self._lock:
-            self._refresh()
-            return {key: self._book.result(record) for key, record in self.records.items()}
+        return {key: self.book.result(record) for key, record in self.records.items()}
 
-    def save(self, request: Request) -> tuple[str, dict[str, Result]]:
-        """Changes every student's mark or none. Gives the name of the step, for `undo`."""
-        with self._lock:
-            self._refresh()
-            records = self.records
-            changes = [self._change(request, key, records.get(key)) for key in request.seen]
-            self._write(changes)
-            step = secrets.token_hex(8)
-            self._steps[step] = [Change(c.id, c.part, self._stored(c), c.before) for c in changes]
-            return step, {key: self._book.result(records[key]) for key in request.seen}
+    def save(self, request: Request) -> dict[str, Result]:
+        """Changes every student's mark or none."""
+        records = self.records
+        self.book.tutor.save([self._change(request, key, records.get(key)) for key in request.seen])
+        self._unpublished.set()
+        return {key: self.book.result(records[key]) for key in request.seen}
 
-    def undo(self, step: str) -> None:
-        """Refuses if a mark was given since, even an equal one: that mark is someone else's."""
-        with self._lock:
-            self._refresh()
-            if step not in self._steps:
-                raise Overtaken("That step can no longer be undone.")
-            latest = {(c.id, c.part): name for name, each in self._steps.items() for c in each}
-            for change in self._steps[step]:
-                if latest[change.id, change.part] != step or self._stored(change) != change.before:
-                    raise Overtaken("That mark has been changed elsewhere since, so it stays.")
-            self._write(self._steps[step])
-            del self._steps[step]
+    def edit(self, request: CriterionRequest) -> None:
+        part, tutor = self._part(request.part), self.book.tutor
+        others = {fingerprint(each): each for each in tutor.criteria[part.label].values()}
+        was, now = others.pop(request.seen, None), None
+        if request.seen and not was:
+            raise Overtaken("That criterion was changed elsewhere. Look at it again.")
+        if request.points is not None:
+            text = was.text if was and request.text is None else request.text or ""
+            now = criteria.written(part, text, request.points, [*others.values()])
+        elif not was or tutor.having(part.label, was.id):
+            raise Overtaken("Only a criterion that is ticked for no one can be removed.")
+        if was and now:
+            now = Criterion(was.id, now.text, now.points)
+            marks = tutor.having(part.label, was.id)
+            moved = (criteria.following(mark, {was.id: now}).value != mark.value for mark in marks)
+            if sum(moved) != request.moves:
+                raise Overtaken("Marks have been given elsewhere. Check how many will now move.")
+        tutor.edit(part.label, was, now)
+        self._unpublished.set()
 
-    def _refresh(self) -> None:
-        if not self._book.is_current():
-            with suppress(Busy):  # a mark is safe meanwhile, as it names the work that it is for
-                self._book = self._reopen(PAUSE)
-        self._book.tutor.refresh()
+    def undo(self, step: datetime) -> None:
+        self.book.tutor.undo(step)
+        self._unpublished.set()
 
     def _reopen(self, wait: float) -> Gradebook:
         """An assignment is loaded once, and its old parts must not get back into the reports."""
@@ -115,31 +137,31 @@ class Marks:
             raise UserError(f"{MAIN} has changed. Stop this review, and run grade review again.")
         return open_gradebook(self._args, wait=wait)
 
-    def _stored(self, change: Change) -> Given | None:
-        return self._book.tutor.given(change.id).get(change.part)
+    def _part(self, label: str) -> Part:
+        return find_part(self.assignment.parts, label)
 
     def _change(self, request: Request, key: str, record: Record | None) -> Change:
-        book, label = self._book, request.part
-        if not record or version(book.result(record), label) != request.seen[key]:
-            raise Overtaken(
-                "This work or its mark was changed elsewhere. It is shown as it now is."
-            )
-        part = {part.label: part for part in self.assignment.parts}[label]
-        if request.action == "remove":
-            return Change(record.id, label, book.tutor.given(record.id).get(label), None)
+        book, part = self.book, self._part(request.part)
+        if not record or version(book.result(record), part.label) != request.seen[key]:
+            raise Overtaken("This work or its mark was changed elsewhere. Look at it again.")
+        if request.action == "remove":  # first the mark, and only then its comment
+            held = book.tutor.held(record.id, part.label)
+            comment = held.comment if held and held.value is not None else ""
+            after = Given(None, part.points, record.digest, comment)
+            return Change(record.id, part.label, held, after)
         if request.action == "restore":
-            given = book.tutor.restored(record, label)
-            if given.out_of != part.points:
-                raise UserError(f"There is no earlier mark out of {part.points:g} to restore.")
-            comment = given.comment if request.comment is None else request.comment
-            return Change(record.id, label, None, replace(given, comment=comment))
-        if not 0 <= request.value <= part.points:
+            change = restoring(book, record, part, request.comment)
+        elif 0 <= request.value <= part.points:
+            value = None if request.follows else request.value
+            change = giving(book, record, part, value, request.comment, request.ticked)
+        else:
             raise UserError(f"A mark for this part must be from 0 to {part.points:g}.")
-        return giving(book, record, part, request.value, request.comment)
-
-    def _write(self, changes: list[Change]) -> None:
-        self._book.tutor.save(changes)
-        self._unpublished.set()
+        assert change.after
+        if change.after.out_of != part.points:
+            raise UserError(f"There is no earlier mark out of {part.points:g} to restore.")
+        if not math.isclose(change.after.value or 0, request.value, abs_tol=0.001):
+            raise Overtaken("A criterion was changed elsewhere. Look at the mark again.")
+        return change
 
     @contextmanager
     def publishing(self) -> Iterator[None]:

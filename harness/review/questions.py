@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from charset_normalizer import from_path
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from harness.model.assignment import Assignment, Part
+from harness.review.drawing import markdown
 
 GUIDE = "answers.md"  # in the assignment's folder, which students never get
 
@@ -31,16 +31,15 @@ def _excerpt(path: Path, part: Part) -> Excerpt | None:
     text = str(from_path(path).best() or "") if path.is_file() else ""
     if not text.strip():
         return None
-    # Following a link would leave the review, and the page may load no picture from elsewhere.
-    markdown = MarkdownIt("js-default").disable(["link", "autolink", "image"])
-    tokens = markdown.parse(text)
+    parser = markdown()
+    tokens = parser.parse(text)
     headings = [at for at, token in enumerate(tokens) if token.type == "heading_open"]
     own = [at for at in headings if _is_heading_of(tokens[at + 1].content, part)]
     if len(own) == 1:
         start, level = own[0], tokens[own[0]].tag
         end = next((at for at in headings if at > start and tokens[at].tag <= level), None)
         tokens = tokens[start:end]
-    return Excerpt(Markup(markdown.renderer.render(tokens, markdown.options, {})), len(own) != 1)
+    return Excerpt(Markup(parser.renderer.render(tokens, parser.options, {})), len(own) != 1)
 
 
 def _is_heading_of(heading: str, part: Part) -> bool:

@@ -115,7 +115,8 @@ def apply_rubric(assignment: Assignment, config: Config) -> tuple[Part, ...]:
         elif isinstance(part, CodePart):
             parts.append(_code_part(part, typed, here))
         else:
-            parts.append(replace(part, points=value(typed, Points, here)))
+            points = value(typed, Points, here)
+            parts.append(replace(part, points=points, criteria=_scaled_criteria(part, points)))
     return tuple(parts)
 
 
@@ -126,4 +127,11 @@ def _code_part(part: CodePart, typed: object, where: str) -> CodePart:
     given["causes"] = {**part.causes, **shares}
     given["mends"] = given.pop("one_edit", part.mends[0]), given.pop("few_edits", part.mends[1])
     final = tuple(label for label in shares if shares[label] != part.causes.get(label))
-    return replace(part, final_causes=final, **given)
+    points = given.get("correct", part.correct) + given.get("efficient", part.efficient)
+    return replace(part, final_causes=final, criteria=_scaled_criteria(part, points), **given)
+
+
+def _scaled_criteria(part: Part, points: float) -> dict[str, float]:
+    """Each keeps its share of the part, so that those which gave full marks still do."""
+    scale = points / part.points if part.points else 0
+    return {text: round(worth * scale, 6) for text, worth in part.criteria.items()}

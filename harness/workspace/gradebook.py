@@ -76,7 +76,7 @@ class Gradebook:
 
     @property
     def is_published(self) -> bool:
-        return self._published is self.tutor.entries
+        return self._published is self.tutor.file
 
     def publish(self, jobs: int = 1, remarked: bool = False) -> Update:
         """Bring every page, table and export up to date. The caller holds the lock."""
@@ -86,8 +86,11 @@ class Gradebook:
             replace(self.manifest, marks_file=place, marks_file_seen=marks_file.exists())
         )
         keep_cases(self.course, self.manifest.cases)
-        self._published = self.tutor.entries
-        update = publish(self.course, self.manifest, self.results(), self.options, jobs, remarked)
+        self._published = self.tutor.file
+        results, criteria = self.results(), self.tutor.criteria
+        update = publish(
+            self.course, self.manifest, results, criteria, self.options, jobs, remarked
+        )
         self.manifest = update.manifest
         return update
 

@@ -1,15 +1,19 @@
 """Turns what a tutor asks for into changes to the marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
+from msgspec import structs
+
 from harness.marking.belonging import names_swapped
+from harness.marking.criteria import total
 from harness.marking.tutor import Change
 from harness.marking.tutor_file import Given
 from harness.model.assignment import Part
 from harness.model.errors import UserError
 from harness.model.groups import grouped
+from harness.model.marks import Criterion
 from harness.model.records import Findings, Record
 from harness.workspace.gradebook import Gradebook
 
@@ -19,9 +23,9 @@ def find_record(records: Sequence[Record], typed: str) -> Record:
     wanted = typed.strip().casefold()
     if wanted in by_id:
         return by_id[wanted]
-    near = [record.id for record in records if record.name.casefold() == wanted]
+    near = [record.id for record in records if wanted and wanted in record.name.casefold()]
     near = near or [by_id[id].id for id in get_close_matches(wanted, by_id)]
-    hint = f"Did you mean {' or '.join(near)}?" if near else "The ids are in marks.csv."
+    hint = f"Did you mean {' or '.join(near[:3])}?" if near else "The ids are in marks.csv."
     raise UserError(f"The class that was last marked has no student with the id {typed!r}. {hint}")
 
 
@@ -33,12 +37,31 @@ def find_part(parts: Sequence[Part], typed: str) -> Part:
     raise UserError(f"There is no part {typed!r}. Use {', '.join(p.label for p in parts)}.")
 
 
+def find_criterion(book: Gradebook, part: Part, typed: str) -> Criterion:
+    """By its number on the list, its words, or some of its words that no other has."""
+    listed = list(book.tutor.criteria[part.label].values())
+    wanted = " ".join(typed.split()).casefold()
+    numbered = [c for number, c in enumerate(listed, 1) if wanted == str(number)]
+    found = numbered or [c for c in listed if wanted == c.text.casefold()]
+    if not found and wanted and not wanted.isdigit():
+        found = [c for c in listed if wanted in c.text.casefold()]
+    if len(found) != 1:
+        raise UserError(
+            f"{typed!r} fits {len(found) or 'none'} of the criteria for ({part.label}). "
+            f"`grade mark --criteria {part.label}` lists them, with their numbers."
+        )
+    return found[0]
+
+
+def read_number(typed: str) -> float:
+    """NaN if it is not a number. Three digits after a comma could be thousands."""
+    is_number = re.fullmatch(r"[+-]?(\d+|\d*\.\d+|\d*,\d\d?)", typed.strip())
+    return float(typed.replace(",", ".") if is_number else "nan") + 0  # which turns -0 into 0
+
+
 def read_value(typed: str, part: Part) -> float:
-    # Three digits after a comma could be thousands, so they are refused.
-    if re.fullmatch(r"\d+|\d*\.\d+|\d*,\d\d?", typed.strip()):
-        value = float(typed.replace(",", "."))
-        if value <= part.points:
-            return value
+    if 0 <= (value := read_number(typed)) <= part.points:
+        return value
     raise UserError(
         f"The mark for part ({part.label}) must be a number from 0 to {part.points:g}, "
         f"not {typed!r}."
@@ -46,14 +69,29 @@ def read_value(typed: str, part: Part) -> float:
 
 
 def giving(
-    book: Gradebook, record: Record, part: Part, value: float, comment: str | None = None
+    book: Gradebook,
+    record: Record,
+    part: Part,
+    value: float | None,
+    comment: str | None = None,
+    ticked: Collection[str] | None = None,
 ) -> Change:
-    """With no `comment`, an earlier one stays."""
-    before = book.tutor.given(record.id).get(part.label)
+    """With no `value`, it follows the criteria. With no `comment` or `ticked`, those stay."""
+    before = book.tutor.held(record.id, part.label)
     if comment is None:
         comment = before.comment if before else ""
     comment = comment.strip().encode("utf-8", "replace").decode()  # a shell can pass any bytes
-    return Change(record.id, part.label, before, Given(value, part.points, record.digest, comment))
+    ids = ticked_ids(before) if ticked is None else ticked
+    ticks = tuple(each for each in book.tutor.criteria[part.label].values() if each.id in ids)
+    if value is None and not ticks:
+        raise UserError(f"No criterion is ticked for {record.id} ({part.label}), so give a mark.")
+    mark = total(ticks, part.points) if value is None else value
+    given = Given(mark, part.points, record.digest, comment, ticked=ticks, follows=value is None)
+    return Change(record.id, part.label, before, given)
+
+
+def ticked_ids(given: Given | None) -> set[str]:
+    return {criterion.id for criterion in given.ticked} if given else set()
 
 
 def accepting_suggestions(book: Gradebook) -> list[Change]:
@@ -69,8 +107,14 @@ def accepting_suggestions(book: Gradebook) -> list[Change]:
     ]
 
 
-def restoring(book: Gradebook, record: Record, part: Part) -> Change:
-    return Change(record.id, part.label, None, book.tutor.restored(record, part.label))
+def restoring(book: Gradebook, record: Record, part: Part, comment: str | None = None) -> Change:
+    """A comment that has been written since goes after the earlier one."""
+    before, given = book.tutor.held(record.id, part.label), book.tutor.restored(record, part.label)
+    if comment is None:
+        comment = before.comment if before else ""
+    if comment not in given.comment:
+        given = structs.replace(given, comment=f"{given.comment}\n{comment}".strip())
+    return Change(record.id, part.label, before, given)
 
 
 def restoring_unchanged(book: Gradebook) -> list[Change]:

@@ -17,7 +17,7 @@ from harness.lms.upload import Upload
 from harness.marking import changes
 from harness.marking.changes import Baseline
 from harness.model.errors import UserError
-from harness.model.marks import MarkChange, Result
+from harness.model.marks import Criteria, MarkChange, Result
 from harness.system.files import clear_drafts, file_state, write_whole
 from harness.workspace import exports, store
 from harness.workspace.course import Course
@@ -85,6 +85,7 @@ def publish(
     course: Course,
     manifest: Manifest,
     results: Sequence[Result],
+    criteria: Criteria,
     options: str,
     jobs: int,
     remarked: bool,
@@ -106,11 +107,11 @@ def publish(
     makers = _hash(code, now.rubric, now.questions, assignment.name, assignment.title)
     sources = {result.record.id: _hash(makers, result) for result in results}
     _write_pages(course, results, sources, files, jobs)
-    if not files.keep(OVERVIEW, source := _hash(sources, options, shown, manifest.audit)):
+    if not files.keep(OVERVIEW, source := _hash(sources, criteria, options, shown, manifest.audit)):
         from harness.reports.overview import write_overview
 
         with files.writing(OVERVIEW, source):
-            write_overview(results, assignment, reports, options, shown, manifest.audit)
+            write_overview(results, assignment, reports, options, shown, manifest.audit, criteria)
     exported, notices = set(last.exported), {}
     for lms, export in manifest.exports.items():
         source = _hash(sources, export, course.config.late)

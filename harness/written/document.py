@@ -1,10 +1,13 @@
 """A file's writing as plain text, whatever its format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 MOST_CHARACTERS = 200_000  # about 70 pages
 EMBEDDED = "holds embedded objects, which are not read"
 CUT_SHORT = "seems to be cut short"
+
+Row = Callable[[list[str]], str]  # writes a row of a word processor's table, given its cells
 
 
 class CannotRead(Exception):

@@ -9,7 +9,14 @@ from harness.intake.webpage import read_webpage
 from harness.source.notebooks import read_cells
 from harness.source.parsing import as_python
 from harness.written.comments import comment_blocks
-from harness.written.document import CUT_SHORT, MOST_CHARACTERS, CannotRead, Document
+from harness.written.document import (
+    CUT_SHORT,
+    MOST_CHARACTERS,
+    CannotRead,
+    Document,
+    Row,
+    table_line,
+)
 
 MOST_BYTES = 30_000_000
 MOST_TEXT_BYTES = 1_000_000
@@ -87,7 +94,7 @@ def _notebook(data: bytes) -> Document:
     return Document(page.prose, tuple(comment_blocks(code)), page.pictures, gaps)
 
 
-def _read(path: str, data: bytes) -> Document:
+def _read(path: str, data: bytes, row: Row) -> Document:
     suffix = PurePosixPath(path).suffix.lower()
     if len(data) > MOST_BYTES:
         raise CannotRead(f"is over the limit of {MOST_BYTES // 1_000_000} MB")
@@ -103,11 +110,11 @@ def _read(path: str, data: bytes) -> Document:
     if suffix in (".docx", ".docm", ".dotx"):
         from harness.written.word import read_word
 
-        return read_word(data)
+        return read_word(data, row)
     if suffix == ".odt":
         from harness.written.opendocument import read_opendocument
 
-        return read_opendocument(data)
+        return read_opendocument(data, row)
     if suffix in (".html", ".htm", ".xhtml"):
         return Document() if _OUR_PAGE in data else _webpage(_decoded(data))
     if suffix in ("", *TEXT_ENDINGS):
@@ -115,12 +122,12 @@ def _read(path: str, data: bytes) -> Document:
     raise CannotRead("is a picture" if suffix in _PICTURES else "is of a type that is not read")
 
 
-def read_document(path: str, data: bytes) -> Document:
+def read_document(path: str, data: bytes, row: Row = table_line) -> Document:
     """Raises CannotRead, and nothing else, whatever the file holds."""
     if not data:
         return Document()
     try:
-        document = _read(path, data)
+        document = _read(path, data, row)
     except CannotRead:
         raise
     except ImportError as error:

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from harness.intake.list_numbers import list_number
-from harness.written.document import EMBEDDED, Document, raised, table_line
+from harness.written.document import EMBEDDED, Document, Row, raised
 from harness.written.zipped_xml import ZippedXml
 
 _SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
@@ -16,8 +16,8 @@ _EMBEDDED = ("object-ole", "plugin", "applet", "floating-frame", "control", "sec
 
 
 class _Reader:
-    def __init__(self, package: ZippedXml, *roots: Element) -> None:
-        self.package = package
+    def __init__(self, package: ZippedXml, row: Row, *roots: Element) -> None:
+        self.package, self.row = package, row
         self.looks = {
             style.get("name"): look.attrib
             for root in roots
@@ -94,7 +94,7 @@ class _Reader:
                 outer, self.in_row = self.in_row, True
                 cells = [self._inside(cell) for cell in element]
                 self.in_row = outer
-                return self._line(table_line(cells))
+                return self._line(self.row(cells))
             case "object":
                 return self._object(element)
             case tag:
@@ -115,11 +115,11 @@ def _formula(element: Element) -> str:
     return (element.text or "").strip() + ("/" if element.tag == "mfrac" else "").join(parts)
 
 
-def read_opendocument(data: bytes) -> Document:
+def read_opendocument(data: bytes, row: Row) -> Document:
     package = ZippedXml(data)
     content = package.root("content.xml")
     styles = package.optional("styles.xml")
-    reader = _Reader(package, styles, content)
+    reader = _Reader(package, row, styles, content)
     # Headers and footers go first, where they fall under no part's label.
     shown = [*styles.findall("master-styles"), *content.findall("body")]
     text = "".join(map(reader.text, shown))

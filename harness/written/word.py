@@ -5,7 +5,7 @@ from collections import defaultdict
 from xml.etree.ElementTree import Element
 
 from harness.intake.list_numbers import list_number
-from harness.written.document import EMBEDDED, Document, raised, table_line
+from harness.written.document import EMBEDDED, Document, Row, raised
 from harness.written.zipped_xml import ZippedXml
 
 _KINDS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
@@ -30,7 +30,8 @@ def _list_of(properties: Element | None) -> tuple[str, int] | None:
 
 
 class _Reader:
-    def __init__(self, numbering: Element, styles: Element, notes: list[Element]) -> None:
+    def __init__(self, numbering: Element, styles: Element, notes: list[Element], row: Row) -> None:
+        self.row = row
         self.notes = {(f"{note.tag}Reference", note.get("id")): note for note in notes}
         self.pending: list[Element] = []  # notes that were referred to and are yet to be read
         self.in_row = False
@@ -120,7 +121,7 @@ class _Reader:
                 outer, self.in_row = self.in_row, True
                 cells = self._each(element, "tc", "sdt")
                 self.in_row = outer
-                return self._with_notes(table_line(cells))
+                return self._with_notes(self.row(cells))
             case "footnoteReference" | "endnoteReference" | "commentReference":
                 if (note := self.notes.pop((element.tag, element.get("id")), None)) is not None:
                     self.pending.append(note)
@@ -143,7 +144,7 @@ class _Reader:
                 return _SPACES.get(tag) or self._inside(element)
 
 
-def read_word(data: bytes) -> Document:
+def read_word(data: bytes, row: Row) -> Document:
     package = ZippedXml(data)
     # Word for the web calls it document2.xml.
     body = package.root(min(n for n in package.names if re.fullmatch(r"word/document\d?\.xml", n)))
@@ -155,7 +156,7 @@ def read_word(data: bytes) -> Document:
     notes = [note for kind in _NOTES for note in package.optional(f"word/{kind}s.xml")]
     numbering, styles = package.optional("word/numbering.xml"), package.optional("word/styles.xml")
     # Headers and footers go first, where they fall under no part's label.
-    text = "".join(map(_Reader(numbering, styles, notes).text, [*margins, body]))
+    text = "".join(map(_Reader(numbering, styles, notes, row).text, [*margins, body]))
     tags = {element.tag for root in (*margins, body, *notes) for element in root.iter()}
     gaps = (EMBEDDED,) if tags.intersection(_EMBEDDED) else ()
     return Document(text, pictures=not tags.isdisjoint(_PICTURES), gaps=gaps)

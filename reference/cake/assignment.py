@@ -34,6 +34,23 @@ SHARE_BY_CAUSE = {
     "stale-state": 0.75,
 }
 
+EXAMPLE_CRITERIA = {
+    "Gives an example on which greedy guarantees less": 2,
+    "Has the idea, but the example does not show it": 1,
+    "Gives a total that is wrong": -0.5,
+    "Gives no example that beats greedy": 0,
+}
+TIME_CRITERIA = {
+    "States a bound that is right for the code": 1,
+    "Counts the work soundly, but gets the wrong bound": 0.5,
+    "Gives no bound that is right for the code": 0,
+}
+START_CRITERIA = {
+    "Sees that the opening may be any of the n pieces": 0.5,
+    "Solves the row that each leaves, and takes the best": 0.5,
+    "Does not say what has to change": 0,
+}
+
 
 def tiny_cakes(rng: Random) -> list[Setup]:
     return [traps.plain(rng, size) for size in (2, 4)]
@@ -89,10 +106,17 @@ ASSIGNMENT = Assignment(
     "cake",
     "Piece of Cake",
     [
-        WrittenPart("a", "An example where greedy loses", 2, judge_example, answers.judge_example),
+        WrittenPart(
+            "a",
+            "An example where greedy loses",
+            2,
+            judge_example,
+            answers.judge_example,
+            criteria=EXAMPLE_CRITERIA,
+        ),
         CodePart("b", "Optimal play in polynomial time", GAME, 4, 2, causes=SHARE_BY_CAUSE),
-        WrittenPart("c", "Running time", 1, judge_complexity),
-        WrittenPart("d", "If the computer starts", 1, answers.judge_start),
+        WrittenPart("c", "Running time", 1, judge_complexity, criteria=TIME_CRITERIA),
+        WrittenPart("d", "If the computer starts", 1, answers.judge_start, criteria=START_CRITERIA),
     ],
     fixed=["cake.py"],
 )

@@ -8,14 +8,17 @@ from conftest import ROOT
 from harness.model.folder import load_assignment
 from harness.model.records import Record
 from harness.review import questions
-from harness.review.names import BLANK, Mask, vocabulary
+from harness.review.names import BLANK, Mask
 
 CAKE = load_assignment(ROOT / "reference" / "cake")
 
 
+def mask_for(*students):
+    return Mask([Record(id, name, "", {}, {}, {}) for id, name in students], CAKE)
+
+
 def masked(name, text, id="s1001"):
-    mask = Mask([Record(id, name, "", {}, {}, {})], vocabulary(CAKE))
-    return mask(text).replace(BLANK, "@")
+    return mask_for((id, name), ("s2002", "Priya Nair"))(text).replace(BLANK, "@")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +41,13 @@ def masked(name, text, id="s1001"):
         ("Jose Garcia", "José García's answer", "@ @'s answer"),
         ("Jürgen Møller", "Ask Juergen or Moller.", "Ask @ or @."),
         ("Sinéad O'Brien", "Sinead O’Brien wrote it", "@ O’@ wrote it"),
+        ("Max Best", "I worked with Priya Nair (s2002).", "I worked with @ @ (@)."),
+        ("Max Best", "priya and I talked", "@ and I talked"),
+        (
+            "Max Best",
+            "I discussed it with max and nair, briefly",
+            "I discussed it with @ and @, briefly",
+        ),
         ("王小明", "我是王小明。", "我是@。"),
         ("Иван Петров", "Это написал Петров.", "Это написал @."),
     ],
@@ -65,6 +75,34 @@ def test_a_user_name_is_masked_in_lower_case():
 )
 def test_the_work_is_left_whole(name, text):
     assert masked(name, text, id="7") == text
+
+
+@pytest.mark.parametrize(
+    "id",
+    [
+        "greedy",
+        "first",
+        "recursive",
+        "bottom-up",
+        "cake_picker",
+        "answers",
+        "correct",
+        "s1",
+        "1024",
+    ],
+)
+def test_an_id_blanks_no_ordinary_word_and_none_of_our_file_names(id):
+    mask = mask_for((id, id))
+    work = (
+        "First, Greedy is recursive and bottom-up: see cake_picker.py and answers.md.\n# greedy\n"
+        "s1 = 1024 is correct"
+    )
+    assert mask(work) == work
+    assert [mask.ours(word) for word in ("Correct", "Recursive calls")] == [
+        "Correct",
+        "Recursive calls",
+    ]
+    assert mask(f"Name: {id}").replace(BLANK, "").strip("-_") == "Name: "
 
 
 @pytest.mark.parametrize(

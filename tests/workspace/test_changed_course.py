@@ -230,7 +230,7 @@ def test_a_mark_does_not_depend_on_an_earlier_config(marked, course, setting):
 
 
 def test_a_review_left_open_does_not_put_the_old_parts_back(course):
-    marks = Marks(Namespace(assignment=None, config=None, reports=course.home / "reports"))
+    marks = Marks(Namespace(assignment=None, config=None, reports=course.home / "reports"), "me")
     edit(course, "week/assignment.py", ('"Why"', '"Reasons"'))
     course.run("class")
     with pytest.raises(UserError, match="run grade review again"):

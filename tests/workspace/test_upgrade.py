@@ -101,6 +101,17 @@ def test_the_review_shows_every_comment(course):
         assert comment in sent
 
 
+def test_an_old_mark_goes_into_the_history_and_undo_brings_it_back(course):
+    (id, part), (value, comment) = next(iter(MARKS.items()))
+    course.run("mark", id, part, "0", "--comment", "On appeal", "--tutor", "Second")
+    first, second = course.run("mark", "--history", id, part).splitlines()[:2]
+    assert re.match(rf"Before times and names were kept: {value:g}/", first)
+    assert "Second: 0/" in second
+    course.run("mark", "--undo", "--tutor", "Second")
+    marked = course.results[id]["parts"][part]
+    assert (marked["mark"], marked["comment"]) == (value, comment)
+
+
 def test_an_upgrade_that_is_killed_is_finished_by_the_next_command(course):
     for _ in range(4):
         assert course.killed(3, "mark", "--clear", "bob", "a")

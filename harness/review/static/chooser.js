@@ -6,7 +6,12 @@ import { byId, make } from "./dom.js";
 const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe" };
 
 function plainWords(text) {
-  const letters = [...text.toLowerCase().normalize("NFKD").replace(/[\p{M}'’]/gu, "")];
+  const letters = [
+    ...text
+      .toLowerCase()
+      .normalize("NFKD")
+      .replace(/[\p{M}'’]/gu, ""),
+  ];
   const plain = letters.map((letter) => PLAIN_LETTERS[letter] ?? letter).join("");
   return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
@@ -27,13 +32,16 @@ export function choose(title, choices, use) {
 
   function finish(choice) {
     byId("chooser").close();
-    document.activeElement.blur();
     use(choice);
   }
 
   function draw() {
     const buttons = shown.map((choice, index) =>
-      make("button", { ariaCurrent: index === current, onclick: () => finish(choice) }, choice.text),
+      make(
+        "button",
+        { ariaCurrent: index === current, onclick: () => finish(choice) },
+        choice.text,
+      ),
     );
     const nothing = make("p", { className: "note" }, "There is nothing to choose.");
     byId("choices").replaceChildren(...(shown.length ? buttons : [nothing]));

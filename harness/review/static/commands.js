@@ -1,225 +1,167 @@
-// Everything that a tutor can ask for. Each has a key, and a button presses that key.
+// Everything that a tutor can ask for, with its key. No key but Enter saves anything.
 
 import { choose } from "./chooser.js";
+import { editCriterion, tick } from "./criteria.js";
 import { byId } from "./dom.js";
+import { fillIn, dropDraft, formOf } from "./drafts.js";
 import * as files from "./files.js";
-import * as marking from "./marking.js";
-import { state } from "./marking.js";
-import { draftOf, isTakenOut, setDraft, setTakenOut, sheet } from "./marksheet.js";
-import { shared } from "./memory.js";
-import { namesHidden } from "./server.js";
+import { mark, redraw, refresh, state } from "./marking.js";
+import { isTakenOut, setTakenOut, sheet } from "./marksheet.js";
+import { remember } from "./memory.js";
+import { BUTTONS, nextWaiting, proposal } from "./proposal.js";
+import { names } from "./server.js";
 
-const BLANK = "▒▒▒"; // stands for a hidden name
+// A Mac's Option key types letters such as é and #. Elsewhere Ctrl belongs to the browser.
+export const ON_MAC = /Mac|iP/.test(navigator.platform);
+export const SHARES = { zero: 0, half: 0.5, full: 1 };
 
-// A typed mark was meant for those who were on show, so it does not follow the tutor to others.
-export function move(go) {
-  const { part, recipients } = sheet;
-  go();
-  if (sheet.part !== part || !recipients.includes(sheet.student)) state.typed = "";
-  Object.assign(state, { justMarked: false, asking: false });
+export function keyName(key) {
+  return key.length === 1 ? `${ON_MAC ? "Ctrl" : "Alt"}+${key.toUpperCase()}` : key;
 }
 
-function neighbour(list, index, step) {
-  return list[index + step] ?? list[index];
+export function typeMark(typed) {
+  state.chosen = null;
+  fillIn(sheet.recipients, sheet.part, { typed });
 }
 
-function stepPart(step) {
-  const part = neighbour(sheet.parts, sheet.parts.indexOf(sheet.part), step);
-  if (part !== sheet.part) move(() => sheet.goToPart(part));
+function neighbour(list, current, step) {
+  return list[list.indexOf(current) + step] ?? current;
+}
+
+function nextPart() {
+  sheet.goToPart(sheet.parts[sheet.parts.indexOf(sheet.part) + 1] ?? sheet.parts[0]);
 }
 
 function stepGroup(step) {
-  if (sheet.oneStudent) return stepPart(step);
+  if (sheet.oneStudent) return sheet.goToPart(neighbour(sheet.parts, sheet.part, step));
   const groups = sheet.groups(sheet.part);
-  const index = groups.findIndex((group) => group.includes(sheet.student));
-  move(() => sheet.go(neighbour(groups, index, step)[0]));
+  sheet.go(
+    neighbour(
+      groups,
+      groups.find((group) => group.includes(sheet.student)),
+      step,
+    )[0],
+  );
 }
 
 function stepStudent(step) {
-  const { recipients, student } = sheet;
-  move(() => sheet.go(neighbour(recipients, recipients.indexOf(student), step)));
+  sheet.go(neighbour(sheet.recipients, sheet.student, step));
 }
 
-function nextWaiting() {
-  move(() => {
-    if (sheet.goToWaiting()) return;
-    state.hint = sheet.oneStudent ? "Nothing else waits for this student." : "Nothing else waits.";
-  });
-}
-
-export function refuse() {
-  if (state.alert) state.hint = "Read the red message first.";
-  else if (state.asking) state.hint = "First say who the comment is for.";
-  else state.hint = "Too quick: that key or click did nothing.";
-}
-
-// Says why, if nothing can be marked just now.
-function ready() {
-  marking.noticeChanges();
-  if (!marking.canMark()) refuse();
-  return marking.canMark();
-}
-
-function give(value) {
-  if (ready()) marking.mark("give", value);
-}
-
-function enter() {
-  if (!ready()) return;
-  const { value, words, movesOn } = marking.proposal();
-  if (value !== undefined) return give(value);
-  if (!movesOn) state.hint = `${words}.`;
-  else {
-    nextWaiting();
-    marking.pause();
-  }
-}
-
-function restore() {
-  if (!marking.canRestore(sheet.entry, sheet.part)) state.hint = "No earlier mark can be restored.";
-  else if (ready()) marking.mark("restore", sheet.entry.earlier.value);
-}
-
-function remove() {
-  if (!sheet.entry.by_tutor && !sheet.entry.flag) state.hint = "No tutor has given this mark.";
-  else if (ready()) marking.mark("remove");
-}
-
-function undo() {
-  if (!marking.steps().length) state.hint = "There is nothing to undo.";
-  else if (!state.saving) marking.undo();
-}
-
-// A comment that is being written leaves the group with the student.
+// What has been typed and ticked stays with the group.
 function toggleAlone() {
   const { student, part, recipients } = sheet;
   if (sheet.oneStudent) return;
   if (isTakenOut(student, part)) setTakenOut(student, part, false);
   else if (recipients.length > 1) {
     setTakenOut(student, part, true);
-    setDraft(recipients.filter((other) => other !== student), part, null);
+    dropDraft([student], part);
   }
-  Object.assign(state, { justMarked: false, asking: false });
 }
 
-export function writeComment(text) {
-  setDraft(sheet.recipients, sheet.part, text === sheet.entry.comment ? null : text);
-}
-
-// Just after a mark, a comment could be meant for either side of it, so the tutor is asked.
-export function endComment() {
-  state.asking = state.justMarked && draftOf(sheet.student, sheet.part) !== null;
-}
-
-function comment() {
-  byId("comment").focus();
-  byId("comment").setSelectionRange(byId("comment").value.length, byId("comment").value.length);
-}
-
-export function startComment(text) {
-  writeComment([byId("comment").value, text].filter(Boolean).join("\n"));
-  marking.redraw();
-  comment();
-}
-
-function commentOnLast() {
-  const text = draftOf(sheet.student, sheet.part);
-  setDraft(sheet.recipients, sheet.part, null);
-  move(() => marking.goToStep(marking.steps().at(-1)));
-  writeComment([sheet.entry.comment, text].filter(Boolean).join("\n"));
-}
-
-function commentOnThese() {
-  Object.assign(state, { justMarked: false, asking: false });
+function toggleStudent() {
+  sheet.go(sheet.student, sheet.part, !sheet.oneStudent);
 }
 
 function back() {
-  if (!marking.steps().length) return;
-  move(() => marking.goToStep(marking.steps().at(-1)));
-  marking.redraw();
-  comment();
-}
-
-// The commonest first. A comment that names someone is of no use for anyone else.
-function reuse() {
-  const comments = sheet.students.map((student) => student.entries[sheet.part.label].comment);
-  const usable = comments.filter((text) => text && !text.includes(BLANK));
-  const copies = [...Map.groupBy(usable, (text) => text).values()];
-  const choices = copies.sort((a, b) => b.length - a.length).map(([text]) => ({ text }));
-  choose("Reuse a comment from this part", choices, ({ text }) => {
-    writeComment([draftOf(sheet.student, sheet.part), text].filter(Boolean).join("\n"));
-    endComment();
-    marking.redraw();
-  });
-}
-
-function find() {
-  const choices = sheet.students.map((student) => ({ text: sheet.nameOf(student), student }));
-  choices.sort((a, b) => a.text.localeCompare(b.text, "en", { numeric: true }));
-  choose("Find a student", choices, ({ student }) => {
-    move(() => sheet.go(student, sheet.part, true));
-    marking.pause();
-    marking.redraw();
-  });
+  if (sheet.lastMarked) sheet.show(sheet.lastMarked.students, sheet.lastMarked.part);
 }
 
 function showDraft() {
   const drafts = sheet.drafts();
   const here = ({ student, part }) => part === sheet.part && sheet.recipients.includes(student);
   const next = drafts[(drafts.findIndex(here) + 1) % drafts.length];
-  if (next) move(() => sheet.go(next.student, next.part, false));
+  if (next) sheet.go(next.student, next.part, false);
 }
 
-function toggleStudent() {
-  move(() => sheet.go(sheet.student, sheet.part, !sheet.oneStudent));
-  state.typed = "";
+function find() {
+  const choices = sheet.students.map((student) => ({ text: sheet.nameOf(student), student }));
+  choices.sort((a, b) => a.text.localeCompare(b.text, "en", { numeric: true }));
+  choose("Find a student", choices, ({ student }) => {
+    sheet.go(student, sheet.part, true);
+    redraw();
+  });
+}
+
+function changeCriterion() {
+  choose("Which criterion?", sheet.part.criteria, editCriterion);
 }
 
 function toggleNames() {
-  shared.set("names hidden", !namesHidden());
-  marking.refresh();
+  names.hidden = !names.hidden;
+  remember("names hidden", names.hidden);
+  refresh();
+}
+
+function enter() {
+  const { words, run, box } = proposal();
+  if (run) return run();
+  state.chosen = null;
+  state.hint = `${words}.`;
+  if (box) byId(box).focus();
 }
 
 function escape() {
   if (state.alert) state.alert = null;
-  else if (state.typed) state.typed = "";
+  else if (state.chosen) state.chosen = null;
+  else if (formOf(sheet.student, sheet.part).typed) typeMark("");
   else if (sheet.oneStudent) toggleStudent();
 }
 
-export const MOVES = {
-  ArrowDown: () => stepGroup(1),
-  ArrowUp: () => stepGroup(-1),
-  j: () => stepGroup(1),
-  k: () => stepGroup(-1),
-  ArrowRight: () => (state.asking ? commentOnThese() : stepStudent(1)),
-  ArrowLeft: () => (state.asking ? commentOnLast() : stepStudent(-1)),
+// A click on one of these buttons saves. Its key only puts it on the blue button, for Enter.
+function giving(share) {
+  const value = () => sheet.part.points * share;
+  return { run: () => typeMark(`${value()}`), click: () => mark("give", value()) };
+}
+
+function choosing(name) {
+  return { run: () => (state.chosen = name), click: () => BUTTONS[name]().run?.() };
+}
+
+// A key of one character is pressed with the modifier. Only those that move may be held down.
+export const COMMANDS = {
+  enter: { key: "Enter", does: "Do what the blue button says", run: enter },
+  escape: { key: "Escape", does: "Dismiss, cancel, or clear the Mark box", run: escape },
+  markBox: { key: "m", does: "Go to the Mark box, or back to the comment", run: switchBox },
+  zero: { key: "z", does: "Zero marks", ...giving(SHARES.zero) },
+  half: { key: "h", does: "Half marks", ...giving(SHARES.half) },
+  full: { key: "f", does: "Full marks", ...giving(SHARES.full) },
+  restore: { key: "e", does: "Restore an earlier mark", ...choosing("restore") },
+  remove: { key: "r", does: "Remove a mark, and keep its comment", ...choosing("remove") },
+  undo: { key: "u", does: "Undo your last change", ...choosing("undo") },
+  addCriterion: { key: "a", does: "Add a criterion", run: () => editCriterion() },
+  changeCriterion: { key: "c", does: "Change a criterion for everyone", run: changeCriterion },
+  nextGroup: { key: "j", does: "Next group", run: () => stepGroup(1), repeats: true },
+  lastGroup: { key: "k", does: "Previous group", run: () => stepGroup(-1), repeats: true },
+  nextStudent: {
+    key: "n",
+    does: "Next student in the group",
+    run: () => stepStudent(1),
+    repeats: true,
+  },
+  lastStudent: { key: "p", does: "Previous student", run: () => stepStudent(-1), repeats: true },
+  nextPart: { key: "l", does: "Next part", run: nextPart },
+  nextWaiting: { key: "w", does: "Next mark that waits", run: nextWaiting },
+  back: { key: "b", does: "Back to the last mark", run: back },
+  showDraft: { key: "q", does: "Show what is typed but not saved", run: showDraft },
+  toggleAlone: { key: "x", does: "Take a student out, or put them back", run: toggleAlone },
+  toggleStudent: { key: "s", does: "All of one student's parts", run: toggleStudent },
+  find: { key: "g", does: "Find a student", run: find },
+  toggleNames: { key: "y", does: "Hide or show names", run: toggleNames },
+  nextFile: { key: "d", does: "Next document", run: files.nextFile },
+  showPictures: { key: "v", does: "Show hidden pictures", run: files.showPictures },
+  zoomIn: { key: "i", does: "Zoom in", run: () => files.zoom(1) },
+  zoomOut: { key: "o", does: "Zoom out", run: () => files.zoom(-1) },
+  rotate: { key: "t", does: "Turn the picture", run: files.rotate },
+  help: { key: "F1", does: "This list", run: () => byId("keys").showModal() },
 };
-export const KEYS = {
-  ...MOVES,
-  Enter: enter,
-  z: () => give(0),
-  h: () => give(sheet.part.points / 2),
-  f: () => give(sheet.part.points),
-  e: restore,
-  Delete: remove,
-  Backspace: () => (state.typed = ""),
-  u: undo,
-  c: comment,
-  p: reuse,
-  b: back,
-  d: showDraft,
-  "]": () => stepPart(1),
-  "[": () => stepPart(-1),
-  w: nextWaiting,
-  x: toggleAlone,
-  s: toggleStudent,
-  "/": find,
-  n: toggleNames,
-  o: files.nextFile,
-  v: files.showPictures,
-  ">": () => files.zoom(1),
-  "<": () => files.zoom(-1),
-  r: files.rotate,
-  "?": () => byId("keys").showModal(),
-  Escape: escape,
-};
+
+function switchBox() {
+  byId(document.activeElement === byId("typed") ? "comment" : "typed").focus();
+}
+
+export function tickNumber(number) {
+  const criterion = sheet.part.criteria[number - 1];
+  state.chosen = null;
+  if (criterion) tick(criterion);
+}

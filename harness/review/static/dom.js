@@ -11,11 +11,31 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+// Elements that have not changed stay in place, so a click that has begun on one is never lost.
+// With `reveal`, the list scrolls to its current element.
+export function showList(id, elements, reveal = false) {
+  const list = byId(id);
+  const old = [...list.children];
+  elements.forEach((element, index) => {
+    if (!old[index]) list.append(element);
+    else if (!old[index].isEqualNode(element)) old[index].replaceWith(element);
+  });
+  for (const extra of old.slice(elements.length)) extra.remove();
+  if (reveal) list.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+}
+
 // Sets the words of a button, and leaves the key that is shown beside them.
 export function label(id, text) {
-  byId(id).firstElementChild.textContent = text;
+  const words = byId(id).firstElementChild;
+  if (words.textContent !== text) words.textContent = words.title = text;
 }
 
 export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+// NaN unless it is a number. Three digits after a comma could be thousands.
+export function readNumber(typed) {
+  const text = typed.trim().replace("−", "-");
+  return /^[+-]?(\d+\.?|\d*\.\d+|\d*,\d\d?)$/.test(text) ? Number(text.replace(",", ".")) + 0 : NaN;
 }

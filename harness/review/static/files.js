@@ -1,13 +1,15 @@
 // The right-hand panes: the question or the failing case, and one of the student's files.
 
-import { byId, make } from "./dom.js";
+import { byId, make, showList } from "./dom.js";
 import { sheet } from "./marksheet.js";
-import { getHtml, namesHidden } from "./server.js";
+import { getHtml, names } from "./server.js";
 
 const CODE = -1; // the first tab; the student's documents are numbered from 0
+const A4 = 210 / 297; // the shape of a picture that has not yet loaded
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3, 4]; // as shares of the pane's width
 
-const showing = { guide: null, work: null, tab: CODE, zoom: 1, turns: 0 };
+const showing = { guide: null, work: null, tab: CODE, view: null };
+const views = new Map(); // how each file was left: its zoom, turns, scrolling and hidden pictures
 const latest = new Map(); // each pane's newest request
 
 // The pane is emptied at once, so that it never shows one student's work beside another's name.
@@ -26,21 +28,27 @@ async function fill(id, path, query) {
   }
 }
 
-async function open(tab, query = {}) {
+async function open(tab) {
   const { student, part } = sheet;
-  Object.assign(showing, { tab, zoom: 1, turns: 0 });
+  const pane = byId("file");
+  const name = `${student.key} ${tab === CODE ? `code ${part.label}` : tab}`;
+  if (!views.has(name)) views.set(name, { zoom: 1, turns: 0, scroll: [0, 0], query: {} });
+  const view = views.get(name);
+  Object.assign(showing, { tab, view });
   const button = (title, number) =>
     make("button", { title, ariaCurrent: number === tab, onclick: () => open(number) }, title);
-  byId("files").replaceChildren(button("Code", CODE), ...student.files.map(button));
-  byId("files").children[tab + 1].scrollIntoView({ block: "nearest" });
-  byId("picture-tools").hidden = true;
+  showList("files", [button("Code", CODE), ...student.files.map(button)], true);
+  pane.onscroll = null;
   if (tab === CODE) await fill("file", `/code/${student.key}/${sheet.parts.indexOf(part)}`);
-  else await fill("file", `/document/${student.key}/${tab}`, query);
+  else await fill("file", `/document/${student.key}/${tab}`, view.query);
+  if (view !== showing.view) return;
   for (const picture of pictures()) {
     picture.onload = placePictures;
     picture.onerror = () => picture.parentElement.replaceWith(undrawable());
   }
-  byId("picture-tools").hidden = !pictures().length;
+  placePictures();
+  pane.scrollTo(...view.scroll);
+  pane.onscroll = () => (view.scroll = [pane.scrollLeft, pane.scrollTop]);
 }
 
 function undrawable() {
@@ -53,25 +61,31 @@ function pictures() {
 
 // A turned picture keeps its old box, so its figure is given the shape that it is seen to have.
 function placePictures() {
-  const sideways = showing.turns % 2 === 1;
-  for (const picture of pictures().filter(({ complete }) => complete)) {
-    const shape = picture.naturalWidth / picture.naturalHeight || 1;
+  const { zoom, turns } = showing.view;
+  const sideways = turns % 2 === 1;
+  for (const picture of pictures()) {
+    const shape = picture.naturalWidth / picture.naturalHeight || A4;
     const figure = picture.parentElement;
-    figure.style.width = `${showing.zoom * 100}%`;
+    figure.style.width = `${zoom * 100}%`;
     figure.style.aspectRatio = sideways ? 1 / shape : shape;
     picture.style.width = `${sideways ? shape * 100 : 100}%`;
-    picture.style.rotate = `${showing.turns * 90}deg`;
+    picture.style.rotate = `${turns * 90}deg`;
   }
 }
 
 export function zoom(step) {
-  showing.zoom = ZOOMS[ZOOMS.indexOf(showing.zoom) + step] ?? showing.zoom;
+  const { view } = showing;
+  view.zoom = ZOOMS[ZOOMS.indexOf(view.zoom) + step] ?? view.zoom;
   placePictures();
 }
 
 export function rotate() {
-  showing.turns += 1;
+  showing.view.turns += 1;
   placePictures();
+}
+
+export function scroll(id, pages) {
+  byId(id).scrollBy(0, pages * 0.8 * byId(id).clientHeight);
 }
 
 export function nextFile() {
@@ -79,13 +93,20 @@ export function nextFile() {
 }
 
 export function showPictures() {
-  open(showing.tab, { pictures: "shown" });
+  showing.view.query = { pictures: "shown" };
+  open(showing.tab);
 }
 
 // Each pane is filled only when its subject changes, so that it keeps its scrolling and its zoom.
 export function drawFiles() {
   const { student, part, entry } = sheet;
-  const work = JSON.stringify([student.key, student.digest, student.files, part, namesHidden()]);
+  const work = JSON.stringify([
+    student.key,
+    student.digest,
+    student.files,
+    part.label,
+    names.hidden,
+  ]);
   const guide = part.code ? work + entry.evidence : part.label;
   if (guide !== showing.guide) fill("guide", `/guide/${student.key}/${sheet.parts.indexOf(part)}`);
   showing.guide = guide;

@@ -1,123 +1,74 @@
-// Starts the page, and turns keys and clicks into commands.
+// Starts the page, and turns keys and clicks into commands. A key that can type always types.
 
-import { KEYS, MOVES, endComment, refuse, startComment, writeComment } from "./commands.js";
+import { COMMANDS, ON_MAC, tickNumber, typeMark } from "./commands.js";
 import { byId } from "./dom.js";
-import { canMark, changes, noticeChanges, redraw, refresh, state } from "./marking.js";
+import { fillIn } from "./drafts.js";
+import { scroll } from "./files.js";
+import { changes, redraw, refresh, state } from "./marking.js";
 import { sheet } from "./marksheet.js";
-import { addressWithMemory, shared, takeMemoryFromAddress } from "./memory.js";
+import { addressWithMemory, isAllSent, memory, recall } from "./memory.js";
 import { makePanesResizable } from "./panes.js";
-import { draw, drawMarking, drawStatus } from "./view.js";
+import { names } from "./server.js";
+import { draw, drawForm, drawKeys } from "./view.js";
 
-// While a mark is half typed, any other key is part of it: "1/2" is refused, and never read as 1.
-const KEYS_WHILE_TYPING = ["Enter", "Escape", "ArrowDown", "ArrowUp"];
-const KEYS_AFTER_A_NUMBER = ["c", "x"];
-// A letter may be the start of a word, so it is a command only if no other character follows.
-const LETTER_WAIT = 500; // milliseconds: longer than the gap between letters of a word
-const LETTERS_AT_ONCE = ["c", "x", "j", "k"]; // they change no mark, and more keys often follow
-const LETTERS_THAT_MARK = ["z", "h", "f", "e"];
 const ADDRESS = /http:\/\/(127\.0\.0\.1|localhost):\d+\/\?token=[\w-]+/;
+const TEXT_BOXES = "textarea, input:not([type=checkbox])";
 
-let letterTimer = null;
-let leaving = false;
-
-function run(command) {
+function run(action) {
   if (!sheet.student) return;
-  runLetter(); // it was pressed first
   state.hint = "";
-  command();
+  action();
   redraw();
 }
 
-function type(character) {
-  state.hint = "";
-  state.typed += character;
-  drawMarking();
-  drawStatus();
-}
-
-// One pressed before the page was ready gives no mark, even if the page is ready after the wait.
-function waitForMore(text) {
-  const letter = text.toLowerCase();
-  const early = LETTERS_THAT_MARK.includes(letter) && !canMark();
-  state.letter = { text, command: early ? refuse : KEYS[letter] };
-  letterTimer = setTimeout(runLetter, LETTER_WAIT);
-  drawMarking();
-}
-
-function takeLetter() {
-  const { letter } = state;
-  clearTimeout(letterTimer);
-  state.letter = null;
-  return letter;
-}
-
-function runLetter() {
-  if (state.letter) run(takeLetter().command);
-}
-
-function cancelLetter() {
-  takeLetter();
-  drawMarking();
-}
-
-// Words typed outside the comment box go into it.
-function typeWord(character) {
-  state.hint = "";
-  startComment((takeLetter()?.text ?? "") + character);
-}
-
-function scrollPane(event) {
-  const pane = byId(event.shiftKey ? "guide" : "file");
-  pane.scrollBy(0, (event.key === "PageDown" ? 0.8 : -0.8) * pane.clientHeight);
-}
-
-// What a key does outside the comment box, or null to leave it to the browser.
-function actionFor(event) {
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const character = key.length === 1;
-  const inMarkBox = event.target === byId("typed");
-  const afterNumber = KEYS_AFTER_A_NUMBER.includes(key) && /^[\d.,]+$/.test(state.typed);
-  if (state.letter && event.repeat) return () => {};
-  if (state.letter && character) return () => typeWord(event.key);
-  if (state.letter && !state.alert && ["Escape", "Backspace"].includes(key)) return cancelLetter;
-  if ((key === "Enter" || key === " ") && event.target.matches("a, button, summary")) return null;
-  if (key === "PageDown" || key === "PageUp") return () => scrollPane(event);
-  if (/^[\d.,-]$/.test(key) || (state.typed && !KEYS_WHILE_TYPING.includes(key) && !afterNumber)) {
-    if (inMarkBox) return null;
-    if (key === "Backspace") return () => run(KEYS.Backspace);
-    return character ? () => type(event.key) : null;
-  }
-  // A key that is held down must not mark answers that no one has seen.
-  if (event.repeat && key in KEYS && !(key in MOVES)) return () => {};
-  if (/^\p{L}$/u.test(key)) {
-    if (event.shiftKey || !(key in KEYS)) return () => typeWord(event.key);
-    if (!LETTERS_AT_ONCE.includes(key)) return () => waitForMore(event.key);
-  }
-  return key in KEYS ? () => run(KEYS[key]) : null;
+// The letter or digit that was pressed with the modifier, whatever the keyboard's layout.
+function chord({ key, code, altKey, ctrlKey, metaKey }) {
+  if (metaKey || altKey === ctrlKey || ctrlKey !== ON_MAC) return null;
+  return (/^[a-z]$/i.exec(key)?.[0] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1])?.toLowerCase();
 }
 
 function onKey(event) {
-  const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-  const elsewhere = event.target.closest("dialog[open], textarea, #move");
-  if (shortcut || elsewhere || !sheet.student || (event.altKey && event.key in MOVES)) return;
-  const action = actionFor(event);
+  const { key, target } = event;
+  if (key === "Enter" && event.repeat) return event.preventDefault(); // or it would mark unseen work
+  const pressed = event.getModifierState("AltGraph") ? null : chord(event);
+  const types = [...key].length === 1 || key === "Dead" || key === "Process";
+  if (types && !pressed) return sendToTextBox(event);
+  const inDialog = target.closest("dialog[open]") || (key === "Enter" && target.closest("#move"));
+  if (event.isComposing || inDialog) return;
+  if (key === "Enter" && (event.shiftKey || target.matches("a, button, summary"))) return;
+  const action = actionFor(pressed ?? key, event);
   if (!action) return;
   event.preventDefault();
-  action();
+  run(action);
 }
 
-function onCommentKey(event) {
-  const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-  if (!ends || event.isComposing) return;
-  event.preventDefault();
-  byId("comment").blur();
+function actionFor(key, { repeat, shiftKey }) {
+  const pages = { PageDown: 1, PageUp: -1 }[key];
+  if (pages) return () => scroll(shiftKey ? "guide" : "file", pages);
+  if (/^\d$/.test(key)) return () => repeat || tickNumber(Number(key) || 10);
+  const command = Object.values(COMMANDS).find((each) => each.key === key);
+  return command && (repeat && !command.repeats ? () => {} : command.run);
 }
 
-function onClick(event) {
-  const button = event.target.closest("button");
-  if (event.detail) event.target.closest("a, button, summary")?.blur(); // or Enter would click it again
-  if (button?.dataset.types) type(button.dataset.types);
-  if (button?.dataset.key) run(KEYS[button.dataset.key]);
+// The browser types the character into whichever box has the focus once this returns.
+function sendToTextBox({ key, target, ctrlKey, metaKey, altKey }) {
+  const shortcut = (metaKey || (ctrlKey && !altKey)) && key.toLowerCase() !== "v";
+  if (shortcut || target.matches(TEXT_BOXES) || (key === " " && target.type === "checkbox")) return;
+  byId("keys").close();
+  (document.querySelector("dialog[open] input") ?? byId("comment")).focus();
+}
+
+function onClick({ target, detail }) {
+  const { command, types } = target.closest("button")?.dataset ?? {};
+  const saves = command === "enter" || COMMANDS[command]?.click;
+  if (saves && detail > 1) return; // the second half of a double click would mark unseen work
+  if (command) run(COMMANDS[command].click ?? COMMANDS[command].run);
+  if (types !== undefined) run(() => typeMark(types && byId("typed").value + types));
+  if (target.dataset.number) run(() => tickNumber(Number(target.dataset.number)));
+  if (target.matches("dialog")) target.close(); // the click was outside its contents
+  // So that the next key types, and Enter does not press what was clicked.
+  const isFree = !document.activeElement.matches(TEXT_BOXES) && getSelection().isCollapsed;
+  if (detail && isFree) byId("comment").focus({ preventScroll: true });
 }
 
 function moveToNewAddress(event) {
@@ -127,49 +78,48 @@ function moveToNewAddress(event) {
     byId("alert-text").textContent = "Paste the whole address, from http to the end of the line.";
     return;
   }
-  leaving = true;
+  window.onbeforeunload = null;
   location.assign(addressWithMemory(address));
 }
 
-function listenToFields() {
-  const comment = byId("comment");
-  comment.onkeydown = onCommentKey;
-  comment.onfocus = () => (state.writing = true);
-  comment.oninput = () => {
-    writeComment(comment.value);
-    drawMarking();
-    drawStatus();
+function listenToBoxes() {
+  byId("comment").oninput = ({ target }) => {
+    fillIn(sheet.recipients, sheet.part, { comment: target.value });
+    drawForm();
   };
-  comment.onblur = () => {
-    state.writing = false;
-    endComment();
-    drawMarking();
+  byId("typed").oninput = ({ target }) => {
+    typeMark(target.value);
+    drawForm();
   };
-  byId("typed").oninput = () => {
-    state.typed = byId("typed").value;
-    drawMarking();
-  };
-  byId("move").onsubmit = moveToNewAddress;
-  for (const dialog of document.querySelectorAll("dialog")) {
-    dialog.onclick = (event) => {
-      if (event.target === dialog) dialog.close(); // the click was outside its contents
-    };
+}
+
+// What was typed while the class was loading goes after whatever the boxes are to hold.
+function start() {
+  const early = ["comment", "typed"].map((id) => [byId(id), byId(id).value]);
+  draw();
+  if (!sheet.student) return;
+  changes.removeEventListener("change", start);
+  changes.addEventListener("change", draw);
+  listenToBoxes();
+  for (const [box, text] of early.filter(([, text]) => text)) {
+    box.value += text;
+    box.oninput({ target: box });
   }
 }
 
-takeMemoryFromAddress();
-if ("hideNames" in document.body.dataset) shared.set("names hidden", true);
-makePanesResizable();
-listenToFields();
-changes.addEventListener("change", draw);
-changes.addEventListener("ready", drawMarking);
+drawKeys();
+changes.addEventListener("change", start);
+byId("move").onsubmit = moveToNewAddress;
 addEventListener("keydown", onKey);
-addEventListener("pointerdown", runLetter); // before a click can move to other students
 addEventListener("click", onClick);
+// A button that is clicked leaves the focus in the box that the tutor is typing in.
+addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+window.onbeforeunload = (event) => {
+  if (state.saving || !isAllSent()) event.preventDefault();
+};
+await recall().catch((error) => (state.alert = error));
+names.hidden = memory.get("names hidden") === true;
+makePanesResizable();
 addEventListener("focus", refresh);
 addEventListener("visibilitychange", () => document.hidden || refresh());
-addEventListener("storage", ({ key }) => (key === "names hidden" ? refresh() : noticeChanges()));
-addEventListener("beforeunload", (event) => {
-  if (!leaving && (state.saving || state.letter || sheet.drafts().length)) event.preventDefault();
-});
 refresh();

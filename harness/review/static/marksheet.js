@@ -3,72 +3,49 @@
 // A student has an entry for each part. Groups are worked out from the entries whenever they are
 // needed, so the page and a saved mark can never differ about who is in one.
 
-import { shared, thisTab } from "./memory.js";
+import { draftsOf } from "./drafts.js";
+import { memory, remember } from "./memory.js";
 
 export function waits(entry) {
   return entry.mark === null || entry.flag !== "";
 }
 
-// A draft is a comment that is typed and not yet saved. Each is kept once, with its students' keys.
-function storedDrafts(part) {
-  return shared.get(`drafts ${part.label}`) ?? [];
+export function isTakenOut({ key }, part) {
+  return memory.has(`taken out ${part.label} ${key}`);
 }
 
-export function draftsByKey(part) {
-  return new Map(storedDrafts(part).flatMap(({ text, keys }) => keys.map((key) => [key, text])));
-}
-
-export function draftOf(student, part) {
-  return draftsByKey(part).get(student.key) ?? null;
-}
-
-// Null takes their draft away.
-export function setDraft(students, part, text) {
-  const theirs = new Set(students.map((student) => student.key));
-  const drafts = storedDrafts(part);
-  for (const draft of drafts) draft.keys = draft.keys.filter((key) => !theirs.has(key));
-  if (text !== null) drafts.push({ text, keys: [...theirs] });
-  shared.set(`drafts ${part.label}`, drafts.filter(({ keys }) => keys.length));
-}
-
-function keysTakenOut(part) {
-  return new Set(shared.get(`taken out ${part.label}`));
-}
-
-export function isTakenOut(student, part) {
-  return keysTakenOut(part).has(student.key);
-}
-
-export function setTakenOut(student, part, takenOut) {
-  const keys = keysTakenOut(part);
-  if (takenOut) keys.add(student.key);
-  else keys.delete(student.key);
-  shared.set(`taken out ${part.label}`, [...keys]);
+export function setTakenOut({ key }, part, takenOut) {
+  remember(`taken out ${part.label} ${key}`, takenOut || null);
 }
 
 class Marksheet {
   parts = [];
   students = [];
   trouble = ""; // why the reports are behind, if they are
+  undo = null; // the step that can be taken back
   #ranks = new Map(); // of each set of like answers, fixed so that no group moves once marked
-  #place = null; // the student's key, the part's label, and whether all their parts are shown
 
-  load({ parts, students, trouble }) {
-    Object.assign(this, { parts, students, trouble });
-    const keys = students.map((student) => student.key).sort();
+  load(reply) {
+    Object.assign(this, reply);
+    const keys = this.students.map((student) => student.key).sort();
     this.aliases = new Map(keys.map((key, index) => [key, `Student ${index + 1}`]));
-    for (const part of parts) this.#rank(part);
-    this.#place ??= thisTab.get("place");
-    if (students.length && !(this.student && this.part)) {
-      this.go(this.groups(parts[0])[0][0], parts[0], false);
+    for (const part of this.parts) this.#rank(part);
+    if (keys.length && !(this.student && this.part)) {
+      this.go(this.groups(this.parts[0])[0][0], this.parts[0], false);
       if (!waits(this.entry)) this.goToWaiting();
     }
   }
 
-  update({ students, trouble }) {
-    const changed = new Map(students.map((student) => [student.key, student]));
-    this.students = this.students.map((student) => changed.get(student.key) ?? student);
-    this.trouble = trouble;
+  // The reply has only the students who were marked.
+  update(reply) {
+    const changed = new Map(reply.students.map((student) => [student.key, student]));
+    const students = this.students.map((student) => changed.get(student.key) ?? student);
+    Object.assign(this, reply, { students });
+  }
+
+  // The student's key, the part's label, and whether all of that student's parts are shown.
+  get #place() {
+    return memory.get("place");
   }
 
   // Those that wait come first, and then the largest.
@@ -87,6 +64,10 @@ class Marksheet {
 
   nameOf(student) {
     return student.name ?? this.aliases.get(student.key);
+  }
+
+  describe(students) {
+    return students.length === 1 ? this.nameOf(students[0]) : `${students.length} students`;
   }
 
   get student() {
@@ -114,15 +95,13 @@ class Marksheet {
 
   // A student who was taken out comes just before the group that they left.
   groups(part) {
-    const drafts = draftsByKey(part);
-    const alone = keysTakenOut(part);
-    const groups = Map.groupBy(this.students, ({ key, entries }) => {
-      if (alone.has(key)) return key;
-      const { group } = entries[part.label];
-      return drafts.has(key) ? `${group} ${drafts.get(key)}` : group;
+    const drafts = draftsOf(part);
+    const groups = Map.groupBy(this.students, (student) => {
+      if (isTakenOut(student, part)) return student.key;
+      return student.entries[part.label].group + JSON.stringify(drafts.get(student.key)?.fields);
     });
     const rank = ([first]) => this.#ranks.get(first.entries[part.label].like);
-    const takenOut = ([first]) => alone.has(first.key);
+    const takenOut = ([first]) => isTakenOut(first, part);
     return [...groups.values()].sort((a, b) => rank(a) - rank(b) || takenOut(b) - takenOut(a));
   }
 
@@ -130,10 +109,10 @@ class Marksheet {
     return this.students.filter((student) => waits(student.entries[part.label])).length;
   }
 
-  // The first student of each group that has an unsaved comment.
+  // The first student of each group that has something typed or ticked, and not saved.
   drafts() {
     return this.parts.flatMap((part) => {
-      const drafts = draftsByKey(part);
+      const drafts = draftsOf(part);
       return drafts.size ? this.#firsts(part).filter(({ student }) => drafts.has(student.key)) : [];
     });
   }
@@ -143,14 +122,27 @@ class Marksheet {
   }
 
   go(student, part = this.part, oneStudent = this.oneStudent) {
-    this.#place = { key: student.key, label: part.label, oneStudent };
-    thisTab.set("place", this.#place);
+    remember("place", { key: student.key, label: part.label, oneStudent });
   }
 
   goToPart(part) {
     if (this.oneStudent) return this.go(this.student, part);
     const firsts = this.groups(part).map(([student]) => student);
     this.go(firsts.find((student) => waits(student.entries[part.label])) ?? firsts[0], part);
+  }
+
+  // The students and the part of the step that can be undone.
+  get lastMarked() {
+    const [first] = this.undo?.marks ?? [];
+    const part = this.parts.find(({ label }) => label === first?.label);
+    const keys = new Set(this.undo?.marks.map(({ key }) => key));
+    return part && { students: this.students.filter(({ key }) => keys.has(key)), part };
+  }
+
+  // If only one of a group is wanted, only that one is shown.
+  show(students, part) {
+    this.go(students[0], part, this.oneStudent && students.length === 1);
+    if (students.length === 1 && this.recipients.length > 1) this.go(students[0], part, true);
   }
 
   // With one student on show it stays with them. Says whether anything else waits.

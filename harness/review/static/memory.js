@@ -1,36 +1,46 @@
-// What the browser keeps through a reload. Students are named in it only by their keys.
+// What lasts through a reload or a restart. The server keeps it, and the tab keeps what the server
+// has not yet taken. A tab reads it only once, so another tab can never replace what is typed here.
 
-class Memory {
-  constructor(storage) {
-    this.storage = storage;
-  }
+import { getJson, post } from "./server.js";
 
-  get(name) {
-    return JSON.parse(this.storage.getItem(name));
-  }
+export const memory = new Map();
 
-  // Null forgets it.
-  set(name, value) {
-    if (value === null) this.storage.removeItem(name);
-    else this.storage.setItem(name, JSON.stringify(value));
-  }
-}
+const carried = location.hash.startsWith("#%7B") && decodeURIComponent(location.hash.slice(1));
+const unsent = JSON.parse(carried || sessionStorage.getItem("unsent") || "{}");
+let sending = false;
 
-// Shared by all tabs: unsaved comments, who is taken out of a group, hidden names and pane sizes.
-export const shared = new Memory(localStorage);
-// This tab's own: the tutor's place, and the steps that they can undo.
-export const thisTab = new Memory(sessionStorage);
-
-// A restarted review has a new address, and a browser keeps each address's memory apart.
-export function addressWithMemory(address) {
-  const memory = { shared: { ...localStorage }, place: thisTab.get("place") };
-  return `${address}#${encodeURIComponent(JSON.stringify(memory))}`;
-}
-
-export function takeMemoryFromAddress() {
-  if (!location.hash.startsWith("#%7B")) return;
-  const memory = JSON.parse(decodeURIComponent(location.hash.slice(1)));
-  for (const [name, text] of Object.entries(memory.shared)) localStorage.setItem(name, text);
-  thisTab.set("place", memory.place);
+export async function recall() {
   history.replaceState(null, "", location.pathname + location.search);
+  for (const [name, value] of Object.entries({ ...(await getJson("/memory")), ...unsent })) {
+    if (value !== null) memory.set(name, value);
+  }
+  send();
+}
+
+// Null forgets it.
+export function remember(name, value) {
+  if (value === null) memory.delete(name);
+  else memory.set(name, value);
+  unsent[name] = value;
+  queueMicrotask(send); // so that changes made together arrive together
+}
+
+export function isAllSent() {
+  return Object.keys(unsent).length === 0;
+}
+
+async function send() {
+  sessionStorage.setItem("unsent", JSON.stringify(unsent));
+  if (sending || isAllSent()) return;
+  const sent = { ...unsent };
+  sending = true;
+  const arrived = await post("/memory", sent).catch(() => false);
+  sending = false;
+  if (!arrived) return; // it goes with the next change, or to the next address
+  for (const name in sent) if (unsent[name] === sent[name]) delete unsent[name];
+  send();
+}
+
+export function addressWithMemory(address) {
+  return `${address}#${encodeURIComponent(JSON.stringify(unsent))}`;
 }

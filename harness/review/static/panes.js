@@ -1,6 +1,6 @@
 // Lets the tutor resize the panes, by dragging a divider or with the arrow keys on it.
 
-import { shared } from "./memory.js";
+import { memory, remember } from "./memory.js";
 
 const STEP = 24; // pixels for each key press
 
@@ -12,11 +12,10 @@ function resizable(divider) {
 
   function resize(pixels) {
     document.body.style.setProperty(`--${name}`, `${pixels}px`);
-    shared.set(`size ${name}`, pixels);
+    remember(`size ${name}`, pixels);
   }
 
   divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
-  divider.onmousedown = (event) => event.preventDefault(); // or it would take the arrow keys
   divider.onpointermove = (event) => {
     if (!divider.hasPointerCapture(event.pointerId)) return;
     resize(vertical ? event.clientX - pane().left : event.clientY - pane().top);
@@ -24,10 +23,9 @@ function resizable(divider) {
   divider.onkeydown = (event) => {
     const direction = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     if (!direction) return;
-    event.stopPropagation();
     resize((vertical ? pane().width : pane().height) + direction * STEP);
   };
-  const remembered = shared.get(`size ${name}`);
+  const remembered = memory.get(`size ${name}`);
   if (remembered) resize(remembered);
 }
 

@@ -1,28 +1,21 @@
 // Talks to `grade review`.
 
-import { shared } from "./memory.js";
-
 const TOKEN = new URLSearchParams(location.search).get("token");
 const STOPPED =
   "grade review has stopped or been restarted. Each run prints a new address: " +
   "paste it here to carry on with everything that you typed.";
 
 export class Gone extends Error {}
-export class Conflict extends Error {}
 
-export function namesHidden() {
-  return shared.get("names hidden") === true;
-}
+export const names = { hidden: false }; // whether the server is to leave them out
 
 async function ask(path, query, options) {
-  const names = namesHidden() ? "hidden" : "shown";
-  const address = `${path}?${new URLSearchParams({ token: TOKEN, names, ...query })}`;
-  const response = await fetch(address, options).catch(() => null);
+  const all = { token: TOKEN, names: names.hidden ? "hidden" : "shown", ...query };
+  const response = await fetch(`${path}?${new URLSearchParams(all)}`, options).catch(() => null);
   if (!response || response.status === 403) throw new Gone(STOPPED);
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
-  const message = reply.error ?? `grade review failed, with status ${response.status}.`;
-  throw response.status === 409 ? new Conflict(message) : new Error(message);
+  throw new Error(reply.error ?? `grade review failed, with status ${response.status}.`);
 }
 
 export async function getJson(path) {

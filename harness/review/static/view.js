@@ -1,22 +1,43 @@
 // Draws the parts, the groups, the answers, and who is about to get what.
 
-import { move } from "./commands.js";
-import { byId, counted, label, make } from "./dom.js";
+import { COMMANDS, SHARES, keyName } from "./commands.js";
+import { byId, counted, label, make, showList } from "./dom.js";
+import { formOf } from "./drafts.js";
 import { drawFiles } from "./files.js";
-import * as marking from "./marking.js";
-import { describe, state } from "./marking.js";
-import { draftOf, isTakenOut, sheet } from "./marksheet.js";
-import { Gone, namesHidden } from "./server.js";
+import { canSave, redraw, state } from "./marking.js";
+import { isTakenOut, sheet } from "./marksheet.js";
+import { BUTTONS, proposal } from "./proposal.js";
+import { Gone, names } from "./server.js";
 
 const NAMES_LISTED = 3; // beside a group's size; its cards name everyone
 const GIST = 120; // characters of an answer in the list of groups
 
-function onClick(go) {
+let drawnPlace = "";
+let clicked = ""; // the list that the pointer is on, which must not scroll under it
+
+function onClick(list, go) {
   return () => {
     state.hint = "";
-    move(go);
-    marking.redraw();
+    clicked = list;
+    go();
+    redraw();
   };
+}
+
+function keysOf({ key, click }) {
+  return keyName(key).replace("Escape", "Esc") + (click ? ", Enter" : "");
+}
+
+export function drawKeys() {
+  for (const button of document.querySelectorAll("[data-command]")) {
+    button.append(make("kbd", {}, keysOf(COMMANDS[button.dataset.command])));
+  }
+  const rows = Object.values(COMMANDS).map((command) => [keysOf(command), command.does]);
+  rows.splice(2, 0, [`${keyName("1")} to 9`, "Tick a criterion"]);
+  rows.push(["PgDn, PgUp", "Scroll the file; with Shift, the question"]);
+  for (const [keys, does] of rows) {
+    byId("key-list").append(make("dt", {}, make("kbd", {}, keys)), make("dd", {}, does));
+  }
 }
 
 function chip(kind, text, title = "") {
@@ -30,35 +51,17 @@ function markChip(entry) {
   return chip("waits", `${entry.suggested ?? ""}?`, "Waits for a tutor");
 }
 
-function names(students) {
-  const listed = students.slice(0, NAMES_LISTED).map((student) => sheet.nameOf(student));
-  const more = students.length - listed.length;
-  return listed.join(", ") + (more ? ` and ${more} more` : "");
-}
-
-// Elements that have not changed are left in place, since a group can hold hundreds of cards.
-function showList(id, elements) {
-  const list = byId(id);
-  const old = [...list.children];
-  const current = elements.find((element) => element.ariaCurrent === "true");
-  elements.forEach((element, index) => {
-    if (!old[index]) list.append(element);
-    else if (!old[index].isEqualNode(element)) old[index].replaceWith(element);
-  });
-  for (const extra of old.slice(elements.length)) extra.remove();
-  if (current?.isConnected) current.scrollIntoView({ block: "nearest" });
-}
-
-function partButton(part) {
-  const waiting = sheet.waiting(part);
+function partButton({ label, title }) {
+  const part = () => sheet.parts.find((each) => each.label === label);
+  const waiting = sheet.waiting(part());
   const count = waiting ? chip("waits", waiting, `${waiting} waiting`) : chip("given", "✓");
-  const shown = sheet.oneStudent ? [sheet.student] : sheet.students;
-  const earlier = shown.filter((student) => student.entries[part.label].earlier).length;
+  const earlier = sheet.students.filter(({ entries }) => entries[label].earlier).length;
+  const onclick = onClick("parts", () => sheet.goToPart(part()));
   return make(
     "button",
-    { ariaCurrent: part === sheet.part, onclick: onClick(() => sheet.goToPart(part)) },
-    make("span", {}, `(${part.label}) ${part.title}`),
-    sheet.oneStudent ? markChip(sheet.student.entries[part.label]) : count,
+    { ariaCurrent: label === sheet.part.label, onclick, tabIndex: -1 },
+    make("span", {}, `(${label}) ${title}`),
+    sheet.oneStudent ? markChip(sheet.student.entries[label]) : count,
     earlier && make("em", {}, counted(earlier, "earlier mark")),
   );
 }
@@ -66,34 +69,19 @@ function partButton(part) {
 function groupButton(group, selected) {
   const [first] = group;
   const entry = first.entries[sheet.part.label];
+  const onclick = onClick("groups", () => sheet.go(first));
+  const earlier = entry.earlier && make("em", {}, "Earlier mark. ");
   return make(
     "button",
-    {
-      id: `group-${first.key}`,
-      ariaCurrent: group.includes(selected),
-      onclick: onClick(() => sheet.go(first)),
-    },
-    make("b", {}, describe(group)),
+    { id: `group-${first.key}`, ariaCurrent: group.includes(selected), onclick, tabIndex: -1 },
+    make("b", {}, sheet.describe(group)),
     markChip(entry),
-    make(
-      "small",
-      {},
-      entry.earlier && make("em", {}, "Earlier mark. "),
-      entry.text.slice(0, GIST) || entry.title,
-    ),
+    make("small", {}, earlier, entry.text.slice(0, GIST) || entry.title),
   );
 }
 
-function earlierMark(entry, part, current) {
-  const { value, out_of, comment, why } = entry.earlier;
-  const restore = make("button", { id: "restore" }, `Restore ${value} `, make("kbd", {}, "E"));
-  restore.dataset.key = "e";
-  return make(
-    "p",
-    { className: "earlier" },
-    `Earlier mark: ${value} of ${out_of}${comment && `, “${comment}”`}. ${why} `,
-    current && marking.canRestore(entry, part) && restore,
-  );
+function earlierMark({ value, out_of, comment, why }) {
+  return `Earlier mark: ${value} of ${out_of}${comment && `, “${comment}”`}. ${why}`;
 }
 
 function card(student, part, current) {
@@ -101,99 +89,128 @@ function card(student, part, current) {
   const title = sheet.oneStudent ? `(${part.label}) ${part.title}` : sheet.nameOf(student);
   const brief = sheet.oneStudent && !current; // so that all the parts fit
   const lines = (className, texts) => texts.map((text) => text && make("p", { className }, text));
+  const event = ({ when, what }) => make("li", {}, make("b", {}, `${when}: `), what);
+  const history = entry.history.slice(brief ? -1 : 0).reverse();
   return make(
     "article",
     {
       id: `card-${student.key}-${part.label}`,
       ariaCurrent: current,
-      onclick: current ? null : onClick(() => sheet.go(student, part)),
+      onclick: current ? null : onClick("cards", () => sheet.go(student, part)),
     },
     make("h3", {}, make("span", {}, title), make("small", {}, entry.title), markChip(entry)),
     ...lines("flag", [entry.flag]),
-    entry.earlier && earlierMark(entry, part, current),
+    ...lines("earlier", [entry.earlier && earlierMark(entry.earlier)]),
     entry.text && make("blockquote", {}, entry.text),
     ...lines("evidence", brief ? [] : entry.evidence),
     ...lines("note", brief ? [] : student.notes),
-    ...lines("comment", [sheet.oneStudent && entry.comment]),
+    history.length &&
+      make("ul", { className: "history", ariaLabel: "History" }, ...history.map(event)),
   );
 }
 
-function drawAnswers() {
+function totalOf({ total, late, entries }) {
+  const outOf = sheet.parts.reduce((sum, { points }) => sum + points, 0);
+  if (total !== null) return `Total ${total} of ${outOf}${late ? ", after a late penalty" : ""}`;
+  const soFar = Object.values(entries).reduce((sum, { mark }) => sum + mark, 0);
+  return `Total waits: ${Number(soFar.toFixed(2))} of ${outOf} so far`;
+}
+
+function drawAnswers(moved) {
   const { student, part, recipients, oneStudent } = sheet;
-  showList("parts", sheet.parts.map(partButton));
-  const groups = oneStudent ? [] : sheet.groups(part);
-  showList("groups", groups.map((group) => groupButton(group, student)));
+  const show = (list, elements) => showList(list, elements, moved && list !== clicked);
+  show("parts", sheet.parts.map(partButton));
+  show("groups", oneStudent ? [] : sheet.groups(part).map((group) => groupButton(group, student)));
   const cards = oneStudent
     ? sheet.parts.map((each) => card(student, each, each === part))
     : recipients.map((each) => card(each, part, each === student));
-  showList("cards", cards);
+  show("cards", cards);
   const takenOut = isTakenOut(student, part);
   const alike = recipients.length > 1 ? `${recipients.length} alike` : "Alone";
-  byId("heading").textContent = oneStudent ? sheet.nameOf(student) : `(${part.label}) ${alike}`;
-  byId("toggleAlone").hidden = oneStudent || (recipients.length === 1 && !takenOut);
+  byId("heading").textContent = oneStudent ? totalOf(student) : `(${part.label}) ${alike}`;
+  byId("toggleAlone").hidden = oneStudent;
+  byId("toggleAlone").ariaDisabled = recipients.length === 1 && !takenOut;
   label("toggleAlone", takenOut ? "Put back" : `Take out ${sheet.nameOf(student)}`);
-  label("toggleStudent", oneStudent ? "Back to the class" : "All parts");
+  label("toggleStudent", oneStudent ? "The class" : "All parts");
 }
 
-// Setting a field to the text that it holds would move the caret.
+function criterionRow({ text, points, dispute }, index) {
+  const box = make("input", { type: "checkbox" });
+  box.dataset.number = index + 1;
+  return make(
+    "label",
+    { title: dispute || text, className: dispute && "disputed" },
+    box,
+    make("span", {}, text),
+    make("b", {}, points > 0 ? `+${points}` : `${points}`),
+    make("kbd", {}, index < 10 && keyName(`${(index + 1) % 10}`)),
+  );
+}
+
+// Setting a box to the text that it holds would move the caret.
 function setValue(id, text) {
   if (byId(id).value !== text) byId(id).value = text;
 }
 
-export function drawMarking() {
-  const { student, part, entry, recipients } = sheet;
-  const draft = draftOf(student, part);
-  const size = recipients.length > 1 ? `${describe(recipients)}: ` : "";
-  byId("who").replaceChildren(`(${part.label}) for `, make("b", {}, size + names(recipients)));
-  byId("comment-label").replaceChildren(
-    `Comment for ${describe(recipients)}`,
-    draft === null ? "" : make("em", {}, " (not saved yet)"),
-  );
-  setValue("comment", draft ?? entry.comment);
-  setValue("typed", state.typed);
-
-  byId("question").hidden = !state.asking;
-  byId("number").hidden = byId("quick").hidden = state.asking;
-  const last = marking.placeOf(marking.steps().at(-1));
-  if (last) label("commentOnLast", `Just marked: ${describe(last.students)}`);
-  label("commentOnThese", `On show: ${describe(recipients)}`);
-
-  const { words, value, movesOn } = marking.proposal();
-  label("enter", words);
-  label("zero", "Give 0");
-  label("half", `Give ${part.points / 2}`);
-  label("full", `Give ${part.points}`);
-  byId("enter").className = value === undefined && !movesOn ? "idle" : "primary";
-  for (const button of document.querySelectorAll("#enter, #zero, #half, #full, #restore")) {
-    button.ariaDisabled = !marking.canMark();
-  }
-  byId("remove").ariaDisabled = !marking.canMark() || !(entry.by_tutor || entry.flag);
+function drawButton(id, { words, run }) {
+  label(id, words);
+  byId(id).ariaDisabled = !run || !canSave();
 }
 
-export function drawStatus() {
+export function drawForm() {
+  const { student, part, recipients } = sheet;
+  const { typed, comment, ticked } = formOf(student, part);
+  const who = sheet.describe(recipients);
+  const listed = recipients.slice(0, NAMES_LISTED).map((each) => sheet.nameOf(each));
+  const more =
+    recipients.length > NAMES_LISTED ? ` and ${recipients.length - NAMES_LISTED} more` : "";
+  const whoAll = recipients.length > 1 ? `${who}: ${listed.join(", ")}${more}` : who;
+  byId("who").replaceChildren(`(${part.label}) for `, make("b", {}, whoAll));
+  showList("criteria", part.criteria.map(criterionRow));
+  byId("criteria")
+    .querySelectorAll("input")
+    .forEach((box, index) => {
+      box.checked = ticked.includes(part.criteria[index].id);
+    });
+  byId("changeCriterion").ariaDisabled = !part.criteria.length;
+  byId("comment-label").textContent = `Comment for ${who}`;
+  setValue("comment", comment);
+  setValue("typed", typed);
+
+  for (const [id, share] of Object.entries(SHARES)) {
+    drawButton(id, { words: `Give ${part.points * share} to ${who}`, run: true });
+  }
+  for (const [id, button] of Object.entries(BUTTONS)) drawButton(id, button());
+  byId("restore").hidden = !sheet.entry.earlier;
+  byId("remove").hidden = !byId("restore").hidden;
+  const { words, run } = proposal();
+  drawButton("enter", { words, run: true });
+  byId("enter").className = run ? "primary" : "idle";
+  drawStatus();
+}
+
+function drawStatus() {
   const waiting = sheet.parts.reduce((sum, part) => sum + sheet.waiting(part), 0);
   const max = sheet.parts.length * sheet.students.length;
   Object.assign(byId("progress"), { max, value: max - waiting });
   byId("waiting").textContent = waiting ? `${waiting} waiting` : "Nothing waits";
 
   const drafts = sheet.drafts().length;
-  let saved = "Saved";
-  if (drafts) saved = `${counted(drafts, "comment")} not saved`;
-  if (state.failed) saved = "Not saved";
+  let saved = drafts ? `${drafts} not saved` : "Saved";
+  if (state.failed || state.alert instanceof Gone) saved = "Not saved";
   if (state.saving) saved = "Saving…";
-  byId("saved").textContent = saved;
-  byId("saved").className = drafts || state.failed ? "unsaved" : "";
-  byId("showDraft").hidden = !drafts;
+  label("showDraft", saved);
+  byId("showDraft").className = saved === "Saved" || state.saving ? "" : "unsaved";
 
-  const last = marking.placeOf(marking.steps().at(-1));
-  const said = last && state.last && `${state.last} ${describe(last.students)}`;
-  byId("last").textContent = said ? `(${last.part.label}) ${said}` : "";
-  byId("back").hidden = !said;
-  byId("undo").ariaDisabled = !last;
-  byId("hint").textContent = state.hint;
-  byId("trouble").textContent = sheet.trouble;
-  byId("trouble").hidden = !sheet.trouble;
-  label("toggleNames", namesHidden() ? "Show names" : "Hide names");
+  const untimed = sheet.students.filter((student) => student.untimed).length;
+  byId("finished").hidden = waiting > 0;
+  byId("untimed").textContent = untimed
+    ? `${counted(untimed, "total")} will wait for the time of handing in. The class page says how to give it.`
+    : "";
+  byId("back").ariaDisabled = !sheet.lastMarked;
+  byId("hint").textContent = byId("hint").title = sheet.trouble || state.hint;
+  byId("hint").className = sheet.trouble && "trouble";
+  label("toggleNames", names.hidden ? "Show names" : "Hide names");
 }
 
 export function draw() {
@@ -201,8 +218,11 @@ export function draw() {
   byId("alert-text").textContent = state.alert?.message ?? "";
   byId("move").hidden = !(state.alert instanceof Gone);
   if (!sheet.student) return;
-  drawStatus();
-  drawAnswers();
-  drawMarking();
+  const place = [sheet.student.key, sheet.part.label, sheet.oneStudent].join();
+  if (place !== drawnPlace) state.chosen = null; // it was meant for those who were on show
+  drawAnswers(place !== drawnPlace);
+  drawnPlace = place;
+  clicked = "";
+  drawForm();
   drawFiles();
 }
