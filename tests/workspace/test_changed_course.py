@@ -233,7 +233,7 @@ def test_a_review_left_open_does_not_put_the_old_parts_back(course):
     marks = Marks(Namespace(assignment=None, config=None, reports=course.home / "reports"), "me")
     edit(course, "week/assignment.py", ('"Why"', '"Reasons"'))
     course.run("class")
-    with pytest.raises(UserError, match="run grade review again"):
+    with pytest.raises(UserError, match="run grade review again"), marks.current():
         marks.students()
     assert anns_marks(course).keys() == {"a", "c"}
 
