@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from harness.model.assignment import Assignment, CodePart
 from harness.model.submission import Code
@@ -24,8 +24,7 @@ class Source:
 
     def under(self, tests: Mapping[str, bytes]) -> "Source":
         """With what those files import, and any driver, since they are run beside it."""
-        trees = {name: parse(tests[name], ANY_SIZE) for name in tests if name.endswith(".py")}
-        tested = files_wanted(trees) - tests.keys()
+        tested = _wanted_by(*tests.items()) - tests.keys()
         if driver := self.part.task.driver:
             tested |= imported_by_fixed(self.assignment, driver)
         return replace(self, tested=sorted(tested)) if tested else self
@@ -65,3 +64,8 @@ class Source:
             return False
         asked = [name for part in self.assignment.code_parts for name in part.task.defines]
         return is_untouched(self.modules, {task.file: ours}, task.defines, self.main, asked)
+
+
+@lru_cache(maxsize=32)
+def _wanted_by(*tests: tuple[str, bytes]) -> set[str]:
+    return files_wanted({name: parse(data, ANY_SIZE) for name, data in tests if name[-3:] == ".py"})

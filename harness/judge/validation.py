@@ -1,7 +1,7 @@
 """Sets each part's suite, and checks the assignment with it before anyone is marked."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +22,7 @@ from harness.model.words import about_the_code, brief
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import open_session
 from harness.source.imports import with_needs
-from harness.source.nodes import Definition
+from harness.source.nodes import Function
 from harness.source.parsing import ANY_SIZE, parse
 from harness.system.terminal import status
 from harness.written.complexity import judge_complexity
@@ -48,12 +48,11 @@ def checked_suites(
         with status(f"Making the cases for ({part.label}), and checking them…"):
             suite = set_suite(assignment, part, launcher, seed, moves)
         with blaming_author(assignment.folder, part.line):
-            model, idle = _model_and_starter(assignment, part)
-            suite = _checked_on_model(Source(assignment, part, Code(model)), suite, launcher)
+            suite = _checked_on_model(model := model_source(assignment, part), suite, launcher)
             if part.points:
-                _check_starter(Source(assignment, part, Code(idle)), suite, launcher)
+                _check_starter(replace(model, code=Code(_starter_files(model))), suite, launcher)
         if suite.files:  # tests, whose reach is reported
-            suite = with_lines(model_source(assignment, part), suite, launcher)
+            suite = with_lines(model, suite, launcher)
         suites[part.label] = suite
     return suites
 
@@ -91,31 +90,42 @@ def set_suite(
     assignment: Assignment, part: CodePart, launcher: Launcher, seed: int | str, moves: int
 ) -> Suite:
     with blaming_author(assignment.folder, part.line):
-        model, idle = _model_and_starter(assignment, part)
+        model = model_source(assignment, part)
         session = partial(open_session, launcher, assignment, part.label)
         replaceable = (name for name in assignment.starter_files if name not in assignment.fixed)
-        answer = Source(assignment, part, Code(model))
         context = SuiteContext(
             assignment.folder,
             f"{seed}/{part.label}",
             moves,
             part.within if part.efficient else None,
-            partial(session, model),
-            partial(session, idle),
-            partial(strengthen, answer, launcher, moves),
-            {*model, *(name for name in replaceable if name.endswith(".py"))},
+            partial(session, model.code.files),
+            partial(session, _starter_files(model)),
+            partial(strengthen, model, launcher, moves),
+            {*model.code.files, *(name for name in replaceable if name.endswith(".py"))},
             practice=isinstance(seed, str),  # marking seeds are numbers
         )
         suite = part.task.set_suite(context)
-        return replace(suite, excused=excuses(answer.under(suite.files)))
+        return replace(suite, excused=excuses(model.under(suite.files)))
 
 
-def _model_and_starter(assignment: Assignment, part: CodePart) -> tuple[Files, Files]:
-    model = model_files(assignment, part)
-    return model, {
-        part.task.file: doing_nothing(model[part.task.file]),
-        **assignment.starter_files,
-    }
+def _starter_files(model: Source) -> Files:
+    file = model.part.task.file
+    return {file: doing_nothing(model.code.files[file]), **model.assignment.starter_files}
+
+
+def doing_nothing(model: bytes) -> bytes:
+    """The model's functions and classes with nothing in them, for a part that has no starter."""
+
+    def lines(body: Sequence[ast.stmt], indent: str) -> Iterator[str]:
+        for node in body:
+            if isinstance(node, ast.ClassDef):
+                yield f"{indent}class {node.name}:\n{indent} pass\n"
+                yield from lines(node.body, f"{indent} ")
+            elif isinstance(node, Function):
+                yield f"{indent}def {node.name}(*_, **__): pass\n"
+
+    module = parse(model, ANY_SIZE)
+    return "".join(lines(module.body if module else [], "")).encode()
 
 
 def _check_subjects(assignment: Assignment) -> None:
@@ -143,24 +153,6 @@ def model_files(assignment: Assignment, part: CodePart) -> Files:
     return with_needs(
         folder, [*dict.fromkeys(n for n in [file, *others] if (folder / n).is_file())]
     )
-
-
-def doing_nothing(model: bytes) -> bytes:
-    """The model's functions and classes with nothing in them, for a part that has no starter."""
-
-    def lines(body: Sequence[ast.stmt], indent: str) -> list[str]:
-        return [
-            "\n".join(
-                [f"{indent}class {node.name}:", *lines(node.body, f"{indent} "), f"{indent} pass"]
-            )
-            if isinstance(node, ast.ClassDef)
-            else f"{indent}def {node.name}(*_, **__): pass"
-            for node in body
-            if isinstance(node, Definition)
-        ]
-
-    module = parse(model, ANY_SIZE)
-    return "\n".join([*lines(module.body if module else [], ""), ""]).encode()
 
 
 def _checked_on_model(source: Source, suite: Suite, launcher: Launcher) -> Suite:

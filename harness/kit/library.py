@@ -27,9 +27,9 @@ MAY_GO = (
 # inside the functions that only staff call. The file of a part's own task class need not be here.
 TASK_FILES = """
     budget.py building.py calls.py methods.py pasting.py sizes.py sources.py
-    compared/answers.py compared/comparison.py compared/schedule.py compared/story.py
+    compared/answers.py compared/comparison.py compared/schedule.py compared/ties.py
     compared/baseline.py compared/credit.py compared/kinds.py compared/task.py
-    compared/reading_out.py compared/ties.py
+    compared/reading_out.py
     game/details.py game/driver.py game/key.py game/options.py game/packing.py game/paste.py
     game/referee.py game/rules.py game/schedule.py game/shrink.py game/story.py game/task.py
     game/turns.py game/withholding.py

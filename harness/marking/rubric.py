@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from harness.model.assignment import Assignment, CodePart, WrittenPart
+from harness.model.faults import LIMITS
 from harness.model.marks import Mark, Result
 from harness.model.records import Answer, Findings, Kind, Record, Score
 from harness.model.words import counted
 
 STEPS = 6  # credit for being partly right comes in so many steps, so that the seed seldom moves it
 LUCK = 0.15  # guessing can come this far from its usual score towards a perfect one
-LIMITS = ("timeout", "memory")
 CUT_SHORT = ("crash", "illegal-move", *LIMITS)
 
 

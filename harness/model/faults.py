@@ -33,6 +33,7 @@ VERDICTS = {
     Fault.WRONG_ANSWER: "wrong-answer",
     Fault.FORBIDDEN: "forbidden",
 }
+LIMITS = ("timeout", "memory")  # the verdicts of code that met one
 TOO_COSTLY = frozenset({Fault.STEPS, Fault.CLOCK, Fault.MEMORY, Fault.DISK})  # as right code can be
 FATAL = TOO_COSTLY | {Fault.IDLE, Fault.ASLEEP, Fault.DIED, Fault.GARBLED}  # these end a batch
 

@@ -134,8 +134,8 @@ class Child(Protocol):
     def give_up(self, fault: Fault | None) -> NoReturn:
         """End the case and the process at once. The next case has a new one."""
 
-    def quietly(self) -> AbstractContextManager[None]:
-        """While a library looks around, what the sandbox refuses it is not the student's doing."""
+    def own_name(self, path: str) -> str:
+        """The path from the stage or the working folder. Empty if it is in neither."""
 
     def describe(self, error: BaseException) -> Error:
         """Raises it again if it is a limit that was met, and not an error."""

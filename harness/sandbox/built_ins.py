@@ -27,14 +27,8 @@ LISTS = (list, bytearray, array)  # whose items shift when one is put in or take
 SEQUENCES: tuple[type[Any], ...] = (list, tuple, deque, array, type({}.values()))
 TEXTS = (str, bytes, bytearray)
 TABLES = (dict, set, frozenset)
-SIZED: tuple[type[Any], ...] = (
-    *SEQUENCES,
-    *TEXTS,
-    *TABLES,
-    range,
-    type({}.keys()),
-    type({}.items()),
-)
+VIEWS: tuple[type[Any], ...] = (range, type({}.keys()), type({}.items()))
+SIZED: tuple[type[Any], ...] = (*SEQUENCES, *TEXTS, *TABLES, *VIEWS)
 CACHED = type(functools.cache(len))
 
 # From an operation's arguments, how many items the first had or gave, and its result: the numbers

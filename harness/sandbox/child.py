@@ -13,8 +13,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import CodeType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
@@ -44,14 +43,14 @@ class Child:
         self.brought: Mapping[str, bytes] = {}
         self.answers: list[Json] = []
         self.news: dict[str, Json] = {}  # what else goes with the next line
-        self.has_refused = self.has_loaded = self.is_quiet = self.is_running = False
+        self.has_refused = self.has_loaded = self.is_running = False
         self.answered = 0  # how many of `answers` came before the cap was passed
         # Bound now, since student code may replace what the modules offer.
         self.decode, self.exit = json.JSONDecoder(object_hook=untag).decode, os._exit
         self.module = ModuleType("")  # the student's, as it was last loaded
         self.main_thread = threading.get_ident()
         self.folder, self.work = WorkingFolder(setting), setting.work
-        self.keeps_folder = False
+        self.task = next(iter(tasks.values()))  # until a part is chosen
         self.surroundings = Surroundings(
             setting.seconds, lambda: self.give_up(Fault.ASLEEP), self.answers
         )
@@ -81,14 +80,15 @@ class Child:
         self.send(ready=True)
         while line := self.inbox.readline():
             name, *arguments = self.decode(line.decode())
+            if name != "part":
+                self.folder.reset(with_code=self.task.KEEPS_FOLDER)
             orders[name](*arguments)
         self.exit(0)
 
     def choose_part(self, label: str, brought: Sequence[Sequence[str]]) -> None:
         self.brought = {name: text.encode("latin-1") for name, text in brought}
         self.task = self.tasks[label]
-        sys.argv[:], self.keeps_folder = [self.task.entry], self.task.KEEPS_FOLDER
-        self.folder.reset(self.keeps_folder)
+        sys.argv[:] = [self.task.entry]
 
     def replace_source(self, file: str, source: str, is_base: bool) -> None:
         self.modules.replace(file, source.encode(), is_base)
@@ -104,15 +104,14 @@ class Child:
 
     def run(self, options: Sequence[Any], cases: Sequence[Sequence[Any]]) -> None:
         self.options = RunOptions(*options)
-        self.folder.reset(self.keeps_folder)
         self.task.drive_batch(self, cases)
         self.surroundings.is_kept = False
         self.outbox.flush()
 
     def attempt(self, seed: int, body: Callable[..., object], *arguments: object) -> bool:
         options, meter, fault = self.options, self.meter, None
-        if self.folder.is_touched and not self.keeps_folder:
-            self.folder.reset(False)
+        if not self.task.KEEPS_FOLDER:
+            self.folder.reset(with_code=False)
         self.surroundings.reset(seed, options.raise_limits)
         self.is_running, self.stopped_by = True, NO_ERROR
         try:
@@ -124,7 +123,6 @@ class Child:
             try:
                 body(*arguments)
             finally:
-                self.is_running = False
                 self.stop_counting()
         except StepLimit:
             pass
@@ -135,6 +133,7 @@ class Child:
                 error.__traceback__ = None  # lets go of the student's locals
                 self.give_up(Fault.MEMORY)
             fault, self.news["error"] = Fault.ERROR, vars(self.describe(error))
+        self.is_running = False
         self.end(Fault.STEPS if meter.has_run_out else fault)
         return not meter.has_run_out
 
@@ -186,14 +185,6 @@ class Child:
         self.outbox.flush()
         return self.decode(self.inbox.readline().decode())
 
-    @contextmanager
-    def quietly(self) -> Iterator[None]:
-        self.is_quiet = True
-        try:
-            yield
-        finally:
-            self.is_quiet = False
-
     def describe(self, error: BaseException) -> Error:
         if isinstance(error, StepLimit | Foul) or tracebacks.out_of_memory(error):
             raise error
@@ -222,7 +213,7 @@ class Child:
     def refuse(self, deed: str) -> None:
         if deed == refusals.READING and self.brought and not self.is_in_students_code():
             return  # a test's library is looking around, and will raise an error if it matters
-        if not self.has_refused and (self.is_running or not self.is_quiet):
+        if not self.has_refused and self.is_running:  # between cases, it is a library's doing
             self.has_refused = True
             self.send(refused=deed[:200])
 
@@ -257,9 +248,8 @@ class Child:
             del self.answers[self.answered :]
             self.news["error"] = vars(self.stopped_by)
         if self.options.traced:
-            self.news["lines"] = [
-                (self.own_name(f), n, k) for (f, n), k in self.tracer.lines.items()
-            ]
+            lines = self.tracer.lines
+            self.news["lines"] = [(self.own_name(f), n, lines[f, n]) for f, n in lines]
         if self.options.itemised:
             tally = self.built_ins.tally
             costliest = sorted(tally, key=lambda place: -sum(tally[place]))[:MOST_LINES_ITEMISED]
@@ -267,7 +257,10 @@ class Child:
         self.send(end=fault)
 
     def own_name(self, path: str) -> str:
-        return path[len(self.stage) + 1 :].replace(os.sep, "/")
+        for folder in (self.stage, self.work):
+            if path.startswith(folder + os.sep):
+                return path[len(folder) + 1 :].replace(os.sep, "/")
+        return ""
 
     def send(self, **more: object) -> None:
         news, self.news = self.news, {}
@@ -295,6 +288,17 @@ def keep_only(library: list[str], packages: Collection[str] = ()) -> None:
             del sys.modules[name]
 
 
+def limit_resources(setting: Setting) -> None:
+    import resource  # Windows has none
+
+    # macOS ignores RLIMIT_AS, so the parent watches memory too.
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_IN_A_FILE,) * 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+
 def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> NoReturn:
     """Serve over standard input and output, where there is no zygote."""
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -302,9 +306,6 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> NoRe
     for stream in (0, 1, 2):
         os.dup2(nothing, stream)
     if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_IN_A_FILE,) * 2)
+        limit_resources(setting)
     keep_only(library)
     Child(tasks, setting, inbox, outbox).serve()

@@ -7,12 +7,11 @@ import ctypes
 import errno
 import glob
 import os
-import resource
 import sys
 from collections.abc import Callable
 
 from harness.sandbox.seatbelt import profile
-from harness.sandbox.setting import MOST_IN_A_FILE, Setting
+from harness.sandbox.setting import Setting
 
 NOBODY = 65534
 LIBRARY_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
@@ -26,18 +25,13 @@ def for_zygote(setting: Setting, library: list[str]) -> Confiner:
         return lambda: None
     if sys.platform == "darwin":
         return _seatbelt(setting, library)
+    from harness.sandbox.syscalls import compile_filter
+
+    load_filter = compile_filter()
     if setting.confinement == "account":
-        return _account(setting)
-    return _landlock(setting, library)
-
-
-def limit_resources(setting: Setting) -> None:
-    # macOS ignores RLIMIT_AS, so the parent watches memory too.
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_AS, (setting.memory_mb << 20,) * 2)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (MOST_IN_A_FILE,) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+        return _account(setting, load_filter)
+    _apply_landlock(setting, library)
+    return load_filter
 
 
 def _python_files(setting: Setting, library: list[str]) -> list[str]:
@@ -52,12 +46,9 @@ def _python_files(setting: Setting, library: list[str]) -> list[str]:
     return paths
 
 
-def _landlock(setting: Setting, library: list[str]) -> Confiner:
+def _apply_landlock(setting: Setting, library: list[str]) -> None:
     from landlock import FSAccess, Ruleset
 
-    from harness.sandbox.syscalls import compile_filter
-
-    load_filter = compile_filter()
     paths = [*_python_files(setting, library), "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"]
     for folder in set(map(os.path.realpath, LIBRARY_FOLDERS)):
         for pattern in ("*.so*", "*-linux-*/*.so*", "*-linux-*/gconv", "locale"):
@@ -73,13 +64,9 @@ def _landlock(setting: Setting, library: list[str]) -> Confiner:
     plain |= FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
     rules.allow(*setting.writable, rules=(plain | FSAccess.REFER) & rules.restrict_rules)
     rules.apply()
-    return load_filter
 
 
-def _account(setting: Setting) -> Confiner:
-    from harness.sandbox.syscalls import compile_filter
-
-    load_filter = compile_filter()
+def _account(setting: Setting, load_filter: Confiner) -> Confiner:
     for folder in setting.writable:
         os.chown(folder, NOBODY, NOBODY)
 

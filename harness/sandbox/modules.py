@@ -16,6 +16,7 @@ from harness.sandbox.instrument import compile_counted
 from harness.sandbox.meter import Meter
 from harness.sandbox.recompile import Recompiler
 from harness.sandbox.setting import Setting
+from harness.source.imports import module_of
 
 # One call of these can run any amount of Python, as deepcopy does, so their steps are counted too.
 COUNTED_LIBRARIES = ("copy", "fractions", "statistics")
@@ -126,7 +127,7 @@ class Modules:
     def _prepare(self, file: str) -> tuple[str, _Compiled, dict[str, Any]]:
         self.unload()
         if file not in self._blanks:
-            name = file.removesuffix(".py").replace("/", ".")
+            name = module_of(file)
             loader = self._loader(os.path.join(self._setting.stage, *file.split("/")))
             spec = importlib.util.spec_from_file_location(name, loader.path, loader=loader)
             assert spec is not None
@@ -142,9 +143,8 @@ class Modules:
 
     def _loader(self, path: str) -> _Compiled:
         if path not in self._loaders:
-            name = os.path.relpath(path, self._setting.stage).removesuffix(".py")
-            name = name.replace(os.sep, ".").removesuffix(".__init__")
-            self._loaders[path] = _Compiled(name, path, self._counters)
+            name = module_of(os.path.relpath(path, self._setting.stage).replace(os.sep, "/"))
+            self._loaders[path] = _Compiled(name.removesuffix(".__init__"), path, self._counters)
         return self._loaders[path]
 
     def find_spec(
@@ -189,12 +189,8 @@ class Modules:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         module = self._import_any(name, globals, locals, fromlist, level)
-        if (
-            name in self._uncounted_libraries
-            and not level
-            and name not in self._own
-            and self._is_own(globals)
-        ):
+        is_counted = name in self._uncounted_libraries and not level and name not in self._own
+        if is_counted and self._is_own(globals):
             self._uncounted_libraries.remove(name)
             self._meter.count_in(sys.modules[name])
         return module

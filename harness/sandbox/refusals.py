@@ -46,8 +46,8 @@ def watch(
 
     Where the kernel may allow one of them, Python refuses it, unless it is only reading.
     """
-    writable = [*writable, os.devnull, *STREAMS]
-    readable = [*readable, *writable]
+    is_writable = within([*writable, os.devnull, *STREAMS])
+    is_readable = within([*readable, *writable, os.devnull, *STREAMS])
 
     def forbidden(event: str, args: tuple[Any, ...]) -> str | None:
         if event in DEEDS:
@@ -55,7 +55,7 @@ def watch(
             is_own = event == "socket.__new__" and any("socketpair" in name for name in callers)
             return None if is_own else DEEDS[event]  # asyncio talks to itself through a pair
         for path in args[: CHANGES[event]]:
-            if not isinstance(path, int) and not is_within(path, writable):
+            if not isinstance(path, int) and not is_writable(path):
                 return f"change {os.path.basename(os.fsdecode(path))}, outside its working folder"
         return None
 
@@ -70,7 +70,7 @@ def watch(
         if confinement == "trusted" or busy():
             return
         if is_reading:
-            if not is_within(args[0], readable):
+            if not is_readable(args[0]):
                 refused(READING)
         elif deed := forbidden(event, args):
             refused(deed)
@@ -80,9 +80,10 @@ def watch(
     sys.addaudithook(hook)
 
 
-def is_within(path: Any, places: Sequence[str]) -> bool:
-    spelt = _spelling(os.fsdecode(path))
-    return any(spelt.startswith(_spelling(place)) for place in places)
+def within(places: Sequence[str]) -> Callable[[Any], bool]:
+    """Gives the test of whether a path is in one of them."""
+    starts = tuple(map(_spelling, places))
+    return lambda path: _spelling(os.fsdecode(path)).startswith(starts)
 
 
 def _spelling(path: str) -> str:

@@ -105,11 +105,8 @@ class Session:
         self.restart()
         stage = Path(self.setting.stage)
         for name, data in files.items():
-            if (
-                name.startswith("/")
-                or ".." in name.replace("\\", "/").split("/")
-                or ":" in name[:2]
-            ):
+            is_absolute = name.startswith("/") or ":" in name[:2]
+            if is_absolute or ".." in name.replace("\\", "/").split("/"):
                 raise ValueError(f"{name!r} is not inside the submission")
             if "/" in name:
                 (stage / name).parent.mkdir(parents=True, exist_ok=True)

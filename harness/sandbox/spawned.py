@@ -8,12 +8,7 @@ from typing import IO
 
 from harness.model.errors import SetupError
 from harness.sandbox.clocks import best_clock
-from harness.sandbox.process import (
-    SETUP_SECONDS,
-    Launcher,
-    boot_command,
-    clean_environment,
-)
+from harness.sandbox.process import SETUP_SECONDS, Launcher, boot_command, clean_environment
 from harness.sandbox.setting import LONGEST_LINE, Setting
 from harness.sandbox.stopwatch import TICK, Stopped, Stopwatch
 

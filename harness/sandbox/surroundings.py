@@ -13,24 +13,10 @@ from typing import Any
 KEPT_BYTES = 4000
 LRU_DEFAULT = 128
 USUAL_DEPTH, RAISED_DEPTH = 1000, 5000  # more could overflow the C stack
-NO_CHANCE = frozenset(
-    [
-        "__future__",
-        "bisect",
-        "collections",
-        "copy",
-        "dataclasses",
-        "functools",
-        "heapq",
-        "itertools",
-        "math",
-        "operator",
-        "re",
-        "string",
-        "sys",
-        "typing",
-    ]
-)
+NO_CHANCE = {  # these never use `random`
+    *("__future__", "bisect", "collections", "copy", "dataclasses", "functools", "heapq"),
+    *("itertools", "math", "operator", "re", "string", "sys", "typing"),
+}
 
 
 class Output(io.RawIOBase):

@@ -59,21 +59,14 @@ def compile_filter() -> Callable[[], None]:
     stream = seccomp.Arg(1, seccomp.MASKED_EQ, SOCKET_TYPE, socket.SOCK_STREAM)
     allow("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), stream)
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
-    rules.add_rule(
-        seccomp.ERRNO(errno.ENOSYS), "clone3"
-    )  # its flags can't be read; libc falls back
+    # Its flags cannot be read, and on this error libc falls back on clone.
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     # Not F_SETOWN, which would send signals to another process.
     locking = fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW  # as sqlite3 does
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC, *locking):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
-    for request in (
-        termios.TCGETS,
-        termios.TIOCGWINSZ,
-        termios.FIOCLEX,
-        termios.FIONCLEX,
-        termios.FIONBIO,
-    ):
-        allow("ioctl", seccomp.Arg(1, seccomp.EQ, request))
+    for request in ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO"):
+        allow("ioctl", seccomp.Arg(1, seccomp.EQ, getattr(termios, request)))
     itself = seccomp.Arg(0, seccomp.EQ, 0)
     allow("prlimit64", itself, seccomp.Arg(2, seccomp.EQ, 0))
     allow("prlimit64", itself, seccomp.Arg(1, seccomp.EQ, resource.RLIMIT_STACK))

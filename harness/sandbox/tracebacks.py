@@ -41,11 +41,8 @@ def describe(
 
 def locate(error: BaseException, stage: str) -> Error:
     """Without a traceback, which takes longer to write than a small case does to run."""
-    calls, inner = [], error.__traceback__
-    while inner:
-        calls.append(inner)
-        inner = inner.tb_next
-    places = ((call.tb_frame.f_code.co_filename, call.tb_lineno) for call in reversed(calls))
+    frames = reversed([*traceback.walk_tb(error.__traceback__)])
+    places = ((frame.f_code.co_filename, line) for frame, line in frames)
     file, line = next((place for place in places if place[0].startswith(stage)), ("", 0))
     return Error(type(error).__name__, text(error), "", file[len(stage) + 1 :], line or 0)
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from harness.sandbox.refusals import is_within
+from harness.sandbox.refusals import within
 from harness.sandbox.setting import Setting
 from harness.system.folders import empty
 
@@ -49,7 +49,7 @@ class WorkingFolder:
         to succeed, so inside the folder they only check that the file is there."""
 
         def skip(path: Any, *arguments: Any, **options: Any) -> None:
-            if isinstance(path, int) or is_within(path, self._setting.writable):
+            if isinstance(path, int) or within(self._setting.writable)(path):
                 os.stat(path)
             else:
                 change(path, *arguments, **options)

@@ -13,8 +13,8 @@ from collections.abc import Callable, Mapping
 from typing import NoReturn
 
 from harness.model.task import Task
-from harness.sandbox.child import Child, keep_only
-from harness.sandbox.confine import for_zygote, limit_resources
+from harness.sandbox.child import Child, keep_only, limit_resources
+from harness.sandbox.confine import for_zygote
 from harness.sandbox.setting import Setting
 
 

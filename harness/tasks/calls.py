@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from statistics import mode
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
+from harness.model.groups import grouped
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import show
 from harness.source.imports import module_of
@@ -47,6 +49,21 @@ class Called(Compared):
     @cached_property
     def defines(self) -> tuple[str, ...]:
         return () if self.driver else (*dict.fromkeys(self.names_used()),)
+
+    def fixed_answer(self, cases: Sequence[Any]) -> str:
+        """Empty behind a driver, whose calls are not known."""
+        if self.driver:
+            return ""
+        given = grouped(
+            (self.call_at(case, turn)[0], "lambda *_: " * (not due.is_attribute) + show(due.value))
+            for case, key in (each.decoded for each in cases)
+            for turn, due in enumerate(key)
+            if not due.raised
+        )
+        lines = [f"{name} = {mode(values)}" for name, values in given.items()]
+        if "__init__" in given:
+            lines = [f"class {self.defines[0]}:", *(f"    {line}" for line in lines)]
+        return "\n".join(["from decimal import Decimal", "from fractions import Fraction", *lines])
 
     def check_unchanged(self, name: str, before: Sequence[Any], model: Returned) -> None:
         if self.arguments == "unchanged" and not same_arguments(
@@ -102,7 +119,7 @@ class Calls(Called):
         return case
 
     def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
-        return "", case
+        return self.function, case
 
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         if not self.build:  # or else the case is not the arguments

@@ -8,6 +8,7 @@ from typing import Any
 
 from harness.model.values import leaves, show
 from harness.source.imports import module_of
+from harness.source.nodes import find
 from harness.tasks.building import definition, is_in_public
 
 _LAZY = ("map", "filter", "zip", "reversed", "iter", "enumerate")
@@ -68,24 +69,20 @@ def without_stopping(line: str) -> str:
 
 def is_attribute(name: str, syntax: Sequence[ast.stmt]) -> bool:
     """Whether the student's class has it as a value or a property, and not as a method."""
-    nodes = _nodes(syntax)
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef) and node.name == name:
+    for node in find(ast.FunctionDef, *syntax):
+        if node.name == name:
             return any(ast.unparse(each).endswith("property") for each in node.decorator_list)
-    stores = (n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
-    return any(store.attr == name for store in stores)
+    return any(
+        n.attr == name and isinstance(n.ctx, ast.Store) for n in find(ast.Attribute, *syntax)
+    )
 
 
 def _may_be_lazy(syntax: Sequence[ast.stmt]) -> bool:
     """Whether an answer may be an iterator, which prints nothing of use until it is read out."""
-    for node in _nodes(syntax):
+    for node in find(ast.AST, *syntax):
         match node:
             case ast.Yield() | ast.YieldFrom() | ast.Return(ast.GeneratorExp()):
                 return True
             case ast.Return(ast.Call(ast.Name(name))) if name in _LAZY:
                 return True
     return False
-
-
-def _nodes(syntax: Sequence[ast.stmt]) -> list[ast.AST]:
-    return [node for statement in syntax for node in ast.walk(statement)]

@@ -199,6 +199,22 @@ def test_it_says_where_a_checker_goes_and_what_students_must_be_told(tmp_path):
     assert "tour raises KeyError" in raises
 
 
+@pytest.mark.parametrize(
+    ("solution", "waits"),
+    [
+        ("def f(a: list) -> list:\n 'In any order.'\n return a", True),
+        ("def f(a: list):\n return list(set(a))", True),
+        ("def f(a: list) -> int:\n return max(set(a), key=a.count)", True),
+        ("def f(n: int) -> int:\n 'A factor of n.'\n return n", True),
+        ("def f(a: list) -> None:\n a.reverse()", True),
+        ("def f(a: list) -> int:\n 'The total.'\n return sum(a)", False),
+        ("def f(a: list) -> bool:\n 'Whether any is 0.'\n return 0 in a", False),
+    ],
+)
+def test_another_answer_waits_unless_there_is_plainly_only_one(tmp_path, solution, waits):
+    assert ("one_answer=False" in drafted(tmp_path, solution).files["assignment.py"]) is waits
+
+
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is newer")
 def test_it_reads_type_statements_and_type_parameters(tmp_path):
     solution = """

@@ -212,12 +212,6 @@ def test_a_draft_leaves_out_cases_that_are_too_dear_for_the_solution(grade, tmp_
         ("class C:\n    def f(self, x):\n        return x", "`x` of f", "cases are not filled in"),
         ("print(input())", "a list of inputs", "cases are not filled in"),
         ("def f(roman: str):\n    return roman", "`roman` of f", "cases are not filled in"),
-        (
-            "def f(a: list) -> list:\n    'In any order.'\n    return a",
-            "several",
-            "`check` takes a function",
-        ),
-        ("def f(a: list):\n    return list(set(a))", "several", "`check` takes a function"),
         ("def f(n: int) -> 'Tree':\n    return n", "observe=", "`observe` takes a function"),
     ],
 )

@@ -19,7 +19,7 @@ from harness.model.errors import UserError
 from harness.model.folder import MAIN
 from harness.source.functions import has_decorator, methods_of, returns_something
 from harness.source.imports import modules_run, with_needs
-from harness.source.nodes import Definition, Function, called, find, names_in
+from harness.source.nodes import Definition, Function, find, names_in
 from harness.source.parsing import ANY_SIZE, parse_or_raise
 
 POINTS = 5  # for each part, until the author says otherwise
@@ -34,12 +34,11 @@ skip_crashes leaves out those that the model answer cannot finish, or fails on w
 """
 '''
 UNDECIDED = "one_answer=False,  # delete this if no other answer is right, or else give check="
-MANY_ANSWERS = r"\bany (one|valid|such|of them|will do)\b|not unique"
-ANY_ORDER = "any order|topological|hash ?(table|map|set)"
 # Words that hint at a choice among answers, even where the answer is one number or string.
 CHOICE = (
     r"\b(index|position|most|closest|nearest|longest|shortest|mode|peak|root|find|search|best)\b"
-    r"|approximat|estimat|heuristic|\b(returns?|gives?|picks?|chooses?) (an?|one|some|any)\b"
+    r"|\b(any|unique|approximat\w+|estimat\w+|heuristic)\b"
+    r"|\b(return|give|pick|choose)s? (an?|one|some)\b"
 )
 HOW_TO_FILL = {
     "Calls": "a list of argument tuples, such as [(3, [1, 2]), (0, [])]",
@@ -164,12 +163,7 @@ def _part(
     if not all(kind.is_plain for kind in returned):
         arguments.append("observe=...")
         gaps.append("observe= takes a function that turns its answers into plain data.")
-    held = {each.name for kind in returned for each in (kind, *kind.inner)}
-    is_ordered = bool(held & {"list", "tuple", "iterator", "generator"})
-    if any(_has_many_answers(code, is_ordered) for code in marked):
-        arguments.append("check=...")
-        gaps.append("several answers seem right. Give check= a function, or delete it if not.")
-    elif any(map(_may_choose, marked, returned)):
+    if any(map(_may_choose, marked, returned)):
         arguments.append(UNDECIDED)
     notes += _unsaid_errors(node, marked)
     text = ast.get_docstring(node) or ""
@@ -187,25 +181,14 @@ def _unsaid_errors(node: Definition, marked: Sequence[FunctionCode]) -> Iterator
         )
 
 
-def _has_many_answers(code: FunctionCode, is_ordered: bool) -> bool:
-    """Whether its docstring says so, or its answer is in an order that nobody chose."""
-    answers = [node.value for node in find(ast.Return, code.function)]
-    lists_a_set = any(
-        (called(each) == "list" or (called(each) in ("min", "max") and find(ast.keyword, each)))
-        and "set" in names_in(each)
-        and "sorted" not in names_in(each)
-        for each in answers
-    )
-    return lists_a_set or code.says(MANY_ANSWERS) or (is_ordered and code.says(ANY_ORDER))
-
-
 def _may_choose(code: FunctionCode, returned: Kind) -> bool:
     """Whether another answer could be as good. Only a hint can show that it is a single value."""
     if not returns_something(code.function):
         return not code.is_method  # what it leaves in its arguments is its answer
     kinds = {each.name for each in (returned.inner if returned.name == "union" else [returned])}
     is_one_of_many = code.says(CHOICE) or bool(re.match(r"(An?|Any|Some|One) ", code.prose.strip()))
-    return kinds != {"bool"} and (is_one_of_many or not kinds <= {"int", "float", "str", "none"})
+    is_single = kinds <= {"int", "float", "str", "none"} and "set" not in code.names
+    return kinds != {"bool"} and (is_one_of_many or not is_single)
 
 
 def _constructor(kind: ast.ClassDef) -> Function:

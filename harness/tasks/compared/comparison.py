@@ -125,7 +125,7 @@ class Comparison(SizedTask):
         """Python that does the case up to its fault. `raised` is for the steps before that."""
 
     def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
-        """What is called at that turn, if a case can call several things, and with what."""
+        """The function or method that is called at that turn, and its arguments."""
         return "", ()
 
     def is_idle(self, arguments: tuple[Any, ...], due: Returned) -> bool:

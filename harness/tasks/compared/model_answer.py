@@ -10,7 +10,7 @@ from random import Random
 
 from harness.model.errors import AuthorError
 from harness.model.faults import FATAL, Error, Fault, MissingName
-from harness.model.runs import MOST_CAP, Run, RunOptions
+from harness.model.runs import MOST_CAP, Case, Run, RunOptions
 from harness.model.task import Session
 from harness.model.values import Json, decode, encode, first_opaque, to_text
 from harness.model.words import about_the_code, brief
@@ -61,17 +61,17 @@ class Model:
         self, near: Sequence[cases.Drawn], known: Sequence[Example]
     ) -> list[Example]:
         """Without those on which the model raises an error, or costs more than on known cases."""
-        options, found = (
-            RunOptions(2 * max(example.model_steps for example in known) + 1000),
-            list[Example](),
+        cap = 2 * max(example.model_steps for example in known) + 1000
+        found = filter(
+            self.is_fit, self.solve_quickly(near[: max(FEWEST, MODEL_BUDGET // cap)], cap)
         )
-        for drawn in near[: max(FEWEST, MODEL_BUDGET // options.cap)]:
-            with suppress(Exception):  # the author's `check` may not expect such a case
-                if isinstance(solved := self.attempt([drawn], options), list):
-                    found += [e for e in solved if not any(answers.read(k).raised for k in e.key)]
-                elif solved.fault is not Fault.STEPS:
-                    break
-        return found
+        return [each for each in found if not any(answers.read(due).raised for due in each.key)]
+
+    def is_fit(self, case: Case) -> bool:
+        with suppress(Exception):  # the author's `check` may not expect so rare a case
+            self.check(case.data, case.key)
+            return True
+        return False
 
     def solve_quickly(
         self, drawn: Sequence[cases.Drawn], cap: int, reuse_modules: bool = False

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -120,10 +119,7 @@ class Supply:
         return [*found], cost + len(streams) * per_draw + self.model.wasted * PER_STEP
 
     def is_fit(self, case: Case) -> bool:
-        with suppress(Exception):  # the author's `check` may not expect so rare a case
-            self.model.check(case.data, case.key)
-            return True
-        return False
+        return self.model.is_fit(case)
 
 
 def _larger_sizes(size: int, constants: Sequence[object]) -> list[int]:

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import PurePosixPath
+from statistics import mode
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
@@ -112,6 +113,9 @@ class Program(Compared):
 
     def is_idle(self, arguments: tuple[Any, ...], due: Returned) -> bool:
         return isinstance(due.value, str) and not due.value.strip()
+
+    def fixed_answer(self, cases: Sequence[Any]) -> str:
+        return f"print({mode(str(_output(case.decoded[1][0])) for case in cases)!r})\n"
 
     def stubs(self, examples: Sequence[Example], model: str) -> list[str]:
         echo = "print(open(0).read())"

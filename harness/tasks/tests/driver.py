@@ -106,7 +106,7 @@ class Runner:
         self.config._tmp_path_factory._basetemp = Path(temporary)
         gradescope_utils.install(child.stage, functools.partial(setattr, self, "score"))
         time.sleep = functools.partial(self._sleep, time.sleep)
-        self.watcher = Watcher((child.work, child.stage), child.brought)
+        self.watcher = Watcher(child)
         sys.meta_path.insert(0, importer := Importer(child, self.config, self.watcher))
         return importer
 

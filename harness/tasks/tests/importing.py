@@ -10,7 +10,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from harness.model.task import Child
-from harness.tasks.tests.tampering import WATCHER, Watched, Watcher, own_name
+from harness.tasks.tests.tampering import WATCHER, Watched, Watcher
 
 DOCTESTS = "test_docstrings.py"  # the file that is made of the model's doctests
 
@@ -52,7 +52,7 @@ class Importer:
             sys.modules.pop(self._modules.pop().__name__, None)
 
     def _file(self, spec: ModuleSpec | None) -> str:
-        return own_name(str(spec and spec.origin), (self._child.work, self._child.stage))
+        return self._child.own_name(str(spec and spec.origin))
 
     def _execute(self, module: ModuleType) -> None:
         from _pytest.assertion.rewrite import rewrite_asserts

@@ -210,10 +210,8 @@ def _allowed(found: Found, context: SuiteContext, signs: set[str]) -> dict[str, 
     signs = signs | {f"{OPENED} {name.rpartition('/')[2]}" for name in given}
     for name, tree in trees.items():
         for function in find(ast.FunctionDef, tree):
-            is_passed = (
-                function.name in values or function.decorator_list or _is_generator(function)
-            )
-            if is_passed or name in given:
+            yields = any(isinstance(n, ast.Yield | ast.YieldFrom) for n in ast.walk(function))
+            if function.name in values or function.decorator_list or yields or name in given:
                 signs.add(f"{CALLED} {function.name}")
     secret = [name for name in trees if name not in given]
     modules = {path for name in secret for path in (name, name.rpartition("/")[2])}
@@ -222,10 +220,6 @@ def _allowed(found: Found, context: SuiteContext, signs: set[str]) -> dict[str, 
         "helpers": [name for name in secret if not is_collected(name) and name != found.target],
         "modules": sorted(path for path in modules if not path.endswith("__init__.py")),
     }
-
-
-def _is_generator(function: Function) -> bool:
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function))
 
 
 def _titled(

@@ -13,11 +13,12 @@ import os
 import sys
 import traceback
 import unittest
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from harness.model.task import Child
 from harness.source.nodes import name_of
 
 LENIENT, REPLACED, OPENED, CALLED = "lenient", "replaced", "opened", "called"
@@ -85,10 +86,9 @@ class Watcher:
     equal = staticmethod(operator.eq)
     is_in = staticmethod(lambda item, items: item in items)
 
-    def __init__(self, folders: tuple[str, ...], files: Collection[str]) -> None:
-        """`files` are the tests' own, by path from each of the `folders`."""
-        self._folders, self._files = folders, files
-        self._data = {os.path.basename(name) for name in files if not name.endswith(".py")}
+    def __init__(self, child: Child) -> None:
+        self._child = child
+        self._data = {os.path.basename(name) for name in child.brought if not name.endswith(".py")}
         self._machinery = _machinery()
         self._seen: set[str] = set()  # signs
         self._is_students = functools.cache(self._names_students_file)
@@ -156,16 +156,8 @@ class Watcher:
 
     def _names_students_file(self, path: str) -> bool | None:
         """None if it is not a test's file either. It is relative if runpy was given it so."""
-        file = "" if path.startswith("<") else own_name(os.path.abspath(path), self._folders)
-        return file not in self._files if file else None
-
-
-def own_name(path: str, folders: tuple[str, ...]) -> str:
-    """The path from whichever of the folders holds it. Empty if none does."""
-    for folder in folders:
-        if path.startswith(folder + os.sep):
-            return path[len(folder) + 1 :].replace(os.sep, "/")
-    return ""
+        file = "" if path.startswith("<") else self._child.own_name(os.path.abspath(path))
+        return file not in self._child.brought if file else None
 
 
 def _is_lenient(thing: object, value: object) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from harness.model.errors import AuthorError
-from harness.model.faults import Fault, MissingName
+from harness.model.faults import LIMITS, Fault, MissingName
 from harness.model.records import Failure, Findings, Score
 from harness.model.runs import Case, Run, RunOptions, Suite, SuiteResult, faulty
 from harness.model.story import Fact, Story
@@ -18,14 +18,12 @@ from harness.source.imports import files_imported
 from harness.tasks.tests import driver, tampering
 from harness.tasks.tests.outcomes import Test, as_test, outcome_of, run_all, run_tests, score_of
 
-UNREADABLE = ("SyntaxError", "IndentationError", "TabError")
 SIGNS = {
     tampering.LENIENT: "It gives an object that claims to equal quite different values.",
     tampering.REPLACED: "It replaces part of Python or of the test runner.",
     tampering.OPENED: "It opens a file of the hidden tests that the model answer does not.",
     tampering.CALLED: "It calls a function of the tests that it was not given.",
 }
-LIMITS = ("timeout", "memory")
 MOST_NAMED = 8  # failed tests, on a page
 
 
@@ -83,8 +81,7 @@ class Tests(Task):
             import doctest  # noqa: F401
 
     def drive_batch(self, child: Child, orders: Sequence[Sequence[Any]]) -> None:
-        with child.quietly():
-            driver.runner(child.work).run_batch(child, self.file, orders)
+        driver.runner(child.work).run_batch(child, self.file, orders)
 
     def drive(self, child: Child, *sent: Any) -> None:
         """A batch of one, since tests are always run by pytest."""
@@ -211,7 +208,7 @@ def _unloadable(attempt: Attempt) -> Run | None:
     session.bring({}, hidden=False)
     reply = session.load(suite.cap)
     session.bring(suite.files, suite.hidden)
-    if not reply.fault or (suite.is_script and reply.error.name not in UNREADABLE):
+    if not reply.fault or (suite.is_script and not reply.error.column):  # a syntax error has one
         return None
     case = suite.cases[0] if suite.cases else Test(["", *driver.LIST], None, 0, 0)
     return Run(case, RunOptions(suite.cap), reply, 0, reply.fault, reply.error)
