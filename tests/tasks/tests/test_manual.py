@@ -150,10 +150,10 @@ def test_no_kit_is_built_with_a_hidden_test_in_public(tmp_path):
     assert not (home / "kit.zip").exists()
 
 
-def test_a_score_of_0_that_the_test_sets_is_settled(tmp_path):
+def test_a_score_of_0_that_the_test_sets_is_told_and_waits(tmp_path):
     text = LISTINGS["week4/test_modes.py"].replace("@weight(2)", "@weight(0)")
     home = course(tmp_path, {"week4/test_modes.py": text})
     (row,) = mark_class(
         home, {"one": CODE.replace("sorted(", "[5] or sorted(")}, entry="stats.py"
     ).values()
-    assert row["parts"]["c"]["mark"] == 0 and "scores 0 of 8" in row["parts"]["c"]["reason"]
+    assert row["parts"]["c"]["mark"] is None and "scores 0 of 8" in row["parts"]["c"]["reason"]
