@@ -56,7 +56,7 @@ class Call:
     right: bool
     sent: Json
     answered: bool  # False where the code gave none
-    one_answer: bool  # no answer but the model's is right
+    one_answer: bool = True  # no answer but the model's is right
     legal: ClassVar[bool] = True
     decisive: ClassVar[bool] = True
 
