@@ -103,7 +103,9 @@ class Gradebook:
     def options(self) -> str:
         """What another command needs in order to find this class."""
         words = []
-        if self.course.folder != find_folder(None, Path.cwd()):
+        config = self.course.config
+        named = config.assignment if config.path == Path("config.yaml").resolve() else None
+        if self.course.folder != _folder_for(named):
             words += ["--assignment", assignment_name(self.course.folder)]
         if self.course.reports.resolve() != Path("reports").resolve():
             words += ["--reports", str(self.course.reports)]
@@ -113,6 +115,12 @@ class Gradebook:
         config = self.course.config
         config_file = config.path or config.home / "config.yaml"
         return file_state(self.course.reports / "run.json"), file_state(config_file)
+
+
+def _folder_for(name: str | None) -> Path | None:
+    with suppress(UserError):
+        return find_folder(name, Path.cwd())
+    return None
 
 
 def assignment_name(folder: Path) -> str:

@@ -1,5 +1,6 @@
 """Criteria and the history of marks, through `grade mark`."""
 
+import io
 import re
 import zipfile
 
@@ -68,6 +69,7 @@ def test_a_tutors_criterion_is_ticked_by_cause_and_undone_step_by_step(course):
 
 
 def test_mistakes_with_criteria_are_named_and_change_nothing(course):
+    course.run("mark", "2", "a", "1")
     before = course.read("tutor-marks.json")
     for words, cause in [
         (["1", "a", "--tick", "says"], "fits 2 of the criteria"),
@@ -133,9 +135,17 @@ def test_combining_merges_criteria_and_histories(course, tmp_path):
     assert "Theirs: 0/2" in course.run("mark", "--history", "2", "a")
 
 
+def unzipped(data):
+    if not data.startswith(b"PK"):
+        yield data
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            yield from unzipped(archive.read(name))
+
+
 def test_criteria_stay_out_of_the_kit(course):
     course.run("kit", "kit.zip")
-    with zipfile.ZipFile(course.home / "kit.zip") as kit:
-        files = [kit.read(name) for name in kit.namelist()]
+    files = list(unzipped((course.home / "kit.zip").read_bytes()))
     assert any(b"An example" in data for data in files)
     assert not any(b"Halves it" in data for data in files)

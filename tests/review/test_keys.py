@@ -124,7 +124,7 @@ def test_random_typing_in_every_state_changes_no_mark_and_loses_no_character(
     text = type_at_random(tab, chance)  # while a mark is being saved
     those = tab.inner_text("#who")
     held[0].continue_()
-    status(tab).to_have_text("1 not saved")
+    box(tab, "hint").to_contain_text("Saved (d)")
     box(tab).to_have_value(text)
     assert tab.inner_text("#who") == those
 

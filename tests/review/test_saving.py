@@ -208,7 +208,7 @@ def test_a_flagged_mark_is_shown_and_confirmed(review, open_tab, grade, reviewed
     grade("mark", "--combine", theirs)
     tab = open_tab(review().url)
     click(tab, "check")
-    expect(tab.locator(".flag")).to_contain_text("Another gave: 0")
+    expect(tab.locator("article .flag")).to_contain_text("Another gave: 0")
     expect(tab.locator("#enter")).to_contain_text("Confirm 1 of 1 for ann")
     press(tab, "Enter")
     expect(tab.locator(".flagged")).to_have_count(0)

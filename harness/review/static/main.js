@@ -111,6 +111,8 @@ drawKeys();
 changes.addEventListener("change", start);
 byId("move").onsubmit = moveToNewAddress;
 addEventListener("keydown", onKey);
+// Alt that is pressed and let go would give the next letters to the browser's menus.
+addEventListener("keyup", (event) => event.key === "Alt" && event.preventDefault());
 addEventListener("click", onClick);
 // A button that is clicked leaves the focus in the box that the tutor is typing in.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
