@@ -20,6 +20,7 @@ DECIMAL_BITS = 14_000  # Python refuses to write a longer integer in decimal
 TOLERANCE = 1e-7  # relative: far above rounding error, and far below a wrong formula's
 NEAR_ZERO = 1e-12  # no relative tolerance can accept the rounding error of a result that is 0
 _PLAIN = (int, str)
+_CONTAINERS = (list, tuple, set, frozenset, dict)
 _WORD = 64  # bits; longer integers are tagged, since not every JSON reader takes them
 
 
@@ -138,11 +139,14 @@ to_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def leaves(value: Any) -> Iterator[Any]:
     """Everything in the value that holds nothing else."""
-    if isinstance(value, list | tuple | set | frozenset | dict):
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from leaves(item)
-    else:
+    if not isinstance(value, _CONTAINERS):
         yield value
+        return
+    for item in value.items() if isinstance(value, dict) else value:
+        if type(item) in _PLAIN:  # most are, and a call for each would take most of the time
+            yield item
+        else:
+            yield from leaves(item)
 
 
 def first_opaque(value: Any) -> Opaque | None:
@@ -151,6 +155,8 @@ def first_opaque(value: Any) -> Opaque | None:
 
 def same(got: Any, expected: Any, slack: Callable[[], float] = lambda: 0.0) -> bool:
     """As ==, but True is not 1, and an expected float has a tolerance and `slack()` more."""
+    if type(got) is type(expected) and type(got) in _PLAIN:
+        return bool(got == expected)
     if isinstance(got, bool) != isinstance(expected, bool):
         return False
     if isinstance(expected, float | complex) and isinstance(got, int | float | complex | Fraction):

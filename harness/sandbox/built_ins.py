@@ -233,6 +233,9 @@ class BuiltIns:
         def call(*given: Any, **options: Any) -> Any:
             if rule is MIN_OR_MAX and len(given) > 1 and not options:
                 return function(*given)
+            # As `key=table.get`, this runs once for each item, and only a tuple costs anything.
+            if rule is HASH and owner and given and type(given[0]) is not tuple:
+                return function(*given, **options)
             return self._call(function, owner, rule, given, options)
 
         return call

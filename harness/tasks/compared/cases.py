@@ -109,7 +109,7 @@ def of_size(cases: Generator, shape: Shape, rng: Random, size: int, count: int) 
 def _check_arrives(values: Iterable[Any], cases: object) -> None:
     """These would arrive as plain data, and the model's errors on that would become the key."""
     for value in values:
-        if isinstance(value, int | str | float):
+        if isinstance(value, (int, str, float)):
             continue
         is_special = hasattr(value, "_fields") or hasattr(value, "__missing__")
         if is_special or bool(getattr(value, "ndim", False)):
