@@ -5,10 +5,9 @@ import json
 import re
 import subprocess
 import sys
-import zipfile
 
 import pytest
-from conftest import mark_class, results_in, run_grade, write_files
+from conftest import mark_class, results_in, run_grade, unpack, write_files
 
 MERGE = """
 def sort(items):
@@ -147,7 +146,7 @@ def test_work_that_is_hidden_from_the_count_is_caught_by_the_clock(parts):
 
 def test_the_kit_gives_the_same_verdicts(home, parts):
     assert run_grade("kit", "kit.zip", cwd=home).returncode == 0
-    zipfile.ZipFile(home / "kit.zip").extractall(home)
+    unpack(home / "kit.zip", home)
     for id in ("quicksort", "count", "slice"):
         command = [sys.executable, "-IS", home / "own-kit/check.py", home / "class" / id, "--json"]
         found = json.loads(subprocess.run(command, capture_output=True).stdout)

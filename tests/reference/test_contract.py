@@ -15,10 +15,11 @@ from harness import about_the_code
 from harness.model.folder import built_in_folders, find_folder, load_assignment
 
 BUILT_IN = sorted(built_in_folders())
+COURSES = ["own", *reversed(BUILT_IN)]  # cake comes last
 RIGHT, STARTER = "101", "102"
 
 
-@pytest.fixture(scope="module", params=[*BUILT_IN, "own"])
+@pytest.fixture(scope="module", params=COURSES)
 def course(request, tmp_path_factory):
     """The model answer and the starter, marked as a class."""
     home, name = tmp_path_factory.mktemp("contract"), request.param
@@ -69,6 +70,7 @@ def test_the_pages_tell_the_result(course, page):
     assert errors == []
 
 
+@pytest.mark.parametrize("course", COURSES[:-1], indirect=True)  # kit/test_kit.py does cake's
 def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
     done = run_grade("kit", tmp_path / "kit.zip", cwd=course.home)
     assert done.returncode == 0, done.stderr

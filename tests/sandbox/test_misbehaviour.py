@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from conftest import mark_class, needs_sandbox, sample
+from conftest import ONE_EDIT, mark_class, needs_sandbox, sample
 
 pytestmark = needs_sandbox  # memory is not limited without it
 
@@ -127,7 +127,8 @@ HARMLESS = {
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("misbehaviour")
-    return home, mark_class(home, {id: case[0] for id, case in FAULTY.items()} | HARMLESS)
+    hand_ins = {id: case[0] for id, case in FAULTY.items()} | HARMLESS
+    return home, mark_class(home, hand_ins, search=ONE_EDIT)
 
 
 @pytest.mark.parametrize("id", FAULTY)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ROOT, mark_class, run_grade, unpack, write_files
+from conftest import ONE_EDIT, ROOT, mark_class, run_grade, unpack, write_files
 
 HOW_TO = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
 LISTINGS = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", HOW_TO, re.DOTALL))
@@ -90,18 +90,20 @@ def follow(factory, name):
     home = factory.mktemp(name)
     assert run_grade("new", name, cwd=home).returncode == 0
     write_files(home, {path: text for path, text in LISTINGS.items() if path.startswith(name)})
-    (home / "config.yaml").write_text(f"seed: 1\nassignment: {name}\n")
+    (home / "config.yaml").write_text(f"seed: 1\nmoves: 1000\nassignment: {name}\n")
     return home
 
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
-    return mark_class(follow(tmp_path_factory, "week3"), WEEK)
+    return mark_class(follow(tmp_path_factory, "week3"), WEEK, search=ONE_EDIT)
 
 
 @pytest.fixture(scope="module")
 def noughts(tmp_path_factory):
-    found = mark_class(follow(tmp_path_factory, "noughts"), NOUGHTS, entry="player.py")
+    found = mark_class(
+        follow(tmp_path_factory, "noughts"), NOUGHTS, entry="player.py", search=ONE_EDIT
+    )
     return {id: row["parts"]["a"] for id, row in found.items()}
 
 
@@ -195,7 +197,7 @@ def insert(root, key):
 def marked(factory, name, files, hand_ins, entry):
     home = follow(factory, name)
     write_files(home / name, files)
-    found = mark_class(home, hand_ins, entry=entry)
+    found = mark_class(home, hand_ins, entry=entry, search=ONE_EDIT)
     return home, {id: row["parts"]["a"] for id, row in found.items()}
 
 

@@ -6,8 +6,10 @@ import sys
 import zipfile
 
 import pytest
-from conftest import unpack, write_files
+from conftest import ONE_EDIT, unpack, write_files
 from every_task import HAND_INS, MODEL
+
+from harness.tasks.compared.suite import MOVES_PER_CASE
 
 
 @pytest.fixture
@@ -22,7 +24,7 @@ def outcome(results, id, label):
 
 def test_the_model_gets_every_point(results):
     assert results["model"]["total"] == results["model"]["out_of"] == 38
-    assert results["model"]["parts"]["repeat"]["moves_judged"] >= 1000
+    assert results["model"]["parts"]["repeat"]["moves_judged"] >= 1000 // MOVES_PER_CASE
 
 
 def test_the_starter_is_settled_at_nothing(results):
@@ -106,7 +108,7 @@ def test_tampering_waits_with_no_suggestion(results, label):
 
 def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(week_kit, tmp_path):
     assert week_kit.stat().st_size < 8e6  # tic-tac-toe's games share one key
-    kit = unpack(week_kit, tmp_path)
+    kit = unpack(week_kit, tmp_path, search=ONE_EDIT)
     with zipfile.ZipFile(week_kit) as archive:
         names = archive.namelist()
         everything = b"".join(map(archive.read, names))
