@@ -97,7 +97,7 @@ class Modules:
     def compile_main(self, file: str) -> Callable[[], ModuleType]:
         """Returns what runs the file as a script."""
         name, loader, blank = self._prepare(file)
-        beside_its_files = os.path.join(self._setting.work, *file.split("/"))
+        beside_its_files = loader.path.replace(*self._homes, 1)
         script = blank | {"__name__": "__main__", "__spec__": None, "__file__": beside_its_files}
         return functools.partial(self._execute, "__main__", loader.get_code(name), script)
 

@@ -16,6 +16,7 @@ USUAL_DEPTH, RAISED_DEPTH = 1000, 5000  # more could overflow the C stack
 NO_CHANCE = {  # these never use `random`
     *("__future__", "bisect", "collections", "copy", "dataclasses", "functools", "heapq"),
     *("itertools", "math", "operator", "re", "string", "sys", "typing"),
+    "_io",  # which Python itself imports, to read a file of code
 }
 
 
@@ -81,8 +82,9 @@ class Surroundings:
             return
         self.raise_limits, self._seed = raise_limits, seed
         sys.setrecursionlimit(RAISED_DEPTH if raise_limits else USUAL_DEPTH)
-        if sys.stdout is not self._stream or sys.stderr is not self._stream:
+        if not self._stream.buffer:  # the code has detached it
             self._open_stream()
+        sys.stdout = sys.stderr = self._stream
         if self._uses_chance:
             self._seed_libraries()
 

@@ -33,6 +33,8 @@ def check_build(build: Build) -> None:
 
 def built(build: Build, student: ModuleType, case: Sequence[Any]) -> tuple[Any, ...]:
     """In the student's process."""
+    import random  # noqa: F401  (so that the sandbox seeds it, since `build` may use it)
+
     if not isinstance(arguments := build(student, *case), tuple):
         raise TypeError("`build` must return a tuple of arguments, such as (tree,) with the comma")
     return arguments

@@ -64,7 +64,7 @@ def clipped(items):
 WEEK = MODEL | {
     "assignment.py": """
         from harness import Assignment, Calls, CodePart, Input, Methods, Program, Tests
-        from .public.build import chain, keys
+        from .public.build import chain, keys, shuffled
 
         def lists(rng, size):
             for _ in range(9 * (0 < size < 6)):
@@ -82,6 +82,7 @@ WEEK = MODEL | {
             "cost": Calls("lists.py", "cost", [*zip(PRICES)]),
             "half": Calls("lists.py", "half_up", [*zip(range(9))]),
             "clipped": Calls("lists.py", "clipped", lists, arguments="unchanged"),
+            "mixed": Calls("lists.py", "clipped", lists, build=shuffled),
             "bill": Program("bill.py", [" ".join(map(str, PRICES[n::3])) for n in range(3)]),
             "grid": Program("grid.py", [*"1234"]),
             "words": Program("words.py", ["to be", "or not to", "be"]),
@@ -92,6 +93,11 @@ WEEK = MODEL | {
         ASSIGNMENT = Assignment("week", "Week", [CodePart(n, "", TASKS[n], 6) for n in TASKS])
     """,
     "public/build.py": """
+        import random
+
+        def shuffled(student, items):
+            return (random.sample(items, len(items)),)
+
         def chain(student, items, *more):
             head = None
             for item in reversed(items):
@@ -103,7 +109,7 @@ WEEK = MODEL | {
             while head:
                 found.append(head.key)
                 head = head.rest
-            return found
+            return tuple(found)
     """,
     "test_score.py": """
         from gradescope_utils.autograder_utils.decorators import partial_credit

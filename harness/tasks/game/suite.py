@@ -24,7 +24,7 @@ from harness.tasks.sizes import CASES_PER_RUNG, FEWEST_RUNGS, rising
 from harness.tasks.sources import asked, examples, is_strategy
 
 STARTERS_STEPS, MOST_SLIPS = 5_000_000, 200  # after which enough of the starter has been seen
-LIKE_GUESSING = 0.15  # how far its share of best moves may be from that of guessing
+LIKE_GUESSING = 0.2  # how far its share of best moves may be from that of guessing
 
 OPTIMAL_EVERY = 14  # one in so many of the games with no script faces the optimal opponent
 EVEN = 720_720  # divisible by every number of moves up to 16, so that offsets favour none

@@ -98,9 +98,11 @@ class Shell:
         self.child.give_up(None)
 
     def _open_streams(self, text: str) -> None:
-        for number, (file, data) in enumerate(zip(self.streams, (text, ""), strict=True)):
-            file.seek(0)
-            file.truncate(file.write(data.encode()))
+        typed, printed = self.streams
+        typed.seek(0)
+        typed.truncate(typed.write(text.encode()))
+        printed.truncate(0)
+        for number, file in enumerate(self.streams):
             file.seek(0)
             os.dup2(file.fileno(), number)  # again, since the code may have closed it
         raw = io.FileIO(0, closefd=False), _StandardOutput(1, "w", closefd=False)
@@ -110,7 +112,7 @@ class Shell:
         sys.stdout = sys.__stdout__ = self.stdout  # type: ignore[misc]
 
     def _flush(self) -> None:
-        for stream in (sys.stdout, self.stdout):
+        for stream in (sys.stdout,) if sys.stdout is self.stdout else (sys.stdout, self.stdout):
             with suppress(Exception):  # the code may have closed it, or put anything there
                 stream.flush()
 
