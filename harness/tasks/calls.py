@@ -14,10 +14,10 @@ from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.groups import grouped
 from harness.model.task import CHILD, STAFF, Child
-from harness.model.values import show
+from harness.model.values import same, show
 from harness.source.imports import module_of
 from harness.tasks import building
-from harness.tasks.compared.answers import Returned, answer, same_arguments
+from harness.tasks.compared.answers import Returned, answer
 from harness.tasks.compared.comparison import Example
 from harness.tasks.compared.task import Compared
 from harness.tasks.pasting import STUDENT, call_text, printed, with_imports
@@ -66,9 +66,8 @@ class Called(Compared):
         return "\n".join(["from decimal import Decimal", "from fractions import Fraction", *lines])
 
     def check_unchanged(self, name: str, before: Sequence[Any], model: Returned) -> None:
-        if self.arguments == "unchanged" and not same_arguments(
-            Returned(arguments=(*before,)), model
-        ):
+        is_changed = model.arguments is not None and not same(model.arguments, tuple(before))
+        if self.arguments == "unchanged" and is_changed:
             raise AuthorError(
                 '`arguments` is "unchanged", but the model answer changes them in '
                 f"{call_text(name, before):.80}. Have it work on a copy, or give "

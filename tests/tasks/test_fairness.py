@@ -50,6 +50,12 @@ def cost(price):
 def half_up(n):
     return int(n / 2 + 0.5)
 
+def halved(n):
+    return round(n / 2)
+
+def percent(marks):
+    return round(100 * marks / 40)
+
 def clipped(items):
     if max(items) > 8:
         return [min(item, 8) for item in items]
@@ -81,6 +87,8 @@ WEEK = MODEL | {
             "nested": Calls("lists.py", "nested", [(1,), (2,)]),
             "cost": Calls("lists.py", "cost", [*zip(PRICES)]),
             "half": Calls("lists.py", "half_up", [*zip(range(9))]),
+            "halved": Calls("lists.py", "halved", [*zip(range(9))]),
+            "percent": Calls("lists.py", "percent", [*zip([*range(0, 41, 4), 23])]),
             "clipped": Calls("lists.py", "clipped", lists, arguments="unchanged"),
             "mixed": Calls("lists.py", "clipped", lists, build=shuffled),
             "bill": Program("bill.py", [" ".join(map(str, PRICES[n::3])) for n in range(3)]),
@@ -140,6 +148,7 @@ def changed(*edits):
 HAND_INS = {
     "right": changed(
         ("lists.py", "price * 1.05", "price + price * 5 / 100"),
+        ("lists.py", "100 * marks / 40", "marks / 40 * 100"),
         ("bill.py", "float(word) * 1.05", "float(word) * 105 / 100"),
         ("grid.py", "print(*(a * b for", "print(*(f'{a * b:3}' for"),
     ),
@@ -148,6 +157,7 @@ HAND_INS = {
         ("links.py", "    return done", "    done.rest = done.rest or done\n    return done"),
         ("lists.py", "return [[n]]", "items = []\n    items.append(items)\n    return items"),
         ("lists.py", "round(price * 1.05, 2)", "int(price * 105) / 100"),
+        ("lists.py", "round(n / 2)", "n // 2"),
         ("lists.py", "int(n / 2 + 0.5)", "round(n / 2)"),
         ("bill.py", "float(word) * 1.05", "int(float(word) * 105) / 100"),
         ("grid.py", "range(n)))", "range(n)), end=' ')"),
@@ -182,7 +192,7 @@ def test_a_tie_may_be_rounded_either_way_and_a_grid_may_be_padded(parts):
     assert [label for label, part in parts["right"].items() if part["mark"] != 6] == []
 
 
-@pytest.mark.parametrize("label", ["cost", "half", "bill"])
+@pytest.mark.parametrize("label", ["cost", "half", "halved", "bill"])
 def test_a_fault_in_rounding_is_wrong(parts, label):
     assert parts["faulty"][label]["verdict"] == "wrong-answer"
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain
 from random import Random
-from typing import Any, TypeGuard
+from typing import Any, cast
 
 from harness.model.errors import AuthorError
 from harness.model.evidence import spread
@@ -59,35 +59,25 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
         if context.within:
             suite = with_growth(suite, task, context, model)
-        suite = replace(suite, cases=with_kinds(task, session, examples))
-    suite = _with_leeway(suite, task, context)
-    examples = with_baseline(task, context, [*filter(_is_example, suite.cases)], cap)
+        examples = with_kinds(task, session, examples)
+    suite = _with_leeway(replace(suite, cases=examples), task.style(examples, context), context)
+    examples = with_baseline(task, context, cast(list[Example], suite.cases), cap)
     if context.practice and _is_a_list(task, count):
         return _keeping_back(suite, examples)
     return replace(suite, cases=examples)
 
 
-def _is_example(case: Case) -> TypeGuard[Example]:
-    return isinstance(case, Example)
-
-
-def _with_leeway(suite: Suite, task: Comparison, context: SuiteContext) -> Suite:
+def _with_leeway(suite: Suite, style: Json, context: SuiteContext) -> Suite:
     """Each case with its `style` and its `ties`, which say what else is as good as its key."""
-    style = task.style([*filter(_is_example, suite.cases)], context)
     every = [*suite.cases, *suite.fresh(), *suite.large, *chain(*suite.variants.values())]
     every += [case for rung in (*suite.ladder, *suite.counted, *suite.timed) for case in rung.cases]
-    others: dict[Case, list[Json]] = {case: [] for case in every}
-    for files in filter(None, (ties.nudged(context.model_code, factor) for factor in ties.NUDGES)):
-        with context.open_model() as session:
-            session.lay(files)
-            replies = session.ask(every, RunOptions(suite.cap, raise_limits=True, terse=True))
-        for case, reply in zip(every, replies, strict=False):
-            key = [*map(answers.for_key, reply.answers)]
-            if not reply.fault and key != case.key and len(key) == len(case.key):
-                others[case].append(key)
+    others = _other_keys(every, suite.cap, context, halves=True)
+    # In round(n / 2) every rounding is a tie, so cutting the half off would never be caught.
+    if sum(case in others for case in suite.cases) > len(suite.cases) / 4:
+        others = _other_keys(every, suite.cap, context, halves=False)
 
     def changed(cases: Sequence[Any]) -> list[Case]:
-        return [replace(case, style=style, ties=others[case]) for case in cases]
+        return [replace(case, style=style, ties=others.get(case, ())) for case in cases]
 
     def rungs(ladder: Sequence[Rung]) -> list[Rung]:
         return [Rung(rung.size, changed(rung.cases)) for rung in ladder]
@@ -103,6 +93,23 @@ def _with_leeway(suite: Suite, task: Comparison, context: SuiteContext) -> Suite
         counted=rungs(suite.counted),
         timed=rungs(suite.timed),
     )
+
+
+def _other_keys(
+    every: Sequence[Case], cap: int, context: SuiteContext, halves: bool
+) -> dict[Case, list[Json]]:
+    """For the cases in which the model answer rounds a tie."""
+    found = []
+    for factor in ties.NUDGES:
+        if files := ties.nudged(context.model_code, factor, halves):
+            with context.open_model() as session:
+                session.lay(files)
+                replies = session.ask(every, RunOptions(cap, raise_limits=True, terse=True))
+            for case, reply in zip(every, replies, strict=False):
+                key = [*map(answers.for_key, reply.answers)]
+                if not reply.fault and key != case.key and len(key) == len(case.key):
+                    found.append((case, key))
+    return grouped(found)
 
 
 def _is_a_list(task: Comparison, count: int) -> bool:
@@ -134,11 +141,10 @@ def _keeping_back(suite: Suite, examples: Sequence[Example]) -> Suite:
     return replace(suite, cases=shown(examples), variants=variants, kept_back=len(back))
 
 
-def _in_order(every: Sequence[Case], essential: Collection[Case]) -> list[Example]:
+def _in_order(every: Sequence[Any], essential: Collection[Case]) -> list[Example]:
     """Simplest first, and each once."""
     marked = [replace(case, essential=case in essential) for case in dict.fromkeys(every)]
-    examples = filter(_is_example, marked)
-    return sorted(examples, key=lambda each: (each.size, len(text := to_text(each.data)), text))
+    return sorted(marked, key=lambda each: (each.size, len(text := to_text(each.data)), text))
 
 
 def _repeats(

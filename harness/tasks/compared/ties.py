@@ -16,20 +16,20 @@ from harness.source.parsing import ANY_SIZE, parse
 NUDGES = (1 - 1e-12, 1 + 1e-12)  # above rounding error, and far below the tolerance for an answer
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)")
 NUDGED = "lambda x: x * {} if x.__class__ is (0.0).__class__ {} else x"
-IS_INEXACT = "and x * 1024 % 1"  # `int` and the like are left a short binary fraction, such as 3.0
+IS_INEXACT = "and x * 1024 % 1"  # leaves alone a short binary fraction, such as 3.0 or 2.5
 
 
-def nudged(files: Mapping[str, bytes], factor: float) -> dict[str, bytes]:
-    """Those of the files that round anything."""
+def nudged(files: Mapping[str, bytes], factor: float, halves: bool) -> dict[str, bytes]:
+    """Those of the files that round anything. Without `halves`, `round(2.5)` is no tie."""
     changed = {}
     for name, source in files.items():
         tree = parse(source, ANY_SIZE)
-        if tree and sum(_nudge(node, factor) for node in find(ast.expr, tree)):
+        if tree and sum(_nudge(node, factor, halves) for node in find(ast.expr, tree)):
             changed[name] = ast.unparse(tree).encode()
     return changed
 
 
-def _nudge(node: ast.expr, factor: float) -> bool:
+def _nudge(node: ast.expr, factor: float, halves: bool) -> bool:
     def wrapped(value: ast.expr, condition: str = "") -> ast.expr:
         if isinstance(value, ast.Tuple):
             return ast.Tuple([*map(wrapped, value.elts)], ast.Load())
@@ -41,6 +41,8 @@ def _nudge(node: ast.expr, factor: float) -> bool:
             node.value = wrapped(value)
         case ast.BinOp(ast.Constant(str()), ast.Mod(), values):
             node.right = wrapped(values)
+        case ast.Call(ast.Name("round"), [value], []) if not halves:
+            node.args = [wrapped(value, IS_INEXACT)]
         case ast.Call(_, values, keywords) if called(node) in ("round", "format"):
             node.args = [*map(wrapped, values)]
             node.keywords = [ast.keyword(each.arg, wrapped(each.value)) for each in keywords]
