@@ -22,6 +22,8 @@ LINKS = """
 class Node:
     def __init__(self, key, rest):
         self.key, self.rest = key, rest
+    def get(self):
+        return self.key
 
 def reverse(head):
     done = None
@@ -115,8 +117,7 @@ WEEK = MODEL | {
         def keys(head):
             found = []
             while head:
-                found.append(head.key)
-                head = head.rest
+                found.append(head.get()); head.get(); head = head.rest
             return tuple(found)
     """,
     "test_score.py": """
@@ -206,6 +207,7 @@ def test_an_attribute_and_a_method_do_not_stand_for_each_other(parts):
 def test_an_answer_that_leads_back_to_itself_is_said_to(parts, label):
     part = parts["faulty"][label]
     assert part["verdict"] == "wrong-answer" and "in a circle" in part["summary"]
+    assert "slow" not in part["summary"]
 
 
 @pytest.mark.parametrize("label", ["put", "clipped", "words"])

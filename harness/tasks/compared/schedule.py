@@ -9,6 +9,7 @@ from harness.model.faults import Fault
 from harness.model.runs import HEADROOM, Case, Run, RunOptions, Suite, SuiteResult, faulty
 from harness.model.words import counted
 from harness.tasks.budget import COUNTED_BUDGET
+from harness.tasks.compared.reading_out import CIRCLE
 
 Runner = Callable[[Sequence[Case], RunOptions], list[Run]]
 
@@ -74,7 +75,8 @@ class _Schedule:
                 steps = run.steps
                 self.spent += steps
                 # A foul after many steps is as a rule a loop that prints without end.
-                if run.fatal or (run.reply.fault is Fault.FOUL and steps > LOW_CAP):
+                is_foul = run.reply.fault is Fault.FOUL and run.error.message != CIRCLE
+                if run.fatal or (is_foul and steps > LOW_CAP):
                     self._after_fatal(run)
                 elif not (self.is_slow and run.fault is Fault.ERROR):
                     # Beyond its reach, slow code may also pass a limit of Python's own.
