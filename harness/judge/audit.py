@@ -18,7 +18,7 @@ from harness.sandbox.process import Launcher
 from harness.sandbox.session import open_session
 from harness.source.nodes import find
 
-MOST_MUTANTS = 100  # since each that lasts is judged as a submission is
+MOST_MUTANTS = 100  # since each that passes the first few cases is judged in full
 FIRST_FEW = 20  # cases, which most mutants fail
 
 

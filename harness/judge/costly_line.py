@@ -41,10 +41,8 @@ def with_costly_line(found: Findings, source: Source, attempt: Attempt, run: Run
     searched = {(each.file, each.line): each.searched for each in run.reply.items}
     counts: Mapping[tuple[str, int], int]
     if growth.only_moves:
-        cause, counts = (
-            MOVES_ITEMS,
-            {(each.file, each.line): each.moved for each in run.reply.items},
-        )
+        cause = MOVES_ITEMS
+        counts = {(each.file, each.line): each.moved for each in run.reply.items}
     elif max(searched.values(), default=0) > run.steps:
         cause, counts = SEARCHES_TOO_MUCH, searched
     else:

@@ -10,15 +10,9 @@ from harness.judge.failure import describe
 from harness.judge.source import Source
 from harness.model.assignment import BOUNDS
 from harness.model.records import Cause, Failure, Findings
-from harness.model.runs import (
-    HEADROOM,
-    LEAST_CAP,
-    Run,
-    RunOptions,
-    SuiteResult,
-    faulty,
-)
+from harness.model.runs import HEADROOM, LEAST_CAP, Run, RunOptions, SuiteResult, faulty
 from harness.model.task import Attempt, Task
+from harness.source.nodes import find
 
 LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cannot tip it
 CACHE_ADVICE = (
@@ -113,7 +107,7 @@ def _advice(task: Task, attempt: Attempt, where: str, run: Run) -> str:
 
 
 def cache_advice(syntax: Sequence[ast.stmt]) -> tuple[str, ...]:
-    functions = (n for top in syntax for n in ast.walk(top) if isinstance(n, ast.FunctionDef))
+    functions = find(ast.FunctionDef, *syntax)
     used = {ast.unparse(each) for function in functions for each in function.decorator_list}
     bare = any(name.removesuffix("()").endswith("lru_cache") for name in used)
     return (CACHE_ADVICE,) if bare else ()

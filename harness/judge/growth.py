@@ -29,9 +29,9 @@ from harness.model.task import Session, Task
 GENTLE = 4.3  # the most that is clearly a polynomial, at these sizes
 STEEP_BUT_LEVEL = 5.5  # so is this, if the slope has stopped rising
 STEEP = 8  # the least that is clearly not. Pruned searches with a memo reach 7 by luck
-RISING = 3.7  # exponential code has reached this before it meets a cap, and an endless loop has not
+RISING = 3.7  # exponential code is this steep before it meets a cap; an endless loop is not
 NOISE = 0.05  # seconds
-ENOUGH_EFFORT = 500_000  # for one size; a dearer one is not tried only to confirm a polynomial
+ENOUGH_EFFORT = 500_000  # for one size; a costlier one is skipped if growth looks polynomial
 NEGLIGIBLE = 0.25  # items for each step, below which the items' own growth does not count
 
 

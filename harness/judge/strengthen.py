@@ -19,8 +19,10 @@ from harness.model.task import MoreCases
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Session, open_session
 
-LONG, SHORT = 1400, 200  # for each of the config's moves; its 4,000 allow 5.6 and 0.8 seconds
-ALONE, KNOWN = 1_000_000, 3_000_000  # on the suite's own cases: mutants one by one, and in all
+# The long and the short search, for each of the config's `moves`. 4,000 allow 5.6 and 0.8 seconds.
+LONG, SHORT = 1400, 200
+ALONE = 1_000_000  # for trying mutants one by one on the suite's own cases, before teams are used
+KNOWN = 3_000_000  # for all that is tried on the suite's own cases
 PER_RESTART = 400_000
 MOST_SECONDS = 20  # for a model whose work is inside built-ins, where no estimate sees it
 TRACING_SLOWS = 4
@@ -107,7 +109,7 @@ class _Search:
         return self.unreached != before
 
     def _teams(self, mutants: Sequence[Mutant]) -> list[list[Mutant]]:
-        """Mutants that have lasted nearly always pass, so several are run as one.
+        """A mutant that has survived so far nearly always passes, so several are run as one.
 
         One may hide another's fault, so the teams differ from batch to batch.
         """

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from harness.judge.source import Source
+from harness.model.audit import Place
 from harness.model.evidence import spread
 from harness.model.faults import Fault
 from harness.model.records import Findings
@@ -15,8 +16,6 @@ from harness.model.trace import LONGEST_VALUE, MOST_RECORDED, MOST_VARIABLES, Tr
 from harness.model.values import Json
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted, Session, open_session
-
-Place = tuple[str, int]  # a file and a line
 
 KEPT = 40  # steps at the start of a long run, at its end, and around the one that is shown first
 COMPARED = 20  # passing cases, and as many failing ones, whose lines are compared
@@ -109,10 +108,7 @@ def _start(
             return places[0], "It opens at the line to look at."
     elif places := [at for at, line in lines.items() if line in telling]:
         start = max(places, key=lambda at: telling[lines[at]])
-        return (
-            start,
-            "It opens at a line that the failing cases run and the passing ones do not.",
-        )
+        return start, "It opens at a line that the failing cases run and the passing ones do not."
     failure = found.failure
     if failure and failure.fault is Fault.ERROR:
         raised = (failure.file, failure.line), f"raises {failure.error}"

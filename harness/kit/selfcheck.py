@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from harness.intake.kit_files import PAGE
-from harness.intake.roster import find_hand_ins
+from harness.intake.roster.find import find_hand_ins
 from harness.intake.unpack import read_folder, read_hand_in
 from harness.judge.submission import Judge
 from harness.kit import outcome

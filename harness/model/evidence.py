@@ -95,6 +95,6 @@ Diagnoser = Callable[[Evidence[Any]], Cause | None]
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:
-    """A sample from first to last, since slow code's early games show only its opening moves."""
+    """Up to `most` of the items, evenly spaced."""
     count = min(most, len(items))
     return [items[n * len(items) // count] for n in range(count)]

@@ -69,9 +69,9 @@ def files_imported(tree: ast.AST | None, path: str = "") -> list[str]:
     return list(files_for(imported(tree, path)))
 
 
-def packages_imported(tree: ast.AST | None, path: str = "") -> set[str]:
+def packages_imported(tree: ast.AST | None) -> set[str]:
     """The first word of each name that is imported."""
-    return {name.partition(".")[0] for name in imported(tree, path)}
+    return {name.partition(".")[0] for name in imported(tree)}
 
 
 def modules_run(

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Collection, Sequence
 
+from harness.model.groups import grouped
 from harness.source.effects import Effects, effects
 from harness.source.main_guard import on_import
 from harness.source.nodes import Definition, Import, called, reachable
@@ -25,13 +26,12 @@ def needs(
         if not trials.isdisjoint(cell):
             ends = [at + 1 for at, node in enumerate(cell) if isinstance(node, Definition)]
             doubtful |= set(cell[max(ends, default=0) :])
-    setters: dict[str, list[int]] = {}
+    # By name: the places of the statements that set it, and of those that change it in place.
+    setters = grouped((name, at) for at, fact in enumerate(facts) for name in fact.sets)
     changers: dict[str, list[int]] = {}
-    for at, fact in enumerate(facts):
-        for name in fact.sets:
-            setters.setdefault(name, []).append(at)
 
     def sources(name: str, before: int) -> list[int]:
+        """The statements that give the name the value which it has at that place."""
         found = [at for at in setters.get(name, ()) if at < before]
         defined = [at for at in found if _defines(nodes[at])]
         if defined:  # the last definition counts, with what wraps it and not what reuses its name

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from harness.intake.roster import find_hand_ins
+from harness.intake.roster.find import find_hand_ins
 from harness.intake.unpack import read_hand_in
 from harness.model.errors import UserError
 from harness.model.words import about_the_code

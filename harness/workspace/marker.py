@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from harness.intake.roster import HandIn
+from harness.intake.roster.hand_in import HandIn
 from harness.intake.unpack import read_hand_in
 from harness.judge.submission import Judge
 from harness.marking.tutor_file import Cases, read_marks

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from harness.intake.roster import HandIn, find_hand_ins
+from harness.intake.roster.find import find_hand_ins
+from harness.intake.roster.hand_in import HandIn
 from harness.model.errors import UserError
 from harness.model.folder import find_folder, load_assignment
 from harness.source.drivers import with_drivers

@@ -32,7 +32,7 @@ def from_format_2(reports: Path) -> None:
 
 def from_format_1(course: Course, manifest: Manifest) -> Manifest:
     """All but the last step, which is to write the manifest that this returns."""
-    from harness.intake.roster import find_hand_ins  # slow to import, and seldom needed
+    from harness.intake.roster.find import find_hand_ins  # slow to import, and seldom needed
 
     reports, marks_file = course.reports, course.config.marks_file
     label = course.assignment.code_parts[0].label

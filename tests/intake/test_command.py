@@ -17,7 +17,7 @@ from downloads import (
     zip_bytes,
 )
 
-from harness.intake.roster import find_hand_ins
+from harness.intake.roster.find import find_hand_ins
 from harness.intake.unpack import read_hand_in
 
 ENTRY = "my_box.py"

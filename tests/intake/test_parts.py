@@ -8,7 +8,7 @@ from downloads import notebook, small_assignment, write_folder
 
 from harness import Assignment, CodePart, Methods
 from harness.intake.repairs import repairs
-from harness.intake.roster import find_hand_ins
+from harness.intake.roster.find import find_hand_ins
 from harness.intake.unpack import read_folder
 
 MERGE = "def merge_sort(xs):\n    return sorted(xs)\n"

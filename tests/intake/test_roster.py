@@ -28,7 +28,7 @@ from downloads import (
 )
 
 from harness.intake import limits
-from harness.intake.roster import find_hand_ins
+from harness.intake.roster.find import find_hand_ins
 from harness.intake.unpack import read_hand_in
 from harness.model.errors import UserError
 

@@ -52,7 +52,7 @@ def gather(items: Iterable[tuple[str, Entry]]) -> Gathered:
                 )
         except Unreadable as error:
             found.unread[path or entry.name] = str(error)
-    _part_files_from_folders(found.files)
+    _rename_files_named_as_folders(found.files)
     return found
 
 
@@ -113,7 +113,7 @@ def _keep(files: dict[str, bytes], path: str, data: bytes) -> None:
         start += "_"
 
 
-def _part_files_from_folders(files: dict[str, bytes]) -> None:
+def _rename_files_named_as_folders(files: dict[str, bytes]) -> None:
     """An archive can hold both `a` and `a/b`, which could not be written to a disk."""
     folders = {path[:at] for path in files for at, char in enumerate(path) if char == "/"}
     for path in sorted(folders & files.keys()):

@@ -76,7 +76,7 @@ def seekable(archive: Entry, scratch: Path) -> str | bytes:
         stream = decompressed(head, packed)
         if stream is None and archive.place is None:
             return archive.source
-        # It may be one student's, so it can swell only so far, and only once.
+        # It may be a student's zip bomb. A file that was itself unpacked here may not grow again.
         source = Path(str(archive.source))
         swelling = 1 if source.parent.samefile(scratch) else limits.DOWNLOAD_SWELLING
         most = max(limits.FILE_BYTES, swelling * source.stat().st_size)

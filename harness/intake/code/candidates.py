@@ -34,8 +34,9 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
     misplaced = [path for path in taken if required.is_defined_by(modules[path].source)]
     pasted = pasted_modules(files, required)
     notebooks = [p for p, m in modules.items() if m.notebook and p not in paths]
-    unclaimed = not required.signs and len(modules) > len(paths) + len(taken)
-    # Beside real code, these are only quotations, experiments and helpers.
+    unclaimed = not required.identifying_names and len(modules) > len(paths) + len(taken)
+    # These are looked at only if no candidate has real work in it. Otherwise they are taken to be
+    # quotations, experiments and helpers.
     if (misplaced or pasted or notebooks or unclaimed) and all(
         _is_not_begun(modules[path].source, required) for path in paths[: limits.CANDIDATES]
     ):
@@ -84,7 +85,8 @@ def choose(files: Mapping[str, bytes], required: RequiredFile) -> Choice:
         scripts[required.name] = module.notebook
     for task in required.tasks:
         for stand_in in stand_ins(scripts, required, task)[:1]:
-            # A doubt stops every part in the file, and a repair that is in use only its own.
+            # A doubt here would hold every part in the file. Where a repair follows the script,
+            # that holds only the part concerned, so no doubt is needed.
             readings = renames(folder.code, required, task) if len(required.tasks) > 1 else []
             if not any(reading.in_use for reading in readings):
                 doubts.append(stand_in.doubt)
@@ -99,7 +101,7 @@ def _candidates(modules: Mapping[str, Module], required: RequiredFile) -> list[s
     for path, module in modules.items():
         named = required.is_named_by(path)
         if required.is_defined_by(module.source) or (
-            named and not (module.notebook and required.signs)
+            named and not (module.notebook and required.identifying_names)
         ):
             found[path] = (
                 names.leaf(path) != required.name,
@@ -136,7 +138,7 @@ def _unclaimed(modules: Mapping[str, Module], required: RequiredFile) -> list[st
         if path not in claimed and names.leaf(path) not in helpers
         if names.uncopied(names.leaf(path)).lower() not in starter
     ]
-    if required.signs:
+    if required.identifying_names:
         return spare
     # With no names to go by, a file that imports the required one is at least known not to be it.
     first, rest = spare[: limits.CANDIDATES], spare[limits.CANDIDATES :]

@@ -68,7 +68,7 @@ def _pasted(name: str, data: bytes, required: RequiredFile) -> Module | None:
     if not any(wanted in text for wanted in required.defines):
         return None
     text = (read_webpage(text, as_code=True).text if is_page else text).replace("\xa0", " ")
-    if not defined_in_text(text.encode(), {name for sign in required.signs for name in sign}):
+    if not defined_in_text(text.encode(), set().union(*required.identifying_names)):
         return None
     if parse(text):
         return Module(text.encode())

@@ -29,7 +29,7 @@ _MOST_CLASSES = 50
 class Reading:
     changes: list[str]  # in words
     code: dict[str, bytes]
-    in_use: bool = False  # the student's own scripts read it this way
+    in_use: bool = False  # the student's own scripts call what this reading puts in place
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,8 @@ def _classes(program: _Program) -> Iterator[Reading]:
         methods = methods_of(name, classes)
         complete = set(task.methods) <= methods.keys()
         is_proper = present and name == proper
-        # A second class counts only where the first is passed over.
+        # If the class asked for is there, another counts only if the student's script builds
+        # it, or if the one asked for is still the starter's.
         if present and not is_proper and not (complete and (name in built or is_starter)):
             continue
         for swap in _swaps(methods, program) + ([None] if complete and not is_proper else []):
@@ -194,7 +195,10 @@ def _swaps(methods: Mapping[str, Function], program: _Program) -> list[_Swap | N
 
 
 def _as_own_call(call: ast.Call, methods: Mapping[str, Function]) -> str:
-    """A script's call as the object could make it: a variable can only be what it was built on."""
+    """A script's call, rewritten for use inside the class.
+
+    Constants stay. Any other argument is taken to be the first thing that `__init__` stores.
+    """
     kept = "None"
     for node in find(ast.Assign, methods.get("__init__")):
         if kept == "None" and isinstance(node.value, ast.Name):

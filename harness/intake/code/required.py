@@ -44,7 +44,7 @@ class RequiredFile:
         return {name for other in self.others for name in other.defines}
 
     @functools.cached_property
-    def signs(self) -> list[set[str]]:
+    def identifying_names(self) -> list[set[str]]:
         """For each task that has them, names that show a file to be this one and no other."""
         return [
             set(task.defines)
@@ -79,7 +79,7 @@ class RequiredFile:
 
     def is_defined_by(self, source: bytes) -> bool:
         defined = defined_in_text(source, self.defines)
-        return any(sign <= defined for sign in self.signs)
+        return any(each <= defined for each in self.identifying_names)
 
     def is_named_by(self, path: str) -> bool:
         return self._named(path) == self.name

@@ -16,7 +16,7 @@ from harness.source.parsing import parse
 _MOST_SCRIPTS = 20
 _MOST_CLASSES = 50
 _ALIKE = 0.6  # difflib's own cut-off for a close match
-# A line at the margin that does something. Without one, a file is no script and is not parsed.
+# An unindented line that does something. Without one, a file is no script and is not parsed.
 _ACTS = re.compile(rb"^(?:(?:if|for|while|with|try)\b|(?!def |class )[\w(\[][^\n]*\()", re.M)
 
 
@@ -146,7 +146,7 @@ def _in_script(
         is_undone = theirs is None or (ours is not None and shape([theirs]) == shape([ours]))
         is_only = len(work.marked) == len(required.defines) == 1
         for name in [name for name in new if name in work.others]:
-            # Of several things marked, it stands in for a method left undone, or for a namesake.
+            # If several things are marked, it must replace an unwritten method or have a like name.
             fits = is_only or (work.is_class and is_undone) or likeness(name, proper) >= _ALIKE
             # A method may take what the object already has, but a function has only its arguments.
             fits &= work.is_class or takes_as(work.others[name], ours or theirs)

@@ -75,7 +75,7 @@ def _compare(their_source: bytes, our_source: bytes) -> tuple[tuple[str, ...], f
         return ("it is not valid Python",), frozenset()
     theirs, ours = dict(_pieces(their_module.body)), dict(_pieces(our_module.body))
     changed = tuple(sorted(n for n in theirs.keys() | ours.keys() if theirs.get(n) != ours.get(n)))
-    # Another edition of the template words nearly everything differently, and is no change.
+    # If over a third of it differs, it is another year's starter and not the student's edit.
     edited = 3 * sum(theirs.get(name) == ours[name] for name in ours) >= 2 * len(ours)
     return changed if edited else (), frozenset(_offered(their_module) - _offered(our_module))
 

@@ -10,6 +10,7 @@ from harness.intake.archives.tree import Entry
 from harness.intake.names import code_kind, is_archive, usable
 from harness.intake.roster import receipts
 from harness.intake.roster.hand_in import Attempt, HandIn, Items
+from harness.model.groups import grouped
 
 _MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?", re.S)
 # Older versions put a member's name after the group's, and the number is then the member's.
@@ -55,9 +56,7 @@ def from_download(entries: Sequence[Entry]) -> tuple[list[HandIn], list[Entry]]:
     }
     read = ((lms, reader(entries)) for lms, reader in readers.items())
     lms, uploads = next((pair for pair in read if pair[1]), ("", []))
-    students: dict[str, list[_Upload]] = {}
-    for upload in uploads:
-        students.setdefault(upload.id, []).append(upload)
+    students = grouped((upload.id, upload) for upload in uploads)
     taken = {id(upload.entry) for upload in uploads}
     rest = [entry for entry in entries if id(entry) not in taken]
     return [replace(_hand_in(own), lms=lms) for own in students.values()], rest
@@ -65,9 +64,8 @@ def from_download(entries: Sequence[Entry]) -> tuple[list[HandIn], list[Entry]]:
 
 def _hand_in(uploads: list[_Upload]) -> HandIn:
     first = uploads[0]
-    attempts: dict[str, list[_Upload]] = {}
-    for upload in sorted(uploads, key=lambda upload: upload.time or "", reverse=True):
-        attempts.setdefault(upload.time or upload.attempt, []).append(upload)
+    latest_first = sorted(uploads, key=lambda upload: upload.time or "", reverse=True)
+    attempts = grouped((upload.time or upload.attempt, upload) for upload in latest_first)
     count = len(attempts)
     if count > 1 and not all(upload.time for upload in uploads):
         items = tuple((f"{usable(u.attempt)}/{u.path or ''}".rstrip("/"), u.entry) for u in uploads)

@@ -130,7 +130,7 @@ def _one(entry: Entry) -> HandIn:
 
 
 def _in_download(path: Path, entry: Entry) -> HandIn | None:
-    """If an LMS named `entry`, its student as the rest of the download shows them."""
+    """If an LMS named `entry`, its student's whole hand-in, from the files beside it."""
     if entry.kind == "special" or not any(each.items for each in from_download([entry])[0]):
         return None
     try:
@@ -144,7 +144,7 @@ def _in_download(path: Path, entry: Entry) -> HandIn | None:
 
 
 def _is_sent(entry: Entry) -> bool:
-    """Whether an LMS named it. Its name for a student's data.csv ends in .csv too."""
+    """Whether an LMS named it. Then even a .csv file is a student's, and not the tutor's."""
     return bool(from_download([entry])[0])
 
 

@@ -74,7 +74,7 @@ def supplied(entry: Entry, assignment: Assignment, *, any_code: bool = False) ->
     files = set()
     for file in required_files(assignment):
         # A pattern, and not the parser, so that it also sees into notebooks.
-        wanted = "|".join(name for sign in file.signs for name in sign)
+        wanted = "|".join(name for each in file.identifying_names for name in each)
         definition = re.compile(rf"(?:class|def) +(?:{wanted})\b".encode())
         for path, data in code.items():
             by_contents = definition.search(data) if wanted else any_code and not file.others

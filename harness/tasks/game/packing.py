@@ -1,9 +1,10 @@
-"""Games as JSON, with a key that holds the positions which they can reach and no way to others."""
+"""Games as JSON. Their keys hold only the positions that those games can reach, and no solver."""
 
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from harness.model.groups import grouped
 from harness.model.runs import ALL
 from harness.model.values import Json, decode, encode, to_text, untag
 from harness.tasks.game.key import GameCase, LazyKey, Node
@@ -18,9 +19,7 @@ MANY_GAMES, SHARED_TREE = 30, 20_000
 
 def dump_cases(rules: Rules, cases: Sequence[GameCase], most_moves: int) -> Json:
     """Games from one start share a key, which is written once."""
-    by_start: dict[str, list[GameCase]] = {}
-    for case in cases:
-        by_start.setdefault(repr(case.data), []).append(case)
+    by_start = grouped((repr(case.data), case) for case in cases)
     return {
         "keys": {start: _dump_key(rules, games, most_moves) for start, games in by_start.items()},
         "games": [[repr(case.data), case.size, case.seed, *case.sent()] for case in cases],

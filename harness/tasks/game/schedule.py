@@ -21,7 +21,7 @@ from harness.tasks.budget import COUNTED_BUDGET
 from harness.tasks.game.key import extent
 from harness.tasks.game.referee import GameRun, Referee
 
-# Budgets are in lines, as COUNTED_BUDGET is here, since one step can run few lines or many.
+# In a game, budgets count the lines run (COUNTED_BUDGET too), since a step can run few or many.
 GAMES_BUDGET = 120_000_000  # for the suite's games: about five seconds
 SMALL_BUDGET = 30_000_000  # for games that are smaller than the suite's, or part-played
 # Times Limits.seconds, for work that takes no steps. A smaller budget gets fewer, but at least one.
@@ -181,7 +181,7 @@ def _play_within_budget(
     budget: int,
     sample: int,
 ) -> Played:
-    """As many games as fit the budget if each costs what the probe did, run at full speed.
+    """Plays, uncounted, as many games as fit the budget if each costs what the probe did.
 
     Code that has gone wrong in half of the first `sample` games has nothing more to show.
     """

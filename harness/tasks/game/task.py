@@ -6,16 +6,7 @@ from typing import Any, ClassVar
 
 from harness.model.faults import Fault
 from harness.model.records import Failure, Findings
-from harness.model.runs import (
-    ALL,
-    MOST_CAP,
-    Case,
-    Run,
-    RunOptions,
-    Suite,
-    SuiteResult,
-    faulty,
-)
+from harness.model.runs import ALL, MOST_CAP, Case, Run, RunOptions, Suite, SuiteResult, faulty
 from harness.model.story import Story
 from harness.model.task import Analysis, Attempt, Child, Session, SuiteContext, Wording
 from harness.model.values import Json

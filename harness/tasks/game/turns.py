@@ -13,8 +13,8 @@ from harness.tasks.game.key import Node
 from harness.tasks.game.referee import GameRun, Referee, walk
 from harness.tasks.game.rules import Move, Position, Rules
 
-RETRIALS = 10  # faults that must all vanish when asked first, before they are blamed on state
-FEWEST_MISLEADING = 20
+RETRIALS = 10  # faults that must each vanish on a first turn, before kept state is blamed
+FEWEST_MISLEADING = 20  # turns on which grabbing the most points is wrong; see _balanced
 NAMED = 3  # positions, in saying what faults have in common
 
 
