@@ -107,8 +107,8 @@ def test_tampering_waits_with_no_suggestion(results, label):
 
 
 def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(week_kit, tmp_path):
-    assert week_kit.stat().st_size < 8e6  # tic-tac-toe's games share one key
     kit = unpack(week_kit, tmp_path, search=ONE_EDIT)
+    assert (kit / ".kit/library/suites.zip").stat().st_size < 2e6  # the games share one key
     with zipfile.ZipFile(week_kit) as archive:
         names = archive.namelist()
         everything = b"".join(map(archive.read, names))
