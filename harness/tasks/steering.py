@@ -37,6 +37,9 @@ class Steered(Random):
         self._last = drawn
         return drawn
 
+    def randint(self, a: int, b: int) -> int:
+        return self.randrange(a, b + 1)  # as Python's own did until 3.14
+
     def choice(self, seq: Any) -> Any:
         if self.is_on and isinstance(seq, range):
             return self.randrange(seq.start, seq.stop, seq.step)
