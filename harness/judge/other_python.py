@@ -1,5 +1,6 @@
 """Says when code needs another version of Python than the one that runs it, or will mark it."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -44,7 +45,7 @@ def with_python(found: Findings, source: Source, faults: Sequence[Run], marking:
 def _needs(source: Source, faults: Sequence[Run], marking: int) -> list[Need]:
     files = source.code.files
     run = modules_run(files, source.part.task.file, *source.tested)
-    trees = {file: tree for file, tree in run.items() if tree}
+    trees = {file: tree or ast.Module([], []) for file, tree in run.items()}
     needs = [need for file in run for need in syntax_needs(file, files[file], marking)]
     needs += tree_needs(trees, source.part.task.defines, source.main)
     errors = dict.fromkeys(each.error for each in faults)

@@ -53,7 +53,7 @@ def test_a_mark_that_another_python_may_explain_waits_with_no_suggestion(course)
 
 
 def test_the_kit_names_the_markers_python_and_refuses_what_that_would(course, tmp_path):
-    assert f"Python 3.{RUNNING} will mark" in course.run("kit", "kit.zip")
+    assert f"marked with Python 3.{RUNNING}" in course.run("kit", "kit.zip")
     kit = unpack(course.home / "kit.zip", tmp_path)
 
     def check(code):
