@@ -1,7 +1,9 @@
 """The counter that is compiled into code changes nothing that the code does, and misses no loop."""
 
+import dis
 import traceback
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -139,9 +141,13 @@ def test_built_ins_are_charged_for_the_items_that_they_meet(line, searched, move
 
 
 def instructions(code):
-    inner = (each for each in code.co_consts if hasattr(each, "co_code"))
-    plain = [each for each in code.co_consts if not hasattr(each, "co_code")]
-    return code.co_code, code.co_names, plain, [*map(instructions, inner)]
+    """Without a class's line number, which Python 3.13 added and which may be the old one."""
+    return [
+        (this.opname, instructions(value) if hasattr(value, "co_code") else repr(value))
+        for this, following in pairwise([*dis.get_instructions(code), None])
+        if not following or following.argval != "__firstlineno__"
+        for value in [this.argval]
+    ]
 
 
 @pytest.mark.parametrize("name", ["crash-on-last-piece", "lookahead-2"])

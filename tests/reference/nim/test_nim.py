@@ -14,7 +14,8 @@ EXAMPLES = {
 }
 MORE = {
     "deep": EXAMPLES["memoised"].replace(
-        "not can_win(tokens - take)", "not any(any(map(can_win, [tokens - take])) for _ in 'x')"
+        "not can_win(tokens - take)",
+        "not any(any(any(can_win(n) for n in [tokens - take]) for _ in 'x') for _ in 'x')",
     ),
     "rare": "def pick(n): return 2 if n == 157 else n % 4 or 1",
     "short-table": "def pick(n): return [0, 1, 2, 3, 1, 1, 2, 3, 1, 1, 2, 3, 1][n]",
