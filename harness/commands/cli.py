@@ -43,7 +43,7 @@ def _common() -> argparse.ArgumentParser:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     parser = _Parser("grade", add_help=False, allow_abbrev=False)
     add = parser.add_argument_group("options for every command").add_argument
-    what = "cake, nim, fusc, or the folder of your own; default: the config's, or cake"
+    what = "a built-in assignment's name, or the folder of your own; default: the config's"
     add("--assignment", metavar="NAME", help=what)
     what = "the course's settings; default: ./config.yaml, if there is one"
     add("--config", type=Path, metavar="FILE", help=what)
