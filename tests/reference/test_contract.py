@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 from conftest import ROOT, mark_class, results_in, reviewing, run_grade, unpack, write_files
+from review_page import choose_part, find
 
 from harness import about_the_code
 from harness.model.folder import built_in_folders, find_folder, load_assignment
@@ -93,8 +94,8 @@ def test_the_kit_agrees_with_the_marker_and_holds_no_answer(course, tmp_path):
 def test_review_shows_the_code(course, page):
     with reviewing("--no-browser", cwd=course.home) as server:
         page.goto(server.url)
-        page.locator("#parts button", has_text=f"({course.part.label})").click()
-        page.keyboard.type(f"/{STARTER}\n")
+        choose_part(page, course.part.label)
+        find(page, STARTER)
         said = about_the_code(course.results[STARTER]["failure"]["message"])
         page.get_by_text(said).first.wait_for()
 
