@@ -26,10 +26,11 @@ HAS_SANDBOX = sys.platform in ("linux", "darwin")
 TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark is their own
 NO_BROWSER = "the page tests need Chromium, on PATH or named by the variable CHROMIUM"
 
-# The search for a mend is most of the cost of faulty code, above all where it finds none. A test
-# of something else can give one of these as `search=`. It is added to the end of mender.py.
-NO_MENDS = "Mender.mend = lambda self: None"
-ONE_EDIT = "MOST_EDITS = 1"
+# Searching for a mend, or for cases that catch mutants, can be most of a command's cost. A test of
+# something else can give one of these as `search=`: a module, and a line to add to its end.
+NO_MENDS = "harness.judge.mends.mender", "Mender.mend = lambda self: None"
+ONE_EDIT = "harness.judge.mends.mender", "MOST_EDITS = 1"
+NO_MUTANTS = "harness.judge.mutants", "MOST_MUTANTS = 0"
 
 # These are started first, so that no worker is left with a long file at the end.
 SLOWEST = (
@@ -101,7 +102,7 @@ def run_grade(*args, cwd, env=None, input="", search=None, **options):
     """Run the real command, in a fork of a process that has imported it wherever that will do."""
     if search:
         assert not (env or input or options)
-        return run_script(ROOT / "tests/shorter_search.py", search, *args, *TRUST, cwd=cwd)
+        return run_script(ROOT / "tests/shorter_search.py", *search, *args, *TRUST, cwd=cwd)
     env = dict(os.environ if env is None else env)
     if options or not fork_server.can_run(env):
         return launch_grade(*args, cwd=cwd, env=env, input=input, **options)
@@ -139,8 +140,9 @@ def unpack(archive, folder, search=None):
     shutil.unpack_archive(archive, folder)
     (library,) = [*folder.glob("*/.kit/library"), *folder.glob("library")]
     if search:
-        with (library / "harness/judge/mends/mender.py").open("a") as mender:
-            mender.write(f"{search}\n")
+        module, line = search
+        path = library / f"{module.replace('.', '/')}.py"
+        path.write_bytes(path.read_bytes() + f"{line}\n".encode())
     lend_bytecode(library)
     return library.parents[1] if library.parent.name == ".kit" else folder
 

@@ -1,9 +1,10 @@
-"""`shorter_search.py LINE WORDS…` runs `grade` as if mender.py ended with that line."""
+"""`shorter_search.py MODULE LINE WORDS…` runs `grade` as if that module ended with that line."""
 
+import importlib
 import sys
 
 from harness.commands.cli import main
-from harness.judge.mends import mender
 
-exec(sys.argv.pop(1), vars(mender))
+module, line = sys.argv.pop(1), sys.argv.pop(1)
+exec(line, vars(importlib.import_module(module)))
 sys.exit(main())
