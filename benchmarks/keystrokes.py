@@ -98,6 +98,8 @@ def review(page: Page, wanted: dict[str, dict[str, float]], before: dict) -> Cou
         elif len(set(marks)) > 1:
             odd = next(n for n, mark in enumerate(marks) if mark != usual)
             presses = ["Alt+n"] * odd + ["Alt+x"]
+        elif page.inner_text("#again").startswith(f"Same again: {usual:g} "):
+            presses = ["Alt+Enter"]
         else:
             one_key = {0: "Alt+z", out_of / 2: "Alt+h", out_of: "Alt+f"}
             presses = [one_key[usual], "Enter"]

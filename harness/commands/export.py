@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.lms.columns import number
 from harness.lms.upload import READERS
 from harness.marking.changes import say_changes
+from harness.marking.notices import notices
 from harness.model.errors import UserError
 from harness.system.terminal import show
 from harness.workspace.exports import fill, with_export
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         upload = fill(course, book.manifest, update.results, args.lms)
     lines = upload.notes(course.reports / "export", SHOWN)
     others = [notice for lms, notice in update.notices.items() if lms != args.lms]
-    if news := [*book.tutor.notices, *say_changes(update.changes), *others]:
+    if news := [*notices(book.tutor), *say_changes(update.changes), *others]:
         lines += ["", *news]
     show(*lines)
     return 0

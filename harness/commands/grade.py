@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.marking.notices import notices
 from harness.model.words import about_the_code, counted, first_few
 from harness.reports.words import verdict_words
 from harness.system.terminal import show
@@ -95,7 +96,7 @@ def _summary(book: "Gradebook") -> list[str]:
         parts = ", ".join(f"{counts[label]:,} of ({label})" for label in labels)
         review = f"grade review {book.options}".strip()
         lines.append(f"Waiting for a tutor: {parts}. Run `{review}`.")
-    return [*lines, *book.tutor.notices, *late_notices(book.course.config.late, results)]
+    return [*lines, *notices(book.tutor), *late_notices(book.course.config.late, results)]
 
 
 def _why_it_waits(result: "Result", label: str) -> str:

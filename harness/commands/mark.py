@@ -7,6 +7,7 @@ from pathlib import Path
 from harness.commands.review import add_tutor_argument
 from harness.marking.criteria import written
 from harness.marking.history import tutor_name
+from harness.marking.notices import disagreements, notices
 from harness.marking.tutor import Change
 from harness.marking.tutor_words import say, say_edit
 from harness.model.assignment import Part
@@ -67,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         lines.append(why)
     waiting = sum(mark.mark is None for r in update.results for mark in r.parts.values())
     show(*lines, f"Marks still waiting: {waiting}.")
-    return 1 if args.combine and book.tutor.disagreements else 0
+    return 1 if args.combine and disagreements(book.tutor) else 0
 
 
 def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
@@ -88,7 +89,7 @@ def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
     if args.move:
         part = requests.find_part(book.course.assignment.parts, args.move[1])
         moved = book.tutor.move(args.move[0].strip(), part.label)
-        return [f"Marks moved to ({part.label}): {moved}.", *book.tutor.notices]
+        return [f"Marks moved to ({part.label}): {moved}.", *notices(book.tutor)]
     if args.accept_suggested:
         changes = requests.accepting_suggestions(book)
         lines = [f"Suggestions accepted: {len(changes)}."]
@@ -101,7 +102,7 @@ def _change_marks(book: Gradebook, args: argparse.Namespace) -> list[str]:
         changes, lines = _one(book, args)
     book.tutor.save(changes)
     # After many marks at once, it must be plain which were left.
-    return [*lines, *book.tutor.notices] if not args.words else lines
+    return [*lines, *notices(book.tutor)] if not args.words else lines
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -194,4 +195,4 @@ def _combine(book: Gradebook, paths: list[Path]) -> list[str]:
         lines.append(f"Marks kept for work that is not in it: {book.tutor.elsewhere}.")
     for path in paths:
         lines += other_cases(book.course, book.manifest.cases, path)
-    return [*lines, *book.tutor.notices]
+    return [*lines, *notices(book.tutor)]

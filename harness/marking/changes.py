@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from harness.marking.belonging import names_swapped, questions
-from harness.marking.tutor import verdict
+from harness.marking.counting import verdict
 from harness.model.assignment import Assignment
 from harness.model.groups import grouped
 from harness.model.marks import MarkChange, Result

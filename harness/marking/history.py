@@ -10,7 +10,7 @@ import msgspec
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
-class Stamp(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Stamp(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
     """All that one command or button changes gets one stamp, so the time names that step."""
 
     by: str
@@ -44,6 +44,8 @@ def tutor_name(typed: str | None = None) -> str:
 
 def standing(changes: Sequence[T]) -> list[T]:
     """Without those that were undone, and without the undoing."""
+    if len(changes) < 2:
+        return list(changes)
     undone = {change.stamp.undoes for change in changes if change.stamp}
     return [c for c in changes if not (c.stamp and (c.stamp.undoes or c.stamp.time in undone))]
 

@@ -18,8 +18,11 @@ FORMAT = 3  # format 2 lacks only fields that have defaults
 LOCK_SECONDS = 20  # a change takes well under one
 
 
-# Unknown fields are refused, because saving would silently drop them.
-class _Stored(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+# Unknown fields are refused, because saving would silently drop them. A class has thousands
+# of these, which form no cycles, so the garbage collector need not look at them.
+class _Stored(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False
+):
     pass
 
 

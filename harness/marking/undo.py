@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from harness.marking.history import Stamp, Stamped, standing
 from harness.marking.tutor_file import Edit, Entry, Given
@@ -22,12 +23,9 @@ def last_step(
     """A step cannot be undone once any of it has been changed again, or combined with another."""
     marks = grouped(((entry.id, entry.part), entry) for entry in entries)
     criteria = grouped(((label, e.criterion.id), e) for label in edits for e in edits[label])
-    histories: list[Sequence[Stamped]] = [*criteria.values()]
-    for together in marks.values():
-        histories.append([given for e in together for given in (*e.history, e.given)])
     last: set[Stamp | None] = set()
     overtaken = {e.stamp for together in marks.values() if len(together) > 1 for e in together}
-    for history in histories:
+    for history in chain(criteria.values(), map(_history, marks.values())):
         stamps = [change.stamp for change in standing(history)]
         last.update(stamps[-1:])
         overtaken.update(stamps[:-1])
@@ -42,3 +40,10 @@ def last_step(
             before[key] = entry.history[at - 1] if (at := stamps.index(stamp)) else None
     made = [(label, edit) for label in edits for edit in edits[label] if edit.stamp == stamp]
     return Step(stamp.time, before, made)
+
+
+def _history(entries: list[Entry]) -> list[Stamped]:
+    history: list[Stamped] = []
+    for entry in entries:
+        history += [*entry.history, entry]
+    return history

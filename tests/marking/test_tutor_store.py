@@ -9,6 +9,7 @@ import pytest
 
 from harness import Assignment, Calls, CodePart, WrittenPart
 from harness.marking.belonging import Class
+from harness.marking.notices import notices
 from harness.marking.tutor import Change, Overtaken, TutorMarks
 from harness.marking.tutor_file import Given
 from harness.model.errors import UserError
@@ -85,7 +86,7 @@ def test_a_mark_counts_only_for_the_work_it_was_given_for(store, before, after, 
     give(store(plain(before)), plain(before))
     marks = store([after], **setting)
     assert bool(marks.given(after.id)) == (outcome == "counts")
-    assert bool(marks.earlier(after.id)) == bool(marks.notices) == (outcome == "earlier")
+    assert bool(marks.earlier(after.id)) == bool(notices(marks)) == (outcome == "earlier")
     give(marks, [after], 2)
     assert values(store([after], **setting), [after]) == [2]
     assert values(store(plain(before)), plain(before)) == [2 if outcome == "counts" else 1]
@@ -121,7 +122,7 @@ def test_a_mark_follows_its_question(store, before, after, counting, offered):
     marks = store(records, parts=after)
     assert {part: given.value for part, given in marks.given("s1").items()} == counting
     assert {part: entry.value for part, entry in marks.earlier("s1").items()} == offered
-    assert any("has gone" in line for line in marks.notices) == (len(counting | offered) < 2)
+    assert any("has gone" in line for line in notices(marks)) == (len(counting | offered) < 2)
     assert len(store(records, parts=before).given("s1")) == 2
 
 
@@ -246,10 +247,10 @@ def test_shares_of_one_download_combine_and_disagreements_last(store, tmp_path):
     marks = store(records)
     assert values(marks, records) == [1, 1, 1, 2]
     assert marks.given("s2")["d"].comment == "Agreed"
-    (notice,) = marks.notices
+    (notice,) = notices(marks)
     assert "s3 (d): 1/2 counts for now, against 2/2." in notice
     give(marks, records[2:3], 2)
-    assert store(records).notices == ()
+    assert notices(store(records)) == ()
 
 
 def test_a_disagreement_outlasts_a_new_title(store, tmp_path):
@@ -259,7 +260,7 @@ def test_a_disagreement_outlasts_a_new_title(store, tmp_path):
     store(records).combine([tmp_path / "theirs.json"])
     marks = store(records, parts="d:How")
     marks.save([Change("s1", "d", None, marks.restored(records[0], "d"))])
-    (notice,) = store(records, parts="d:How").notices
+    (notice,) = notices(store(records, parts="d:How"))
     assert "s1 (d): 1/2 counts for now, against 2/2." in notice
 
 

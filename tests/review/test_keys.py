@@ -169,6 +169,21 @@ def test_only_enter_saves_and_a_held_key_or_double_click_marks_no_one_unseen(tab
     assert stored(reviewed) == marks
 
 
+def test_same_again_repeats_a_mark_and_its_ticks_but_never_over_what_is_typed(tab):
+    press(tab, "Alt+Enter", "Alt+1", *"Only for these", "Enter")
+    following = tab.inner_text("#who b")
+    press(tab, "x", "Alt+Enter")
+    settled(tab)
+    assert given(tab, "d") == trio(0.5, "Only for these")
+    press(tab, "Backspace")
+    box(tab, "again").to_contain_text(f"Same again: 0.5 and 1 tick to {following}")
+    press(tab, "Alt+Enter")
+    settled(tab)
+    assert given(tab, "d")[following] == (0.5, "")
+    press(tab, "Alt+b")
+    expect(tab.locator("#criteria input").first).to_be_checked()
+
+
 def test_on_a_mac_option_types_and_control_commands(review, page):
     page.add_init_script("Object.defineProperty(navigator, 'platform', {value: 'MacIntel'})")
     page.goto(review().url)

@@ -16,7 +16,7 @@ export const ON_MAC = /Mac|iP/.test(navigator.platform);
 export const SHARES = { zero: 0, half: 0.5, full: 1 };
 
 export function keyName(key) {
-  return key.length === 1 ? `${ON_MAC ? "Ctrl" : "Alt"}+${key.toUpperCase()}` : key;
+  return key.replace(/^\+(.)/, (_, first) => `${ON_MAC ? "Ctrl" : "Alt"}+${first.toUpperCase()}`);
 }
 
 export function typeMark(typed) {
@@ -101,6 +101,12 @@ function enter() {
   if (box) byId(box).focus();
 }
 
+function again() {
+  const { run } = BUTTONS.again();
+  if (run) run();
+  else state.hint = "Same again is for work that waits, with nothing typed or ticked.";
+}
+
 function escape() {
   if (state.alert) state.alert = null;
   else if (state.chosen) state.chosen = null;
@@ -118,41 +124,46 @@ function choosing(name) {
   return { run: () => (state.chosen = name), click: () => BUTTONS[name]().run?.() };
 }
 
-// A key of one character is pressed with the modifier. Only those that move may be held down.
+// A key with + is pressed with the modifier. Only those that move may be held down.
 export const COMMANDS = {
   enter: { key: "Enter", does: "Do what the blue button says", run: enter },
   escape: { key: "Escape", does: "Dismiss, cancel, or clear the Mark box", run: escape },
-  markBox: { key: "m", does: "Go to the Mark box, or back to the comment", run: switchBox },
-  zero: { key: "z", does: "Zero marks", ...giving(SHARES.zero) },
-  half: { key: "h", does: "Half marks", ...giving(SHARES.half) },
-  full: { key: "f", does: "Full marks", ...giving(SHARES.full) },
-  restore: { key: "e", does: "Restore an earlier mark", ...choosing("restore") },
-  remove: { key: "r", does: "Remove a mark, and keep its comment", ...choosing("remove") },
-  undo: { key: "u", does: "Undo your last change", ...choosing("undo") },
-  addCriterion: { key: "a", does: "Add a criterion", run: () => editCriterion() },
-  changeCriterion: { key: "c", does: "Change a criterion for everyone", run: changeCriterion },
-  nextGroup: { key: "j", does: "Next group", run: () => stepGroup(1), repeats: true },
-  lastGroup: { key: "k", does: "Previous group", run: () => stepGroup(-1), repeats: true },
+  markBox: { key: "+m", does: "Go to the Mark box, or back to the comment", run: switchBox },
+  zero: { key: "+z", does: "Zero marks", ...giving(SHARES.zero) },
+  half: { key: "+h", does: "Half marks", ...giving(SHARES.half) },
+  full: { key: "+f", does: "Full marks", ...giving(SHARES.full) },
+  again: {
+    key: "+Enter",
+    does: "Repeat your last mark and ticks",
+    run: again,
+  },
+  restore: { key: "+e", does: "Restore an earlier mark", ...choosing("restore") },
+  remove: { key: "+r", does: "Remove a mark, and keep its comment", ...choosing("remove") },
+  undo: { key: "+u", does: "Undo your last change", ...choosing("undo") },
+  addCriterion: { key: "+a", does: "Add a criterion", run: () => editCriterion() },
+  changeCriterion: { key: "+c", does: "Change a criterion for everyone", run: changeCriterion },
+  nextGroup: { key: "+j", does: "Next group", run: () => stepGroup(1), repeats: true },
+  lastGroup: { key: "+k", does: "Previous group", run: () => stepGroup(-1), repeats: true },
   nextStudent: {
-    key: "n",
+    key: "+n",
     does: "Next student in the group",
     run: () => stepStudent(1),
     repeats: true,
   },
-  lastStudent: { key: "p", does: "Previous student", run: () => stepStudent(-1), repeats: true },
-  nextPart: { key: "l", does: "Next part", run: nextPart },
-  nextWaiting: { key: "w", does: "Next mark that waits", run: nextWaiting },
-  back: { key: "b", does: "Back to the last mark", run: back },
-  showDraft: { key: "q", does: "Show what is typed but not saved", run: showDraft },
-  toggleAlone: { key: "x", does: "Take a student out, or put them back", run: toggleAlone },
-  toggleStudent: { key: "s", does: "All of one student's parts", run: toggleStudent },
-  find: { key: "g", does: "Find a student", run: find },
-  toggleNames: { key: "y", does: "Hide or show names", run: toggleNames },
-  nextFile: { key: "d", does: "Next document", run: files.nextFile },
-  showPictures: { key: "v", does: "Show hidden pictures", run: files.showPictures },
-  zoomIn: { key: "i", does: "Zoom in", run: () => files.zoom(1) },
-  zoomOut: { key: "o", does: "Zoom out", run: () => files.zoom(-1) },
-  rotate: { key: "t", does: "Turn the picture", run: files.rotate },
+  lastStudent: { key: "+p", does: "Previous student", run: () => stepStudent(-1), repeats: true },
+  nextPart: { key: "+l", does: "Next part", run: nextPart },
+  nextWaiting: { key: "+w", does: "Next mark that waits", run: nextWaiting },
+  back: { key: "+b", does: "Back to the last mark", run: back },
+  showDraft: { key: "+q", does: "Show what is typed but not saved", run: showDraft },
+  toggleAlone: { key: "+x", does: "Take a student out, or put them back", run: toggleAlone },
+  toggleStudent: { key: "+s", does: "All of one student's parts", run: toggleStudent },
+  find: { key: "+g", does: "Find a student", run: find },
+  toggleNames: { key: "+y", does: "Hide or show names", run: toggleNames },
+  nextFile: { key: "+d", does: "Next document", run: files.nextFile },
+  showPictures: { key: "+v", does: "Show hidden pictures", run: files.showPictures },
+  zoomIn: { key: "+i", does: "Zoom in", run: () => files.zoom(1) },
+  zoomOut: { key: "+o", does: "Zoom out", run: () => files.zoom(-1) },
+  rotate: { key: "+t", does: "Turn the picture", run: files.rotate },
   help: { key: "F1", does: "This list", run: () => byId("keys").showModal() },
 };
 

@@ -21,9 +21,10 @@ function run(action) {
   redraw();
 }
 
-// The letter or digit that was pressed with the modifier, whatever the keyboard's layout.
+// The letter, digit or Enter that was pressed with the modifier, whatever the keyboard's layout.
 function chord({ key, code, altKey, ctrlKey, metaKey }) {
   if (metaKey || altKey === ctrlKey || ctrlKey !== ON_MAC) return null;
+  if (key === "Enter") return key;
   return (/^[a-z]$/i.exec(key)?.[0] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1])?.toLowerCase();
 }
 
@@ -35,8 +36,9 @@ function onKey(event) {
   if (types && !pressed) return sendToTextBox(event);
   const inDialog = target.closest("dialog[open]") || (key === "Enter" && target.closest("#move"));
   if (event.isComposing || inDialog) return;
-  if (key === "Enter" && (event.shiftKey || target.matches("a, button, summary"))) return;
-  const action = actionFor(pressed ?? key, event);
+  const isNative = event.shiftKey || target.matches("a, button, summary");
+  if (key === "Enter" && !pressed && isNative) return;
+  const action = actionFor(pressed ? `+${pressed}` : key, event);
   if (!action) return;
   event.preventDefault();
   run(action);
@@ -45,7 +47,7 @@ function onKey(event) {
 function actionFor(key, { repeat, shiftKey }) {
   const pages = { PageDown: 1, PageUp: -1 }[key];
   if (pages) return () => scroll(shiftKey ? "guide" : "file", pages);
-  if (/^\d$/.test(key)) return () => repeat || tickNumber(Number(key) || 10);
+  if (/^\+\d$/.test(key)) return () => repeat || tickNumber(Number(key) || 10);
   const command = Object.values(COMMANDS).find((each) => each.key === key);
   return command && (repeat && !command.repeats ? () => {} : command.run);
 }
@@ -60,7 +62,7 @@ function sendToTextBox({ key, target, ctrlKey, metaKey, altKey }) {
 
 function onClick({ target, detail }) {
   const { command, types } = target.closest("button")?.dataset ?? {};
-  const saves = command === "enter" || COMMANDS[command]?.click;
+  const saves = ["enter", "again"].includes(command) || COMMANDS[command]?.click;
   if (saves && detail > 1) return; // the second half of a double click would mark unseen work
   if (command) run(COMMANDS[command].click ?? COMMANDS[command].run);
   if (types !== undefined) run(() => typeMark(types && byId("typed").value + types));

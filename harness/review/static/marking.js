@@ -2,6 +2,7 @@
 
 import { differences, dropDraft, fillIn, formOf } from "./drafts.js";
 import { sheet, waits } from "./marksheet.js";
+import { remember } from "./memory.js";
 import { Gone, getJson, names, post } from "./server.js";
 
 export const state = {
@@ -81,12 +82,13 @@ export async function save(path, request, use) {
 }
 
 // `action` is "give", "restore" or "remove". With `follows`, the value is the criteria's total.
-export function mark(action, value = 0, follows = false) {
+export function mark(action, value = 0, follows = false, ticked = null) {
   const { student, part, entry, recipients } = sheet;
   const form = formOf(student, part);
   const seen = Object.fromEntries(recipients.map((s) => [s.key, s.entries[part.label].version]));
   const comment = form.comment === entry.comment ? null : form.comment;
-  const request = { action, part: part.label, seen, value, follows, comment, ticked: form.ticked };
+  ticked ??= form.ticked;
+  const request = { action, part: part.label, seen, value, follows, comment, ticked };
   const who = `(${part.label}) for ${sheet.describe(recipients)}`;
   save("/marks", request, (reply) => {
     const typedSince = differences(formOf(student, part), form);
@@ -94,6 +96,8 @@ export function mark(action, value = 0, follows = false) {
     state.hint =
       action === "remove" ? `Removed ${who}.` : `Saved ${who}: ${value} of ${part.points}.`;
     if (action === "remove") return;
+    const byHand = action === "give" && (value !== entry.suggested || ticked.length);
+    if (byHand) remember(`again ${part.label}`, { value, follows, ticked });
     dropDraft(reply.students, part);
     fillIn(reply.students, part, typedSince);
     // The page stays while the tutor is typing, so that a comment is never split between groups.

@@ -3,10 +3,11 @@
 // A proposal has `words`, and `run` unless there is nothing that it can do.
 
 import { editCriterion, total } from "./criteria.js";
-import { byId, readNumber } from "./dom.js";
+import { byId, counted, readNumber } from "./dom.js";
 import { draftOf, fillIn, formOf } from "./drafts.js";
 import * as marking from "./marking.js";
 import { sheet, waits } from "./marksheet.js";
+import { memory } from "./memory.js";
 
 function who() {
   return sheet.describe(sheet.recipients);
@@ -25,6 +26,18 @@ export const BUTTONS = {
     const what = by_tutor || flag ? "mark" : comment && "comment";
     if (!what) return { words: "No mark to remove" };
     return { words: `Remove the ${what} of ${who()}`, run: () => marking.mark("remove") };
+  },
+
+  // It is for work that the tutor has only read, so it never replaces a mark or anything typed.
+  again() {
+    const { student, part, entry } = sheet;
+    const last = memory.get(`again ${part.label}`);
+    if (!last || entry.mark !== null || draftOf(student, part)) return { words: "Same again" };
+    const criteria = part.criteria.filter(({ id }) => last.ticked.includes(id));
+    const value = last.follows ? total(criteria, part) : last.value;
+    const ticks = criteria.length ? ` and ${counted(criteria.length, "tick")}` : "";
+    const run = () => marking.mark("give", value, last.follows, last.ticked);
+    return { words: `Same again: ${value}${ticks} to ${who()}`, run };
   },
 
   undo() {

@@ -33,7 +33,7 @@ export function drawKeys() {
     button.append(make("kbd", {}, keysOf(COMMANDS[button.dataset.command])));
   }
   const rows = Object.values(COMMANDS).map((command) => [keysOf(command), command.does]);
-  rows.splice(2, 0, [`${keyName("1")} to 9`, "Tick a criterion"]);
+  rows.splice(2, 0, [`${keyName("+1")} to 9`, "Tick a criterion"]);
   rows.push(["PgDn, PgUp", "Scroll the file; with Shift, the question"]);
   for (const [keys, does] of rows) {
     byId("key-list").append(make("dt", {}, make("kbd", {}, keys)), make("dd", {}, does));
@@ -143,7 +143,7 @@ function criterionRow({ text, points, dispute }, index) {
     box,
     make("span", {}, text),
     make("b", {}, points > 0 ? `+${points}` : `${points}`),
-    make("kbd", {}, index < 10 && keyName(`${(index + 1) % 10}`)),
+    make("kbd", {}, index < 10 && keyName(`+${(index + 1) % 10}`)),
   );
 }
 
