@@ -131,7 +131,15 @@ def _giving(
     ticked = requests.ticked_ids(book.tutor.held(record.id, part.label))
     ticked |= {requests.find_criterion(book, part, each).id for each in args.tick}
     ticked -= {requests.find_criterion(book, part, each).id for each in args.untick}
-    return requests.giving(book, record, part, value, args.comment, ticked)
+    change = requests.giving(book, record, part, value, args.comment, ticked)
+    mark = book.result(record).parts[part.label]
+    had = 0 if mark.follows else mark.suggested if mark.mark is None else mark.mark
+    if value is None and had and change.after and all(c.points <= 0 for c in change.after.ticked):
+        raise UserError(
+            f"These ticks earn nothing, and {record.id} ({part.label}) stands at {had:g}. "
+            "Give the mark as well, to say whether it should fall."
+        )
+    return change
 
 
 def _one(book: Gradebook, args: argparse.Namespace) -> tuple[list[Change], list[str]]:
@@ -185,12 +193,19 @@ def _criteria(book: Gradebook, label: str, text: str | None = None, points: str 
 
 
 def _combine(book: Gradebook, paths: list[Path]) -> list[str]:
-    def count() -> int:
-        return sum(len(book.tutor.given(record.id)) for record in book.records)
+    def marks() -> dict[str, str]:
+        given = ((record.id, book.tutor.given(record.id)) for record in book.records)
+        return {f"{id} ({part})": say(each[part]) for id, each in given for part in each}
 
-    before = count()
+    before = marks()
     book.tutor.combine(paths)
-    lines = [f"Marks added to this class: {count() - before}."]
+    now = marks()
+    lines = [f"Marks added to this class: {len(now.keys() - before.keys())}."]
+    lines += [
+        f"Changed since you had it: {where}: {now.get(where, say(None))} (was {was})"
+        for where, was in before.items()
+        if now.get(where) != was
+    ]
     if book.tutor.elsewhere:
         lines.append(f"Marks kept for work that is not in it: {book.tutor.elsewhere}.")
     for path in paths:

@@ -20,7 +20,7 @@ from harness.marking.tutor_file import (
 from harness.marking.tutor_words import Event, events, when
 from harness.model.errors import UserError
 from harness.model.groups import grouped
-from harness.model.marks import Criteria, EarlierMark, Mark, Result
+from harness.model.marks import Criteria, Criterion, EarlierMark, Mark, Result
 from harness.model.records import Record
 
 
@@ -29,6 +29,7 @@ class Counting:
 
     def __init__(self, marks: MarksFile, marked: Class) -> None:
         self.marked = marked
+        self._points = {part.label: part.points for part in marked.assignment.parts}
         self._take(marks)
 
     def _take(self, marks: MarksFile) -> None:
@@ -46,7 +47,7 @@ class Counting:
         self._given: dict[str, dict[str, Given]] = defaultdict(dict)
         for (id, part), together in self._entries.items():
             self._given[id][part] = reduce(
-                _joined, (self._current(e, part) for e in together[::-1])
+                _joined, (self._following(e.given, part) for e in together[::-1])
             )
 
     def _take_criteria(self, edits: Sequence[Edit], counting: Sequence[Entry]) -> None:
@@ -76,8 +77,10 @@ class Counting:
         marked = self.marked
         return Place(marked.assignment.name, marked.cohort, marked.questions.get(label))
 
-    def _current(self, entry: Entry, label: str) -> Given:
-        return following(entry.given, self.criteria.get(label, {}))
+    def _following(self, given: Given, label: str) -> Given:
+        """A mark out of other points is left as it was given: the criteria no longer fit it."""
+        fits = given.ticked and self._points.get(label) == given.out_of
+        return following(given, self.criteria[label]) if fits else given
 
     def held(self, id: str, label: str) -> Given | None:
         """The mark that counts, or the comment that a removed one left."""
@@ -94,6 +97,11 @@ class Counting:
         marks = (parts[label] for parts in self._given.values() if label in parts)
         return [given for given in marks if any(each.id == criterion for each in given.ticked)]
 
+    def moves(self, label: str, changed: Criterion) -> int:
+        """How many marks would move if the criterion became this."""
+        marks = self.having(label, changed.id)
+        return sum(following(given, {changed.id: changed}).value != given.value for given in marks)
+
     def earlier(self, id: str) -> dict[str, Entry]:
         """For each part with no mark that counts, the one likeliest to be meant for it."""
         offers, given = self._offers.get(id, {}), self.given(id)
@@ -105,7 +113,9 @@ class Counting:
             raise UserError(f"{record.id} has no earlier mark for ({label}) to restore.")
         # Other marks for a blank hand-in may be another class's.
         near = [earlier] if self.marked.is_blank(record) else self._offers[record.id][label]
-        together = (self._current(e, label) for e in reversed(near) if given_together(e, earlier))
+        together = (
+            self._following(e.given, label) for e in reversed(near) if given_together(e, earlier)
+        )
         return reduce(
             _joined, (structs.replace(g, digest=record.digest, verdict="") for g in together)
         )
@@ -113,9 +123,10 @@ class Counting:
     def history(self, record: Record, label: str) -> list[Event]:
         """Oldest first. It goes back to the marks for the student's earlier hand-ins."""
         earlier = self._offers.get(record.id, {}).get(label, [])
-        entries = [e for e in earlier if (e.id, e.name) == (record.id, record.name)]
-        entries += self._entries.get((record.id, label), [])
-        return list(events(versions(entries), self._edits[label]))
+        own = [e for e in earlier if (e.id, e.name) == (record.id, record.name)]
+        before = [replace(e, what=f"Earlier mark: {e.what}") for e in events(versions(own), ())]
+        now = versions(self._entries.get((record.id, label), []))
+        return [*before, *events(now, self._edits[label])]
 
     def partless(self) -> list[Entry]:
         """Marks for the class's work that fit none of the parts."""

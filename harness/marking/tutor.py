@@ -11,7 +11,6 @@ from msgspec import structs
 from harness.marking import criteria
 from harness.marking.belonging import Class
 from harness.marking.counting import Counting, alone, as_seen, verdict, versions
-from harness.marking.criteria import following
 from harness.marking.history import Stamp, stamp_now, tutor_name
 from harness.marking.tutor_file import (
     Edit,
@@ -93,22 +92,19 @@ class TutorMarks(Counting):
             ]
 
     def combine(self, paths: Sequence[Path]) -> None:
-        """Add other tutors' marks, as older than ours, so that ours count in a disagreement."""
+        """Add other tutors' marks, as older than ours, so that ours count in a disagreement.
+
+        A mark that either tutor has seen and then replaced gives way, and stays in the history.
+        """
         name = self.marked.assignment.name
         files = [_marks_in(path, name) for path in reversed(paths)]
+        stamp = stamp_now(f"{self.name}, combining")  # so that undo does not take it for an edit
         with self._changing() as marks:
             theirs = (self._completed(entry) for file in files for entry in file.marks)
-            new = missing_from(marks.marks, theirs)
-            marks.marks[:0] = [entry for entry in new if not self._has_replaced(entry)]
+            both = [*missing_from(marks.marks, theirs), *marks.marks]
+            marks.marks = _latest(both)
             for file in files:
-                marks.criteria = criteria.merged(
-                    marks.criteria, file.criteria, stamp_now(self.name)
-                )
-
-    def _has_replaced(self, theirs: Entry) -> bool:
-        """Whether we had this very mark, and have changed or removed it since."""
-        ours = self._entries.get((theirs.id, theirs.part), []) if self.marked.counts(theirs) else []
-        return any(theirs.given == alone(past) for entry in ours for past in entry.history)
+                marks.criteria = criteria.merged(marks.criteria, file.criteria, stamp)
 
     def move(self, old: str, label: str) -> int:
         """Give the marks of a part that has gone, named by its label or title, to another part."""
@@ -165,7 +161,7 @@ class TutorMarks(Counting):
             if old:  # the last is the one that counted: undo brings it back with its rivals
                 history[-1] = structs.replace(history[-1], rivals=self._given[id][part].rivals)
             given = given or Given(None, old[-1].out_of if old else 0, record.digest)
-            given = following(structs.replace(given, stamp=stamp), self.criteria.get(part, {}))
+            given = self._following(structs.replace(given, stamp=stamp), part)
             marks.marks += [self._entry(record, part, rival) for rival in given.rivals]
             marks.marks.append(self._entry(record, part, given, history))
 
@@ -191,6 +187,19 @@ class TutorMarks(Counting):
             given.stamp,
             tuple(history),
         )
+
+
+def _latest(entries: list[Entry]) -> list[Entry]:
+    """Without those that are in another's history, unless undo has made them its rival again."""
+
+    def name(entry: Entry, given: Given) -> object:
+        return entry.place, entry.part, entry.id, alone(given)
+
+    past = {name(entry, given) for entry in entries for given in entry.history}
+    for entry in entries:
+        if entry.stamp and entry.stamp.undoes:
+            past -= {name(entry, rival) for given in entry.history for rival in given.rivals}
+    return [entry for entry in entries if name(entry, entry.given) not in past]
 
 
 def _marks_in(path: Path, assignment: str) -> MarksFile:

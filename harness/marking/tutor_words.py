@@ -1,6 +1,6 @@
 """Says a tutor's mark in words, and tells its history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.marking.criteria import following, say_criterion
@@ -14,12 +14,16 @@ class Event:
     what: str
 
 
-def say(given: Given | None) -> str:
+def say(given: Given | None, quoted: Callable[[str], str] = repr) -> str:
     if given is None:
         return "no tutor's mark"
     mark = say(None) if given.value is None else f"{given.value:g}/{given.out_of:g}"
     ticked = f", ticked {', '.join(map(say_criterion, given.ticked))}" if given.ticked else ""
-    return mark + (f" {given.comment!r}" if given.comment else "") + ticked
+    return mark + (f" {quoted(given.comment)}" if given.comment else "") + ticked
+
+
+def _quoted(comment: str) -> str:
+    return f"“{comment}”"
 
 
 def say_edit(edit: Edit) -> str:
@@ -39,7 +43,7 @@ def events(versions: Sequence[Given], edits: Sequence[Edit]) -> Iterator[Event]:
         undo = "Undo: " if change.stamp and change.stamp.undoes else ""
         if isinstance(change, Given):
             given = change
-            yield Event(when(change.stamp), undo + say(given))
+            yield Event(when(change.stamp), undo + say(given, _quoted))
         elif given and change.now and change.now.id in (each.id for each in given.ticked):
             given = following(given, {change.now.id: change.now})
-            yield Event(when(change.stamp), f"{undo}A criterion changed: {say(given)}")
+            yield Event(when(change.stamp), f"{undo}A criterion changed: {say(given, _quoted)}")

@@ -25,7 +25,8 @@ def last_step(
     criteria = grouped(((label, e.criterion.id), e) for label in edits for e in edits[label])
     last: set[Stamp | None] = set()
     overtaken = {e.stamp for together in marks.values() if len(together) > 1 for e in together}
-    for history in chain(criteria.values(), map(_history, marks.values())):
+    histories: Iterable[Sequence[Stamped]] = chain(criteria.values(), map(_history, marks.values()))
+    for history in histories:
         stamps = [change.stamp for change in standing(history)]
         last.update(stamps[-1:])
         overtaken.update(stamps[:-1])

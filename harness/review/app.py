@@ -11,12 +11,13 @@ import msgspec
 from flask import Flask, Response, abort, render_template, request, send_file
 
 from harness.marking.tutor import Overtaken
+from harness.marking.tutor_file import Edit
 from harness.marking.tutor_words import say_edit
 from harness.model.assignment import CodePart, Part
 from harness.model.errors import UserError
 from harness.model.marks import Result
 from harness.model.records import Record
-from harness.model.words import about_the_code
+from harness.model.words import about_the_code, counted
 from harness.reports.highlight import CSS, highlighted
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
@@ -233,11 +234,17 @@ def _undo(marks: Marks, masked: Callable[[str], str]) -> dict[str, Any] | None:
     """The step that the tutor can take back."""
     if (step := marks.book.tutor.last_step()) is None:
         return None
+    tutor = marks.book.tutor
+
+    def words(label: str, edit: Edit) -> str:
+        moves = tutor.moves(label, edit.was) if edit.was else 0
+        return (f"and move {counted(moves, 'mark')}: " if moves else "") + masked(say_edit(edit))
+
     keys = {record.id: key for key, record in marks.records.items()}
     return {
         "time": step.time,
         "marks": [{"key": keys[id], "label": label} for id, label in step.before],
-        "edits": [{"label": label, "words": masked(say_edit(edit))} for label, edit in step.edits],
+        "edits": [words(label, edit) for label, edit in step.edits],
     }
 
 

@@ -120,9 +120,7 @@ class Marks:
             raise Overtaken("Only a criterion that is ticked for no one can be removed.")
         if was and now:
             now = Criterion(was.id, now.text, now.points)
-            marks = tutor.having(part.label, was.id)
-            moved = (criteria.following(mark, {was.id: now}).value != mark.value for mark in marks)
-            if sum(moved) != request.moves:
+            if tutor.moves(part.label, now) != request.moves:
                 raise Overtaken("Marks have been given elsewhere. Check how many will now move.")
         tutor.edit(part.label, was, now)
         self._unpublished.set()

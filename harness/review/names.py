@@ -32,12 +32,13 @@ _LABELLED_NUMBER = re.compile(
 )
 _LETTERED_NUMBER = re.compile(r"(?<![^\W_])[A-Za-z]{1,3}\d{6,10}[A-Za-z]?(?![^\W_])")
 _LONG_NUMBER = re.compile(r"(?<![\d.])\d{6,10}(?!\.?\d)")  # a student's, if it is in a signature
-# What comes next is a person, however it is spelt.
-_BEFORE_A_NAME = re.compile(
-    r"(?i)\b(?:name|authors?|student|partners?)\*{0,2} ?:|__author__|(?:written|submitted) by"
-    r"|\b(?:work|discuss|collaborat|pair|talk|check)\w{0,3} (?:\w{1,12} ){0,3}?with\b"
-    r"|\bhelp\w{0,2} (?:from|by)\b|\bthanks to\b"
+# A line with one of these speaks of people, however it spells them.
+_ABOUT_PEOPLE = re.compile(
+    r"(?i)\b(?:name|authors?|student|partners?|collaborators?|team|group)\*{0,2} ?:|__author__"
+    r"|\b(?:written|submitted) by\b|\bhelp from\b|\bhelped(?: by)?\b|\bthanks to\b|\band I\b"
+    r"|\b(?:worked|discussed|collaborated|paired|talked|together) (?:\w{1,12} ){0,3}?with\b"
 )
+_LIST_SIGNS = re.compile(r"(\band\b|[,;&.!:\"'“”])")
 _SIGNATURE_WORDS = frozenset({"by", "from", "and", "regards", "thanks", "id"})
 _CODE_SIGNS = re.compile(r"^\s+\w|[=\[\]+]|\w\(")
 _TOKEN = re.compile(r"[^\W_]+")
@@ -145,21 +146,19 @@ class Mask:
             signed = len(words) > 1 or not words <= self._ordinary or not line.islower()
             if (words and signed) or BLANK in line or (line.startswith("#") and not words):
                 return self._everywhere(line)
-        first, *rest = _BEFORE_A_NAME.split(line)
-        people = zip(_BEFORE_A_NAME.findall(line), map(self._people, rest), strict=True)
-        return self._in_prose(first + "".join(map("".join, people)), self._ordinary.__contains__)
+        if found := _ABOUT_PEOPLE.search(line):
+            listed = "".join(map(self._person, _LIST_SIGNS.split(line[found.end() :])))
+            line = _WORD.sub(self._likely_person, line[: found.end()] + listed)
+        return self._in_prose(line, self._ordinary.__contains__)
 
-    def _people(self, text: str) -> str:
-        """Blanks the names that the text starts with."""
-        end = 0
-        for token in _TOKEN.finditer(text):
-            word = folded(token[0])
-            if word in self._plain_ids or word in self._numbers or self._is_name(word):
-                end = token.end()
-            elif word != "and":
-                break
-        blanked = _TOKEN.sub(lambda token: "and" if token[0] == "and" else BLANK, text[:end])
-        return blanked + text[end:]
+    def _person(self, item: str) -> str:
+        """Blanks an item of a list of people, if it is all one name or id."""
+        words = [folded(token) for token in _TOKEN.findall(item)]
+        known = (w in self._plain_ids or w in self._numbers or self._is_name(w) for w in words)
+        return _TOKEN.sub(BLANK, item) if all(known) else item
+
+    def _likely_person(self, word: re.Match[str]) -> str:
+        return BLANK if self._is_name(word[0]) and word[0] not in self._ordinary else word[0]
 
     def _in_prose(self, line: str, is_ordinary: Callable[[str], bool]) -> str:
         names = [word for word in _WORD.finditer(line) if self._is_name(word[0])]

@@ -55,7 +55,8 @@ def find_criterion(book: Gradebook, part: Part, typed: str) -> Criterion:
 
 def read_number(typed: str) -> float:
     """NaN if it is not a number. Three digits after a comma could be thousands."""
-    is_number = re.fullmatch(r"[+-]?(\d+|\d*\.\d+|\d*,\d\d?)", typed.strip())
+    typed = typed.replace("−", "-")
+    is_number = re.fullmatch(r"[+-]?(\d+\.?|\d*\.\d+|\d*,\d\d?)", typed.strip())
     return float(typed.replace(",", ".") if is_number else "nan") + 0  # which turns -0 into 0
 
 

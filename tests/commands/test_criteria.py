@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pytest
+from conftest import run_grade
 from courses import CONSTANT, DOUBLES, TinyCourse, worksheet
 
 CRITERIA = 'criteria={"Halves it": 1.5, "Says <why>": 0.5, "Says too much": -1}'
@@ -133,6 +134,30 @@ def test_combining_merges_criteria_and_histories(course, tmp_path):
     )
     assert listed == [("Both", "2"), ("Ours", "1"), ("Theirs", "1")]
     assert "Theirs: 0/2" in course.run("mark", "--history", "2", "a")
+
+
+def test_a_mark_that_its_tutor_withdrew_or_corrected_follows_when_combined(course, tmp_path):
+    theirs = course.copy(tmp_path / "theirs")
+    file = theirs.home / "tutor-marks.json"
+    for id in "123":
+        theirs.run("mark", id, "a", "2")
+    course.run("mark", "3", "a", "0")
+    assert run_grade("mark", "--combine", file, cwd=course.home).returncode == 1
+    course.run("mark", "3", "a", "1")
+    theirs.run("mark", "--clear", "1", "a")
+    theirs.run("mark", "2", "a", "0.5")
+    assert "2 (a): 0.5/2 (was 2/2)" in course.run("mark", "--combine", file)
+    theirs.run("mark", "--combine", course.home / "tutor-marks.json")
+    assert course.marks("a") == theirs.marks("a") == {"1": None, "2": 0.5, "3": 1}
+
+
+def test_a_remark_does_not_zero_right_code_and_new_points_do_not_restate_a_mark(course):
+    course.run("mark", "--add-criterion", "b", "Poor names", "-0.5")
+    assert "stands at 6" in course.refused("mark", "1", "b", "--tick", "1")
+    course.run("mark", "1", "a", "--tick", "2")
+    course.configure("rubric:\n  tiny:\n    a: 4\n")
+    course.run("mark", "1", "b", "5.5", "--tick", "1")
+    assert course.results["1"]["parts"]["a"]["flag"].startswith("Marked 0.5 out of 2,")
 
 
 def unzipped(data):

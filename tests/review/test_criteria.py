@@ -31,16 +31,24 @@ def test_the_mark_follows_the_ticks_unless_a_number_is_typed(tab, reviewed):
     choose_part(tab, "d")
     press(tab, "Alt+m", *"0.75", "Enter", "Alt+1", "Enter")
     assert given(tab, "d")["bob"] == (0.75, "")
-    press(tab, "Escape", "Enter")  # which clears the number
+    press(tab, "Escape")
+    box(tab, "typed").to_have_value("0.75")
+    press(tab, *["Backspace"] * 4, "Enter")
     assert given(tab, "d")["bob"] == (1, "")
+    choose_part(tab, "c")
+    press(tab, "Alt+2", "Enter", "Alt+b", "Alt+2")  # the suggestion of 1 does not come back
+    box(tab, "enter").to_contain_text("Type a mark")
 
     page = reviewed / "reports/students/ann.html"
     assert eventually(lambda: "Solves the row" in page.read_text())
     assert "Sees that the opening" not in page.read_text()
     assert eventually(lambda: results_in(reviewed / "reports")["bob"]["parts"]["d"]["mark"] == 1)
-    assert eventually(lambda: (reviewed / "reports/index.html").read_text().count('"count">3<'))
+    assert eventually(lambda: "Counts the work" in page.read_text())
+    assert eventually(
+        lambda: (reviewed / "reports/index.html").read_text().count('"count">3<') == 2
+    )
     tab.goto((reviewed / "reports/index.html").as_uri())
-    expect(tab.locator("#criteria .count")).to_have_text([*"0000000", "1", "3", "0"])
+    expect(tab.locator("#criteria .count")).to_have_text([*"0000030", "1", "3", "0"])
 
 
 def test_criteria_are_added_for_code_and_the_mark_stays_within_the_part(tab):
@@ -50,7 +58,7 @@ def test_criteria_are_added_for_code_and_the_mark_stays_within_the_part(tab):
     box(tab, "criterion-text").to_have_value("Swaps <the> ends")
     criterion_box(tab).to_contain_text("Give points from -6 to 6")
     press(tab, "Backspace", "1", "Enter")
-    box(tab, "enter").to_contain_text("Give 0 of 6 to Max Best")
+    box(tab, "enter").to_contain_text("These ticks earn nothing. Type 3")
     for text in "A table", "A recurrence":
         press(tab, "Alt+a", *text, "Tab", "4", "Enter")
     box(tab, "enter").to_contain_text("Give 6 of 6 to Max Best")
@@ -64,6 +72,9 @@ def test_criteria_are_added_for_code_and_the_mark_stays_within_the_part(tab):
     press(tab, "Alt+c", *"table", "Enter")
     box(tab, "criterion-remove").to_be_hidden()
     press(tab, "Escape", "Alt+c", *"recurrence", "Enter")
+    tab.hover("#criterion-remove")
+    tab.mouse.down(click_count=2)  # as when the choice above was double-clicked
+    tab.mouse.up(click_count=2)
     click(tab, "Remove it")
     expect(tab.locator("#criteria span")).to_have_text(["Swaps <the> ends", "A table"])
 
@@ -92,7 +103,7 @@ def test_a_change_says_how_many_marks_move_and_can_be_undone(review, open_tab, g
     box(tab, "cards").to_contain_text("A criterion changed: 0.25/1")
 
     tab = open_tab(restart(review, server).url)
-    click(tab, "Undo changing the criterion")
+    click(tab, "Undo and move 4 marks: changing the criterion")
     assert given(tab, "d") == trio(0.5) | {"eve": (1, ""), "Max Best": (0.5, "")}
     box(tab, "criteria").to_contain_text("Sees that the opening")
 
@@ -115,6 +126,9 @@ def test_tutors_who_changed_one_criterion_differently_settle_it(review, open_tab
     change_to("0.25")
     done = grade("mark", "--combine", theirs)
     assert (done.returncode, "disagree on a criterion" in done.stdout) == (1, True)
+    assert grade("mark", "--undo").returncode == 0  # the mark, and not the combining
+    assert "disagree on a criterion" in grade("mark", "--accept-suggested").stdout
+    grade("mark", "ann", "d", "--tick", "1")
     tab = open_tab(review().url)
     click(tab, "check")
     press(tab, "Enter")

@@ -129,6 +129,7 @@ def test_random_typing_in_every_state_changes_no_mark_and_loses_no_character(
     assert tab.inner_text("#who") == those
 
     marks = stored(reviewed)
+    tab.unroute_all()
     server.kill()
     server.wait()
     press(tab, "Enter")
@@ -136,6 +137,17 @@ def test_random_typing_in_every_state_changes_no_mark_and_loses_no_character(
     text += type_at_random(tab, chance)  # with the server gone
     box(tab).to_have_value(text)
     assert stored(reviewed) == marks
+
+
+def test_typing_never_changes_who_the_mark_is_for(tab):
+    find(tab, "ann")
+    press(tab, *"Good", "Escape", *["Backspace"] * 4, *"Good")
+    who(tab).to_have_text("ann")
+    click(tab, "2 students")
+    press(tab, *"Good try", "Alt+h", "Enter")
+    assert given(tab, "d") == dict.fromkeys(["bob", "cyd"], (0.5, "Good try"))
+    press(tab, "Alt+q")
+    box(tab).to_have_value("Good")
 
 
 def test_what_is_typed_before_the_class_has_loaded_is_kept(review, page):

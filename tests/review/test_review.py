@@ -203,7 +203,11 @@ def test_hidden_names_stay_hidden(tab, open_tab):
 
     press(tab, "Escape", "!", "Alt+h", "Enter")
     expect(tab.locator("#alert")).to_contain_text("holds a hidden name")
-    press(tab, "Escape", "Backspace", "Enter")
+    press(tab, "Escape", "Alt+y")
+    expect(tab.locator("#comment")).to_have_value("Jose, see Bob.!")
+    press(tab, "Alt+y")
+    expect(tab.locator("#comment")).to_have_value("▒▒▒, see ▒▒▒.!")
+    press(tab, "Backspace", "Enter")
     assert given(tab, "d") == {"José García": (0.5, "Jose, see Bob.")}
 
     other = open_tab(tab.url)

@@ -53,7 +53,7 @@ def test_removing_a_mark_keeps_its_comment(tab, reviewed):
     box(tab, "enter").to_contain_text("Remove the comment of 3 students")
     press(tab, "Enter")
     box(tab).to_have_value("")
-    expect(tab.locator(".history").first).to_contain_text("1/1 'Why?'")
+    expect(tab.locator(".history").first).to_contain_text("1/1 “Why?”")
 
 
 def test_a_student_stays_out_through_a_reload_and_another_tabs_marks(tab, open_tab):
@@ -89,7 +89,7 @@ def test_a_comment_from_a_second_browser_is_shown_and_kept(tab, page):
     press(tab, "Alt+h", "Enter")
     box(tab, "alert").to_contain_text("Not saved")
     box(tab).to_have_value("Theirs\nMine")
-    expect(tab.locator(".history").first).to_contain_text("1/1 'Theirs'")
+    expect(tab.locator(".history").first).to_contain_text("1/1 “Theirs”")
     press(tab, "Escape", "Enter")
     assert given(tab, "d") == trio(0.5, "Theirs\nMine")
 
@@ -128,7 +128,7 @@ def test_undo_outlives_a_restart_and_the_history_shows_it(review, open_tab):
     click(tab, "Undo (d) for 3 students")
     assert given(tab, "d") == trio(0.5, "Good")
     stamp = r"\d+ \w+ \d{4} \d\d:\d\d, First Tutor: "
-    history = [re.compile(stamp + what) for what in ("Undo: 0.5/1", "1/1", "0.5/1 'Good'")]
+    history = [re.compile(stamp + what) for what in ("Undo: 0.5/1", "1/1", "0.5/1 “Good”")]
     expect(tab.locator("article").first.locator("li")).to_have_text(history)
     press(tab, "Alt+u", "Enter")
     assert given(tab, "d") == {}
@@ -173,6 +173,18 @@ def test_a_tab_carries_on_after_a_restart(review, open_tab, same_port):
     status(tab).to_have_text("1 not saved")
     press(tab, "Enter")
     assert (given(tab, "d"), given(tab, "c")) == ({"bob": (0.5, "Keep me")}, trio(1))
+
+
+def test_a_typed_mark_is_not_given_unseen_to_work_that_has_changed(tab, grade, reviewed):
+    find(tab, "bob")
+    press(tab, *"Perfect", "Alt+f")
+    (reviewed / "class/bob/answers.txt").write_text("(d) No idea.")
+    assert grade("class", "--jobs", "1").returncode == 0
+    tab.reload()
+    box(tab, "enter").to_contain_text("The work has changed")
+    press(tab, "Enter")
+    assert given(tab, "d") == {}
+    box(tab, "enter").to_contain_text("Give 1 of 1 to bob")
 
 
 def test_an_earlier_mark_is_offered_and_restored(review, open_tab, grade, reviewed):

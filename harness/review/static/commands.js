@@ -3,10 +3,10 @@
 import { choose } from "./chooser.js";
 import { editCriterion, tick } from "./criteria.js";
 import { byId } from "./dom.js";
-import { fillIn, dropDraft, formOf } from "./drafts.js";
+import { draftOf, dropDraft, fillIn, savedForm } from "./drafts.js";
 import * as files from "./files.js";
 import { mark, redraw, refresh, state } from "./marking.js";
-import { isTakenOut, setTakenOut, sheet } from "./marksheet.js";
+import { setTakenOut, sheet } from "./marksheet.js";
 import { remember } from "./memory.js";
 import { BUTTONS, nextWaiting, proposal } from "./proposal.js";
 import { names } from "./server.js";
@@ -52,11 +52,12 @@ function stepStudent(step) {
 function toggleAlone() {
   const { student, part, recipients } = sheet;
   if (sheet.oneStudent) return;
-  if (isTakenOut(student, part)) setTakenOut(student, part, false);
-  else if (recipients.length > 1) {
-    setTakenOut(student, part, true);
-    dropDraft([student], part);
+  if (recipients.length === 1 && draftOf(student, part)) {
+    state.hint = "First save or delete what is typed for this student.";
+    return;
   }
+  setTakenOut(student, part, recipients.length > 1);
+  dropDraft([student], part);
 }
 
 function toggleStudent() {
@@ -110,7 +111,7 @@ function again() {
 function escape() {
   if (state.alert) state.alert = null;
   else if (state.chosen) state.chosen = null;
-  else if (formOf(sheet.student, sheet.part).typed) typeMark("");
+  else if (draftOf(sheet.student, sheet.part)?.fields.typed) typeMark(savedForm(sheet.entry).typed);
   else if (sheet.oneStudent) toggleStudent();
 }
 

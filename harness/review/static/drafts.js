@@ -1,6 +1,7 @@
 // The form for a student's part: the typed mark, the comment and the ticked criteria.
 //
-// A draft holds the fields that differ from what is saved. One draft can be for many students.
+// A draft holds the fields that differ from what is saved. One draft can be for many students,
+// and keeps them together even if it is emptied, so that typing never changes who it is for.
 
 import { memory, remember } from "./memory.js";
 
@@ -10,29 +11,36 @@ function stored(part) {
 
 // The newest for each student, by key. Two tabs may each have left one.
 export function draftsOf(part) {
-  const pairs = stored(part).flatMap(([name, { keys, fields }]) =>
-    keys.map((key) => [key, { name, fields }]),
-  );
+  const pairs = stored(part).flatMap(([name, draft]) => {
+    const named = { name, ...draft };
+    return Object.keys(draft.digests).map((key) => [key, named]);
+  });
   return new Map(pairs);
 }
 
-export function draftOf(student, part) {
-  return draftsOf(part).get(student.key)?.fields ?? null;
+export function isFilled(draft) {
+  return Object.keys(draft?.fields ?? {}).length > 0;
 }
 
-function savedForm({ by_tutor, ticked, follows, mark, comment }) {
+// Null unless something differs from what is saved.
+export function draftOf(student, part) {
+  const draft = draftsOf(part).get(student.key);
+  return isFilled(draft) ? draft : null;
+}
+
+export function savedForm({ by_tutor, ticked, follows, mark, comment }) {
   return { typed: by_tutor && ticked.length && !follows ? `${mark}` : "", comment, ticked };
 }
 
-// A comment that someone saved after this one was begun is put above it, and not replaced.
 export function formOf(student, part) {
   const entry = student.entries[part.label];
-  const { begunOn = entry.comment_version, ...form } = {
-    ...savedForm(entry),
-    ...draftOf(student, part),
-  };
-  if (begunOn !== entry.comment_version && !form.comment.includes(entry.comment)) {
-    form.comment = `${entry.comment}\n${form.comment}`;
+  const { fields = {}, begunOn } = draftOf(student, part) ?? {};
+  const form = { ...savedForm(entry), ...fields };
+  if (!form.comment.includes(entry.comment) && "comment" in fields) {
+    // The same comment reads differently once names are hidden or shown.
+    const isSame = begunOn.comment_version === entry.comment_version;
+    if (isSame) form.comment = form.comment.replace(begunOn.comment, () => entry.comment);
+    else form.comment = `${entry.comment}\n${form.comment}`; // someone saved it meanwhile
   }
   form.ticked = part.criteria.map(({ id }) => id).filter((id) => form.ticked.includes(id));
   return form;
@@ -55,9 +63,9 @@ export function dropDraft(students, part) {
   );
   theirs.delete(undefined);
   for (const [name, keys] of theirs) {
-    const gone = new Set(keys);
-    const left = memory.get(name).keys.filter((key) => !gone.has(key));
-    remember(name, left.length ? { ...memory.get(name), keys: left } : null);
+    const digests = { ...memory.get(name).digests };
+    for (const key of keys) delete digests[key];
+    remember(name, Object.keys(digests).length ? { ...memory.get(name), digests } : null);
   }
 }
 
@@ -66,8 +74,7 @@ export function fillIn(students, part, changed) {
   const entry = students[0].entries[part.label];
   const fields = differences({ ...formOf(students[0], part), ...changed }, savedForm(entry));
   dropDraft(students, part);
-  if (!Object.keys(fields).length) return;
-  if ("comment" in fields) fields.begunOn = entry.comment_version;
-  const keys = students.map(({ key }) => key);
-  remember(`draft ${part.label} ${crypto.randomUUID()}`, { keys, fields });
+  const begunOn = { comment: entry.comment, comment_version: entry.comment_version };
+  const digests = Object.fromEntries(students.map(({ key, digest }) => [key, digest]));
+  remember(`draft ${part.label} ${crypto.randomUUID()}`, { digests, fields, begunOn });
 }

@@ -62,8 +62,6 @@ function sendToTextBox({ key, target, ctrlKey, metaKey, altKey }) {
 
 function onClick({ target, detail }) {
   const { command, types } = target.closest("button")?.dataset ?? {};
-  const saves = ["enter", "again"].includes(command) || COMMANDS[command]?.click;
-  if (saves && detail > 1) return; // the second half of a double click would mark unseen work
   if (command) run(COMMANDS[command].click ?? COMMANDS[command].run);
   if (types !== undefined) run(() => typeMark(types && byId("typed").value + types));
   if (target.dataset.number) run(() => tickNumber(Number(target.dataset.number)));
@@ -71,6 +69,14 @@ function onClick({ target, detail }) {
   // So that the next key types, and Enter does not press what was clicked.
   const isFree = !document.activeElement.matches(TEXT_BOXES) && getSelection().isCollapsed;
   if (detail && isFree) byId("comment").focus({ preventScroll: true });
+}
+
+// The second half of a double click would save something that the tutor has not seen.
+function dropSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("#enter, #quick, #undo, #again, #criterion"))
+    return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function moveToNewAddress(event) {
@@ -115,6 +121,7 @@ byId("move").onsubmit = moveToNewAddress;
 addEventListener("keydown", onKey);
 // Alt that is pressed and let go would give the next letters to the browser's menus.
 addEventListener("keyup", (event) => event.key === "Alt" && event.preventDefault());
+addEventListener("click", dropSecondClick, { capture: true });
 addEventListener("click", onClick);
 // A button that is clicked leaves the focus in the box that the tutor is typing in.
 addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
@@ -125,5 +132,6 @@ await recall().catch((error) => (state.alert = error));
 names.hidden = memory.get("names hidden") === true;
 makePanesResizable();
 addEventListener("focus", refresh);
+addEventListener("unsent", refresh); // which says so if the server has gone
 addEventListener("visibilitychange", () => document.hidden || refresh());
 refresh();

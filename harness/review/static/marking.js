@@ -99,10 +99,10 @@ export function mark(action, value = 0, follows = false, ticked = null) {
     const byHand = action === "give" && (value !== entry.suggested || ticked.length);
     if (byHand) remember(`again ${part.label}`, { value, follows, ticked });
     dropDraft(reply.students, part);
-    fillIn(reply.students, part, typedSince);
     // The page stays while the tutor is typing, so that a comment is never split between groups.
+    if (Object.keys(typedSince).length) return fillIn(reply.students, part, typedSince);
     const stillHere = sheet.part.label === part.label && sheet.student.key in seen;
-    if (waits(entry) && stillHere && !Object.keys(typedSince).length) sheet.goToWaiting();
+    if (waits(entry) && stillHere) sheet.goToWaiting();
   });
 }
 

@@ -3,7 +3,7 @@
 // A student has an entry for each part. Groups are worked out from the entries whenever they are
 // needed, so the page and a saved mark can never differ about who is in one.
 
-import { draftsOf } from "./drafts.js";
+import { draftsOf, isFilled } from "./drafts.js";
 import { memory, remember } from "./memory.js";
 
 export function waits(entry) {
@@ -98,7 +98,7 @@ class Marksheet {
     const drafts = draftsOf(part);
     const groups = Map.groupBy(this.students, (student) => {
       if (isTakenOut(student, part)) return student.key;
-      return student.entries[part.label].group + JSON.stringify(drafts.get(student.key)?.fields);
+      return student.entries[part.label].group + drafts.get(student.key)?.name;
     });
     const rank = ([first]) => this.#ranks.get(first.entries[part.label].like);
     const takenOut = ([first]) => isTakenOut(first, part);
@@ -113,7 +113,9 @@ class Marksheet {
   drafts() {
     return this.parts.flatMap((part) => {
       const drafts = draftsOf(part);
-      return drafts.size ? this.#firsts(part).filter(({ student }) => drafts.has(student.key)) : [];
+      return drafts.size
+        ? this.#firsts(part).filter(({ student }) => isFilled(drafts.get(student.key)))
+        : [];
     });
   }
 

@@ -36,7 +36,8 @@ async function send() {
   sending = true;
   const arrived = await post("/memory", sent).catch(() => false);
   sending = false;
-  if (!arrived) return; // it goes with the next change, or to the next address
+  // If not, it goes with the next change, or to the next address.
+  if (!arrived) return dispatchEvent(new Event("unsent"));
   for (const name in sent) if (unsent[name] === sent[name]) delete unsent[name];
   send();
 }

@@ -44,7 +44,7 @@ export const BUTTONS = {
     const { undo, lastMarked: last } = sheet;
     if (!undo) return { words: "Nothing to undo" };
     const parts = [...new Set(undo.marks.map(({ label }) => `(${label})`))].join(", ");
-    const what = last ? `${parts} for ${sheet.describe(last.students)}` : undo.edits[0].words;
+    const what = last ? `${parts} for ${sheet.describe(last.students)}` : undo.edits[0];
     return { words: `Undo ${what}`, run: marking.undo };
   },
 };
@@ -74,7 +74,13 @@ export function proposal() {
   const { student, entry, part } = sheet;
   if (marking.state.chosen) return BUTTONS[marking.state.chosen]();
   const draft = draftOf(student, part);
-  if (!draft && !waits(entry)) return { words: "Go to the next mark that waits", run: nextWaiting };
+  if (!draft && !waits(entry)) {
+    if (!sheet.parts.some((each) => sheet.waiting(each))) return { words: "Everything is marked" };
+    return { words: "Go to the next mark that waits", run: nextWaiting };
+  }
+  if (draft && sheet.recipients.some(({ key, digest }) => draft.digests[key] !== digest)) {
+    return moving("The work has changed since you typed. Look at it", {}, "comment");
+  }
 
   const { typed, comment, ticked } = formOf(student, part);
   const isMark = (text) => readNumber(text) >= 0 && readNumber(text) <= part.points;
@@ -89,13 +95,18 @@ export function proposal() {
     return moving("Move those words to the comment", fields, "comment");
   }
   if (typed.trim()) return typeMark;
-  if (draft?.comment && !Number.isNaN(readNumber(comment))) {
+  if (draft?.fields.comment && !Number.isNaN(readNumber(comment))) {
     const fields = { typed: comment.trim(), comment: entry.comment };
     return moving(`Move ${comment.trim()} to the Mark box`, fields, "comment");
   }
+  // A remark or a deduction, ticked alone, must not take a good mark to 0 unasked.
+  const had = entry.follows ? 0 : (entry.mark ?? entry.suggested);
+  if (had && criteria.length && criteria.every(({ points }) => points <= 0)) {
+    return { words: `These ticks earn nothing. Type ${had}, or another mark`, box: "typed" };
+  }
   if (criteria.length) return giving("Give", total(criteria, part), true);
-  if (entry.mark !== null && !entry.follows)
-    return giving(entry.flag ? "Confirm" : "Keep", entry.mark);
+  if (entry.follows) return typeMark; // its last tick has gone
+  if (entry.mark !== null) return giving(entry.flag ? "Confirm" : "Keep", entry.mark);
   if (entry.suggested !== null && !entry.flag) return giving("Give the suggested", entry.suggested);
   return typeMark;
 }
