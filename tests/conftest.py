@@ -26,12 +26,6 @@ HAS_SANDBOX = sys.platform in ("linux", "darwin")
 TRUST = [] if HAS_SANDBOX else ["--trusted"]  # all the code that the tests mark is their own
 NO_BROWSER = "the page tests need Chromium, on PATH or named by the variable CHROMIUM"
 
-# Searching for a mend, or for cases that catch mutants, can be most of a command's cost. A test of
-# something else can give one of these as `search=`: a module, and a line to add to its end.
-NO_MENDS = "harness.judge.mends.mender", "Mender.mend = lambda self: None"
-ONE_EDIT = "harness.judge.mends.mender", "MOST_EDITS = 1"
-NO_MUTANTS = "harness.judge.mutants", "MOST_MUTANTS = 0"
-
 # These are started first, so that no worker is left with a long file at the end.
 SLOWEST = (
     "reference/cake/test_pickers.py",  # this and the next mark classes that later files share
@@ -98,11 +92,8 @@ def launch_grade(*args, cwd, **options):
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600, **options)
 
 
-def run_grade(*args, cwd, env=None, input="", search=None, **options):
+def run_grade(*args, cwd, env=None, input="", **options):
     """Run the real command, in a fork of a process that has imported it wherever that will do."""
-    if search:
-        assert not (env or input or options)
-        return run_script(ROOT / "tests/shorter_search.py", *search, *args, *TRUST, cwd=cwd)
     env = dict(os.environ if env is None else env)
     if options or not fork_server.can_run(env):
         return launch_grade(*args, cwd=cwd, env=env, input=input, **options)
@@ -112,9 +103,9 @@ def run_grade(*args, cwd, env=None, input="", search=None, **options):
 def run_script(*command, cwd):
     """Run a Python script that wraps the command, likewise in a fork."""
     if fork_server.can_run(os.environ):
-        return fork_server.run(command, cwd, dict(os.environ), "", timeout=600)
+        return fork_server.run(command, cwd, dict(os.environ), "", timeout=120)
     command = [sys.executable, "-P", *map(str, command)]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=600)
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=120)
 
 
 @contextmanager
@@ -135,14 +126,10 @@ def reviewing(*options, cwd, env=None, launch=False):
             server.kill()
 
 
-def unpack(archive, folder, search=None):
+def unpack(archive, folder):
     """Unpacks a kit or a Gradescope bundle, as it is after its first run. Gives its top folder."""
     shutil.unpack_archive(archive, folder)
     (library,) = [*folder.glob("*/.kit/library"), *folder.glob("library")]
-    if search:
-        module, line = search
-        path = library / f"{module.replace('.', '/')}.py"
-        path.write_bytes(path.read_bytes() + f"{line}\n".encode())
     lend_bytecode(library)
     return library.parents[1] if library.parent.name == ".kit" else folder
 
@@ -159,7 +146,7 @@ def fix_seed(home):
         config.write_text(f"seed: 1\n{text}", "utf-8")
 
 
-def mark_class(home, hand_ins, *args, entry="cake_picker.py", search=None):
+def mark_class(home, hand_ins, *args, entry="cake_picker.py"):
     """Mark {id: source or {file name: text}} with the real command. Returns results by id."""
     for id, files in hand_ins.items():
         for name, text in (files if isinstance(files, dict) else {entry: files}).items():
@@ -168,7 +155,7 @@ def mark_class(home, hand_ins, *args, entry="cake_picker.py", search=None):
             path.write_text(textwrap.dedent(text))
     fix_seed(home)
     jobs = () if "--jobs" in args else ("--jobs", 1)  # the tests themselves keep every core busy
-    done = run_grade("class", *args, *jobs, cwd=home, search=search)
+    done = run_grade("class", *args, *jobs, cwd=home)
     assert done.returncode == 0, done.stderr
     return results_in(home / "reports")
 

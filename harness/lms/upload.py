@@ -62,7 +62,7 @@ class Upload:
             f"Filled {len(self.plan.filled)} of {counted(len(self.sheet.students), 'row')} "
             f"under '{self.sheet.table.header[self.sheet.grade]}': {table}"
         ]
-        if archive:
+        if archive and self.plan.filled:
             lines += [f"{counted(len(self.pages), 'feedback page')}: {archive[0]}", UPLOAD_ORDER]
         lines += self.faults
         for heading, students in self.plan.lists.items():

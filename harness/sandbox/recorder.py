@@ -18,6 +18,7 @@ from harness.model.values import Json
 
 _settrace = sys.settrace  # bound now, since student code may replace it
 BRACKETS = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
+NO_FIELDS = ("builtins", "_io")  # the fields of an open file say nothing to a student
 OWN_REPR = ("fractions", "decimal", "datetime", "numpy")  # whose values say best what they are
 CO_OPTIMIZED, CO_GENERATOR = 0x01, 0x20  # as in `inspect`, which is slow to import
 
@@ -158,7 +159,7 @@ def _pieces(value: Any) -> Iterator[str]:
         opening, closing = BRACKETS[base][0], BRACKETS[base][1]
         comma = "," * (base is tuple and tuple.__len__(value) == 1)
         yield from _listed(opening, (((), "", v) for v in base.__iter__(value)), comma + closing)
-    elif _is_data(value) and kind.__module__ != "builtins" and (fields := _attributes(value)):
+    elif _is_data(value) and kind.__module__ not in NO_FIELDS and (fields := _attributes(value)):
         yield from _listed(f"{kind.__name__}(", (([k], "=", v) for k, v in fields.items()), ")")
     else:
         yield f"<{kind.__name__}>"

@@ -4,7 +4,7 @@ import json
 import textwrap
 
 import pytest
-from conftest import NO_MENDS, fix_seed, mark_class, results_in, run_grade, write_files
+from conftest import fix_seed, mark_class, results_in, run_grade, write_files
 
 SOLUTION = textwrap.dedent('''
     """SECRET notes."""
@@ -168,7 +168,7 @@ def test_the_draft_tells_right_from_wrong_unchanged(drafted):
         faulty = faulty.replace(right, wrong)
     starter = (drafted / "own/public/starter/work.py").read_text()
     hand_ins = {"right": OTHER_WAYS, "faulty": faulty, "starter": starter}
-    found = mark_class(drafted, hand_ins, "--assignment", "own", entry="work.py", search=NO_MENDS)
+    found = mark_class(drafted, hand_ins, "--assignment", "own", entry="work.py")
     assert (found["right"]["total"], found["starter"]["total"]) == (35, 0)
     assert [part["verdict"] for part in found["faulty"]["parts"].values()] == ["wrong-answer"] * 7
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import ONE_EDIT, ROOT, mark_class, run_grade, sample, unpack
+from conftest import ROOT, mark_class, run_grade, sample, unpack
 
 from harness.judge.suite_file import read_section
 
@@ -38,7 +38,7 @@ def root(bundle):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         (root := Path(folder, "autograder")).mkdir(0o755)
-        unpack(bundle, root / "source", search=ONE_EDIT)
+        unpack(bundle, root / "source")
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
         for name in ("submission", "results", "missing"):

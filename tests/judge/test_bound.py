@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import NO_MUTANTS, mark_class, results_in, run_grade, unpack, write_files
+from conftest import mark_class, results_in, run_grade, unpack, write_files
 
 MERGE = """
 def sort(items):
@@ -88,7 +88,7 @@ ASSIGNMENT = Assignment("own", "Own", [CodePart("a", "A", TASK, 4, 2, within="n 
 def mark(home, model, hand_ins, assignment=ASSIGNMENT):
     files = {"own/work.py": model, "own/assignment.py": assignment, "own/public/assignment.md": "#"}
     write_files(home, files | {"config.yaml": "seed: 1\nmoves: 1000\nassignment: own\n"})
-    marked = mark_class(home, hand_ins, entry="work.py", search=NO_MUTANTS)
+    marked = mark_class(home, hand_ins, entry="work.py")
     return {id: row["parts"] for id, row in marked.items()}
 
 

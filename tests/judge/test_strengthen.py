@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from conftest import NO_MENDS, mark_class, run_grade, write_files
+from conftest import mark_class, run_grade, write_files
 
 from harness.model.runs import NO_ERROR, Case, Reply, Run, Suite
 from harness.tasks.compared.schedule import run_by_size
@@ -101,7 +101,7 @@ def parts(tmp_path_factory):
         "slips": {"work.py": with_slips(MODEL), "old.py": PROGRAM.replace(">=", ">")},
         "slow": {"work.py": MODEL + SLOW, "old.py": PROGRAM},
     }
-    return {id: row["parts"] for id, row in mark_class(home, hand_ins, search=NO_MENDS).items()}
+    return {id: row["parts"] for id, row in mark_class(home, hand_ins).items()}
 
 
 @pytest.mark.parametrize(

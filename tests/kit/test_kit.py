@@ -13,7 +13,7 @@ from pathlib import Path
 
 import fork_server
 import pytest
-from conftest import NO_MENDS, ONE_EDIT, ROOT, SAMPLES, results_in, run_grade, sample, unpack
+from conftest import ROOT, SAMPLES, results_in, run_grade, sample, unpack
 from courses import TinyCourse
 
 EXPECTED = json.loads((SAMPLES / "pickers" / "expected.json").read_text())
@@ -56,7 +56,7 @@ def as_staff(home, *args):
 
 @pytest.fixture(scope="module")
 def shared_kit(staff):
-    return unpack(staff / "kit.zip", staff / "unpacked", search=NO_MENDS)
+    return unpack(staff / "kit.zip", staff / "unpacked")
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def tiny_kit(tmp_path_factory):
     course = TinyCourse(tmp_path_factory.mktemp("tiny"))
     course.configure("limits: {seconds: 1}")
     course.run("kit", "kit.zip")
-    return unpack(course.home / "kit.zip", course.home / "unpacked", search=ONE_EDIT)
+    return unpack(course.home / "kit.zip", course.home / "unpacked")
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from conftest import ONE_EDIT, mark_class, results_in, run_grade, write_files
+from conftest import mark_class, results_in, run_grade, write_files
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,7 +115,7 @@ def marked(tmp_path_factory):
     write_files(home / "week", WEEK)
     (home / "config.yaml").write_text("seed: 1\nassignment: week\nmoves: 1000\n")
     hand_ins = {id: files for id, (_, files) in FAULTY.items()} | OTHERS
-    results = mark_class(home, hand_ins, search=ONE_EDIT)
+    results = mark_class(home, hand_ins)
     return SimpleNamespace(
         home=home,
         marks={id: result["parts"] for id, result in results.items()},

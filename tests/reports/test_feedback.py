@@ -11,7 +11,7 @@ from html import unescape
 from types import SimpleNamespace
 
 import pytest
-from conftest import ONE_EDIT, ROOT, mark_class, run_grade, unpack, write_files
+from conftest import ROOT, mark_class, run_grade, unpack, write_files
 from every_task import MODEL, SLIPS
 
 PICKERS = ("untouched-greedy", "stale-row-memo", "returns-size")
@@ -147,7 +147,7 @@ def test_a_crash_a_syntax_error_and_a_forbidden_name_are_marked_in_the_listing(w
 
 
 def test_the_kit_names_a_mends_line_and_never_the_change(week, week_kit, tmp_path):
-    kit = unpack(week_kit, tmp_path, search=ONE_EDIT)
+    kit = unpack(week_kit, tmp_path)
 
     def check(*options):
         command = [sys.executable, "-IS", "check.py", *options]

@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from conftest import ONE_EDIT, mark_class, needs_sandbox, sample
+from conftest import mark_class, needs_sandbox, sample
 
 pytestmark = needs_sandbox  # memory is not limited without it
 
@@ -128,7 +128,7 @@ HARMLESS = {
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("misbehaviour")
     hand_ins = {id: case[0] for id, case in FAULTY.items()} | HARMLESS
-    return home, mark_class(home, hand_ins, search=ONE_EDIT)
+    return home, mark_class(home, hand_ins)
 
 
 @pytest.mark.parametrize("id", FAULTY)

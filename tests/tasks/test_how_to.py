@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from conftest import ONE_EDIT, ROOT, mark_class, run_grade, unpack, write_files
+from conftest import ROOT, mark_class, run_grade, unpack, write_files
 
 HOW_TO = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
 LISTINGS = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", HOW_TO, re.DOTALL))
@@ -96,14 +96,12 @@ def follow(factory, name):
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
-    return mark_class(follow(tmp_path_factory, "week3"), WEEK, search=ONE_EDIT)
+    return mark_class(follow(tmp_path_factory, "week3"), WEEK)
 
 
 @pytest.fixture(scope="module")
 def noughts(tmp_path_factory):
-    found = mark_class(
-        follow(tmp_path_factory, "noughts"), NOUGHTS, entry="player.py", search=ONE_EDIT
-    )
+    found = mark_class(follow(tmp_path_factory, "noughts"), NOUGHTS, entry="player.py")
     return {id: row["parts"]["a"] for id, row in found.items()}
 
 
@@ -197,7 +195,7 @@ def insert(root, key):
 def marked(factory, name, files, hand_ins, entry):
     home = follow(factory, name)
     write_files(home / name, files)
-    found = mark_class(home, hand_ins, entry=entry, search=ONE_EDIT)
+    found = mark_class(home, hand_ins, entry=entry)
     return home, {id: row["parts"]["a"] for id, row in found.items()}
 
 

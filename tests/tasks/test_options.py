@@ -1,7 +1,7 @@
 """Kinds of case, answer and move that the how-to has no listing for."""
 
 import pytest
-from conftest import ONE_EDIT, mark_class, write_files
+from conftest import mark_class, write_files
 
 MODEL = """
 class Node:
@@ -100,7 +100,7 @@ def parts(tmp_path_factory):
         home, {"own/work.py": MODEL, "own/assignment.py": ASSIGNMENT, "config.yaml": config}
     )
     hand_ins = {"right": MODEL.replace("item / 10 * 3", "item * 0.3"), "faulty": FAULTY}
-    marked = mark_class(home, hand_ins, entry="work.py", search=ONE_EDIT)
+    marked = mark_class(home, hand_ins, entry="work.py")
     return {id: row["parts"] for id, row in marked.items()}
 
 

@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from conftest import ONE_EDIT, unpack, write_files
+from conftest import unpack, write_files
 from every_task import HAND_INS, MODEL
 
 from harness.tasks.compared.suite import MOVES_PER_CASE
@@ -107,7 +107,7 @@ def test_tampering_waits_with_no_suggestion(results, label):
 
 
 def test_the_kit_checks_every_part_and_holds_nothing_of_the_staffs(week_kit, tmp_path):
-    kit = unpack(week_kit, tmp_path, search=ONE_EDIT)
+    kit = unpack(week_kit, tmp_path)
     assert (kit / ".kit/library/suites.zip").stat().st_size < 2e6  # the games share one key
     with zipfile.ZipFile(week_kit) as archive:
         names = archive.namelist()

@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from conftest import ONE_EDIT, SAMPLES, sample
+from conftest import SAMPLES, sample
 
 from reference.cake.example import exact_totals
 from reference.cake.public.withholding import may_beat_greedy
@@ -26,7 +26,7 @@ def test_greedy_is_shown_no_row_and_no_totals(grade, tmp_path):
 
 @pytest.mark.parametrize("name", ["ends-swapped", "lookahead-2", "wrapped-gap-slice"])
 def test_a_row_that_is_shown_does_not_beat_greedy(grade, tmp_path, name):
-    said = grade("check", PICKERS / name, search=ONE_EDIT).stdout
+    said = grade("check", PICKERS / name).stdout
     said += (tmp_path / "reports" / "self-check.html").read_text()
     rows = [[*map(Fraction, row.split())] for row in re.findall(r"the row ([\d ]+)", said)]
     assert rows

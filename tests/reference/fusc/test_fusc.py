@@ -5,7 +5,7 @@ import re
 
 import pygame
 import pytest
-from conftest import ONE_EDIT, ROOT, mark_class
+from conftest import ROOT, mark_class
 from hypothesis import given, strategies
 
 from reference.fusc import fusc as model
@@ -110,7 +110,7 @@ def results(tmp_path_factory):
     (home / "config.yaml").write_text("seed: 1\nmoves: 1000")
     mark_class(home, EXAMPLES | IDLE, "--assignment", "fusc", entry="fusc.py")
     # These are for the diagnosers. The findings of the first run are kept.
-    return mark_class(home, MORE, "--assignment", "fusc", entry="fusc.py", search=ONE_EDIT)
+    return mark_class(home, MORE, "--assignment", "fusc", entry="fusc.py")
 
 
 @pytest.mark.parametrize("id", sorted({*EXAMPLES, *MORE}))

@@ -9,7 +9,7 @@ import sys
 import zipfile
 
 import pytest
-from conftest import ONE_EDIT, ROOT, mark_class, needs_linux, run_grade, unpack, write_files
+from conftest import ROOT, mark_class, needs_linux, run_grade, unpack, write_files
 
 MANUAL = (ROOT / "docs" / "test-suites.md").read_text(encoding="utf-8")
 LISTINGS = dict(re.findall(r"```python\n# (\S+)\n(.*?)```", MANUAL, re.DOTALL))
@@ -123,7 +123,7 @@ def test_the_kit_gives_the_same_marks_once_the_tests_are_public(parts, tmp_path)
     assert done.returncode == 0, done.stderr
     with zipfile.ZipFile(home / "kit.zip") as archive:
         assert "week4-kit/tests/test_stats.py" in archive.namelist()
-    kit = unpack(home / "kit.zip", home / "kit", search=ONE_EDIT)
+    kit = unpack(home / "kit.zip", home / "kit")
     (kit / "stats.py").write_text(HAND_INS["faulty"])
     command = [sys.executable, "-IS", "check.py", "--json"]
     done = subprocess.run(command, cwd=kit, capture_output=True, text=True)
