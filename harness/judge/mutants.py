@@ -15,7 +15,7 @@ from harness.model.evidence import spread
 from harness.model.runs import Case, Run, RunOptions
 from harness.sandbox.session import Session
 from harness.source.nodes import called, find, last_line
-from harness.source.parsing import ANY_SIZE, as_python, parse
+from harness.source.parsing import ANY_SIZE, as_text, parse
 from harness.source.statements import to_cover
 
 MOST_MUTANTS = 400
@@ -48,10 +48,7 @@ class ModelCode:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.texts = {
-            file: as_python(source.code.files[file]).decode().removeprefix("\ufeff") + "\n"
-            for file in source.modules
-        }
+        self.texts = {file: as_text(source.code.files[file]) for file in source.modules}
         self._parsed = {f: Parsed(text, source.modules[f]) for f, text in self.texts.items()}
         self.statements: dict[Place, ast.stmt] = {
             (file, node.lineno): node

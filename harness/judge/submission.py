@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from harness.intake.repairs import repairs
 from harness.judge.causes import with_mend
-from harness.judge.mends.mender import Mender, as_handed_in
+from harness.judge.mends.mender import EarlierParts, Mended, Mender, as_handed_in
 from harness.judge.other_python import OTHER_PYTHON, with_python
 from harness.judge.part import judge_part
 from harness.judge.source import Source
@@ -31,11 +31,15 @@ class Judge:
     suites: Mapping[str, Suite]  # by code part
     python: int = RUNNING  # the x of the Python 3.x that marks; a kit may be run by another
     # By a hash of the part and its code, since identical code need be judged only once.
-    _judged: dict[bytes, tuple[Findings, str]] = field(default_factory=dict, init=False)
+    _judged: dict[bytes, tuple[Findings, Mended | None]] = field(default_factory=dict, init=False)
 
     def record(self, launcher: Launcher, submission: Submission) -> Record:
         parts = self.assignment.code_parts
-        findings = {part.label: self._guarded(launcher, submission, part) for part in parts}
+        earlier = {part.task.file: EarlierParts() for part in parts}
+        findings = {
+            part.label: self._guarded(launcher, submission, part, earlier[part.task.file])
+            for part in parts
+        }
         answers = read_answers(submission, self.assignment, findings)
         return Record(
             submission.id,
@@ -57,24 +61,32 @@ class Judge:
         findings = {part.label: _marker_error(error) for part in self.assignment.code_parts}
         return Record(submission.id, submission.name, submission.digest, findings, {}, {})
 
-    def _guarded(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
+    def _guarded(
+        self, launcher: Launcher, submission: Submission, part: CodePart, earlier: EarlierParts
+    ) -> Findings:
         try:
-            return self._findings(launcher, submission, part)
+            return self._findings(launcher, submission, part, earlier)
         except SetupError:
             raise
         except Exception as error:  # our own bug makes one mark wait, and the others go on
             return _marker_error(error)
 
-    def _findings(self, launcher: Launcher, submission: Submission, part: CodePart) -> Findings:
+    def _findings(
+        self, launcher: Launcher, submission: Submission, part: CodePart, earlier: EarlierParts
+    ) -> Findings:
         code = submission.code[part.task.file]
+        source = Source(self.assignment, part, code)
         key = hashlib.sha256(ascii([part.label, sorted(code.files.items()), code.origins]).encode())
         if not (known := self._judged.get(key.digest())):
-            known = self._judge(Source(self.assignment, part, code), launcher)
+            known = self._judge(source, launcher, earlier)
             if len(self._judged) < MOST_REMEMBERED:
                 self._judged[key.digest()] = known
         found, mended = known
-        if found.mend:
-            mend = as_handed_in(found.mend, code.files[found.mend.file], mended, submission.files)
+        earlier.add(source, found, mended)
+        if found.mend and mended:
+            mend = as_handed_in(
+                found.mend, code.files[found.mend.file], mended.text, submission.files
+            )
             found = replace(found, mend=mend)
         doubts = tuple(doubt for doubt in code.doubts if doubt != EVERY_CELL or not found.passed)
         if not doubts:
@@ -86,15 +98,16 @@ class Judge:
             found, doubts=doubts, unjudged=found.unjudged or (unjudged and not found.passed)
         )
 
-    def _judge(self, source: Source, launcher: Launcher) -> tuple[Findings, str]:
-        """With the text of the mended file, if there is one."""
+    def _judge(
+        self, source: Source, launcher: Launcher, earlier: EarlierParts
+    ) -> tuple[Findings, Mended | None]:
         part, code, suite = source.part, source.code, self.suites[source.part.label]
         if not code.files:
-            return Findings("no-submission", f"No {part.task.file} was found in the hand-in."), ""
+            return Findings("no-submission", f"No {part.task.file} was found in the hand-in."), None
         judged = judge_part(source, suite, launcher)
         found = with_python(judged.findings, source.under(suite.files), judged.faults, self.python)
         if found.cause and found.cause.label == OTHER_PYTHON:  # it may have no slip to mend
-            return found, ""
+            return found, None
         if not found.passed or found.growth_kind == "exponential":
             for repair in repairs(code.files, self.assignment, part.task):
                 repaired = replace(source, code=replace(code, files=repair.code))
@@ -102,15 +115,15 @@ class Judge:
                 if repair.in_use or _standing(again) > _standing(found):
                     found = replace(found, repaired=Repaired(repair.change, again))
                     break
-        text, mender = "", Mender(source, suite, launcher, found, judged.faults)
+        mended, mender = None, Mender(source, suite, launcher, found, judged.faults, earlier)
         is_repaired = found.repaired and found.repaired.findings.passed
         if judged.evidence and not is_repaired and (mended := mender.mend()):
-            mend, text = mended.mend, mended.text
+            mend = mended.mend
             if not part.task.CONFIRMS_MENDS:
                 is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
                 mend = replace(mend, is_guess=not is_syntax)
             found = with_mend(found, mend, mended.mistakes, judged.evidence, part)
-        return with_trace(found, source, suite, launcher, judged.faults), text
+        return with_trace(found, source, suite, launcher, judged.faults), mended
 
 
 def _marker_error(error: Exception) -> Findings:

@@ -22,6 +22,12 @@ def as_python(data: bytes) -> bytes:
     return (_DECLARED.sub(r"\1utf-8", text[:500]) + text[500:]).encode(errors="replace")
 
 
+def as_text(data: bytes) -> str:
+    """Likewise as text, with a line end after its last line."""
+    text = as_python(data).decode(errors="replace").removeprefix("\ufeff")
+    return text if text.endswith("\n") else f"{text}\n"
+
+
 def _decoded(data: bytes) -> str:
     """As Python reads it, by its coding line or as UTF-8, or else as a Windows editor saves."""
     try:

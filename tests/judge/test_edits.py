@@ -12,6 +12,7 @@ from harness.judge.mends.edits import MISTAKES
 from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
+from harness.judge.mends.trials import Trial
 from harness.source.parsing import as_python
 
 
@@ -59,7 +60,11 @@ def test_no_edit_writes_a_function_that_was_left_empty():
 
 def test_only_what_a_failing_case_runs_is_edited():
     text = "def f(n):\n    if n:\n        return n + 5\n    return n * 7\n"
-    versions = [edit.apply(text) for edit in ranked_edits(text, [{2, 4}], [{2, 3}], is_last=False)]
+    results = {
+        0: Trial(False, 1, lines=frozenset({2, 4})),
+        1: Trial(True, 1, lines=frozenset({2, 3})),
+    }
+    versions = [edit.apply(text) for edit in ranked_edits(text, results, [0], (), is_last=False)]
     assert any("n * 8" in each for each in versions)
     assert not any("n + 6" in each for each in versions)
 

@@ -16,9 +16,10 @@ def peaks(xs):
             out.append(x)
     return out
 """
+LOWS = "def lows(xs):\n    return [-p for p in peaks([-x for x in xs])]\n"
 MEAN = "count = int(input())\nprint(sum(int(input()) for _ in range(count)) // count)\n"
 WEEK = {
-    "peaks.py": PEAKS,
+    "peaks.py": PEAKS + LOWS,
     "mean.py": MEAN,
     "public/starter/peaks.py": "def peaks(xs):\n    pass\n",
     "assignment.py": """
@@ -34,6 +35,7 @@ WEEK = {
 
         ASSIGNMENT = Assignment("week", "A week", [
             CodePart("peaks", "", Calls("peaks.py", "peaks", lists), 4),
+            CodePart("lows", "", Calls("peaks.py", "lows", lists), 4),
             CodePart("mean", "", Program("mean.py", inputs), 4),
         ])
     """,
@@ -46,6 +48,13 @@ SLIPS = {
     "flag": ((LOOP + KEEP, KEEP[4:] + LOOP), "not-reset", ["keep = True"]),
     "ties": (("y > x", "y >= x"), "equal-values", ["if y > x:"]),
     "early": (("    return", "        return"), "returns-inside-loop", ["return out"]),
+    "too-soon": (("    return out", "    return xs\n    return out"), "returns-too-soon", []),
+    # The empty list runs the last line, so this `return` keeps no line from running.
+    "not-too-soon": (
+        ("append(x)\n", "insert(0, x)\n    if out:\n        out.reverse()\n        return xs\n"),
+        "wrong-result",
+        [],
+    ),
     "prints": (("return out", "print(out)"), "print-or-return", ["return out"]),
     # `x < -9` and the like would pass too.
     "special": (
@@ -72,6 +81,8 @@ SLIPS = {
         ["out = []"],
     ),
 }
+# Until it returns something, no answer shows what the other two edits do.
+THREE_SLIPS = (PEAKS + LOWS).replace("y > x", "y < x").replace("return ", "")
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +93,8 @@ def course(tmp_path_factory):
         write_files(course.home / "class" / id, {"peaks.py": PEAKS.replace(*change)})
     roomy = PEAKS.replace("append(x)", "insert(x, x)")
     course.write("class/roomy/peaks.py", roomy.replace(LOOP, f"    room = 500\n{LOOP}"))
+    course.write("class/three/peaks.py", THREE_SLIPS)
+    course.write("class/borrows/peaks.py", f"{PEAKS}def lows(xs):\n    return peaks(xs)\n")
     course.write("class/reads/mean.py", MEAN.replace("range(count)", "range(count + 1)"))
     course.configure("assignment: week")
     course.run("class")
@@ -98,6 +111,18 @@ def test_the_name_and_the_mend_are_a_teachers(course, id):
 def test_no_mend_puts_in_a_variable_that_is_only_large_enough(course):
     mend = course.results["roomy"]["parts"]["peaks"]["mend"]
     assert not mend or "insert(room" not in mend["diff"]
+
+
+def test_a_part_is_mended_with_the_edits_of_a_part_that_it_calls(course):
+    parts = course.results["three"]["parts"]
+    assert [parts[label]["mend"]["edits"] for label in ("peaks", "lows")] == [2, 3]
+    assert set(parts["peaks"]["mend"]["lines"]) < set(parts["lows"]["mend"]["lines"])
+
+
+def test_no_mend_spoils_a_function_that_passed_its_own_part(course):
+    """`y < x` in `peaks` would put `lows` right."""
+    parts = course.results["borrows"]["parts"]
+    assert (parts["peaks"]["verdict"], parts["lows"]["mend"]) == ("correct", None)
 
 
 def test_the_page_teaches(course):

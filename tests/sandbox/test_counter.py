@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.judge.mends.ranking import ranked_edits
+from harness.judge.mends.ranking import all_edits
 from harness.model.faults import StepLimit
 from harness.sandbox.built_ins import BuiltIns
 from harness.sandbox.instrument import compile_counted
@@ -160,8 +160,8 @@ def test_recompiling_one_function_gives_the_code_that_the_whole_file_would(name)
         compiled.append(source)
         return plain(source, PATH)
 
-    recompiler, lines = Recompiler(text.encode(), whole), frozenset(range(99))
-    edited = [edit.apply(text).encode() for edit in ranked_edits(text, [lines], [], is_last=False)]
+    recompiler = Recompiler(text.encode(), whole)
+    edited = [edit.apply(text).encode() for edit in all_edits(text)]
     for source in edited[::3]:
         try:
             due = instructions(plain(source, PATH))

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import cast
 
 from harness.judge.mends.parsed import (
     COMMON,
@@ -62,8 +63,10 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     block = _block(file, node)
     if not block or isinstance(node, Definition | Import | ast.Pass):
         return
+    if isinstance(node, ast.Assign) and scope.is_only_source(node.targets[0]):
+        return
     mistake = _of_deleting(file, node)
-    oddness = COMMON if isinstance(node, ast.If | ast.While | Leaves) else LIKELY
+    oddness = COMMON if isinstance(node, ast.If | Leaves) else LIKELY
     if len(block) > 1:
         yield file.edit(node, mistake, oddness, _lines(file, node, node, ""))
     elif isinstance(owner, ast.If | Loop) and node in owner.orelse:
@@ -71,6 +74,8 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if not isinstance(node, ast.If) or not _block(file, node.body[0]):
         return
     rest, start = node.orelse, file.start(node)
+    if rest and file.is_elif(node):  # with all the branches after it
+        yield file.edit(node, EXTRA_BRANCH, LIKELY, _lines(file, node, node, ""))
     if rest and file.is_elif(rest[0]):  # the next branch takes over this one's keyword
         end = file.start(rest[0]) + (0 if file.is_elif(node) else len("el"))
         yield file.edit(node, EXTRA_BRANCH, COMMON, (start, end, ""))
@@ -81,7 +86,8 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         for kept, mistake in ((rest, EXTRA_BRANCH), (node.body, NEEDLESS_TEST)):
             if kept and _block(file, kept[0]):
                 text = _indented(file, kept[0], kept[-1], file.indent(node))
-                yield file.edit(node, mistake, LIKELY, _lines(file, node, node, text))
+                oddness = LIKELY if kept is rest else POSSIBLE
+                yield file.edit(node, mistake, oddness, _lines(file, node, node, text))
 
 
 IF_OR_WHILE = Mistake(
@@ -163,17 +169,18 @@ NEVER_MOVES = Mistake(
     "Every turn of a `while` loop must change something that its test looks at.",
     {"while i < n:\n    j(i)": "while i < n:\n    j(i)\n    i += 1"},
 )
-NESTING = Mistake(
-    "loops-swapped",
-    "Two loops are nested the wrong way round",
-    "The inner loop runs in full for each turn of the outer one, so check which must come first.",
-    {"for a in i:\n  for b in j:\n    f()": "for b in j:\n  for a in i:\n    f()"},
-)
 ONE_PASS = Mistake(
     "one-pass",
     "One pass through the items is not enough",
     "A pass may put only one item right, so it has to be repeated until all of them are.",
     {"for k in j:\n    j[k] = 0": "for _ in range(len(j)):\n    for k in j:\n        j[k] = 0"},
+)
+
+CHECK_IN_LOOP = Mistake(
+    "check-inside-loop",
+    "A special case is tested inside the loop",
+    "A loop may not run at all, so a test that needs none of its values belongs before it.",
+    {"for x in xs:\n  if i:\n    return 0\n  j(x)": "if i:\n  return 0\nfor x in xs:\n  j(x)"},
 )
 
 
@@ -183,11 +190,7 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.replace(node, other, BREAK_OR_CONTINUE, LIKELY)
     if not isinstance(node, Loop) or not file.starts_line(node.body[0]):
         return
-    inner, last = node.body[0], node.body[-1]
-    if isinstance(node, ast.For) and isinstance(inner, ast.For):
-        targets = file.swap(node.target, inner.target, NESTING, LIKELY)
-        sequences = file.swap(node.iter, inner.iter, NESTING, LIKELY)
-        yield file.edit(node, NESTING, LIKELY, *targets.splices, *sequences.splices)
+    last = node.body[-1]
     if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
         changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
         indent = file.indent(node)
@@ -195,6 +198,7 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             once = _indented(file, node, node, indent + file.indent_step)
             repeated = f"{indent}for _ in range(len({items})):\n{once}"
             yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
+    yield from _checks_first(file, node)
     if isinstance(node, ast.While):
         for name in find(ast.Name, node.test):
             for step in ("+= 1", "-= 1") if scope.may_be_a_number(file, name) else ():
@@ -207,6 +211,29 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     for branch in find(ast.If, node):
         if file.loop_around(branch) is node and not isinstance(end := branch.body[-1], Leaves):
             yield file.edit(end, NO_BREAK, POSSIBLE, file.put_after(end, "break"))
+
+
+def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
+    """The branches that return, and name nothing which the loop sets, move above it."""
+    changing = {each.id for each in find(ast.Name, loop) if isinstance(each.ctx, ast.Store)}
+    moved, splices = "", []
+    for branch in (each for each in loop.body if isinstance(each, ast.If)):
+        chain, kept = [branch], ""
+        while chain[-1].orelse and file.is_elif(later := chain[-1].orelse[0]):
+            chain.append(cast(ast.If, later))
+        for each in chain:
+            is_fixed = changing.isdisjoint(names_in(each.test, *each.body))
+            is_moved = is_fixed and isinstance(each.body[-1], ast.Return)
+            indent = file.indent(loop if is_moved else branch)
+            text = _indented(file, each, each.body[-1], indent).lstrip().removeprefix("el")
+            if is_moved:
+                moved += indent + text
+            else:
+                kept += indent + "el" * bool(kept) + text
+        splices.append((file.above(branch), file.below(chain[-1].body[-1]), kept))
+    if moved:
+        above = file.above(loop), file.above(loop), moved
+        yield file.edit(loop, CHECK_IN_LOOP, LIKELY, above, *splices)
 
 
 WRONG_ORDER = Mistake(
@@ -250,7 +277,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         before = block[index - 1]
         yield file.swap(before, node, WRONG_ORDER, POSSIBLE)
         for inner in _last_blocks(file, before):
-            for last in dict.fromkeys((node, block[-1])):
+            for last in dict.fromkeys((node, *block[index:][-2:])):
                 moved = _indented(file, node, last, file.indent(inner[0]))
                 yield file.edit(before, TOO_SHALLOW, LIKELY, _lines(file, node, last, moved))
     if isinstance(node, ast.Assign) and len(block) > 1:

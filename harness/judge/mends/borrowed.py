@@ -1,13 +1,13 @@
-"""Edits that put in something which the student wrote elsewhere in the same function."""
+"""Edits that put in a small expression made of the student's own variables and calls."""
 
 import ast
 from collections.abc import Iterator
 
 from harness.judge.mends.names import siblings
-from harness.judge.mends.parsed import RARE, Edit, Parsed
+from harness.judge.mends.parsed import POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import find, whole_number
+from harness.source.nodes import called, find, whole_number
 
 MOST_BORROWED = 8  # of each kind, since every one is tried in many places
 LONGEST = 30  # characters; anything longer is no slip
@@ -18,6 +18,8 @@ WRONG_VALUE = Mistake(
     "Say in words which value this line needs, and then print the one that it gets.",
     {
         "j[i][i] = 0\nreturn xs[0]": "j[i][i] = xs[i]\nreturn xs[0]",
+        "return i < 0, xs[1]": "return i < xs[0], xs[1]",
+        "for x in xs:\n    j(x)": "for x in xs:\n    j(x[1])",
         "return j.next(n), i": "return j.next(n), j.next(i)",
     },
 )
@@ -50,8 +52,26 @@ def borrowed_edits(file: Parsed, scope: Scope) -> Iterator[Edit]:
             others += [f"{step}({text})" for step in steps]
             if isinstance(parent, ast.Subscript | ast.Call):
                 others += [f"{text} {sign} {name}" for name in numbers for sign in "+-"]
+        for other in _items(file, scope, node):
+            yield file.replace(node, other, WRONG_VALUE, POSSIBLE)
         for other in others:
             yield file.replace(node, other, WRONG_VALUE, RARE)
+
+
+def _items(file: Parsed, scope: Scope, node: ast.expr) -> list[str]:
+    """An end of the input in place of a fixed number, or a part of an item in place of it all."""
+    parent = file.parent[node]
+    if isinstance(parent, ast.Compare) and whole_number(node) is not None:
+        given = [name for name in scope.parameters if name in scope.sequences]
+        is_count = any(called(side) == "len" for side in ast.iter_child_nodes(parent))
+        return [] if is_count else [f"{name}[{end}]" for name in given for end in (0, -1)]
+    loops = (each for each in file.around(node) if isinstance(each, ast.For))
+    targets = [file.of(loop.target) for loop in loops if called(loop.iter) != "range"]
+    is_picked = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Name)
+    is_kept = isinstance(parent, ast.Call | ast.Assign | ast.Tuple | ast.List)
+    if (is_picked or file.of(node) in targets) and is_kept and file.is_read(node):
+        return [f"{file.of(node)}[{part}]" for part in (0, 1)]
+    return []
 
 
 def _is_value(file: Parsed, node: ast.AST) -> bool:

@@ -1,20 +1,21 @@
 """Mistakes in what a condition tests, and the edits that undo them."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from harness.judge.mends.arithmetic import ONE_TOO_FAR, STOPS_SHORT
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, Splice
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import find, names_in
+from harness.source.nodes import Function, find, names_in, whole_number
 
 EQUAL_SIDES = Mistake(
     "equal-values",
     "A comparison goes the wrong way when its sides are equal",
     "`<` and `<=` differ only when both sides are equal, as do `>` and `>=`, so try that by hand.",
-    {"return ('é', (i)<(j))": "return ('é', (i)<=(j))"},
+    {"return ('é', (i)<(j))": "return ('é', (i)<=(j))", "j(i < 0, n <= i)": "j(i <= 0, n < i)"},
 )
 REVERSED = Mistake(
     "reversed-comparison",
@@ -59,15 +60,15 @@ IDENTITY = Mistake(
 # For each operator, what may have been meant: first the likely, then the possible.
 _INSTEAD: dict[type[ast.AST], tuple[dict[str, Mistake], dict[str, Mistake]]] = {
     ast.Lt: (
-        {"<=": EQUAL_SIDES, ">": REVERSED},
-        {">=": REVERSED, "!=": TOO_NARROW, "==": TOO_WIDE},
+        {"<=": EQUAL_SIDES, ">": REVERSED, ">=": REVERSED},
+        {"!=": TOO_NARROW, "==": TOO_WIDE},
     ),
     ast.Gt: (
-        {">=": EQUAL_SIDES, "<": REVERSED},
-        {"<=": REVERSED, "!=": TOO_NARROW, "==": TOO_WIDE},
+        {">=": EQUAL_SIDES, "<": REVERSED, "<=": REVERSED},
+        {"!=": TOO_NARROW, "==": TOO_WIDE},
     ),
-    ast.LtE: ({"<": EQUAL_SIDES, ">=": REVERSED}, {">": REVERSED, "==": TOO_WIDE}),
-    ast.GtE: ({">": EQUAL_SIDES, "<=": REVERSED}, {"<": REVERSED, "==": TOO_WIDE}),
+    ast.LtE: ({"<": EQUAL_SIDES, ">=": REVERSED, ">": REVERSED}, {"==": TOO_WIDE}),
+    ast.GtE: ({">": EQUAL_SIDES, "<=": REVERSED, "<": REVERSED}, {"==": TOO_WIDE}),
     ast.Eq: (
         {"!=": OPPOSITE, ">=": TOO_NARROW, "<=": TOO_NARROW},
         {">": TOO_NARROW, "<": TOO_NARROW, "in": MEMBERSHIP},
@@ -86,12 +87,29 @@ def comparisons(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     sides = [node.left, *node.comparators]
     bounds_a_loop = isinstance(file.parent[node], ast.While)
     for (left, right), operator in zip(pairwise(sides), node.ops, strict=True):
-        for oddness, others in zip((COMMON, POSSIBLE), _INSTEAD[type(operator)], strict=True):
+        is_count = whole_number(right) is not None and not isinstance(operator, ast.Eq | ast.NotEq)
+        tiers = COMMON, LIKELY if is_count else POSSIBLE
+        for oddness, others in zip(tiers, _INSTEAD[type(operator)], strict=True):
             for text, mistake in others.items():
                 if mistake is EQUAL_SIDES and bounds_a_loop:
                     mistake = STOPS_SHORT if "=" in text else ONE_TOO_FAR
                 if len(sides) == 2 or mistake is not REVERSED:  # nobody means `a > b < c`
                     yield file.between(left, right, text, mistake, oddness)
+
+
+def ties(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    """Every comparison with one variable sends an equal value the same wrong way."""
+    changes: dict[tuple[str, bool], list[Splice]] = defaultdict(list)
+    for node in (each for each in scope.nodes if isinstance(each, ast.Compare)):
+        for sides, operator in zip(pairwise([node.left, *node.comparators]), node.ops, strict=True):
+            for text, mistake in _INSTEAD[type(operator)][0].items():
+                for side in sides if mistake is EQUAL_SIDES else ():
+                    goes_below = (side is sides[0]) == (text in ("<=", ">"))
+                    edit = file.between(*sides, text, mistake, COMMON)
+                    changes[file.of(side), goes_below] += edit.splices
+    for (name, _), splices in changes.items():
+        if name in scope.variables and len(set(splices)) > 1:
+            yield file.edit(function, EQUAL_SIDES, LIKELY, *splices)
 
 
 def negations(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:

@@ -23,7 +23,7 @@ from harness.source.nodes import Function, is_remark
 # Where two kinds make the same edit and it is as odd in both, the earlier gives it its name.
 _OF_FUNCTIONS = (
     *(names.reused_names, returns.last_returns, returns.base_cases, assignments.declarations),
-    *(sequences.kept_parts, sequences.own_lists),
+    *(sequences.kept_parts, sequences.own_lists, conditions.ties),
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),

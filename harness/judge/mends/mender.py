@@ -2,19 +2,20 @@
 
 import ast
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import pairwise, product
+from itertools import product
 
 from harness.judge.causes import UNUSED_MEMO
 from harness.judge.mends import own_work
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.leftovers import changes_a_table
+from harness.judge.mends.naming import mistakes_undone
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
 from harness.judge.mends.runner import SandboxRunner
-from harness.judge.mends.search import MOST_EDITS, Objections, Search, Version
+from harness.judge.mends.search import MOST_EDITS, Hints, Objections, Search, Version
 from harness.judge.mistake import Mistake
 from harness.judge.part import judge_part
 from harness.judge.recursion import repeats
@@ -26,7 +27,7 @@ from harness.model.runs import ALL, Case, Run, Suite
 from harness.model.submission import Code
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted
-from harness.source.parsing import as_python
+from harness.source.parsing import as_text
 
 LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer one
 MOST_FILES = 3  # the part's own, and helpers
@@ -45,6 +46,27 @@ class Mended:
     mend: Mend
     text: str  # of the mended file
     mistakes: Sequence[Mistake]  # that its edits undo, led by the one that shows first
+    edits: Set[Hashable]  # by identity
+
+
+@dataclass(frozen=True)
+class EarlierParts:
+    """What the parts before this one, in the same file, have shown."""
+
+    passed: list[Source] = field(default_factory=list)
+    edits: set[Hashable] = field(default_factory=set)
+
+    def add(self, source: Source, found: Findings, mended: Mended | None) -> None:
+        if found.passed and source.part.task.defines:
+            self.passed.append(source)
+        self.edits.update(mended.edits if mended else ())
+
+    def hints(self, source: Source) -> Hints:
+        """A part that passed says nothing for this one's own code, even if it uses that."""
+        own = source.part.task.defines
+        used = ({getattr(top, "name", "") for top in each.syntax} for each in self.passed)
+        right = {name for names in used if own and names.isdisjoint(own) for name in names}
+        return Hints(right, self.edits)
 
 
 @dataclass(frozen=True)
@@ -54,6 +76,7 @@ class Mender:
     launcher: Launcher
     found: Findings
     faults: Sequence[Run]  # led by the one that the student is shown
+    earlier: EarlierParts
 
     def mend(self) -> Mended | None:
         source, cause = self.source, self.found.cause
@@ -67,11 +90,12 @@ class Mender:
         rounds = (1, MOST_EDITS) if len(self._files) > 1 else (MOST_EDITS,)
         for most, file in product(rounds, self._files):
             objections = partial(self._objections, file)
-            if version := self._search(source, file, objections, most):
-                old, new = _text(source.code.files[file]), version.text
+            if found := self._search(source, file, objections, most):
+                version, mistakes = found
+                old, new = as_text(source.code.files[file]), version.text
                 diff = unified_diff(file, old.encode(), old, new)
                 mend = Mend(file, changed_lines(old, new), len(version.edits), diff)
-                mended = Mended(mend, new, [edit.mistake for edit in version.edits])
+                mended = Mended(mend, new, mistakes, version.identities)
                 return None if self._starter_is_as_near(mend) else mended
         return None
 
@@ -127,7 +151,7 @@ class Mender:
 
     def _search(
         self, source: Source, file: str, objections: Objections, most: int
-    ) -> Version | None:
+    ) -> tuple[Version, list[Mistake]] | None:
         is_sure = source.part.task.CONFIRMS_MENDS and len(self._with_fresh.cases) >= ENOUGH_CASES
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
 
@@ -138,23 +162,14 @@ class Mender:
             runner.close()  # a launcher serves one session at a time
             return objections(version)
 
-        search = Search(runner, self._cases, in_new_process, self._oddest if is_sure else LIKELY)
-        text, share = _text(source.code.files[file]), 1 / len(self._files)
+        oddest = self._oddest if is_sure else LIKELY
+        hints = self.earlier.hints(source) if source is self.source else Hints()
+        search = Search(runner, self._cases, in_new_process, oddest, hints)
+        text, share = as_text(source.code.files[file]), 1 / len(self._files)
         with closing(runner), suppress(Exhausted, RecursionError):  # or it nests too deep to edit
-            version = search.mend(text, most if is_sure else 1, share)
-            return version and self._led_by_shown(version, runner)
+            if version := search.mend(text, most if is_sure else 1, share):
+                return version, mistakes_undone(version, runner, self.faults[0], self._cases)
         return None
-
-    def _led_by_shown(self, version: Version, runner: SandboxRunner) -> Version:
-        """With the edit first that changes the case which is shown, since that names the cause."""
-        edits, shown = version.edits, self.faults[0]
-        if len(edits) > 1 and shown.reply.loaded:
-            texts = (*version.earlier, version.text)
-            outcomes = (runner.run(each, [shown.case])[shown.case].outcome for each in texts)
-            for edit, (before, after) in zip(edits, pairwise(outcomes), strict=True):
-                if before != after:
-                    return replace(version, edits=(edit, *(e for e in edits if e is not edit)))
-        return version
 
     def _objections(self, file: str, version: Version) -> Sequence[Case] | None:
         source, mended = self.source, self._with(file, version.text)
@@ -176,7 +191,7 @@ class Mender:
         if not found.passed or found.doubts:
             return [run.case for run in judged.faults if run.reply.loaded]
         # Code whose memo is misused is right again, and far too slow, once that is switched off.
-        old = _text(source.code.files[file])
+        old = as_text(source.code.files[file])
         is_unused = found.cause and found.cause.label == UNUSED_MEMO
         if is_unused and changes_a_table(version.text, old):
             return ()
@@ -212,16 +227,11 @@ class Mender:
         return self._search(source, file, lambda version: None, edits) is not None
 
 
-def _text(data: bytes) -> str:
-    text = as_python(data).decode(errors="replace").removeprefix("\ufeff")
-    return text if text.endswith("\n") else f"{text}\n"
-
-
 def as_handed_in(mend: Mend, run: bytes, new: str, handed_in: Mapping[str, bytes]) -> Mend:
     """With a diff for the file as it was handed in. A notebook's code stands for itself."""
-    file, old = mend.file, _text(run)
+    file, old = mend.file, as_text(run)
     paths = sorted(handed_in, key=lambda path: (not path.endswith(file), len(path)))
     alike = (path for path in paths if len(handed_in[path]) <= 4 * len(run) and path.isprintable())
-    path = next((path for path in alike if _text(handed_in[path]) == old), None)
+    path = next((path for path in alike if as_text(handed_in[path]) == old), None)
     diff = unified_diff(path or file, handed_in[path] if path else run, old, new)
     return replace(mend, diff=diff)

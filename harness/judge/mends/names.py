@@ -83,6 +83,9 @@ def _definitions(
         if argument.arg in scope.parameters:
             start = file.start(argument)
             yield UNDEFINED, LIKELY, [(start, start + len(argument.arg), name)]
+    for stored in (use for each in scope.variables for use in scope.uses.get(each, ())):
+        if isinstance(stored.ctx, ast.Store) and stored.lineno < uses[0].lineno and not calls:
+            yield UNDEFINED, COMMON, [file.splice(stored, name)]
     for helper in scope.functions if not calls else ():
         if helper is not function and name in {each.id for each in find(ast.Name, helper)}:
             yield from ((UNDEFINED, POSSIBLE, renamed(c)) for c in scope.calls_of(helper.name))
@@ -139,13 +142,14 @@ NOT_THE_ARGUMENT = Mistake(
 def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     numbers = [name for name in scope.variables if name not in scope.sequences]
     if whole_number(node) is not None and not isinstance(file.parent[node], ast.UnaryOp):
-        yield from (file.replace(node, name, WRONG_VARIABLE, RARE) for name in numbers)
+        usable = (name for name in numbers if scope.is_set(file, name, node))
+        yield from (file.replace(node, name, WRONG_VARIABLE, RARE) for name in usable)
     is_item = isinstance(node, ast.Subscript) and file.is_read(node)
     is_worked_out = is_item or isinstance(node, ast.Call | ast.BinOp)
     if is_worked_out and not isinstance(file.parent[node], ast.Expr):
         mentioned = names_in(node)
         for name in scope.variables:
-            if scope.assigned.get(name, 0) < node.lineno and name not in mentioned:
+            if scope.is_set(file, name, node) and name not in mentioned:
                 yield file.replace(node, name, WRONG_VARIABLE, RARE)
     if not isinstance(node, ast.Name):
         return
@@ -155,9 +159,11 @@ def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     mistake, test = UNDEFINED if is_undefined else WRONG_VARIABLE, file.parent[node]
     sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
     beside = [file.of(side) for side in sides]
+    if scope.is_only_source(node):
+        return
     for other in (name for name in scope.variables if name not in beside):  # not `low < low`
         alike = (other in scope.sequences) == (node.id in scope.sequences)
-        is_set = scope.assigned.get(other, 0) <= node.lineno
+        is_set = scope.is_set(file, other, node)
         oddness = LIKELY if is_undefined or (alike and is_set) else RARE
         if is_set or isinstance(node.ctx, ast.Store) or file.loop_around(node):
             yield file.replace(node, other, mistake, oddness + isinstance(node.ctx, ast.Store))
@@ -228,6 +234,8 @@ _PAIRS = {
     ITEM_OR_LIST: "append/extend",
     NO_SUCH_METHOD: "append/add",
 }
+# What a file must hold, for a value in it to have one of these methods.
+_NEEDS = {"add": r"set\(|{", "discard": r"set\(|{", "appendleft": "deque", "popleft": "deque"}
 _METHODS = tuple(sorted({n for kind in (list, dict, set, str) for n in dir(kind) if n[0] != "_"}))
 
 
@@ -249,7 +257,8 @@ def functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, other, mistake, COMMON)
         peers = [each.name for each in scope.functions]
         for other in peers if node.id in peers and node.id not in scope.variables else []:
-            yield file.replace(node, other, WRONG_FUNCTION, LIKELY)
+            is_own = scope.function and other == scope.function.name
+            yield file.replace(node, other, WRONG_FUNCTION, RARE if is_own else LIKELY)
     if not isinstance(node, ast.Attribute):
         return
     end, owner = file.end(node), file.of(node.value)
@@ -268,4 +277,5 @@ def functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         others += [(other, WRONG_FUNCTION, LIKELY) for other in methods]
     others += [(other, WRONG_FUNCTION, POSSIBLE) for other in dict.fromkeys(peers)]
     for other, mistake, oddness in others:
-        yield file.edit(node, mistake, oddness, (end - len(node.attr), end, other))
+        if re.search(_NEEDS.get(other, ""), file.text):
+            yield file.edit(node, mistake, oddness, (end - len(node.attr), end, other))

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
@@ -36,6 +36,21 @@ class Edit(NamedTuple):
     def size(self) -> int:
         """How many characters it puts in. Shortening is free, so that deleting comes first."""
         return sum(len(new) for start, end, new in self.splices if len(new) >= end - start)
+
+    @property
+    def only_adds(self) -> bool:
+        return all(start == end for start, end, _ in self.splices)
+
+    @property
+    def kind(self) -> tuple[Mistake, int]:
+        return self.mistake, self.oddness
+
+    def identity(self, text: str) -> Hashable:
+        """Equal for one edit of two versions, unless its own line differs between them."""
+        return tuple(
+            (text[text.rfind("\n", 0, start) + 1 : end].lstrip(), new)
+            for start, end, new in self.splices
+        )
 
     def apply(self, text: str) -> str:
         return spliced(text, self.splices)

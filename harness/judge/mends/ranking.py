@@ -2,11 +2,14 @@
 
 import ast
 import math
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Container, Sequence, Set
 from itertools import islice
 
 from harness.judge.mends.edits import edits_on
 from harness.judge.mends.parsed import Edit, Parsed
+from harness.judge.mends.trials import Trials, lines_run
+from harness.model.runs import Case
 from harness.source.nodes import Function, last_line
 from harness.source.parsing import parse
 
@@ -18,25 +21,45 @@ Traces = Sequence[Set[int]]  # for each case, the lines that it ran
 
 def all_edits(text: str) -> list[Edit]:
     """Every edit to a file, likeliest first. `edit.apply(text)` gives the edited file."""
-    return ranked_edits(text, [set(range(text.count("\n") + 2))], [], is_last=False)
+    if (tree := parse(text)) is None:
+        return []
+    file = Parsed(text, tree)
+    return _likeliest_first(file, _suspicion(file, [set(range(len(file.lines) + 1))], [], 1))
 
 
 def ranked_edits(
-    text: str, failing: Traces, passing: Traces, *, is_last: bool, crashed: Set[int] = frozenset()
+    text: str, results: Trials, witnesses: Sequence[Case], right: Container[str], *, is_last: bool
 ) -> list[Edit]:
-    """An edit that `is_last` must put every case right, so they must all run its line.
+    """Those that could help a witness, outside the functions that are known to be `right`.
 
-    `crashed` are the lines on which errors were raised.
+    An edit that `is_last` must put every case right, so they must all run its line.
     """
-    if not failing or (tree := parse(text)) is None:
+    if not witnesses or (tree := parse(text)) is None:
         return []
-    file = Parsed(text, tree)
+    file, shown = Parsed(text, tree), {case: results[case] for case in witnesses}
+    failing, passing = ([r.lines for r in results.values() if r.passed is s] for s in (False, True))
     suspicion = _suspicion(file, failing, passing, len(failing) if is_last else 1)
-    for line in crashed & suspicion.keys():
+    felt = _suspicion(file, [lines_run(shown)], [], 1)
+    settled = {top.lineno for top in tree.body if isinstance(top, Function) and top.name in right}
+    suspicion = {
+        line: suspicion[line] for line in suspicion if line in felt and line not in settled
+    }
+    for line in {each.crash for each in shown.values() if each.crash} & suspicion.keys():
         suspicion[line] += CRASH
+    edits, first = _likeliest_first(file, suspicion), results[witnesses[0]]
+    undefined = first.crash and re.fullmatch(r"name '(\w+)' is not defined", first.error.message)
+    return [edit for edit in edits if not undefined or undefined[1] in _words(edit, text)]
+
+
+def _likeliest_first(file: Parsed, suspicion: dict[int, float]) -> list[Edit]:
     edits = islice(edits_on(file, suspicion), MOST_LISTED)
     # Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters.
     return sorted(edits, key=lambda edit: edit.oddness + edit.size / 100 - 2 * suspicion[edit.line])
+
+
+def _words(edit: Edit, text: str) -> list[str]:
+    """Those that it takes out or puts in."""
+    return re.findall(r"\w+", " ".join(f"{text[a:b]} {new}" for a, b, new in edit.splices))
 
 
 def _suspicion(file: Parsed, failing: Traces, passing: Traces, fewest: int) -> dict[int, float]:

@@ -9,7 +9,7 @@ from harness.judge.mends.conditions import EMPTY_INPUT
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find
+from harness.source.nodes import Function, called, find, whole_number
 
 NO_RETURN = Mistake(
     "returns-nothing",
@@ -45,6 +45,12 @@ RETURNS_IN_LOOP = Mistake(
         "return False",
     },
 )
+NOT_FOUND = Mistake(
+    "nothing-found",
+    "Nothing is done when the loop finds no match",
+    "A loop can end without reaching its `break`, and an `else` on the loop runs in that case.",
+    {"for x in xs:\n    break": "for x in xs:\n    break\nelse:\n    return False"},
+)
 NO_BASE_CASE = Mistake(
     "no-base-case",
     "A recursion does not stop at its smallest case",
@@ -55,15 +61,20 @@ NO_BASE_CASE = Mistake(
 
 def results(file: Parsed, scope: Scope) -> dict[str, int]:
     """What the function might give back, each with its oddness."""
-    found = dict.fromkeys(("0", "1", "-1", "True", "False", "[]", '""', "None"), POSSIBLE)
-    found |= dict.fromkeys(scope.variables, POSSIBLE)
-    found |= {f"len({name})": POSSIBLE for name in scope.variables if name in scope.sequences}
-    for node in scope.nodes:
-        if isinstance(node, ast.Return) and node.value:
-            if _is_true_or_false(node.value):
-                found |= {"True": COMMON, "False": COMMON}
-            elif isinstance(node.value, ast.Constant | ast.Name) or called(node.value) == "len":
-                found[file.of(node.value)] = LIKELY
+    returned = [node.value for node in scope.nodes if isinstance(node, ast.Return) and node.value]
+    lengths = [f"len({name})" for name in scope.variables if name in scope.sequences]
+    others = [name for name in scope.variables if name not in scope.sequences]
+    plain = ["0", "1", "-1", "True", "False", "[]", '""', "None", *scope.variables, *lengths]
+    if len(returned) > 1 and all(map(_is_true_or_false, returned)):
+        plain = [name for name in others if name in scope.assignments]
+    elif any(whole_number(each) is not None or called(each) == "len" for each in returned):
+        plain = [*lengths, "0", "1", "-1", "None", *others]
+    found = dict.fromkeys(plain, POSSIBLE)
+    for value in returned:
+        if _is_true_or_false(value):
+            found |= {"True": COMMON, "False": COMMON}
+        elif isinstance(value, ast.Constant | ast.Name) or called(value) == "len":
+            found[file.of(value)] = LIKELY
     return found
 
 
@@ -77,6 +88,11 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"return {file.of(shown)}", PRINTS, COMMON)
         case ast.Expr(value) if called(value) not in IN_PLACE:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
+        case ast.For(orelse=[]) | ast.While(orelse=[]):
+            if any(file.loop_around(each) is node for each in find(ast.Break, node)):
+                for result, oddness in results(file, scope).items():
+                    otherwise = f"else:\n{file.indent(node)}{file.indent_step}return {result}"
+                    yield file.edit(node, NOT_FOUND, oddness + 1, file.put_after(node, otherwise))
         case ast.Return(value):
             is_fixed = _is_true_or_false(value)
             is_none = value is None or file.of(value) == "None"
@@ -91,7 +107,7 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
                     )
             for test in _findings(file, scope) if is_fixed and not file.loop_around(node) else ():
                 yield file.replace(node, f"return {test}", IGNORES_FINDINGS, POSSIBLE)
-            if value:
+            if value and file.parent[node] is scope.function:  # elsewhere it switches a line off
                 yield file.replace(node, f"print({file.of(value)})", PRINTS, RARE)
             if value and not is_fixed:
                 yield from _searches(file, node, value)
@@ -125,7 +141,10 @@ def last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
         line = f"return {result}"
         splice = file.splice(last, line) if type(last) is ast.Pass else file.put_after(last, line)
         if result != "None":
-            yield file.edit(function, NO_RETURN, min(oddness, LIKELY), splice)
+            is_built = result in scope.assignments and not find(ast.Return, function)
+            yield file.edit(
+                function, NO_RETURN, min(oddness, COMMON if is_built else LIKELY), splice
+            )
 
 
 def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
@@ -141,7 +160,9 @@ def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]
     if recursive:
         tests += [f"{low} > {high}" for low, high in pairwise(scope.parameters)]
     mistake = NO_BASE_CASE if recursive else EMPTY_INPUT
+    fixed = ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters)
+    fitting = results(file, scope)
     for test in tests:
-        for result in ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters):
+        for result in (each for each in fixed if each in fitting):
             splice = file.put_first(function, f"if {test}:", f"{file.indent_step}return {result}")
             yield file.edit(function, mistake, POSSIBLE if "len(" in test else RARE, splice)

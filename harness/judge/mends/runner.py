@@ -1,9 +1,12 @@
 """Runs versions of one file in the sandbox, and keeps count of what that costs."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 
-from harness.judge.mends.search import Trial, Trials
+from harness.judge.mends.trials import Trial, Trials
 from harness.judge.source import Source
 from harness.model.faults import Fault
 from harness.model.runs import Case, Run, RunOptions, Suite
@@ -28,6 +31,7 @@ STEPS_PER_FAULT = {
 SMALL_CAP, CAP_PER_SIZE_SQUARED, TIMES_NEEDED = 1_500, 20, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
 OF_EACH_SIZE, CHEAP = 2, 100_000  # cases that confirm a mend, and the most steps for one
+LONGEST_COMPARED = 500  # characters of a wrong answer
 
 
 class SandboxRunner:
@@ -142,7 +146,20 @@ class SandboxRunner:
         lines = frozenset(line for file, line in run.reply.lines if file == self.file)
         outcome = run.fault and (run.fault, hash(how))
         crash = run.error.line if run.error.file == self.file else 0
-        return Trial(not run.fault, run.steps, stopped, outcome, lines, crash)
+        due = repr(run.case.key) if isinstance(run.case.key, list) else ""
+        nearness = _nearness(how, due) if run.fault is Fault.WRONG_ANSWER else 0
+        return Trial(
+            not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
+        )
+
+
+@lru_cache(maxsize=1024)
+def _nearness(got: str, due: str) -> float:
+    """The share of their words and brackets that two answers have in common, in any order."""
+    one, other = (
+        Counter(re.findall(r"[a-zA-Z]+|\d+|[\[{]", text[1:LONGEST_COMPARED])) for text in (got, due)
+    )
+    return (one & other).total() / max(1, (one | other).total())
 
 
 def _cost(run: Run) -> int:

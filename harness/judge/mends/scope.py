@@ -26,7 +26,7 @@ class Scope:
         for node in self.nodes:
             if isinstance(node, ast.Name):
                 self.uses[node.id].append(node)
-                if self._is_set(file, node):
+                if self._sets(file, node):
                     self.assigned.setdefault(node.id, node.lineno)
             elif isinstance(node, ast.arg):
                 self.assigned.setdefault(node.arg, node.lineno)
@@ -59,13 +59,25 @@ class Scope:
                     self.assignments[name].append(node)
 
     @staticmethod
-    def _is_set(file: Parsed, name: ast.Name) -> bool:
+    def _sets(file: Parsed, name: ast.Name) -> bool:
         """`count += 1` and `count = count + 1` need a value already, so they do not set one."""
         parent = file.parent[name]
         if not isinstance(name.ctx, ast.Store) or isinstance(parent, ast.AugAssign):
             return False
         read = ast.walk(parent.value) if isinstance(parent, ast.Assign) else ()
         return all(getattr(each, "id", None) != name.id for each in read)
+
+    def is_set(self, file: Parsed, name: str, node: ast.expr) -> bool:
+        """Whether the variable is given a value before the node is reached."""
+        is_inside = any(hasattr(each, "generators") for each in file.around(node))
+        return self.assigned.get(name, 0) < node.lineno + is_inside or name in self.parameters
+
+    def is_only_source(self, node: ast.expr) -> bool:
+        """Whether this alone gives a value to a variable that is used."""
+        if not isinstance(node, ast.Name) or node.id in self.parameters:
+            return False
+        stores = [use for use in self.uses[node.id] if isinstance(use.ctx, ast.Store)]
+        return stores == [node] and node.id in self.assigned and len(self.uses[node.id]) > 1
 
     def calls_of(self, name: str) -> list[str]:
         """A call of the student's function of that name, on as many of this one's parameters."""

@@ -1,14 +1,14 @@
 """Searches for the fewest, then the most natural, edits that make a file pass its cases.
 
-Every edit to a line that a failing case runs is tried alone. After that, whichever edited version
+Every edit that a failing case could feel is tried alone. After that, whichever edited version
 looks most promising is given a few further edits, again and again. The budget is in steps, so that
 the result is the same on any machine and under any load.
 """
 
 import math
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from keyword import iskeyword
 from typing import Protocol
@@ -17,37 +17,24 @@ from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
+from harness.judge.mends.trials import Trial, Trials, lines_run, progress, varied
 from harness.model.runs import Case
 
 MOST_EDITS = 3
 # About 8 million steps take a second. Single edits may have more, since a long file needs that,
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
-MOST_TRIES = 1000  # of a second or third edit
-TURN = 10  # tries that a version has, before the most promising is chosen again
-# What lowers a version's promise, which starts as the share of cases that it gets right: each edit
-# and its oddness, each case that it breaks, each better version that behaves just as it does, and
-# each doubling of the tries that it has had.
-PER_EDIT, PER_ODDNESS, PER_BROKEN, PER_LOOKALIKE, PER_DOUBLING = 0.1, 0.06, 0.3, 0.15, 0.1
+MOST_TRIES = 800  # of a second or third edit
+TURN = 15  # tries that a version has, before the most promising is chosen again
+TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
+# A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,
+# each word that is cut, and each doubling of the edits of that kind which might have been made.
+PER_EDIT, PER_ODDNESS, PER_WORD_CUT, PER_RIVALS = 1, 0.5, 0.2, 0.3
 WITNESSES = 3  # failing cases that every edit is tried on
-SAMPLE = 12  # cases that rank the edits that help
+SAMPLE = 10  # cases that rank the edits that help
+CHEAP_SURVEY = 3000  # steps, within which the sample is chosen from all the cases
 MOST_REFUSALS = 4  # since confirming a mend costs as much as marking the part again
 STEPS_TO_PARSE, STEPS_TO_RANK = 4, 150  # for each character, as the steps that take as long
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What one version of the file did on one case."""
-
-    passed: bool
-    steps: int
-    stopped: bool = False  # it raised an error or met a limit
-    outcome: Hashable = None  # equal where two versions went wrong in the same way
-    lines: frozenset[int] = frozenset()  # those of the file that ran, if they were asked for
-    crash: int = 0  # the line of the file that raised an error
-
-
-Trials = dict[Case, Trial]
 
 
 class Runner(Protocol):
@@ -60,36 +47,58 @@ class Runner(Protocol):
 
 
 @dataclass(frozen=True)
+class Hints:
+    """What other parts have shown, since this one may call their functions."""
+
+    right: Collection[str] = ()  # functions that they passed with, which are left alone
+    edits: Collection[Hashable] = ()  # that mended them, by identity
+
+
+@dataclass(frozen=True)
 class Version:
     text: str
     edits: tuple[Edit, ...] = ()
     earlier: tuple[str, ...] = ()  # the text that each edit was made to
+    before: Trials = field(default_factory=dict)  # the results without the last edit
+    prior: float = 0  # its promise, apart from what the last edit did
     results: Trials = field(default_factory=dict)
 
-    def edited(self, edit: Edit) -> "Version":
-        return Version(edit.apply(self.text), (*self.edits, edit), (*self.earlier, self.text))
+    def edited(self, edit: Edit, cost: float = 0) -> "Version":
+        edits, earlier = (*self.edits, edit), (*self.earlier, self.text)
+        return Version(edit.apply(self.text), edits, earlier, self.results, self.prior - cost)
 
     @property
     def has_failed(self) -> bool:
         return not all(result.passed for result in self.results.values())
 
+    @property
+    def identities(self) -> set[Hashable]:
+        return {*map(Edit.identity, self.edits, self.earlier)}
 
-# A version that was tried, and its merit. That is None if it did nothing to help.
-Tried = tuple[Version, float | None]
+    @property
+    def merit(self) -> float:
+        """An edit that is needed takes nothing away, even if it brings another fault to light."""
+        edit = self.edits[-1]
+        gain = progress(self.results, self.before, deletes=not any(new for *_, new in edit.splices))
+        return self.prior + (max(0, gain) if edit.oddness == NEEDED else gain)
+
+
+Tried = Iterator[tuple[Version, bool]]  # each with whether it may be a step towards a mend
 
 
 @dataclass(eq=False)
 class _Lead:
     """A version that fails, and may be a step towards a mend."""
 
+    version: Version
     merit: float
-    further: Iterator[Tried]  # each with one more edit
+    further: Tried | None = None  # each with one more edit, once it has run the whole sample
     tries: int = 0
 
     @property
     def promise(self) -> float:
         """An edit that works is nearly always among the first few, so this falls as they fail."""
-        return self.merit - PER_DOUBLING * math.log2(1 + self.tries / TURN)
+        return self.merit - math.log2(1 + self.tries / TURN)
 
 
 # Has the last word on a version that passes every case. None accepts it; a refusal gives any
@@ -97,19 +106,18 @@ class _Lead:
 Objections = Callable[[Version], Sequence[Case] | None]
 
 
+@dataclass
 class Search:
-    """`cases` are cheapest first. No edit may be odder than `oddest`."""
+    runner: Runner
+    cases: Sequence[Case]  # cheapest first, but one that catches a version out moves to the front
+    objections: Objections
+    oddest: float  # that an edit may be
+    hints: Hints
 
-    def __init__(
-        self, runner: Runner, cases: Sequence[Case], objections: Objections, oddest: float
-    ) -> None:
-        self.runner, self.objections, self.oddest = runner, objections, oddest
-        self.cases = list(cases)  # one that has caught a version out moves to the front
+    def __post_init__(self) -> None:
         self.sample: list[Case] = []
         self.seen: set[str] = set()
         self.refusals = 0
-        self.behaviours: Counter[Hashable] = Counter()
-        self.helpful: set[Hashable] = set()  # edits that have helped a version, by `_identity`
         self.original = ""  # the first version that parses
         self.leftovers: Counter[str] = Counter()  # its own
 
@@ -119,83 +127,91 @@ class Search:
         turn = self._tried(original, start + share * BUDGET_FOR_ONE, is_last=most_edits == 1)
         limit, leads, tries = start + share * BUDGET_FOR_MORE, list[_Lead](), 0
         while True:
-            helpful = []
-            for version, merit in turn:
-                if merit is not None and self._passes(version):
+            for version in (version for version, helps in turn if helps):
+                if self._passes(version):
                     return self._shortened(original, version)
-                if merit is not None and len(version.edits) < most_edits:
-                    helpful.append((merit, version))
-            for merit, version in sorted(helpful, key=lambda each: -each[0]):
-                further = self._tried(version, limit, len(version.edits) + 1 == most_edits)
-                leads.append(_Lead(merit - PER_LOOKALIKE * self._lookalikes(version), further))
+                if len(version.edits) < most_edits:
+                    leads.append(_Lead(version, version.merit))
             if not leads or tries >= MOST_TRIES or self._is_over(limit):
                 return None
             lead = max(leads, key=lambda each: each.promise)
-            tries += TURN if lead.tries else 2 * TURN  # listing its edits costs as much
-            turn = _take_turn(lead, leads)
+            if lead.further:
+                tries += TURN if lead.tries else TURN + TRIES_TO_RANK
+                turn = _take_turn(lead, lead.further, leads)
+            else:  # the whole sample may show that it has less merit
+                version = lead.version
+                if rest := [case for case in self.sample if case not in version.results]:
+                    version.results.update(self.runner.run(version.text, rest))
+                    tries += TRIES_TO_SAMPLE
+                lead.merit, is_last = version.merit, len(version.edits) + 1 == most_edits
+                lead.further = self._tried(replace(version, prior=lead.merit), limit, is_last)
 
     def _is_over(self, limit: float) -> bool:
         return self.runner.spent >= limit or self.refusals >= MOST_REFUSALS
 
-    def _lookalikes(self, version: Version) -> int:
-        """How many earlier leads behave just as this one does."""
-        behaviour = frozenset((case, result.outcome) for case, result in version.results.items())
-        self.behaviours[behaviour] += 1
-        return self.behaviours[behaviour] - 1
-
-    def _tried(self, parent: Version, limit: float, is_last: bool) -> Iterator[Tried]:
+    def _tried(self, parent: Version, limit: float, is_last: bool) -> Tried:
         """`parent` with each further edit in turn, until `limit` has been spent."""
-        run = self.runner.run
         if error := syntax_error(parent.text):
             yield from self._tried_for_syntax(parent, error, limit)
             return
-        before = self._survey(parent.text)
-        witnesses = _varied(before, passed=False)[:WITNESSES]
-        for version in self._versions(parent, self._ranked(parent, before, is_last), limit):
+        self._survey(parent)
+        run, before = self.runner.run, parent.results
+        witnesses = _witnesses(before, is_last)
+        unreached: dict[Hashable, float] = defaultdict(int)  # by the place of a `return`
+        for version in self._versions(parent, self._ranked(parent, witnesses, is_last), limit):
             after, edit = version.results, version.edits[-1]
-            # A rare edit is of interest only if it puts the first witness right.
-            after |= run(version.text, witnesses, stop=is_last or edit.oddness >= RARE)
+            # A rare edit is of interest only if it puts every witness right.
+            must_pass, place = is_last or edit.oddness >= RARE, _place_of_return(edit)
+            felt = [case for case in witnesses if is_last or edit.line in before[case].lines]
+            if (must_pass and 0 < len(felt) < len(witnesses)) or (place and unreached[place] > 1):
+                continue
+            after |= run(version.text, felt or witnesses, stop=must_pass)
             pairs = [(result, before[case]) for case, result in after.items()]
-            if is_last:
+            # If a new `return` changes nothing with two different values, it is never reached.
+            is_idle = all(new.outcome == old.outcome for new, old in pairs)
+            unreached[place] += 1 if is_idle and edit.only_adds else -math.inf
+            if is_last or (must_pass and version.has_failed):
                 helps = not version.has_failed
-            elif edit.oddness == NEEDED or any(_is_better(*pair) for pair in pairs):
+                witnesses.sort(key=lambda case: case not in after or after[case].passed)
+            elif place and edit.oddness > COMMON and not any(new.passed for new, _ in pairs):
+                helps = False  # returning any value at all changes the answer
+            elif edit.oddness == NEEDED or any(new.is_better_than(old) for new, old in pairs):
                 after |= run(version.text, [case for case in self.sample if case not in after])
                 helps = True
-                if not _broken(after, before):
-                    self.helpful.add(_identity(edit, parent.text))
             else:
-                helps = any(_is_different(*pair) for pair in pairs)
-            yield version, self._merit(version, before) if helps else None
+                helps = any(new.differs_from(old) for new, old in pairs)
+            yield version, helps
 
-    def _tried_for_syntax(
-        self, parent: Version, error: SyntaxError, limit: float
-    ) -> Iterator[Tried]:
+    def _tried_for_syntax(self, parent: Version, error: SyntaxError, limit: float) -> Tried:
         """Only those that parse, or get further before they fail to."""
         edits = sorted(syntax_edits(parent.text, error), key=lambda edit: edit.oddness)
         for version in self._versions(parent, edits, limit):
             self.runner.spent += STEPS_TO_PARSE * len(version.text)
             if not (left := syntax_error(version.text)):
                 version.results.update(self.runner.run(version.text, self.cases[:SAMPLE]))
+                # With nothing to compare it to, any case that it passes is progress.
+                failed = Trial(passed=False, steps=0, stopped=True)
+                version = replace(version, before=dict.fromkeys(version.results, failed))
             if not left or (left.lineno or 0) > (error.lineno or 0):
-                yield version, self._merit(version, {})
+                yield version, True
 
-    def _ranked(self, parent: Version, results: Trials, is_last: bool) -> list[Edit]:
-        """An edit that has helped another version comes four times as early."""
-        failing = [results[case] for case in _varied(results, passed=False)]
-        passing = [each.lines for each in results.values() if each.passed]
-        crashed = {each.crash for each in failing[:WITNESSES]} - {0}
-        self.runner.spent += STEPS_TO_RANK * len(parent.text)
-        edits = ranked_edits(
-            parent.text, [each.lines for each in failing], passing, is_last=is_last, crashed=crashed
-        )
-        places = {
-            edit: place / 4 if _identity(edit, parent.text) in self.helpful else place
-            for place, edit in enumerate(edits)
-        }
-        return sorted(edits, key=places.__getitem__)
+    def _ranked(self, parent: Version, witnesses: list[Case], is_last: bool) -> list[Edit]:
+        """Those that the witnesses could feel, led by any that mended another part."""
+        text, results = parent.text, parent.results
+        self.runner.spent += STEPS_TO_RANK * len(text)
+        edits = ranked_edits(text, results, witnesses, self.hints.right, is_last=is_last)
+        edits = [edit for edit in edits if edit.oddness <= self.oddest]
+        known = [e for e in edits if self.hints.edits and e.identity(text) in self.hints.edits]
+        if parent.edits:  # there is no time for them all, so no one kind may crowd out the others
+            rivals = Counter(edit.kind for edit in edits)
+            firsts = {edit.apply(text): (n, edit) for n, edit in reversed([*enumerate(edits, 1)])}
+            places = {edit: n * math.sqrt(1 + rivals[edit.kind]) for n, edit in firsts.values()}
+            edits = sorted(places, key=places.__getitem__)
+        return [*(edit._replace(oddness=NEEDED) for edit in known), *edits]
 
     def _versions(self, parent: Version, edits: list[Edit], limit: float) -> Iterator[Version]:
         self.seen.add(parent.text)
+        rivals = Counter(edit.kind for edit in edits)
         for edit in edits:
             if self._is_over(limit):
                 return
@@ -203,7 +219,8 @@ class Search:
             piled = [each.oddness for each in (*parent.edits, edit) if each.line == edit.line]
             if edit.oddness > self.oddest or (len(piled) > 1 and max(piled) >= RARE):
                 continue
-            if (version := parent.edited(edit)).text not in self.seen:
+            version = parent.edited(edit, _cost(edit, parent.text, rivals[edit.kind]))
+            if version.text not in self.seen:
                 self.seen.add(version.text)
                 yield version
 
@@ -224,20 +241,24 @@ class Search:
                 return version
         return mended
 
-    def _survey(self, text: str) -> Trials:
-        """Which lines each case runs. The first survey also chooses the sample."""
+    def _survey(self, version: Version) -> None:
+        """Find which lines each case runs. The first survey also chooses the sample."""
+        text, results = version.text, version.results
+        results.clear()
         if self.sample:
-            return self.runner.run(text, self.sample, trace=True)
-        results: Trials = {}
+            results |= self.runner.run(text, self.sample, trace=True)
+            return
         for start in range(0, len(self.cases), 2 * SAMPLE):  # dear cases only if they are needed
             results |= self.runner.run(text, self.cases[start : start + 2 * SAMPLE], trace=True)
-            if len(failing := _varied(results, passed=False)) >= WITNESSES:
+            is_dear = sum(each.steps for each in results.values()) > CHEAP_SURVEY
+            if is_dear and sum(not each.passed for each in results.values()) >= WITNESSES:
                 break
-        failing, passing = _varied(results, passed=False), _varied(results, passed=True)
+        failing, passing = (varied(results, SAMPLE, passed=side) for side in (False, True))
         chosen = [*failing[: max(SAMPLE // 2, SAMPLE - len(passing))], *passing, *self.cases]
         self.sample = sorted([*dict.fromkeys(chosen)][:SAMPLE], key=self.cases.index)
-        self.original, self.leftovers = text, leftovers(text, _lines_run(results))
-        return results
+        self.original, self.leftovers = text, leftovers(text, lines_run(results))
+        for case in results.keys() - self.sample:
+            del results[case]
 
     def _passes(self, version: Version) -> bool:
         if not version.results or version.has_failed:
@@ -264,7 +285,7 @@ class Search:
             return False
         lines: set[int] = set()
         for cases in (self.sample, self.cases):
-            lines |= _lines_run(self.runner.run(version.text, cases, trace=True))
+            lines |= lines_run(self.runner.run(version.text, cases, trace=True))
             if leftovers(version.text, lines, self.original) <= self.leftovers:
                 return False
         return True
@@ -281,22 +302,36 @@ class Search:
                     return True
         return False
 
-    def _merit(self, version: Version, before: Trials) -> float:
-        """An edit that is needed takes nothing away, even if it brings another fault to light."""
-        after, count = version.results, max(len(version.results), len(self.sample), 1)
-        worth = sum(map(_worth, after.values())) - PER_BROKEN * _broken(after, before)
-        if version.edits[-1].oddness == NEEDED:
-            worth = max(worth, sum(_worth(before[case]) for case in after.keys() & before))
-        return worth / count - sum(PER_EDIT + PER_ODDNESS * edit.oddness for edit in version.edits)
 
-
-def _take_turn(lead: _Lead, leads: list[_Lead]) -> Iterator[Tried]:
+def _take_turn(lead: _Lead, further: Tried, leads: list[_Lead]) -> Tried:
     due = lead.tries + TURN
-    for tried in islice(lead.further, TURN):
+    for tried in islice(further, TURN):
         lead.tries += 1
         yield tried
     if lead.tries < due:
         leads.remove(lead)
+
+
+def _cost(edit: Edit, text: str, rivals: int) -> float:
+    if edit.oddness == NEEDED:
+        return 0
+    cut = sum(len(text[start:end].split()) - len(new.split()) for start, end, new in edit.splices)
+    size = PER_EDIT + PER_ODDNESS * edit.oddness + PER_WORD_CUT * max(0, cut)
+    return size + PER_RIVALS * math.log2(rivals)
+
+
+def _witnesses(results: Trials, is_last: bool) -> list[Case]:
+    """A mend must get past each crash, so the edit that does so may as well come first."""
+    failing = varied(results, SAMPLE, passed=False)
+    crashed = [case for case in failing if results[case].crash][:1]
+    return [*dict.fromkeys(crashed + failing)] if is_last else crashed or failing[:WITNESSES]
+
+
+def _place_of_return(edit: Edit) -> Hashable:
+    """Equal for edits that differ only in what they return. None for any other kind."""
+    (start, end, new), *others = edit.splices
+    head, _, result = new.partition("return ")
+    return (start, end, head) if result and "\n" not in result.rstrip() and not others else None
 
 
 def _towards(version: Version, goal: Version) -> list[Version]:
@@ -308,51 +343,10 @@ def _towards(version: Version, goal: Version) -> list[Version]:
         return (lines - wanted).total() + (wanted - lines).total()
 
     known, now = {*wanted, *version.text.split("\n")}, distance(version)
+    made = goal.identities | version.identities
     nearer: dict[str, Version] = {}
     for edited in map(version.edited, all_edits(version.text)):
-        if known.issuperset(edited.text.split("\n")) and distance(edited) < now:
+        is_known = known.issuperset(edited.text.split("\n"))
+        if edited.identities <= made or (is_known and distance(edited) < now):
             nearer.setdefault(edited.text, edited)
     return sorted(nearer.values(), key=distance)[:4]
-
-
-def _broken(after: Trials, before: Trials) -> int:
-    return sum(before[case].passed > after[case].passed for case in after.keys() & before)
-
-
-def _lines_run(results: Trials) -> set[int]:
-    return {line for result in results.values() for line in result.lines}
-
-
-def _identity(edit: Edit, text: str) -> Hashable:
-    """Equal for one edit of two versions, unless its own line differs between them."""
-    return tuple(
-        (text[text.rfind("\n", 0, start) + 1 : end], new) for start, end, new in edit.splices
-    )
-
-
-def _worth(result: Trial) -> float:
-    """A wrong answer is nearer to a right one than a crash is."""
-    return 1 if result.passed else 0 if result.stopped else 0.3
-
-
-def _is_better(after: Trial, before: Trial) -> bool:
-    has_moved = (after.outcome, after.crash) != (before.outcome, before.crash)
-    further = before.stopped and has_moved and after.steps >= before.steps
-    return _worth(after) > _worth(before) or further
-
-
-def _is_different(after: Trial, before: Trial) -> bool:
-    """Two slips can hide each other, so that mending one only changes the wrong answer."""
-    return not after.stopped and after.outcome != before.outcome
-
-
-def _varied(results: Trials, *, passed: bool) -> list[Case]:
-    """The cases that passed, or that failed, led by the first to take each path."""
-    paths: Counter[Hashable] = Counter()
-    turn = {}
-    for case, result in results.items():
-        if result.passed == passed:
-            turn[case] = paths[path := (result.lines, result.stopped)]
-            paths[path] += 1
-    # Neighbours are much alike, so every fourth on a path comes before the rest.
-    return sorted(turn, key=lambda case: (turn[case] % 4 > 0, turn[case]))
