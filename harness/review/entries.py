@@ -62,9 +62,12 @@ def entry(
 
 def file_title(name: str, number: int, mask: Mask | None) -> str:
     """A file can be named after a nickname or initials, so a hidden one keeps only its type."""
-    suffix = PurePosixPath(name).suffix
-    if mask and not mask.is_ours(name):
-        return f"file-{number + 1}{suffix if suffix[1:].isalnum() and len(suffix) <= 6 else ''}"
+    path = PurePosixPath(name)
+    if mask and mask.is_ours(path.name):
+        return path.name
+    if mask:
+        is_type = path.suffix[1:].isalnum() and len(path.suffix) <= 6
+        return f"file-{number + 1}{path.suffix * is_type}"
     return " ".join(legible(name).split())
 
 

@@ -45,6 +45,7 @@ _TOKEN = re.compile(r"[^\W_]+")
 _WORD = re.compile(r"[A-Z]?[a-z]+(?![^\W\d_A-Z])|[^\W\d_]+")  # "MaxBest" is two words
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]+")  # Thai and East Asian scripts
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+_KIT_FILES = ("answers.md", "assignment.md", "check.py")
 _MOST_WORDS = 8  # of one name, since every pair of them is kept
 # Uses in the dictionary's sample, where "slow" has 100,000, "john" 7,000 and "garcia" 500.
 _COMMON, _RARE = 20_000, 1_000
@@ -72,7 +73,7 @@ class Mask:
 
     def __init__(self, records: Iterable[Record], assignment: Assignment) -> None:
         self._ordinary = _vocabulary(assignment)
-        self._our_files = {*assignment.files, *assignment.starter_files, "check.py"}
+        self._our_files = {*assignment.files, *assignment.starter_files, *_KIT_FILES}
         self._words: set[str] = set()  # of the names
         self._plain_ids: set[str] = set()  # words of ids that are no one's name, as "greedy"
         self._pairs: set[tuple[str, str]] = set()  # two words of one name

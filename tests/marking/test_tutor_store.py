@@ -4,15 +4,18 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from harness import Assignment, Calls, CodePart, WrittenPart
 from harness.marking.belonging import Class
-from harness.marking.notices import notices
+from harness.marking.notices import disagreements, notices
 from harness.marking.tutor import Change, Overtaken, TutorMarks
 from harness.marking.tutor_file import Given
+from harness.marking.tutor_words import say
 from harness.model.errors import UserError
+from harness.model.marks import Criterion
 from harness.model.records import Answer, Findings, Record
 
 STARTER = "def pick():\n    return 0\n"
@@ -270,3 +273,63 @@ def test_separate_folders_combine(store, tmp_path):
     give(store(second, "theirs", file="theirs.json"), second, 2)
     store(first).combine([tmp_path / "theirs.json"])
     assert values(store(whole), whole) == [1, 1, 2, 2]
+
+
+def act_at_random(marks, records, chance):
+    record, listed = chance.choice(records), list(marks.criteria["d"].values())
+    before, points = marks.held(record.id, "d"), chance.choice([0, 0.5, 1])
+    match chance.choice(["give", "give", "tick", "clear", "add", "change"]):
+        case "add":
+            marks.edit("d", None, Criterion(str(chance.random()), "Says so", points))
+        case "change" if listed:
+            was = chance.choice(listed)
+            marks.edit("d", was, replace(was, points=points))
+        case "tick" if listed:
+            ticked = (chance.choice(listed),)
+            after = Given(ticked[0].points, 2, record.digest, ticked=ticked, follows=True)
+            marks.save([Change(record.id, "d", before, after)])
+        case "clear" if before:
+            marks.save([Change(record.id, "d", before, None)])
+        case _:
+            give(marks, chance.sample(records, 2), points, chance.choice(["", "Why?", "Good"]))
+
+
+def state(marks, records):
+    return [say(marks.held(record.id, "d")) for record in records], dict(marks.criteria["d"])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_undo_retraces_any_run_of_changes(store, seed):
+    chance, records, states = Random(seed), plain("a b c"), []
+    for _ in range(25):
+        marks = store(records)  # afresh, as after a restart
+        if states and chance.random() < 0.35:
+            marks.undo(marks.last_step().time)
+            assert state(marks, records) == states.pop()
+        else:
+            states.append(state(marks, records))
+            act_at_random(marks, records, chance)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_tutors_who_swap_files_agree_or_are_told_and_lose_no_history(store, tmp_path, seed):
+    chance, records, files = Random(seed), plain("a b c"), ["one.json", "two.json"]
+    one, two = tutors = [store(records, file=file) for file in files]
+
+    def stamps(marks):
+        return {v.stamp for e in marks.file.marks for v in (*e.history, e)}
+
+    for _ in range(3):
+        for marks in tutors:
+            give(marks, records[:1], chance.choice([0, 1]))
+            for _ in range(3):
+                act_at_random(marks, records, chance)
+        known = stamps(one) | stamps(two)
+        one.combine([tmp_path / files[1]])
+        two.combine([tmp_path / files[0]])
+        assert stamps(one) == stamps(two) == known
+        for record in records:
+            ours, theirs = (marks.given(record.id).get("d") for marks in tutors)
+            assert (ours is None) == (theirs is None)
+            if ours and ours.value != theirs.value:
+                assert disagreements(one) and disagreements(two)
