@@ -179,6 +179,12 @@ WRONG_SIGN = Mistake(
     "Work out by hand whether this value should be positive or negative.",
     {"return -i": "return i", "return i - j": "return abs(i - j)"},
 )
+TOO_LOW = Mistake(
+    "no-lower-limit",
+    "A value can fall lower than makes sense",
+    "Try the smallest inputs, and see how low the calculation can go.",
+    {"return i - j": "return max(0, i - j)"},
+)
 NOT_WRAPPED = Mistake(
     "not-wrapped",
     "A position does not wrap round",
@@ -204,6 +210,9 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"-{file.atom(node)}", WRONG_SIGN, POSSIBLE if is_result else RARE)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
         yield file.replace(node, f"abs({file.of(node)})", WRONG_SIGN, RARE)
+    if is_result and isinstance(node, ast.BinOp):
+        for least in (0, 1):
+            yield file.replace(node, f"max({least}, {file.of(node)})", TOO_LOW, RARE)
     if _is_sum(node) or isinstance(parent, ast.Subscript):
         for length in _lengths(file, scope, parent):
             oddness = POSSIBLE if _is_sum(node) else RARE

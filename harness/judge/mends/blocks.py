@@ -169,6 +169,12 @@ NEVER_MOVES = Mistake(
     "Every turn of a `while` loop must change something that its test looks at.",
     {"while i < n:\n    j(i)": "while i < n:\n    j(i)\n    i += 1"},
 )
+NESTING = Mistake(
+    "loops-swapped",
+    "Two loops are nested the wrong way round",
+    "The inner loop runs in full for each turn of the outer one, so check which must come first.",
+    {"for a in i:\n  for b in j:\n    f()": "for b in j:\n  for a in i:\n    f()"},
+)
 ONE_PASS = Mistake(
     "one-pass",
     "One pass through the items is not enough",
@@ -190,7 +196,11 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.replace(node, other, BREAK_OR_CONTINUE, LIKELY)
     if not isinstance(node, Loop) or not file.starts_line(node.body[0]):
         return
-    last = node.body[-1]
+    inner, last = node.body[0], node.body[-1]
+    if isinstance(node, ast.For) and isinstance(inner, ast.For):
+        targets = file.swap(node.target, inner.target, NESTING, LIKELY)
+        sequences = file.swap(node.iter, inner.iter, NESTING, LIKELY)
+        yield file.edit(node, NESTING, LIKELY, *targets.splices, *sequences.splices)
     if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
         changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
         indent = file.indent(node)

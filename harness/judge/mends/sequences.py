@@ -138,6 +138,12 @@ WRONG_TYPE = Mistake(
     'Values that look alike can differ, as `[1]` and `(1,)` do, or `1`, `"1"` and `True`.',
     {"j = ()": "j = []", "return xs": "return tuple(xs)", "return i": "return bool(i)"},
 )
+WRONG_SLICE = Mistake(
+    "wrong-slice",
+    "A slice takes the wrong side",
+    "`items[:i]` is all that comes before position `i`, and `items[i:]` is the rest.",
+    {"return range(n)[:i]": "return range(n)[i:]"},
+)
 WRONG_ITEMS = Mistake(
     "wrong-items",
     "A list in the code has an item too many or too few",
@@ -166,6 +172,10 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield from (file.swap(*pair, SWAPPED, LIKELY) for pair in combinations(listed, 2))
         case ast.Subscript(ast.Subscript(_, row), column) if not isinstance(column, ast.Slice):
             yield file.swap(row, column, SWAPPED, LIKELY)
+        case ast.Slice(lower=ast.expr() as bound, upper=None, step=None):
+            yield file.replace(node, f":{file.of(bound)}", WRONG_SLICE, POSSIBLE)
+        case ast.Slice(lower=None, upper=ast.expr() as bound, step=None):
+            yield file.replace(node, f"{file.of(bound)}:", WRONG_SLICE, POSSIBLE)
 
 
 CHANGED_IN_LOOP = Mistake(
