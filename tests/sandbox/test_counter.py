@@ -141,11 +141,11 @@ def test_built_ins_are_charged_for_the_items_that_they_meet(line, searched, move
 
 
 def instructions(code):
-    """Without a class's line number, which Python 3.13 added and which may be the old one."""
+    """Without the notes that Python 3.13 added to a class, which may be the old ones."""
     return [
         (this.opname, instructions(value) if hasattr(value, "co_code") else repr(value))
         for this, following in pairwise([*dis.get_instructions(code), None])
-        if not following or following.argval != "__firstlineno__"
+        if not following or following.argval not in ("__firstlineno__", "__static_attributes__")
         for value in [this.argval]
     ]
 
