@@ -82,7 +82,8 @@ def _lines(audit: Audit, unrun: set[Place], folder: Path) -> Iterator[str]:
     for file, line in audit.unreached:
         text = as_python((folder / file).read_bytes()).decode().split("\n")[line - 1].strip()
         how = "Not run" if (file, line) in unrun else "Run only by another part"
-        yield f"    {how}: {file}, line {line}: {text}"
+        piece = audit.piece_at((file, line))
+        yield f"    {how}: {file}, line {line}: {f'`{piece}` in ' if piece else ''}{text}"
 
 
 def _mutants(audit: Audit) -> Iterator[str]:

@@ -11,6 +11,7 @@ from harness.model.assignment import CodePart
 from harness.model.audit import Audit, Place
 from harness.model.evidence import spread
 from harness.model.faults import Fault
+from harness.model.groups import grouped
 from harness.model.records import Findings
 from harness.model.runs import RunOptions, Suite
 from harness.model.words import counted
@@ -78,8 +79,10 @@ def has_full_marks(part: CodePart, found: Findings) -> bool:
 
 
 def never_run(audits: Collection[Audit]) -> set[Place]:
-    """Parts may share code, and then one of them is enough."""
+    """Parts may share code, and then it is enough that they run it between them."""
     run = {place for audit in audits for place in {*audit.statements} - {*audit.unreached}}
+    left = grouped(pair for audit in audits for pair in audit.pieces.items())
+    run |= {place for place, pieces in left.items() if not set.intersection(*pieces)}
     return {place for audit in audits for place in audit.unreached} - run
 
 

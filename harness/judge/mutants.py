@@ -10,7 +10,7 @@ from typing import Any
 from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed, spliced
 from harness.judge.mends.ranking import all_edits
 from harness.judge.source import Source
-from harness.model.audit import Place
+from harness.model.audit import Piece, Place
 from harness.model.evidence import spread
 from harness.model.runs import Case, Run, RunOptions
 from harness.sandbox.session import Session
@@ -21,6 +21,7 @@ from harness.source.statements import to_cover
 MOST_MUTANTS = 400
 NUDGE = 1e-12  # above rounding error, and far below the tolerance for an answer
 MOST_ADDED = 4  # characters, as in " - 1". What adds more is a mend, such as a copy, and no slip
+RAISES = "(_ for _ in ()).throw(BaseException)"  # a `raise` that can stand in an expression too
 
 
 @dataclass(frozen=True)
@@ -106,12 +107,19 @@ class ModelCode:
 
     @cached_property
     def traps(self) -> list[Mutant]:
-        """Probes for what lines cannot show: whether the `return` of `if a: return b` is run."""
-        return [
-            Mutant(name, line, file.start(node), file.end(node), "raise BaseException")
-            for (name, line), node in self.statements.items()
-            if not (file := self._parsed[name]).starts_line(node)
-        ]
+        """Probes for what lines cannot show: whether a piece that its line may skip is run."""
+        found = []
+        for name, file in self._parsed.items():
+            unseen = set(find(ast.expr, *self._unseen(file)))
+            found += [
+                Mutant(name, file.line[node], file.start(node), file.end(node), RAISES)
+                for node in _may_be_skipped(file)
+                if (name, file.line[node]) in self.statements and node not in unseen
+            ]
+        return found
+
+    def piece(self, trap: Mutant) -> Piece:
+        return trap.start, self.texts[trap.file][trap.start : trap.end]
 
     @cached_property
     def nudged(self) -> list[Mutant]:
@@ -145,6 +153,17 @@ def _is_slip(edit: Edit) -> bool:
     (start, end, new), *others = edit.splices
     is_small = not others and len(new) - (end - start) <= MOST_ADDED
     return is_small and edit.oddness <= POSSIBLE and new != "while"  # `if` seldom differs from it
+
+
+def _may_be_skipped(file: Parsed) -> Iterator[ast.stmt | ast.expr]:
+    """The `return` of `if a: return b`, each arm of `a if b else c`, and the `b` of `a or b`."""
+    for node in file.nodes:
+        if isinstance(node, ast.IfExp):
+            yield from (node.body, node.orelse)
+        elif isinstance(node, ast.BoolOp):
+            yield from node.values[1:]
+        elif isinstance(node, ast.stmt) and not file.starts_line(node) and to_cover([node], ""):
+            yield node
 
 
 def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:

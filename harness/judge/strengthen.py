@@ -14,6 +14,7 @@ from harness.judge.mutants import ModelCode, Mutant, MutantRunner
 from harness.judge.source import Source
 from harness.model.audit import Audit
 from harness.model.faults import Fault
+from harness.model.groups import grouped
 from harness.model.runs import Case, RunOptions, faulty
 from harness.model.task import MoreCases
 from harness.sandbox.process import Launcher
@@ -42,8 +43,9 @@ def strengthen(
         search.try_new(LONG * moves, SHORT * moves)
     survivors = [code.diff(mutant) for mutant in code.mutants if mutant in search.alive]
     tried = sum(mutant.place not in search.unreached for mutant in code.mutants)
-    unreached = sorted([*search.unreached, *(t.place for t in code.traps if t in search.unmet)])
-    return list(search.kept), Audit([*code.statements], unreached, tried, survivors)
+    unrun = grouped((trap.place, code.piece(trap)) for trap in search.unsprung())
+    unreached, pieces = sorted([*search.unreached, *unrun]), {at: {*unrun[at]} for at in unrun}
+    return list(search.kept), Audit([*code.statements], unreached, tried, survivors, pieces)
 
 
 def _growing(cases: Sequence[Case]) -> Iterator[list[Case]]:
@@ -75,9 +77,18 @@ class _Search:
             for group in (self.alive, self.unmet) if self.spent < KNOWN else ():
                 teams = [[each] for each in group] if self.spent < ALONE else self._teams(group)
                 self._try(teams, batch)
+        # A piece that is not run stops the assignment, so neither a team nor the budget decides it.
+        for trap in self.unsprung():
+            if failed := faulty(self.runner.run([trap], cases, self.more.options)):
+                self._keep(failed[0].case)
+                self.unmet.remove(trap)
+
+    def unsprung(self) -> list[Mutant]:
+        return [trap for trap in self.code.traps if trap in self.unmet]
 
     def try_new(self, long: int, short: int) -> None:
-        batches = self.more.batches(self.session, self.code.constants, bool(self.unreached))
+        must_grow = bool(self.unreached or self.unsprung())
+        batches = self.more.batches(self.session, self.code.constants, must_grow)
         self.spent, until = 0, float(short)
         while self.spent < long and self.session.spent() < MOST_SECONDS:
             doubtful = {each.place for each in (*self.alive, *self.code.traps)}

@@ -69,13 +69,14 @@ def check_reached(assignment: Assignment, suites: Mapping[str, Suite], launcher:
             unrun = sorted(never_run([each for each in every if each]) & {*own.unreached})
             with blaming_author(assignment.folder, part.line):
                 if unrun:
-                    raise AuthorError(_say_unreached(part, unrun), unrun[0])
+                    raise AuthorError(_say_unreached(part, unrun, own.piece_at(unrun[0])), unrun[0])
 
 
-def _say_unreached(part: CodePart, places: Sequence[Place]) -> str:
+def _say_unreached(part: CodePart, places: Sequence[Place], piece: str) -> str:
+    what = f"`{brief(piece)}` in this statement" if piece else "this statement"
     more = f" (or {len(places) - 1} more, which `grade audit` lists)" if places[1:] else ""
     return (
-        f"no case of ({part.label}) runs this statement{more}, so code that gets it wrong would "
+        f"no case of ({part.label}) runs {what}{more}, so code that gets it wrong would "
         f"get full marks. Add a case that runs it, to the part at line {part.line} of {MAIN}. If "
         "no case is meant to, end its line, or the `if` or `def` above it, with `# pragma: no "
         "cover`."

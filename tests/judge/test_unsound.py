@@ -58,6 +58,17 @@ def halved(n):
     while n != 1:
         n //= 2
     return n
+
+def either(n):
+    return n if n > 0 else -n
+
+def or_else(n):
+    return n or -1
+
+def only_said(n):
+    if n > 1:
+        raise ValueError("large" if n > 0 else "small")
+    return n
 """
 ASSIGNMENT = """\
 from harness import Assignment, Calls, CodePart, Tests
@@ -94,6 +105,9 @@ def course_with(home, parts):
     [
         ('part("size", UP)', "work.py, line 5", "# pragma: no cover"),
         ('part("one_line", UP)', "work.py, line 9", "# pragma: no cover"),
+        ('part("either", UP)', "work.py, line 57", "runs `-n` in this statement"),
+        ('part("either", UP), part("either", UP, label="b")', "work.py, line 57", "`-n`"),
+        ('part("or_else", UP)', "work.py, line 60", "runs `-1` in this statement"),
         ('part("shuffled", lists)', "work.py, line 18", "check="),
         ('part("has_repeat", lists, "n")', "assignment.py, line 2", "growth_cases="),
         ('part("has_repeat_by_loop", lists, "n")', "assignment.py, line 2", "far less than"),
@@ -112,6 +126,9 @@ def test_what_is_sound_does_not_stop(tmp_path):
         '"marked", UP',
         '"one_line", UP',  # with the next, which runs the rest of it
         '"one_line", DOWN',
+        '"either", UP',  # likewise
+        '"either", DOWN',
+        '"only_said", UP',  # a message is never compared
         '"size", UP',  # with the tests
         '"least", lists',
         '"has_repeat", lists, "n", growth_cases=distinct',
