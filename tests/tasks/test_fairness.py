@@ -49,6 +49,12 @@ def nested(n):
 def cost(price):
     return round(price * 1.05, 2)
 
+def costs(prices):
+    return [round(price * 1.05, 2) for price in prices]
+
+def total(prices):
+    return sum(round(price * 1.05, 2) for price in prices)
+
 def half_up(n):
     return int(n / 2 + 0.5)
 
@@ -64,6 +70,7 @@ def clipped(items):
     return items
 """,
     "bill.py": "for word in input().split():\n    print(f'{float(word) * 1.05:.2f}')",
+    "till.py": "print(f'{sum(round(float(n) * 1.05, 2) for n in input().split()):.2f}')",
     "grid.py": "n = int(input())\nfor a in range(n):\n    print(*(a * b for b in range(n)))",
     "words.py": "print(*input().split(), sep='\\n')",
     "copy_it.py": "open('out.txt', 'w').write(open('in.txt').read().upper())",
@@ -88,12 +95,15 @@ WEEK = MODEL | {
             "put": Calls("links.py", "put", with_key, build=chain, observe=keys),
             "nested": Calls("lists.py", "nested", [(1,), (2,)]),
             "cost": Calls("lists.py", "cost", [*zip(PRICES)]),
+            "costs": Calls("lists.py", "costs", [(PRICES[n::3],) for n in range(3)]),
+            "total": Calls("lists.py", "total", [(PRICES[:n],) for n in (4, 9, 30)] + [([0.33],)]),
             "half": Calls("lists.py", "half_up", [*zip(range(9))]),
             "halved": Calls("lists.py", "halved", [*zip(range(9))]),
             "percent": Calls("lists.py", "percent", [*zip([*range(0, 41, 4), 23])]),
             "clipped": Calls("lists.py", "clipped", lists, arguments="unchanged"),
             "mixed": Calls("lists.py", "clipped", lists, build=shuffled),
             "bill": Program("bill.py", [" ".join(map(str, PRICES[n::3])) for n in range(3)]),
+            "ties": Program("till.py", [" ".join(map(str, PRICES[n::3])) for n in range(3)]),
             "grid": Program("grid.py", [*"1234"]),
             "words": Program("words.py", ["to be", "or not to", "be"]),
             "copy": Program("copy_it.py", [Input(files={"in.txt": text}) for text in "ab"]),
@@ -160,6 +170,7 @@ HAND_INS = {
         ("lists.py", "round(price * 1.05, 2)", "int(price * 105) / 100"),
         ("lists.py", "round(n / 2)", "n // 2"),
         ("lists.py", "int(n / 2 + 0.5)", "round(n / 2)"),
+        ("till.py", "round(float(n) * 1.05, 2)", "float(n) * 1.05"),
         ("bill.py", "float(word) * 1.05", "int(float(word) * 105) / 100"),
         ("grid.py", "range(n)))", "range(n)), end=' ')"),
         ("copy_it.py", "upper", "lower"),
@@ -169,7 +180,11 @@ HAND_INS = {
         "box.py": BOX.replace("self.last", "self.end")
         + "    def last(self):\n        return self.end",
         "links.py": LINKS.partition("def put")[0] + "def put(head, key):\n    return head",
-        "lists.py": "def clipped(items):\n    return items",
+        "lists.py": """
+            def clipped(items): return items
+            def cost(price): return price * 1.05
+            def total(prices): return sum(prices) * 1.05
+        """,
         "words.py": "print(input())",
         "score.py": "def twice(n):\n    return n + n",
     },
@@ -196,6 +211,16 @@ def test_a_tie_may_be_rounded_either_way_and_a_grid_may_be_padded(parts):
 @pytest.mark.parametrize("label", ["cost", "half", "halved", "bill"])
 def test_a_fault_in_rounding_is_wrong(parts, label):
     assert parts["faulty"][label]["verdict"] == "wrong-answer"
+
+
+def test_a_total_of_unrounded_values_is_wrong_where_a_case_can_show_it(parts):
+    assert parts["idle"]["total"]["verdict"] == "wrong-answer"
+
+
+@pytest.mark.parametrize(("id", "label"), [("faulty", "ties"), ("idle", "cost")])
+def test_code_that_may_not_round_waits_where_every_rounding_is_a_tie(parts, id, label):
+    part = parts[id][label]
+    assert (part["mark"], part["suggested"]) == (None, None) and "tie" in part["reason"]
 
 
 def test_an_attribute_and_a_method_do_not_stand_for_each_other(parts):

@@ -38,10 +38,10 @@ class Example(Case):
         """The case and the model's answers. A checker, which may change them, gets a copy."""
         return decode(self.data), [replace(answers.read(due), style=self.style) for due in self.key]
 
-    def as_judged(self, sent: Sequence[Json]) -> Sequence[Json]:
+    def as_judged(self, sent: Sequence[Json], between: bool = True) -> Sequence[Json]:
         """A student's answers, with each tie rounded as the model answer rounds it."""
         rows = zip(sent, self.key, *self.ties, strict=False)
-        return [ties.settled(got, due, others) for got, due, *others in rows] if self.ties else sent
+        return [ties.settled(*row, between=between) for row in rows] if self.ties else sent
 
     def sent(self) -> list[Json]:
         return [self.data] if self.earlier is None else [self.data, self.earlier]
@@ -176,12 +176,16 @@ class Comparison(SizedTask):
             for case, reply in zip(cases, session.ask(cases, options), strict=False)
         ]
 
-    def _judge(self, case: Case, options: RunOptions, reply: Reply) -> Run:
+    def is_between_ties(self, run: Run) -> bool:
+        """Whether it is right only as a total of ties that are rounded in different ways."""
+        return not run.fault and bool(self._judge(run.case, run.options, run.reply, False).fault)
+
+    def _judge(self, case: Case, options: RunOptions, reply: Reply, between: bool = True) -> Run:
         assert isinstance(case, Example)
         data, key = (replace(case) if self.check else case).decoded
         worst: Run | None = None  # a script counts as its worst answer
         for turn, (sent, due) in enumerate(
-            zip(case.as_judged(reply.answers), case.key, strict=False)
+            zip(case.as_judged(reply.answers, between), case.key, strict=False)
         ):
             if sent == due:
                 continue

@@ -9,7 +9,7 @@ from typing import Any, cast
 from harness.model.errors import AuthorError
 from harness.model.evidence import spread
 from harness.model.groups import grouped
-from harness.model.runs import Case, Rung, RunOptions, Suite
+from harness.model.runs import Case, Rung, RunOptions, Suite, faulty
 from harness.model.task import Session, SuiteContext
 from harness.model.values import Json, decode, to_text
 from harness.model.words import brief
@@ -61,6 +61,7 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
             suite = with_growth(suite, task, context, model)
         examples = with_kinds(task, session, examples)
     suite = _with_leeway(replace(suite, cases=examples), task.style(examples, context), context)
+    suite = replace(suite, details={"only_ties": _rounds_only_ties(task, suite, context)})
     examples = with_baseline(task, context, cast(list[Example], suite.cases), cap)
     if context.practice and _is_a_list(task, count):
         return _keeping_back(suite, examples)
@@ -110,6 +111,19 @@ def _other_keys(
                 if not reply.fault and key != case.key and len(key) == len(case.key):
                     found.append((case, key))
     return grouped(found)
+
+
+def _rounds_only_ties(task: Comparison, suite: Suite, context: SuiteContext) -> bool:
+    """Whether the model answer still passes, as a total of ties, with some rounding left out."""
+    if not any(case.ties for case in cast(list[Example], suite.cases)):
+        return False
+    for files in ties.unrounded(context.model_code):
+        with context.open_model() as session:
+            session.lay(files)
+            runs = task.run(session, suite.cases, RunOptions(suite.cap, terse=True))
+        if not faulty(runs) and any(map(task.is_between_ties, runs)):
+            return True
+    return False
 
 
 def _is_a_list(task: Comparison, count: int) -> bool:

@@ -24,6 +24,10 @@ UNDECIDED = (
     "Its answers differ from the model's, and may be right too. The assignment has "
     "one_answer=False, so a tutor will read the code."
 )
+MAY_NOT_ROUND = (
+    "Its answers lie between the two ways of rounding a tie. No case shows whether it rounds "
+    "where it should, so a tutor will read the code."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +42,9 @@ class Compared(Comparison):
         is_undecided = not self.one_answer and not self.check
         if is_undecided and any(map(_may_be_right, self.decisions(result.faults))):
             return replace(result, doubts=(*result.doubts, UNDECIDED), unjudged=True)
+        is_unclear = attempt.suite.details["only_ties"] and not result.faults
+        if is_unclear and any(map(self.is_between_ties, result.runs)):
+            return replace(result, doubts=(*result.doubts, MAY_NOT_ROUND), unjudged=True)
         return result
 
     def analyse(self, attempt: Attempt, result: SuiteResult, fault: Run, repeats: bool) -> Analysis:
