@@ -2,15 +2,17 @@
 
 import ast
 import keyword
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 from harness.model.errors import AuthorError
 from harness.model.records import Score
 from harness.model.runs import Run, RunOptions, SuiteResult, faulty
 from harness.model.task import CHILD, STAFF, Analysis, Attempt, Child, Session, Wording
-from harness.model.values import decode, encode, to_text
+from harness.model.values import decode, encode, show, to_text
 from harness.model.words import counted
 from harness.tasks.calls import Called, check_name, find
 from harness.tasks.compared import credit
@@ -22,6 +24,25 @@ from harness.tasks.pasting import call_text, is_attribute, printed, with_imports
 
 INIT = "__init__"
 RETRIALS = 10  # faults that must all vanish when asked first, before they are blamed on state
+
+
+class _Special(NamedTuple):
+    """A method that Python calls itself, and whose answer it converts or checks."""
+
+    use: Callable[..., Any]  # (object, *arguments)
+    text: str  # that use, from the object and the arguments
+    stand_in: str = ""  # the method that Python turns to if there is none
+
+
+SPECIAL = {
+    "__len__": _Special(len, "len({0})"),
+    "__str__": _Special(str, "str({0})"),
+    "__repr__": _Special(repr, "repr({0})"),
+    "__bool__": _Special(bool, "bool({0})", "__len__"),
+    "__eq__": _Special(operator.eq, "({0} == {1})"),
+    "__contains__": _Special(operator.contains, "({1} in {0})", "__iter__"),
+    "__iter__": _Special(lambda items: (item for item in items), "[item for item in {0}]"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +78,7 @@ class _Scripted(Called):
     def follow(self, child: Child, target: object, where: str, steps: Sequence[Any]) -> None:
         keep, observe, with_arguments = child.answers.append, self.observe, bool(self.arguments)
         for name, *arguments in steps:
-            method = find(target, name, where)
+            method = _method(target, name, where)
             if callable(method) or arguments:
                 keep(answer(child, method, arguments, observe, with_arguments))
             else:
@@ -112,7 +133,7 @@ class Methods(_Scripted):
 
     def questions(self, case: Any) -> list[str]:
         own = self._variable
-        steps = (call_text(f"{own}.{name}", arguments) for name, *arguments in case[1:])
+        steps = (_step_text(own, name, arguments) for name, *arguments in case[1:])
         return [f"{own} = {call_text(self.cls, case[0][1:])}", *steps]
 
     def usual_paste(self, case: Any, raised: Sequence[bool], syntax: Sequence[ast.stmt]) -> str:
@@ -123,6 +144,8 @@ class Methods(_Scripted):
             lines[at] = without_stopping(lines[at]) if raised[at] else lines[at]
         if not lines:
             lines = [last]
+        elif name in SPECIAL:
+            lines.append(f"print({last})")
         elif not arguments and is_attribute(name, syntax):
             lines.append(f"print({self._variable}.{name})")
         else:
@@ -213,6 +236,20 @@ class Functions(_Scripted):
         lines = [without_stopping(call) if raises else call for call, raises in earlier]
         lines += printed(case[-1][0], case[-1][1:], bool(self.arguments), syntax, self.observe)
         return with_imports(self.entry, dict.fromkeys(step[0] for step in case), case, lines)
+
+
+def _method(target: object, name: str, where: str) -> Any:
+    if name not in SPECIAL:
+        return find(target, name, where)
+    if not hasattr(target, SPECIAL[name].stand_in):
+        find(target, name, where)  # which says so if it is missing
+    return partial(SPECIAL[name].use, target)
+
+
+def _step_text(variable: str, name: str, arguments: Sequence[Any]) -> str:
+    if name in SPECIAL:
+        return SPECIAL[name].text.format(variable, ", ".join(map(show, arguments)))
+    return call_text(f"{variable}.{name}", arguments)
 
 
 def _is_step(step: object) -> bool:

@@ -17,6 +17,19 @@ class Box:
         self.last = item
     def size(self):
         return len(self.items)
+    def __iter__(self):
+        return iter(self.items)
+    def __contains__(self, item):
+        return item in self.items
+"""
+WALK = """
+class Walk:
+    def __init__(self, items):
+        self.left = items[::-1]
+    def __next__(self):
+        if not self.left:
+            raise StopIteration
+        return self.left.pop()
 """
 LINKS = """
 class Node:
@@ -91,6 +104,9 @@ WEEK = MODEL | {
         PRICES = [n / 10 for n in range(1, 60)]
         TASKS = {
             "box": Methods("box.py", "Box", [[("add", n), ("size",), ("last",)] for n in (4, 5)]),
+            "special": Methods(
+                "box.py", "Box", [[("add", n), ("__contains__", 4), ("__iter__",)] for n in (4, 5)]
+            ),
             "reverse": Calls("links.py", "reverse", lists, build=chain, observe=keys),
             "put": Calls("links.py", "put", with_key, build=chain, observe=keys),
             "nested": Calls("lists.py", "nested", [(1,), (2,)]),
@@ -158,12 +174,17 @@ def changed(*edits):
 
 HAND_INS = {
     "right": changed(
+        ("box.py", "class Box", f"{WALK}class Box"),
+        ("box.py", "iter(self.items)", "Walk(self.items)"),
+        ("box.py", "def __contains__", "def holds"),
         ("lists.py", "price * 1.05", "price + price * 5 / 100"),
         ("lists.py", "100 * marks / 40", "marks / 40 * 100"),
         ("bill.py", "float(word) * 1.05", "float(word) * 105 / 100"),
         ("grid.py", "print(*(a * b for", "print(*(f'{a * b:3}' for"),
     ),
     "faulty": changed(
+        ("box.py", "iter(self.items)", "self.items"),
+        ("box.py", "item in self.items", "self.items.count(item)"),
         ("box.py", "def size", "@property\n    def size"),
         ("links.py", "    return done", "    done.rest = done.rest or done\n    return done"),
         ("lists.py", "return [[n]]", "items = []\n    items.append(items)\n    return items"),
@@ -226,6 +247,11 @@ def test_code_that_may_not_round_waits_where_every_rounding_is_a_tie(parts, id, 
 def test_an_attribute_and_a_method_do_not_stand_for_each_other(parts):
     assert "box.size is an attribute, and should be a method" in parts["faulty"]["box"]["summary"]
     assert "box.last is a method, and should be an attribute" in parts["idle"]["box"]["summary"]
+
+
+def test_a_special_method_is_used_as_python_uses_it(parts):
+    summary = parts["faulty"]["special"]["summary"]
+    assert summary.startswith("In [item for item in box], your code raised TypeError: iter()")
 
 
 @pytest.mark.parametrize("label", ["reverse", "nested"])

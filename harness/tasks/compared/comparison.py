@@ -235,21 +235,22 @@ class Comparison(SizedTask):
     def mismatch(
         self, question: str, got: Returned, expected: Returned, asked: Any, quality: float
     ) -> str:
-        question, returned, due = brief(question), brief(str(got)), brief(str(expected))
+        question, due = brief(question), brief(str(expected))
+        gave = f"{question} {'was' if got.is_attribute else 'returned'} {brief(str(got))}"
         if got.is_attribute != expected.is_attribute:
             kinds = "a method", "an attribute"
             has, needs = kinds[got.is_attribute], kinds[expected.is_attribute]
             return f"{question.removesuffix('()')} is {has}, and should be {needs}."
         if expected.raised:
-            return f"{question} returned {returned}, and should raise {expected.raised[0]}."
+            return f"{gave}, and should raise {expected.raised[0]}."
         if not answers.same_arguments(got, expected):
             left, wanted = (brief(a.arguments_text) for a in (got, expected))
             return f"{question} left its arguments as {left}, and should leave them as {wanted}."
         if got.unobserved and not expected.unobserved:
-            return f"{question} returned {returned}, which is not the kind of object asked for."
+            return f"{gave}, which is not the kind of object asked for."
         if self.check:
-            return f"{question} returned {returned}, {short_of(quality)} answer is {due}."
-        return f"{question} returned {returned}, not {due}."
+            return f"{gave}, {short_of(quality)} answer is {due}."
+        return f"{gave}, not {due}."
 
     def asked_label(self, count: int) -> str:
         return "The call" if count == 1 else f"Call {count}"
