@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("lms", type=str.lower, choices=READERS, help="where the sheet came from")
     add("sheet", type=Path, metavar="SHEET", help="the grade sheet, as CSV or .xlsx")
-    add("--column", metavar="TITLE", help="the column to fill, if there are several")
+    add("--column", metavar="TITLE", help="the column to fill, if that is in doubt")
     add("--out-of", type=_points, metavar="N", help="the maximum, if the sheet gives none")
     what = "give submission ID's mark to the row with SHEET_ID; may be repeated"
     add("--pair", type=_pair, action="append", default=[], metavar="ID=SHEET_ID", help=what)

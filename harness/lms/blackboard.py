@@ -48,6 +48,7 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
         table,
         students,
         column.index,
+        column.title,
         comment=find(own, *COMMENTS),
         comment_format=find(own, "Feedback Format"),
         numeric=tuple(c.index for c in columns),

@@ -36,4 +36,4 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
         if (id := numbers[row] or logins[row])
     )
     numeric = tuple(c.index for c in columns)
-    return Sheet(table, students, column.index, numeric=numeric, by_name=True)
+    return Sheet(table, students, column.index, column.title, numeric=numeric, by_name=True)

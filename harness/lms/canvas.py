@@ -42,4 +42,4 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
         for row, id in enumerate(table.column("ID"))
         if id
     )
-    return Sheet(table, students, column.index)
+    return Sheet(table, students, column.index, column.title)

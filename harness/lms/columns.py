@@ -51,12 +51,24 @@ def choose(
 
 def _named_after(assignment: Assignment, columns: Sequence[Column]) -> list[Column]:
     """The columns that mention the assignment, unless the only one is, say, a quiz about it."""
-    names = [set(words(name)) - FILLER for name in (assignment.name, assignment.title)]
-    fits = [c for c in columns if any(name and name <= set(words(c.title)) for name in names)]
-    ours = FILLER.union(*names, *map(words, assignment.files))
-    if len(fits) == 1 and not all(w in ours or w.isdigit() for w in words(fits[0].title)):
-        return []
-    return fits
+    fits = [column for column in columns if _mentions(column.title, assignment)]
+    return [] if len(fits) == 1 and not is_title_of(assignment, fits[0].title) else fits
+
+
+def _mentions(title: str, assignment: Assignment) -> bool:
+    for name in assignment.name, assignment.title:
+        needed = set(words(name)) - FILLER
+        if all(map(str.isdigit, needed)):  # Lab 1 is not Homework 1
+            needed = set(words(name))
+        if needed and needed <= set(words(title)):
+            return True
+    return False
+
+
+def is_title_of(assignment: Assignment, title: str) -> bool:
+    """Whether a column's title names the assignment, and nothing else."""
+    ours = FILLER.union(*map(words, (assignment.name, assignment.title, *assignment.files)))
+    return _mentions(title, assignment) and all(w in ours or w.isdigit() for w in words(title))
 
 
 def number(text: str) -> float | None:

@@ -79,7 +79,7 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     )
     grade = table.find("Grade") or 0
     comment = table.find("Feedback comments")
-    return Sheet(original, students, grade, comment, numeric=(grade,), encoding="utf-8-sig")
+    return Sheet(original, students, grade, comment=comment, numeric=(grade,), encoding="utf-8-sig")
 
 
 def _deadlines(status: str, due: str) -> tuple[str, ...]:

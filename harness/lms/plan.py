@@ -55,8 +55,8 @@ def plan_export(
             lists[UNTIMED].append(f"{who}{written}: {result.untimed}")
         else:
             filled[student] = result
-            old, new = sheet.table.rows[student.row][sheet.grade].strip(), grade(result, student)
-            if any(map(str.isdigit, old)) and number(old) != float(new):
+            old, new = sheet.grade_of(student), grade(result, student)
+            if old and number(old) != float(new):
                 lists[REPLACED].append(f"{who}: {old} becomes {new}")
             if result.penalty:
                 lists[PENALISED].append(f"{who}: {result.penalty.share * 100:g}%")

@@ -25,6 +25,7 @@ class Sheet:
     table: Table
     students: tuple[Student, ...]
     grade: int  # the column to fill
+    title: str = ""  # that column's; empty where the whole sheet is one assignment's
     comment: int | None = None
     comment_format: int | None = None  # the column that says how comments are marked up
     # Columns in which the import would misread a spreadsheet's decimal comma.
@@ -33,3 +34,12 @@ class Sheet:
     logins: int | None = None
     by_name: bool = False  # whether the LMS's download shares no id with its sheet
     encoding: str = "utf-8"
+
+    @property
+    def heading(self) -> str:
+        return self.table.header[self.grade]
+
+    def grade_of(self, student: Student) -> str:
+        """As written; empty unless the sheet already gives them a number."""
+        cell = self.table.rows[student.row][self.grade].strip()
+        return cell if any(map(str.isdigit, cell)) else ""

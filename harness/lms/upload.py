@@ -60,7 +60,7 @@ class Upload:
         table, notes, *archive = (folder / name for name in file_names(self.lms))
         lines = [
             f"Filled {len(self.plan.filled)} of {counted(len(self.sheet.students), 'row')} "
-            f"under '{self.sheet.table.header[self.sheet.grade]}': {table}"
+            f"under '{self.sheet.heading}': {table}"
         ]
         if archive and self.plan.filled:
             lines += [f"{counted(len(self.pages), 'feedback page')}: {archive[0]}", UPLOAD_ORDER]

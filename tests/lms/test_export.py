@@ -1,6 +1,7 @@
 """Each LMS from its download to its filled sheet, through the real commands."""
 
 import csv
+import re
 import zipfile
 from datetime import datetime
 
@@ -111,6 +112,28 @@ def test_from_download_to_filled_sheet(tmp_path, succeed, lms, sheet, id, row, c
             page = archive.read(archive.namelist()[0]).decode()
         assert all(words in page for words in ("2 days late", "6.5", "Clear &lt;b&gt;proof"))
         assert "Ravi" not in page
+    else:
+        only_named_columns_lose_their_grades(TinyCourse(tmp_path), lms, expected)
+
+
+def only_named_columns_lose_their_grades(course, lms, mark):
+    """It carries on from a first export."""
+    exported = f"reports/export/{lms}.csv"
+    uploaded = course.read(exported).replace("Essay (7)", "Notes")  # which leaves one column
+
+    def download(title):
+        return course.write(
+            "next.csv", re.sub("Week 4|Doubling", title, uploaded.replace(mark, "9"))
+        )
+
+    course.write("next.csv", uploaded.replace(mark, "9"))
+    assert f"9 becomes {mark}" in course.run("export", lms, "next.csv")
+    before = course.files("reports/export")
+    for title in "Week 3", "Doubling quiz":
+        assert f"add --column '{title}'." in course.refused("export", lms, download(title))
+    assert course.files("reports/export") == before
+    for title, *option in ["Week 3", "--column", "week 3"], ["Week 3"], ["Lab 2: Doubling"]:
+        assert f"9 becomes {mark}" in course.run("export", lms, download(title), *option)
 
 
 def test_a_moodle_groups_mark_goes_to_each_member_and_one_page_to_the_group(

@@ -299,6 +299,16 @@ def test_a_doubtful_column_is_never_guessed(export, titles):
         export(canvas, gradebook(*titles), CLASS)
 
 
+def test_a_number_alone_does_not_name_the_assignment(tmp_path):
+    def chosen(*titles):
+        (path := tmp_path / "sheet.csv").write_bytes(saved(gradebook(*titles)))
+        return canvas.read_sheet(path, Wanted(replace(ASSIGNMENT, name="lab-1"))).title
+
+    assert chosen("Homework 1", "Lab 1") == "Lab 1"
+    with pytest.raises(UserError, match="--column"):
+        chosen("Homework 1", "Sorting")
+
+
 @pytest.mark.parametrize("lms", [canvas, blackboard, brightspace])
 def test_a_sheet_with_no_column_for_points_is_refused(export, lms):
     with pytest.raises(UserError, match="has no"):
