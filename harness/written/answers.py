@@ -8,7 +8,7 @@ from harness.model.assignment import Assignment, WrittenPart
 from harness.model.records import Answer, Findings
 from harness.model.submission import Code, Submission
 from harness.source.imports import modules_run
-from harness.written.course_text import course_text, own_words
+from harness.written.course_text import course_text, may_be_a_choice, own_words
 from harness.written.document import CannotRead, Document
 from harness.written.formats import is_code, may_hold_writing, read_document
 from harness.written.parts import label_in_name, split_numbers, split_parts
@@ -60,8 +60,10 @@ def _read_all(submission: Submission) -> tuple[dict[str, Document], list[Unread]
     return read, unread
 
 
-def _passages(read: Mapping[str, Document], assignment: Assignment) -> tuple[_Labelled, _Labelled]:
-    """All the student's own words by their labels, and the unlabelled again by their numbers."""
+def _passages(
+    read: Mapping[str, Document], assignment: Assignment
+) -> tuple[_Labelled, _Labelled, _Labelled]:
+    """The student's own words by label, the unlabelled again by number, and what they picked."""
     labels = tuple(part.label for part in assignment.parts)
     written = [part.label for part in assignment.parts if isinstance(part, WrittenPart)]
     course = course_text(assignment.public, labels)
@@ -69,7 +71,7 @@ def _passages(read: Mapping[str, Document], assignment: Assignment) -> tuple[_La
     for path, document in read.items():
         texts += [(path, document.prose, False)] if document.prose else []
         texts += [(path, block, True) for block in document.comments]
-    labelled, numbered = [], []
+    labelled, numbered, picked = [], [], []
     for path, text, in_code in texts:
         sections = split_parts(text, labels)
         has_labels = any(section.labels for section in sections)
@@ -78,11 +80,15 @@ def _passages(read: Mapping[str, Document], assignment: Assignment) -> tuple[_La
             if own := own_words(section.text, course):
                 aside = has_labels and not section.labels
                 labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
+            elif may_be_a_choice(section.text, course):
+                picked.append(
+                    (section.labels or named, Passage(path, section.text.strip(), in_code))
+                )
         if not has_labels and not named:
             for section in split_numbers(text, labels, written):
                 if own := own_words(section.text, course):
                     numbered.append((section.labels, Passage(path, own, in_code)))
-    return labelled, numbered
+    return labelled, numbered, picked
 
 
 def _code(submission: Submission, assignment: Assignment, file: str) -> dict[str, bytes]:
@@ -120,7 +126,7 @@ def read_answers(
     if not parts:
         return {}
     read, unread = _read_all(submission)
-    labelled, numbered = _passages(read, assignment)
+    labelled, numbered, picked = _passages(read, assignment)
     answers = {}
     for part in parts:
         subject = assignment.subject_of(part)
@@ -132,6 +138,7 @@ def read_answers(
             numbered=tuple(p for labels, p in numbered if part.label in labels),
             elsewhere=tuple(p for labels, p in labelled if labels and part.label not in labels),
             unread=tuple(unread),
+            picked=tuple(p for labels, p in picked if part.label in labels),
             code=_code(submission, assignment, subject.task.file),
         )
         answers[part.label] = _no_zero_if_unread(_judged(part, writing, measured), writing)

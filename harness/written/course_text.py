@@ -9,6 +9,8 @@ from harness.written.comments import comment_blocks
 from harness.written.parts import split_parts
 
 _QUOTE = 6  # words in a row that make a line a quotation
+# Any sign but those that lay out a page or leave a blank. An answer such as [] or ∞ has no words.
+_SIGN = re.compile(r"[^\s.?…_*=#>|~`:–—-]")
 _NO_ANSWER = re.compile(
     r"|todo|tbd|tba|n a|na|skip(?:ped)?|not (?:done|attempted|answered)|(?:your )?answer(?: here)?"
 )
@@ -18,10 +20,11 @@ _NO_ANSWER = re.compile(
 class CourseText:
     lines: frozenset[str]
     running: str  # the same words with no line breaks, to match text that was wrapped again
+    sections: frozenset[str]  # the words of each: whole, its title, and all but its title
 
 
-def _words(line: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", line.casefold()))
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()) or _SIGN.findall(text))
 
 
 @cache
@@ -33,7 +36,9 @@ def course_text(public: Path, labels: tuple[str, ...]) -> CourseText:
             texts += comment_blocks(text) if path.suffix == ".py" else [text]
     bodies = [section.text for text in texts for section in split_parts(text, labels)]
     lines = [words for body in bodies for line in body.split("\n") if (words := _words(line))]
-    return CourseText(frozenset(lines), f" {' '.join(lines)} {_words(' '.join(texts))} ")
+    running = f" {' '.join(lines)} {_words(' '.join(texts))} "
+    sections = (_words(piece) for body in bodies for piece in (body, *body.partition("\n")))
+    return CourseText(frozenset(lines), running, frozenset(sections))
 
 
 def own_words(text: str, course: CourseText) -> str:
@@ -51,4 +56,17 @@ def own_words(text: str, course: CourseText) -> str:
             quoting = ""
     own = re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
     own = re.sub(r"\A[=-]{3,}\s+", "", own)  # the rule under a heading
-    return "" if len(own) < 400 and _NO_ANSWER.fullmatch(_words(own)) else own
+    return "" if _says_nothing(own) else own
+
+
+def may_be_a_choice(text: str, course: CourseText) -> bool:
+    """For a text with no own words: whether it picks from the course's, as from a list of options.
+
+    A question that is handed back whole does not, with or without a "TODO".
+    """
+    words = _words(" ".join(line for line in text.split("\n") if not _says_nothing(line)))
+    return bool(words) and words not in course.sections
+
+
+def _says_nothing(text: str) -> bool:
+    return len(text) < 400 and bool(_NO_ANSWER.fullmatch(_words(text)))

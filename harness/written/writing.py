@@ -9,6 +9,8 @@ from harness.model.records import Answer, Findings
 from harness.model.words import counted
 
 SHOWN = 6000  # characters of an answer that are kept for the pages
+# Only a pair of marks around some words. Any other star or underscore may be part of the answer.
+_EMPHASIS = re.compile(r"(?<!\S)(\*{1,3}|_{1,3})([^\s*_][^*_]*+)(?<=\S)\1(?![^\s.,;:])")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Writing:
     elsewhere: tuple[Passage, ...] = ()  # labelled as other parts
     unread: tuple[Unread, ...] = ()
     code: Mapping[str, bytes] = field(default_factory=dict)  # the files that the findings are of
+    picked: tuple[Passage, ...] = ()  # labelled as this part, but all picked from the course's text
 
 
 def quoted(
@@ -62,6 +65,9 @@ def missing(writing: Writing) -> Answer:
     if writing.unread:
         evidence = f"No answer was found in what could be read. {unread_note(writing)}"
         return Answer("unreadable", evidence, source=writing.unread[0].source)
+    if writing.picked:
+        evidence = "These words are the assignment's own. They may be the option that was chosen."
+        return quoted(writing.picked, "unclear", evidence)
     loose = [p for p in writing.unlabelled if not p.in_code and not p.aside]
     if shown := writing.numbered or loose:
         return quoted(shown, "unclear", "Nothing is labelled as this part. This text may hold it.")
@@ -71,7 +77,9 @@ def missing(writing: Writing) -> Answer:
 def same_words(passages: Sequence[Passage]) -> str:
     """Equal for texts that differ only in letter case, spacing, emphasis and a last full stop."""
     words = " ".join(dict.fromkeys(passage.text for passage in passages)).casefold()
-    plain = " ".join(re.sub(r"[`_]|(?<!\w)\*+|\*+(?!\w)", "", words).split()).rstrip(".")
+    words = _EMPHASIS.sub(r"\2", words.replace("`", ""))
+    # In "(d) **Yes**", the label has taken the first two stars.
+    plain = " ".join(words.split()).removesuffix("**").rstrip(".")
     return hashlib.sha256(plain.encode("utf-8", "replace")).hexdigest()[:16]
 
 

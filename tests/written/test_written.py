@@ -115,6 +115,35 @@ def test_no_answer_suggests_nothing_earned(text):
     assert {(a.status, a.share, a.settled) for a in read(text).values()} == {("absent", 0, False)}
 
 
+QUESTION = """Cost
+Which of these is the running time of your code?
+
+- O(1)
+- O(n)
+- It is not known for a list of any length
+"""
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_absent"),
+    [
+        *((text, True) for text in (QUESTION, f"{QUESTION}TODO", "Cost", "...", "Cost\n> ???")),
+        *(
+            (text, False)
+            for text in ("O(1)", "It is not known for a list of any length", "[]", "∞")
+        ),
+        (f"{QUESTION}\nO(n)", False),
+        (QUESTION.partition("- O(n)")[0], False),
+    ],
+)
+def test_a_chosen_option_or_a_symbol_is_never_offered_a_zero(tmp_path, answer, is_absent):
+    (tmp_path / "public").mkdir()
+    (tmp_path / "public/assignment.md").write_text(f"## (c) {QUESTION}")
+    parts = PARTS[1], WrittenPart("c", "Cost", 1)
+    found = read(f"(c) {answer}", assignment=replace(STAFF, folder=tmp_path, parts=parts, fixed=()))
+    assert (found["c"].share, found["c"].text) == ((0, "") if is_absent else (None, answer.strip()))
+
+
 def test_text_that_cannot_be_placed_is_shown_not_zeroed():
     answers = read("Greedy uncovers big pieces. Doubling the cake takes four times as long.")
     assert {(a.status, a.share) for a in answers.values()} == {("unclear", None)}
@@ -169,6 +198,17 @@ def test_only_like_answers_share_a_group():
     assert group(EVERY) == group(f"**{EVERY.upper()}**".replace(" ", "  ")) != ""
     assert group("It takes n/2 more.") != group("It takes n*2 more.")
     assert group("See my code.") == ""
+    assert group("It is *not* __so__.") == group("it is not `so`")
+    texts = (
+        "2 ** n",
+        "2 * n",
+        "2 n",
+        "(n-1)*(n)*2",
+        "(n-1)**(n)**2",
+        "__init__ of x_1",
+        "init of x1",
+    )
+    assert len({group(text) for text in texts}) == len(texts)
 
 
 def test_documents_are_what_a_tutor_may_open():
