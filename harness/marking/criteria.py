@@ -51,7 +51,7 @@ def latest(edits: Sequence[Edit]) -> dict[str, Edit]:
 
 
 def total(ticked: Iterable[Criterion], out_of: float) -> float:
-    return round(max(0, min(out_of, sum(criterion.points for criterion in ticked))), 4)
+    return max(0, min(out_of, round(sum(criterion.points for criterion in ticked), 4)))
 
 
 def following(given: Given, criteria: Mapping[str, Criterion]) -> Given:

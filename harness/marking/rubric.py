@@ -215,5 +215,6 @@ def _points(part: CodePart, share: float) -> float:
 def _mark_written(part: WrittenPart, answer: Answer | None) -> Mark:
     if answer is None:
         return Mark(None, None, part.points, "The marker could not read this part.")
-    suggested = None if answer.share is None else round(answer.share * part.points, 2)
-    return Mark(suggested if answer.settled else None, suggested, part.points, answer.evidence)
+    share, points = answer.share, part.points
+    suggested = None if share is None else min(points, round(share * points, 2))
+    return Mark(suggested if answer.settled else None, suggested, points, answer.evidence)

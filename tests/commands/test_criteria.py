@@ -34,6 +34,14 @@ def course(marked, tmp_path):
     return marked.copy(tmp_path / "course")
 
 
+def test_full_marks_can_be_given_for_points_that_do_not_round(course):
+    change(course, '"Halving", 1)', '"Halving", 2 / 3, criteria={"All of it": 2 / 3})')
+    course.run("mark", "1", "d", "--tick", "1")
+    course.run("mark", "2", "d", "0.666667")
+    assert "from 0 to 0.666667" in course.refused("mark", "3", "d", "0.7")
+    assert course.marks("d") == {"1": 0.666667, "2": 0.666667, "3": None}
+
+
 def test_ticks_give_the_mark_and_reach_the_page_and_the_export(course):
     course.run("mark", "1", "a", "--tick", "1", "--tick", "WHY", "--tutor", "Marker One")
     course.run("mark", "2", "a", "--tick", "too much")
