@@ -170,6 +170,10 @@ def settled(tab):
     expect(tab.locator("#showDraft")).not_to_contain_text("Saving")
 
 
+def all_sent(tab):
+    tab.wait_for_function("() => sessionStorage.unsent == '{}'")
+
+
 def press(tab, *keys):
     """As a tutor does who waits for each mark to be saved."""
     for key in keys:

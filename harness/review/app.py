@@ -19,6 +19,7 @@ from harness.model.marks import Result
 from harness.model.records import Record
 from harness.model.words import about_the_code, counted
 from harness.reports.highlight import CSS, highlighted
+from harness.reports.lines import changes
 from harness.reports.words import clipped, legible
 from harness.review import documents, questions
 from harness.review.drawing import drawn_markdown, drawn_tables
@@ -28,6 +29,7 @@ from harness.review.marks import CriterionRequest, Marks, Request, fingerprint
 from harness.review.memory import Memory
 from harness.review.names import BLANK, Mask
 from harness.workspace.gradebook import Gradebook
+from harness.workspace.mark_requests import NUMBER
 from harness.written.document import CannotRead
 
 T = TypeVar("T")
@@ -57,7 +59,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
     def masked_ours(text: str) -> str:
         return mask_for(marks.book).ours(text) if _names_hidden() else text
 
-    app.jinja_env.globals |= {"mask": masked, "ours": masked_ours}
+    app.jinja_env.globals |= {"mask": masked, "ours": masked_ours, "changes": changes}
 
     def find_record(key: str) -> Record:
         return marks.records.get(key) or abort(404, "This student is no longer in the class.")
@@ -90,6 +92,7 @@ def make_app(marks: Marks, token: str, *, hide_names: bool = False) -> Flask:
             title=marks.assignment.title,
             tutor=marks.tutor,
             options=marks.book.options,
+            number=NUMBER,
         )
 
     @app.get("/listing.css")

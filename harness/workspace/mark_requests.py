@@ -17,6 +17,9 @@ from harness.model.marks import Criterion
 from harness.model.records import Findings, Record
 from harness.workspace.gradebook import Gradebook
 
+# A typed number, here and in the review's script. Three digits after a comma could be thousands.
+NUMBER = r"^\s*[+−\-]?([0-9]+\.?|[0-9]*\.[0-9]+|[0-9]*,[0-9][0-9]?)\s*$"
+
 
 def find_record(records: Sequence[Record], typed: str) -> Record:
     by_id = {record.id.casefold(): record for record in records}
@@ -54,14 +57,15 @@ def find_criterion(book: Gradebook, part: Part, typed: str) -> Criterion:
 
 
 def read_number(typed: str) -> float:
-    """NaN if it is not a number. Three digits after a comma could be thousands."""
-    typed = typed.replace("−", "-")
-    is_number = re.fullmatch(r"[+-]?(\d+\.?|\d*\.\d+|\d*,\d\d?)", typed.strip())
-    return float(typed.replace(",", ".") if is_number else "nan") + 0  # which turns -0 into 0
+    """NaN if it is not a number."""
+    text = typed.replace("−", "-").replace(",", ".") if re.match(NUMBER, typed) else "nan"
+    return float(text) + 0  # which turns -0 into 0
 
 
 def read_value(typed: str, part: Part) -> float:
-    if 0 <= (value := read_number(typed)) <= part.points:
+    if (value := read_number(typed)) == float(f"{part.points:g}"):
+        return part.points  # which may be 2/3, or 0.7 + 0.1, and so cannot be typed exactly
+    if 0 <= value <= part.points:
         return value
     raise UserError(
         f"The mark for part ({part.label}) must be a number from 0 to {part.points:g}, "

@@ -1,8 +1,12 @@
 """Criteria in the review: ticked, added, changed for everyone, and shown on every page."""
 
+import math
+import random
+
 from conftest import results_in
 from playwright.sync_api import expect
 from review_page import (
+    all_sent,
     box,
     choose_part,
     click,
@@ -11,8 +15,13 @@ from review_page import (
     given,
     press,
     restart,
+    status,
     trio,
 )
+
+from harness.marking.criteria import total
+from harness.model.marks import Criterion
+from harness.workspace.mark_requests import read_number
 
 
 def criterion_box(tab):
@@ -77,6 +86,42 @@ def test_criteria_are_added_for_code_and_the_mark_stays_within_the_part(tab):
     tab.mouse.up(click_count=2)
     click(tab, "Remove it")
     expect(tab.locator("#criteria span")).to_have_text(["Swaps <the> ends", "A table"])
+
+
+def test_a_half_typed_criterion_is_counted_as_unsaved_and_outlives_a_restart(review, open_tab):
+    server = review()
+    tab = open_tab(server.url)
+    press(tab, "Alt+a", *"Says wh")
+    status(tab).to_have_text("1 not saved")
+    press(tab, "Escape", "Alt+c", "Enter", "End", "!")
+    status(tab).to_have_text("2 not saved")
+    all_sent(tab)
+    tab = open_tab(restart(review, server).url, "c")
+    press(tab, "Alt+q", "End", "y", "Tab", "0", "Enter")
+    box(tab, "criteria").to_contain_text("Says why")
+    press(tab, "Enter", "Alt+q")
+    assert tab.input_value("#criterion-text").endswith("!")
+    click(tab, "Discard what is typed")
+    box(tab, "criteria").not_to_contain_text("!")
+    status(tab).to_have_text("Saved")
+
+
+def test_the_page_reads_numbers_and_totals_ticks_as_the_server_does(tab):
+    chance = random.Random(1)
+    texts = ["".join(chance.choices("0015.,+-− e５", k=chance.randint(0, 5))) for _ in range(2000)]
+    script = "async texts => texts.map((await import('/static/dom.js')).readNumber)"
+    for text, read in zip(texts, tab.evaluate(script, texts), strict=True):
+        assert read == read_number(text) or (math.isnan(read) and math.isnan(read_number(text)))
+    for out_of in 1, 2 / 3, 0.7 + 0.1:
+        ticks = [chance.choices([0.1, 0.25, 1 / 3, -0.2, 0], k=n % 7) for n in range(200)]
+        script = """async ([points, ticks]) => {
+            const { total } = await import('/static/criteria.js');
+            const listed = (each) => each.map((points, id) => ({ id, points }));
+            return ticks.map((each) => total({ points, criteria: listed(each) }, [...each.keys()]));
+        }"""
+        totals = [total([Criterion("", "", points) for points in each], out_of) for each in ticks]
+        assert tab.evaluate(script, [out_of, ticks]) == totals
+        assert (min(totals), max(totals)) == (0, out_of)
 
 
 def test_a_change_says_how_many_marks_move_and_can_be_undone(review, open_tab, grade, reviewed):

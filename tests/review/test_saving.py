@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from review_page import (
     USUAL,
+    all_sent,
     box,
     choose_part,
     click,
@@ -91,7 +92,28 @@ def test_a_comment_from_a_second_browser_is_shown_and_kept(tab, page):
     box(tab).to_have_value("Theirs\nMine")
     expect(tab.locator(".history").first).to_contain_text("1/1 “Theirs”")
     press(tab, "Escape", "Enter")
+    assert given(tab, "d") == trio(1, "Theirs")
+    press(tab, "Enter")
     assert given(tab, "d") == trio(0.5, "Theirs\nMine")
+
+
+@pytest.mark.parametrize("newer", ["", "Newer"])
+def test_an_older_draft_from_another_tab_never_comes_back_over_a_mark(tab, open_tab, newer):
+    other = open_tab(tab.url)
+    press(tab, *"Older", "Alt+z", "Alt+j")
+    all_sent(tab)
+    press(other, *newer)
+    click(other, "Give 1 to 3 students")
+    all_sent(other)
+    other.reload()
+    status(other).to_have_text("Saved")
+    # The first tab still has what was typed in it, but does not save that unasked.
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+    box(tab, "waiting").to_have_text(other.inner_text("#waiting"))
+    press(tab, "Alt+q")
+    box(tab, "enter").to_contain_text("its mark has changed")
+    press(tab, "Enter")
+    assert given(tab, "d") == trio(1, newer)
 
 
 def test_a_found_student_stays_on_show_with_all_their_parts_and_their_total(tab):
@@ -148,7 +170,7 @@ def test_a_new_page_after_a_restart_has_all_that_was_typed(review, open_tab, pag
     server = review()
     tab = open_tab(server.url)
     press(tab, "Alt+y", "Alt+1", *"Keep me", "Alt+m", *"0.25")
-    tab.wait_for_function("() => sessionStorage.unsent == '{}'")
+    all_sent(tab)
     page.goto(restart(review, server).url)
     who(page).to_contain_text("3 students: Student ")
     box(page).to_have_value("Keep me")
@@ -181,7 +203,7 @@ def test_a_typed_mark_is_not_given_unseen_to_work_that_has_changed(tab, grade, r
     (reviewed / "class/bob/answers.txt").write_text("(d) No idea.")
     assert grade("class", "--jobs", "1").returncode == 0
     tab.reload()
-    box(tab, "enter").to_contain_text("The work has changed")
+    box(tab, "enter").to_contain_text("The work or its mark has changed")
     press(tab, "Enter")
     assert given(tab, "d") == {}
     box(tab, "enter").to_contain_text("Give 1 of 1 to bob")

@@ -1,7 +1,7 @@
 // Everything that a tutor can ask for, with its key. No key but Enter saves anything.
 
 import { choose } from "./chooser.js";
-import { editCriterion, tick } from "./criteria.js";
+import { criterionDrafts, editCriterion, tick } from "./criteria.js";
 import { byId } from "./dom.js";
 import { draftOf, dropDraft, fillIn, savedForm } from "./drafts.js";
 import * as files from "./files.js";
@@ -35,13 +35,8 @@ function nextPart() {
 function stepGroup(step) {
   if (sheet.oneStudent) return sheet.goToPart(neighbour(sheet.parts, sheet.part, step));
   const groups = sheet.groups(sheet.part);
-  sheet.go(
-    neighbour(
-      groups,
-      groups.find((group) => group.includes(sheet.student)),
-      step,
-    )[0],
-  );
+  const current = groups.find((group) => group.includes(sheet.student));
+  sheet.go(neighbour(groups, current, step)[0]);
 }
 
 function stepStudent(step) {
@@ -69,6 +64,11 @@ function back() {
 }
 
 function showDraft() {
+  const [unsaved] = criterionDrafts();
+  if (unsaved) {
+    if (unsaved.part !== sheet.part) sheet.goToPart(unsaved.part);
+    return editCriterion(unsaved.criterion);
+  }
   const drafts = sheet.drafts();
   const here = ({ student, part }) => part === sheet.part && sheet.recipients.includes(student);
   const next = drafts[(drafts.findIndex(here) + 1) % drafts.length];
@@ -133,11 +133,7 @@ export const COMMANDS = {
   zero: { key: "+z", does: "Zero marks", ...giving(SHARES.zero) },
   half: { key: "+h", does: "Half marks", ...giving(SHARES.half) },
   full: { key: "+f", does: "Full marks", ...giving(SHARES.full) },
-  again: {
-    key: "+Enter",
-    does: "Repeat your last mark and ticks",
-    run: again,
-  },
+  again: { key: "+Enter", does: "Repeat your last mark and ticks", run: again },
   restore: { key: "+e", does: "Restore an earlier mark", ...choosing("restore") },
   remove: { key: "+r", does: "Remove a mark, and keep its comment", ...choosing("remove") },
   undo: { key: "+u", does: "Undo your last change", ...choosing("undo") },

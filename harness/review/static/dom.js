@@ -34,8 +34,8 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-// NaN unless it is a number. Three digits after a comma could be thousands.
+// NaN unless it is a number. The Mark box has the server's pattern for one.
 export function readNumber(typed) {
-  const text = typed.trim().replace("−", "-");
-  return /^[+-]?(\d+\.?|\d*\.\d+|\d*,\d\d?)$/.test(text) ? Number(text.replace(",", ".")) + 0 : NaN;
+  const isNumber = new RegExp(byId("typed").pattern).test(typed);
+  return isNumber ? Number(typed.replace("−", "-").replace(",", ".")) : NaN;
 }

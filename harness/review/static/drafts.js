@@ -2,30 +2,27 @@
 //
 // A draft holds the fields that differ from what is saved. One draft can be for many students,
 // and keeps them together even if it is emptied, so that typing never changes who it is for.
+// Each student's part has a single link to a draft, so typing or saving in any tab ends the last.
 
 import { memory, remember } from "./memory.js";
 
-function stored(part) {
-  return [...memory].filter(([name]) => name.startsWith(`draft ${part.label} `));
+function linkName({ key }, { label }) {
+  return `typed for ${label} ${key}`;
 }
 
-// The newest for each student, by key. Two tabs may each have left one.
-export function draftsOf(part) {
-  const pairs = stored(part).flatMap(([name, draft]) => {
-    const named = { name, ...draft };
-    return Object.keys(draft.digests).map((key) => [key, named]);
-  });
-  return new Map(pairs);
-}
-
-export function isFilled(draft) {
-  return Object.keys(draft?.fields ?? {}).length > 0;
+export function draftName(student, part) {
+  return memory.get(linkName(student, part))?.draft;
 }
 
 // Null unless something differs from what is saved.
 export function draftOf(student, part) {
-  const draft = draftsOf(part).get(student.key);
-  return isFilled(draft) ? draft : null;
+  const draft = memory.get(draftName(student, part));
+  return draft && Object.keys(draft.fields).length ? draft : null;
+}
+
+// Whether their work or their mark has changed since the draft was last typed in.
+export function isOvertaken(student, part) {
+  return memory.get(linkName(student, part)).version !== student.entries[part.label].version;
 }
 
 export function savedForm({ by_tutor, ticked, follows, mark, comment }) {
@@ -56,16 +53,10 @@ export function differences(form, other) {
 }
 
 export function dropDraft(students, part) {
-  const drafts = draftsOf(part);
-  const theirs = Map.groupBy(
-    students.map(({ key }) => key),
-    (key) => drafts.get(key)?.name,
-  );
-  theirs.delete(undefined);
-  for (const [name, keys] of theirs) {
-    const digests = { ...memory.get(name).digests };
-    for (const key of keys) delete digests[key];
-    remember(name, Object.keys(digests).length ? { ...memory.get(name), digests } : null);
+  for (const student of students) remember(linkName(student, part), null);
+  const linked = new Set([...memory.values()].map(({ draft }) => draft));
+  for (const name of memory.keys()) {
+    if (name.startsWith("draft ") && !linked.has(name)) remember(name, null);
   }
 }
 
@@ -73,8 +64,11 @@ export function dropDraft(students, part) {
 export function fillIn(students, part, changed) {
   const entry = students[0].entries[part.label];
   const fields = differences({ ...formOf(students[0], part), ...changed }, savedForm(entry));
-  dropDraft(students, part);
   const begunOn = { comment: entry.comment, comment_version: entry.comment_version };
-  const digests = Object.fromEntries(students.map(({ key, digest }) => [key, digest]));
-  remember(`draft ${part.label} ${crypto.randomUUID()}`, { digests, fields, begunOn });
+  const draft = `draft ${crypto.randomUUID()}`;
+  dropDraft(students, part);
+  remember(draft, { fields, begunOn });
+  for (const student of students) {
+    remember(linkName(student, part), { draft, version: student.entries[part.label].version });
+  }
 }

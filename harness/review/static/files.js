@@ -100,13 +100,7 @@ export function showPictures() {
 // Each pane is filled only when its subject changes, so that it keeps its scrolling and its zoom.
 export function drawFiles() {
   const { student, part, entry } = sheet;
-  const work = JSON.stringify([
-    student.key,
-    student.digest,
-    student.files,
-    part.label,
-    names.hidden,
-  ]);
+  const work = [student.key, student.digest, student.files, part.label, names.hidden].join();
   const guide = part.code ? work + entry.evidence : part.label;
   if (guide !== showing.guide) fill("guide", `/guide/${student.key}/${sheet.parts.indexOf(part)}`);
   showing.guide = guide;

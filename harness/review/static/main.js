@@ -4,7 +4,7 @@ import { COMMANDS, ON_MAC, tickNumber, typeMark } from "./commands.js";
 import { byId } from "./dom.js";
 import { fillIn } from "./drafts.js";
 import { scroll } from "./files.js";
-import { changes, redraw, refresh, state } from "./marking.js";
+import { redraw, refresh, state } from "./marking.js";
 import { sheet } from "./marksheet.js";
 import { addressWithMemory, isAllSent, memory, recall } from "./memory.js";
 import { makePanesResizable } from "./panes.js";
@@ -90,15 +90,10 @@ function moveToNewAddress(event) {
   location.assign(addressWithMemory(address));
 }
 
-function listenToBoxes() {
-  byId("comment").oninput = ({ target }) => {
-    fillIn(sheet.recipients, sheet.part, { comment: target.value });
-    drawForm();
-  };
-  byId("typed").oninput = ({ target }) => {
-    typeMark(target.value);
-    drawForm();
-  };
+function onInput({ id, value }) {
+  if (id === "typed") typeMark(value);
+  else fillIn(sheet.recipients, sheet.part, { comment: value });
+  drawForm();
 }
 
 // What was typed while the class was loading goes after whatever the boxes are to hold.
@@ -106,17 +101,17 @@ function start() {
   const early = ["comment", "typed"].map((id) => [byId(id), byId(id).value]);
   draw();
   if (!sheet.student) return;
-  changes.removeEventListener("change", start);
-  changes.addEventListener("change", draw);
-  listenToBoxes();
-  for (const [box, text] of early.filter(([, text]) => text)) {
+  removeEventListener("redraw", start);
+  addEventListener("redraw", draw);
+  for (const [box, text] of early) {
+    box.oninput = () => onInput(box);
     box.value += text;
-    box.oninput({ target: box });
+    if (text) onInput(box);
   }
 }
 
 drawKeys();
-changes.addEventListener("change", start);
+addEventListener("redraw", start);
 byId("move").onsubmit = moveToNewAddress;
 addEventListener("keydown", onKey);
 // Alt that is pressed and let go would give the next letters to the browser's menus.

@@ -3,7 +3,7 @@
 import { differences, dropDraft, fillIn, formOf } from "./drafts.js";
 import { sheet, waits } from "./marksheet.js";
 import { remember } from "./memory.js";
-import { Gone, getJson, names, post } from "./server.js";
+import { getJson, names, post } from "./server.js";
 
 export const state = {
   saving: false,
@@ -13,10 +13,8 @@ export const state = {
   hint: "",
 };
 
-export const changes = new EventTarget();
-
 export function redraw() {
-  changes.dispatchEvent(new Event("change"));
+  dispatchEvent(new Event("redraw"));
 }
 
 export function canSave() {
@@ -70,11 +68,8 @@ export async function save(path, request, use) {
   } catch (error) {
     error.message = `Not saved. ${error.message}`;
     Object.assign(state, { alert: error, failed: true });
-    if (!(error instanceof Gone))
-      await getJson("/class").then(
-        (now) => sheet.load(now),
-        () => {},
-      );
+    const now = await getJson("/class").catch(() => null);
+    if (now) sheet.load(now);
   }
   state.saving = false;
   redraw();

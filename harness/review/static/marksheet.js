@@ -3,7 +3,7 @@
 // A student has an entry for each part. Groups are worked out from the entries whenever they are
 // needed, so the page and a saved mark can never differ about who is in one.
 
-import { draftsOf, isFilled } from "./drafts.js";
+import { draftName, draftOf } from "./drafts.js";
 import { memory, remember } from "./memory.js";
 
 export function waits(entry) {
@@ -95,10 +95,9 @@ class Marksheet {
 
   // A student who was taken out comes just before the group that they left.
   groups(part) {
-    const drafts = draftsOf(part);
     const groups = Map.groupBy(this.students, (student) => {
       if (isTakenOut(student, part)) return student.key;
-      return student.entries[part.label].group + drafts.get(student.key)?.name;
+      return student.entries[part.label].group + draftName(student, part);
     });
     const rank = ([first]) => this.#ranks.get(first.entries[part.label].like);
     const takenOut = ([first]) => isTakenOut(first, part);
@@ -111,12 +110,8 @@ class Marksheet {
 
   // The first student of each group that has something typed or ticked, and not saved.
   drafts() {
-    return this.parts.flatMap((part) => {
-      const drafts = draftsOf(part);
-      return drafts.size
-        ? this.#firsts(part).filter(({ student }) => isFilled(drafts.get(student.key)))
-        : [];
-    });
+    const firsts = this.parts.flatMap((part) => this.#firsts(part));
+    return firsts.filter(({ student, part }) => draftOf(student, part));
   }
 
   #firsts(part) {

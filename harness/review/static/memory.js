@@ -8,6 +8,7 @@ export const memory = new Map();
 const carried = location.hash.startsWith("#%7B") && decodeURIComponent(location.hash.slice(1));
 const unsent = JSON.parse(carried || sessionStorage.getItem("unsent") || "{}");
 let sending = false;
+let queued = false;
 
 export async function recall() {
   history.replaceState(null, "", location.pathname + location.search);
@@ -22,7 +23,8 @@ export function remember(name, value) {
   if (value === null) memory.delete(name);
   else memory.set(name, value);
   unsent[name] = value;
-  queueMicrotask(send); // so that changes made together arrive together
+  if (!queued) queueMicrotask(send); // so that changes made together arrive together
+  queued = true;
 }
 
 export function isAllSent() {
@@ -30,6 +32,7 @@ export function isAllSent() {
 }
 
 async function send() {
+  queued = false;
   sessionStorage.setItem("unsent", JSON.stringify(unsent));
   if (sending || isAllSent()) return;
   const sent = { ...unsent };

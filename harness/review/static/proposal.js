@@ -4,7 +4,7 @@
 
 import { editCriterion, total } from "./criteria.js";
 import { byId, counted, readNumber } from "./dom.js";
-import { draftOf, fillIn, formOf } from "./drafts.js";
+import { draftOf, fillIn, formOf, isOvertaken } from "./drafts.js";
 import * as marking from "./marking.js";
 import { sheet, waits } from "./marksheet.js";
 import { memory } from "./memory.js";
@@ -33,9 +33,9 @@ export const BUTTONS = {
     const { student, part, entry } = sheet;
     const last = memory.get(`again ${part.label}`);
     if (!last || entry.mark !== null || draftOf(student, part)) return { words: "Same again" };
-    const criteria = part.criteria.filter(({ id }) => last.ticked.includes(id));
-    const value = last.follows ? total(criteria, part) : last.value;
-    const ticks = criteria.length ? ` and ${counted(criteria.length, "tick")}` : "";
+    const { length } = part.criteria.filter(({ id }) => last.ticked.includes(id));
+    const value = last.follows ? total(part, last.ticked) : last.value;
+    const ticks = length ? ` and ${counted(length, "tick")}` : "";
     const run = () => marking.mark("give", value, last.follows, last.ticked);
     return { words: `Same again: ${value}${ticks} to ${who()}`, run };
   },
@@ -78,8 +78,8 @@ export function proposal() {
     if (!sheet.parts.some((each) => sheet.waiting(each))) return { words: "Everything is marked" };
     return { words: "Go to the next mark that waits", run: nextWaiting };
   }
-  if (draft && sheet.recipients.some(({ key, digest }) => draft.digests[key] !== digest)) {
-    return moving("The work has changed since you typed. Look at it", {}, "comment");
+  if (draft && sheet.recipients.some((each) => isOvertaken(each, part))) {
+    return moving("The work or its mark has changed. Look at it", {}, "comment");
   }
 
   const { typed, comment, ticked } = formOf(student, part);
@@ -104,7 +104,7 @@ export function proposal() {
   if (had && criteria.length && criteria.every(({ points }) => points <= 0)) {
     return { words: `These ticks earn nothing. Type ${had}, or another mark`, box: "typed" };
   }
-  if (criteria.length) return giving("Give", total(criteria, part), true);
+  if (criteria.length) return giving("Give", total(part, ticked), true);
   if (entry.follows) return typeMark; // its last tick has gone
   if (entry.mark !== null) return giving(entry.flag ? "Confirm" : "Keep", entry.mark);
   if (entry.suggested !== null && !entry.flag) return giving("Give the suggested", entry.suggested);

@@ -1,6 +1,7 @@
 // Draws the parts, the groups, the answers, and who is about to get what.
 
 import { COMMANDS, SHARES, keyName } from "./commands.js";
+import { criterionDrafts } from "./criteria.js";
 import { byId, counted, label, make, showList } from "./dom.js";
 import { formOf } from "./drafts.js";
 import { drawFiles } from "./files.js";
@@ -167,11 +168,8 @@ export function drawForm() {
   const whoAll = recipients.length > 1 ? `${who}: ${listed.join(", ")}${more}` : who;
   byId("who").replaceChildren(`(${part.label}) for `, make("b", {}, whoAll));
   showList("criteria", part.criteria.map(criterionRow));
-  byId("criteria")
-    .querySelectorAll("input")
-    .forEach((box, index) => {
-      box.checked = ticked.includes(part.criteria[index].id);
-    });
+  const boxes = byId("criteria").querySelectorAll("input");
+  part.criteria.forEach(({ id }, index) => (boxes[index].checked = ticked.includes(id)));
   byId("changeCriterion").ariaDisabled = !part.criteria.length;
   byId("comment-label").textContent = `Comment for ${who}`;
   setValue("comment", comment);
@@ -195,7 +193,7 @@ function drawStatus() {
   Object.assign(byId("progress"), { max, value: max - waiting });
   byId("waiting").textContent = waiting ? `${waiting} waiting` : "Nothing waits";
 
-  const drafts = sheet.drafts().length;
+  const drafts = sheet.drafts().length + criterionDrafts().length;
   let saved = drafts ? `${drafts} not saved` : "Saved";
   if (state.failed || state.alert instanceof Gone) saved = "Not saved";
   if (state.saving) saved = "Saving…";
