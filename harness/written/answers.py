@@ -63,7 +63,7 @@ def _read_all(submission: Submission) -> tuple[dict[str, Document], list[Unread]
 def _passages(
     read: Mapping[str, Document], assignment: Assignment
 ) -> tuple[_Labelled, _Labelled, _Labelled]:
-    """The student's own words by label, the unlabelled again by number, and what they picked."""
+    """The student's own words by label, the unlabelled again by number, and possible answers."""
     labels = tuple(part.label for part in assignment.parts)
     written = [part.label for part in assignment.parts if isinstance(part, WrittenPart)]
     course = course_text(assignment.public, labels)
@@ -71,24 +71,26 @@ def _passages(
     for path, document in read.items():
         texts += [(path, document.prose, False)] if document.prose else []
         texts += [(path, block, True) for block in document.comments]
-    labelled, numbered, picked = [], [], []
+    labelled, numbered, possible = [], [], []
     for path, text, in_code in texts:
         sections = split_parts(text, labels)
         has_labels = any(section.labels for section in sections)
         named = () if has_labels or in_code else label_in_name(PurePosixPath(path).stem, labels)
+        last: tuple[str, ...] = ()
         for section in sections:
+            last = section.labels or named or last
             if own := own_words(section.text, course):
-                aside = has_labels and not section.labels
-                labelled.append((section.labels or named, Passage(path, own, in_code, aside)))
-            elif may_be_a_choice(section.text, course):
-                picked.append(
-                    (section.labels or named, Passage(path, section.text.strip(), in_code))
-                )
+                passage = Passage(path, own, in_code, aside=has_labels and not section.labels)
+                labelled.append((section.labels or named, passage))
+                if passage.aside:  # a heading ended the part, but may be the start of its answer
+                    possible.append((last, passage))
+            elif (section.labels or named) and may_be_a_choice(section.text, course):
+                possible.append((last, Passage(path, section.text.strip(), in_code)))
         if not has_labels and not named:
             for section in split_numbers(text, labels, written):
                 if own := own_words(section.text, course):
                     numbered.append((section.labels, Passage(path, own, in_code)))
-    return labelled, numbered, picked
+    return labelled, numbered, possible
 
 
 def _code(submission: Submission, assignment: Assignment, file: str) -> dict[str, bytes]:
@@ -126,7 +128,7 @@ def read_answers(
     if not parts:
         return {}
     read, unread = _read_all(submission)
-    labelled, numbered, picked = _passages(read, assignment)
+    labelled, numbered, possible = _passages(read, assignment)
     answers = {}
     for part in parts:
         subject = assignment.subject_of(part)
@@ -138,7 +140,7 @@ def read_answers(
             numbered=tuple(p for labels, p in numbered if part.label in labels),
             elsewhere=tuple(p for labels, p in labelled if labels and part.label not in labels),
             unread=tuple(unread),
-            picked=tuple(p for labels, p in picked if part.label in labels),
+            possible=tuple(p for labels, p in possible if part.label in labels),
             code=_code(submission, assignment, subject.task.file),
         )
         answers[part.label] = _no_zero_if_unread(_judged(part, writing, measured), writing)

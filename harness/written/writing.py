@@ -37,7 +37,8 @@ class Writing:
     elsewhere: tuple[Passage, ...] = ()  # labelled as other parts
     unread: tuple[Unread, ...] = ()
     code: Mapping[str, bytes] = field(default_factory=dict)  # the files that the findings are of
-    picked: tuple[Passage, ...] = ()  # labelled as this part, but all picked from the course's text
+    # After this part's label, but under another heading, or all picked from the course's text.
+    possible: tuple[Passage, ...] = ()
 
 
 def quoted(
@@ -65,9 +66,10 @@ def missing(writing: Writing) -> Answer:
     if writing.unread:
         evidence = f"No answer was found in what could be read. {unread_note(writing)}"
         return Answer("unreadable", evidence, source=writing.unread[0].source)
-    if writing.picked:
-        evidence = "These words are the assignment's own. They may be the option that was chosen."
-        return quoted(writing.picked, "unclear", evidence)
+    if writing.possible:
+        return quoted(
+            writing.possible, "unclear", "This text follows the label, and may be the answer."
+        )
     loose = [p for p in writing.unlabelled if not p.in_code and not p.aside]
     if shown := writing.numbered or loose:
         return quoted(shown, "unclear", "Nothing is labelled as this part. This text may hold it.")

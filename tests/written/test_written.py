@@ -144,6 +144,16 @@ def test_a_chosen_option_or_a_symbol_is_never_offered_a_zero(tmp_path, answer, i
     assert (found["c"].share, found["c"].text) == ((0, "") if is_absent else (None, answer.strip()))
 
 
+def test_an_answer_typed_as_a_heading_is_shown_not_zeroed():
+    form = (CAKE / "public/starter/answers.md").read_text(encoding="utf-8")
+    answers = read({"answers.md": f"{form}# It has n openings."})
+    assert [(a.text, a.share) for a in answers.values()] == [
+        ("", 0),
+        ("", 0),
+        ("# It has n openings.", None),
+    ]
+
+
 def test_text_that_cannot_be_placed_is_shown_not_zeroed():
     answers = read("Greedy uncovers big pieces. Doubling the cake takes four times as long.")
     assert {(a.status, a.share) for a in answers.values()} == {("unclear", None)}
