@@ -89,6 +89,11 @@ def test_a_near_miss_is_named_and_earns_most_of_the_points(parts):
     assert found == {id: (id, 3) for id in NEAR}
 
 
+def test_a_missing_space_is_not_put_down_to_punctuation_alone():
+    cause = near_miss(["3", "4"], ["Sum:6", "Sum:8"], ["Sum: 6", "Sum: 8"], in_full=False)
+    assert "spacing" in cause.title and "spacing" in cause.evidence
+
+
 def test_a_float_in_full_has_the_usual_tolerance(parts):
     assert [parts[id]["mean"]["verdict"] for id in ("other", "faulty")] == [
         "correct",
@@ -131,6 +136,11 @@ def test_a_checker_may_judge_the_files(parts):
         (["Mean: 2.0", "0.3333333333333333"], "", "Mean: 2", True),
         (["2", "0.3333333333333333"], "", "2.0", False),
         (["a b\nc"], "", "a  b c", True),
+        (["Sum: 0\n0 items", "Sum: 4.25\n2 items"], "", "Sum: 0.0\n0 items", True),
+        (["Sum: 0\n0 items", "Sum: 4.25\n2 items"], "", "Sum: 0\n0.0 items", False),
+        (["Sum: 0.0", "Sum: 4.25"], "", "Sum: 0", True),
+        (["Sum: 0.0", "Sum: 4.2"], "", "Sum: 0", False),  # it may be formatted
+        (["0", "3", "2.5"], "", "0.0", False),  # whole numbers are meant to have no point
     ],
 )
 def test_outputs_are_compared_by_the_models_style(model, source, got, is_same):

@@ -17,8 +17,11 @@ HINT = "The output is compared with the model answer's, so print just what the t
 CAUSES = {
     "output-layout": ("Only the layout differs", "line breaks or spaces"),
     "output-capitals": ("Only the capitals differ", "capital letters"),
-    "output-punctuation": ("Only the punctuation differs", "punctuation"),
-    "output-spelling": ("Only capitals and punctuation differ", "capital letters and punctuation"),
+    "output-punctuation": ("Only punctuation or spacing differs", "punctuation or spacing"),
+    "output-spelling": (
+        "Only capitals, and punctuation or spacing, differ",
+        "capital letters, and punctuation or spacing",
+    ),
     "output-prompt": ("It prints a prompt", "printing a prompt, which belongs inside input()"),
     "output-label": ("Only a label differs", "the words around the answer"),
 }

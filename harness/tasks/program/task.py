@@ -145,7 +145,9 @@ class Program(Compared):
     def _style(self, expected: Returned) -> Style:
         """Until the whole suite is known, each answer of the model's speaks for itself."""
         style = Style(*expected.style or style_of(_texts(_output(expected))))
-        return style if self.layout is None else Style(self.layout, style.in_full)
+        return (
+            style if self.layout is None else style._replace(has_layout=self.layout, has_rows=False)
+        )
 
     def questions(self, case: Any) -> list[str]:
         given = _given(case)
