@@ -4,7 +4,7 @@ import ast
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from harness.judge.mends.parsed import POSSIBLE, Edit, Parsed, spliced
@@ -15,11 +15,11 @@ from harness.model.evidence import spread
 from harness.model.runs import Case, Run, RunOptions
 from harness.sandbox.session import Session
 from harness.source.nodes import called, find, last_line
+from harness.source.nudging import FACTORS, nudge
 from harness.source.parsing import ANY_SIZE, as_text, parse
 from harness.source.statements import to_cover
 
 MOST_MUTANTS = 400
-NUDGE = 1e-12  # above rounding error, and far below the tolerance for an answer
 MOST_ADDED = 4  # characters, as in " - 1". What adds more is a mend, such as a copy, and no slip
 RAISES = "(_ for _ in ()).throw(BaseException)"  # a `raise` that can stand in an expression too
 
@@ -127,7 +127,7 @@ class ModelCode:
         return [
             Mutant(file, 0, 0, len(text), ast.unparse(_Nudge(factor).visit(parse(text, ANY_SIZE))))
             for file, text in self.texts.items()
-            for factor in (1 - NUDGE, 1 + NUDGE)
+            for factor in FACTORS
         ]
 
     def _unseen(self, file: Parsed) -> list[ast.stmt | ast.expr]:
@@ -178,20 +178,14 @@ def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:
 
 
 class _Nudge(ast.NodeTransformer):
-    """A short binary fraction, such as 70.0 or 2.5, is exact, and is left as it is."""
-
     def __init__(self, factor: float) -> None:
-        text = f"lambda x: x * {factor} if x.__class__ is (0.0).__class__ and x * 1024 % 1 else x"
-        self.nudge = ast.parse(text, mode="eval").body
+        self._wrap = partial(nudge, factor=factor)
 
     def visit(self, node: Any) -> Any:
         self.generic_visit(node)
         if isinstance(node, ast.Compare):
             node.left, *node.comparators = map(self._wrap, [node.left, *node.comparators])
         return self._wrap(node) if isinstance(node, ast.BinOp | ast.Call) else node
-
-    def _wrap(self, node: ast.expr) -> ast.expr:
-        return ast.Call(self.nudge, [node], [])
 
 
 class MutantRunner:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -11,6 +10,7 @@ from statistics import fmean
 from types import UnionType
 from typing import Any, Generic, Protocol, TypeVar
 
+from harness.model.groups import grouped
 from harness.model.records import Cause, Failure, Mend
 
 CHANCE = 1e-4  # a pattern that is less likely than this by luck is taken to be real
@@ -78,10 +78,8 @@ class Evidence(Generic[D]):
         if not wrong or not all(map(condition, wrong)):
             return False
         any_turn = not all(decision.legal for decision in wrong)
-        met: dict[Hashable, list[bool]] = defaultdict(list)
-        for decision in self.decisions:
-            if any_turn or decision.decisive:
-                met[among(decision)].append(condition(decision))
+        tried = (each for each in self.decisions if any_turn or each.decisive)
+        met = grouped((among(each), condition(each)) for each in tried)
         shares = {group: fmean(answers) for group, answers in met.items()}
         # The faults of one case may not be independent, so only its least likely one counts.
         chances: dict[str, float] = {}

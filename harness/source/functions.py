@@ -15,8 +15,18 @@ def likeness(one: str, other: str) -> float:
     return difflib.SequenceMatcher(None, one.lower()[:80], other.lower()).ratio()
 
 
+def positional(function: Function | ast.Lambda) -> list[ast.arg]:
+    """The parameters that can be given in order."""
+    return [*function.args.posonlyargs, *function.args.args]
+
+
+def defaults_of(function: Function | ast.Lambda) -> dict[str, ast.expr]:
+    names = [each.arg for each in positional(function)]
+    return dict(zip(reversed(names), reversed(function.args.defaults), strict=False))
+
+
 def least_arguments(function: Function) -> int:
-    return len(function.args.posonlyargs + function.args.args) - len(function.args.defaults)
+    return len(positional(function)) - len(function.args.defaults)
 
 
 def methods_of(name: str, classes: Mapping[str, ast.ClassDef]) -> dict[str, Function]:
@@ -49,5 +59,5 @@ def returns_something(function: Function) -> bool:
 
 def takes_as(theirs: Function, ours: Function | None) -> bool:
     """Whether `theirs` can be called with the arguments of `ours`, where that is known."""
-    most = len(theirs.args.posonlyargs + theirs.args.args)
+    most = len(positional(theirs))
     return ours is None or least_arguments(theirs) <= least_arguments(ours) <= most

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from harness.source.imports import full_name
+from harness.source.imports import full_name, module_of
 from harness.source.main_guard import on_import
 from harness.source.nodes import Definition, Import
 from harness.source.scopes import Scope, scopes_in
@@ -22,7 +22,7 @@ class Names:
         for path, module in modules.items():
             scopes = scopes_in(module.body, as_main=path == main)
             self.scopes |= scopes
-            name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+            name = module_of(path).removesuffix(".__init__")
             self._modules[name] = next(iter(scopes.values()))
             statements = (node for node in scopes if isinstance(node, Import))
             self._imports |= {a: full_name(s, a, path) for s in statements for a in s.names}

@@ -59,6 +59,11 @@ def parse(source: str | bytes, most: float = PARSED_BYTES) -> ast.Module | None:
         return None
 
 
+def parse_whole(source: str | bytes) -> ast.Module:
+    """For the author's code, of any size. Empty if it does not parse."""
+    return parse(source, ANY_SIZE) or ast.Module([], [])
+
+
 def defined_in_text(source: bytes, wanted: Iterable[str]) -> set[str]:
     """Which of `wanted` the source defines, even if it has a syntax error."""
     either = "|".join(wanted).encode()

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from harness.source.functions import has_decorator
+from harness.source.functions import defaults_of, has_decorator, positional
 from harness.source.names import Meaning, Names
 from harness.source.nodes import Function, find, name_of
 
@@ -160,8 +160,7 @@ class Values:
         """Calls are matched to the function by its name."""
         function = self.names.parent[self.names.parent[parameter]]
         assert isinstance(function, _Callable)
-        owner, given = self.names.scopes[function].node, function.args
-        in_order = [*given.posonlyargs, *given.args]
+        owner, in_order = self.names.scopes[function].node, positional(function)
         heirs = [each for each in self.classes if owner in self.family(each)]
         is_bound = bool(heirs) and not has_decorator(function, "staticmethod")
         if is_bound and parameter in in_order[:1]:
@@ -178,7 +177,6 @@ class Values:
         if parameter not in in_order or is_passed_on or not (calls or name in self._entries):
             yield UNKNOWN
             return
-        defaults = dict(zip(reversed(in_order), reversed(given.defaults), strict=False))
         for call in calls:
             gives_self = name_of(getattr(call.func, "value", None)) in kinds  # Base.go(self, x)
             skipped = is_bound and (not gives_self or has_decorator(function, "classmethod"))
@@ -186,4 +184,4 @@ class Values:
             passed |= {each.arg or "**": each.value for each in call.keywords}
             if "**" in passed or any(isinstance(each, ast.Starred) for each in call.args):
                 yield UNKNOWN
-            yield from self._of(passed.get(parameter.arg, defaults.get(parameter)))
+            yield from self._of(passed.get(parameter.arg, defaults_of(function).get(parameter.arg)))

@@ -42,6 +42,10 @@ class Called(Compared):
         if self.observe is not None:
             check_function("observe", self.observe, "answer")
 
+    @property
+    def observer(self) -> Callable[[Any], Any] | None:
+        return self.observe
+
     @abstractmethod
     def names_used(self) -> Sequence[str]:
         """Those that are taken from the file that is run."""

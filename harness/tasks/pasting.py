@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from harness.model.values import leaves, show
+from harness.source.functions import has_decorator
 from harness.source.imports import module_of
 from harness.source.nodes import find
 from harness.tasks.building import definition, is_in_public
@@ -71,7 +72,7 @@ def is_attribute(name: str, syntax: Sequence[ast.stmt]) -> bool:
     """Whether the student's class has it as a value or a property, and not as a method."""
     for node in find(ast.FunctionDef, *syntax):
         if node.name == name:
-            return any(ast.unparse(each).endswith("property") for each in node.decorator_list)
+            return has_decorator(node, "property", "cached_property")
     return any(
         n.attr == name and isinstance(n.ctx, ast.Store) for n in find(ast.Attribute, *syntax)
     )

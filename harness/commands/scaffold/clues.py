@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from harness.commands.scaffold.code import OPERATORS, FunctionCode
-from harness.commands.scaffold.doctests import defaults_of
+from harness.source.functions import defaults_of
 from harness.source.nodes import called, find, name_of, names_in
 
 PRODUCTS = (ast.Mult, ast.Div, ast.Pow)

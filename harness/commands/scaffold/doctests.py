@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from harness.source.functions import has_decorator
+from harness.source.functions import defaults_of, has_decorator, positional
 from harness.source.nodes import Definition, Function, assigned, called, find, name_of
 
 
@@ -19,12 +19,7 @@ class Shown:
 
 def parameters_of(function: Function, is_method: bool) -> list[ast.arg]:
     is_bound = is_method and not has_decorator(function, "staticmethod")
-    return [*function.args.posonlyargs, *function.args.args][is_bound:]
-
-
-def defaults_of(function: Function) -> dict[str, ast.expr]:
-    names = [each.arg for each in parameters_of(function, is_method=False)]
-    return dict(zip(reversed(names), reversed(function.args.defaults), strict=False))
+    return positional(function)[is_bound:]
 
 
 def calls_shown(owner: Definition, function: Function) -> Iterator[Shown]:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from harness.model.errors import AuthorError
+from harness.model.groups import grouped
 from harness.model.values import Json, decode, encode, first_opaque, to_text
 from harness.tasks.sizes import rising
 from harness.tasks.sources import asked, examples, is_strategy
@@ -71,11 +72,8 @@ def draw(
 def neighbours(listed: Sequence[Drawn], rng: Random, count: int) -> list[Drawn]:
     """New cases, each near one in a list. Some may not be valid, so no mark rests on them."""
     cases = [(size, decode(data)) for size, data in listed]
-    numbers: dict[int, list[int]] = {}  # by argument
-    for _, case in cases:
-        for place, value in enumerate(case) if isinstance(case, tuple) else ():
-            if type(value) is int:
-                numbers.setdefault(place, []).append(value)
+    arguments = (pair for _, case in cases if isinstance(case, tuple) for pair in enumerate(case))
+    numbers = grouped((place, value) for place, value in arguments if type(value) is int)
 
     def shorter(items: Any) -> Any:
         """Leaving an item out keeps most promises, such as being sorted."""

@@ -112,6 +112,11 @@ class Comparison(SizedTask):
         """The largest size at which a case's time shows only the student's work."""
         return math.inf
 
+    @property
+    def observer(self) -> Callable[[Any], Any] | None:
+        """The author's function that turns an answer into plain data, if there is one."""
+        return None
+
     @abstractmethod
     def shape(self, case: Any) -> Any:
         """The author's case in the task's own form. Raises AuthorError if it is none."""

@@ -170,7 +170,7 @@ class Model:
             elif answer.raised:
                 continue
             elif thing := first_opaque([answer.value, answer.arguments]):
-                if observe := getattr(self.task, "observe", None):
+                if observe := self.task.observer:
                     failed = "fails on" if answer.unobserved else "does not make plain data of"
                     raise AuthorError(
                         f"`observe` {failed} the model answer's {thing!r}, from "

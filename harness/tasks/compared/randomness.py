@@ -10,7 +10,7 @@ from harness.model.runs import MOST_CAP, RunOptions, faulty
 from harness.model.task import Session, SuiteContext
 from harness.model.words import brief
 from harness.source.nodes import Import, bound_name, find, name_of
-from harness.source.parsing import ANY_SIZE, parse
+from harness.source.parsing import parse_whole
 from harness.tasks.compared.comparison import Comparison, Example
 from harness.tasks.compared.model_answer import MODEL_BUDGET
 
@@ -44,7 +44,7 @@ def check_repeatable(
 
 def _uses_random(source: bytes) -> list[int]:
     """The lines that name the module, or anything imported from it."""
-    tree, names = parse(source, ANY_SIZE), {"random"}
+    tree, names = parse_whole(source), {"random"}
     for node in find(ast.stmt, tree):
         if isinstance(node, Import):
             owner = getattr(node, "module", "")

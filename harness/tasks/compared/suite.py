@@ -13,6 +13,7 @@ from harness.model.runs import Case, Rung, RunOptions, Suite, faulty
 from harness.model.task import Session, SuiteContext
 from harness.model.values import Json, decode, to_text
 from harness.model.words import brief
+from harness.source.nudging import FACTORS
 from harness.tasks.budget import step_cap
 from harness.tasks.compared import answers, cases, ties
 from harness.tasks.compared.baseline import is_idle, with_baseline
@@ -101,7 +102,7 @@ def _other_keys(
 ) -> dict[Case, list[Json]]:
     """For the cases in which the model answer rounds a tie."""
     found = []
-    for factor in ties.NUDGES:
+    for factor in FACTORS:
         if files := ties.nudged(context.model_code, factor, halves):
             with context.open_model() as session:
                 session.lay(files)
@@ -211,5 +212,5 @@ def _check_functions(task: Comparison, examples: Sequence[Example]) -> None:
         raise AuthorError(
             f"`observe` fails on the model's answers, such as {brief(str(returned[-1]))}. It must "
             "take what the model answer returns, and give plain data such as lists.",
-            getattr(task, "observe", None),
+            task.observer,
         )

@@ -15,12 +15,10 @@ from typing import Any
 
 from harness.model.values import Json, same
 from harness.source.nodes import called, find
-from harness.source.parsing import ANY_SIZE, parse
+from harness.source.nudging import nudge
+from harness.source.parsing import parse_whole
 
-NUDGES = (1 - 1e-12, 1 + 1e-12)  # above rounding error, and far below the tolerance for an answer
 NUMBER = re.compile(r"(-?\d+(?:\.\d+)?)")
-NUDGED = "lambda x: x * {} if x.__class__ is (0.0).__class__ {} else x"
-IS_INEXACT = "and x * 1024 % 1"  # leaves alone a short binary fraction, such as 3.0 or 2.5
 UNCHANGED = ast.parse("lambda x: x", mode="eval").body
 
 
@@ -28,18 +26,17 @@ def nudged(files: Mapping[str, bytes], factor: float, halves: bool) -> dict[str,
     """Those of the files that round anything. Without `halves`, `round(2.5)` is no tie."""
     changed = {}
     for name, source in files.items():
-        tree = parse(source, ANY_SIZE)
-        if tree and sum(_nudge(node, factor, halves) for node in find(ast.expr, tree)):
+        tree = parse_whole(source)
+        if sum(_nudge(node, factor, halves) for node in find(ast.expr, tree)):
             changed[name] = ast.unparse(tree).encode()
     return changed
 
 
 def _nudge(node: ast.expr, factor: float, halves: bool) -> bool:
-    def wrapped(value: ast.expr, condition: str = "") -> ast.expr:
+    def wrapped(value: ast.expr, exact_too: bool = True) -> ast.expr:
         if isinstance(value, ast.Tuple):
             return ast.Tuple([*map(wrapped, value.elts)], ast.Load())
-        function = ast.parse(f"({NUDGED.format(factor, condition)})", mode="eval").body
-        return value if isinstance(value, ast.Starred) else ast.Call(function, [value], [])
+        return nudge(value, factor, exact_too)
 
     match node:
         case ast.FormattedValue(value, _, ast.JoinedStr()):
@@ -47,12 +44,12 @@ def _nudge(node: ast.expr, factor: float, halves: bool) -> bool:
         case ast.BinOp(ast.Constant(str()), ast.Mod(), values):
             node.right = wrapped(values)
         case ast.Call(ast.Name("round"), [value], []) if not halves:
-            node.args = [wrapped(value, IS_INEXACT)]
+            node.args = [wrapped(value, exact_too=False)]
         case ast.Call(_, values, keywords) if called(node) in ("round", "format"):
             node.args = [*map(wrapped, values)]
             node.keywords = [ast.keyword(each.arg, wrapped(each.value)) for each in keywords]
         case ast.Call(_, [ast.BinOp() as value]) if called(node) in ("int", "floor", "ceil"):
-            node.args = [wrapped(value, IS_INEXACT)]
+            node.args = [wrapped(value, exact_too=False)]
         case _:
             return False
     return True
@@ -61,7 +58,7 @@ def _nudge(node: ast.expr, factor: float, halves: bool) -> bool:
 def unrounded(files: Mapping[str, bytes]) -> Iterator[dict[str, bytes]]:
     """For each place that rounds, its file with that one rounding left out."""
     for name, source in files.items():
-        tree = parse(source, ANY_SIZE) or ast.Module([], [])
+        tree = parse_whole(source)
         for node in find(ast.expr, tree):
             before = dict(vars(node))
             if _leave_unrounded(node):

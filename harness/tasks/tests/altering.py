@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from harness.source.nodes import Function, assigned, called, find, name_of
-from harness.source.parsing import ANY_SIZE, parse
+from harness.source.parsing import parse_whole
 from harness.tasks.tests.tampering import WATCHER, is_equality
 
 Table = ast.List | ast.Tuple
@@ -24,7 +24,7 @@ class Altered:
 
 
 def altered(source: bytes) -> Altered:
-    module = parse(source, ANY_SIZE) or ast.Module([], [])
+    module = parse_whole(source)
     changed: list[ast.stmt] = []
     added: list[ast.stmt] = []
     for test in (node for node in ast.walk(module) if isinstance(node, Function)):
@@ -36,7 +36,7 @@ def altered(source: bytes) -> Altered:
             added.append(ast.Assert(ast.Constant(False)))
             test.body.append(added[-1])
     text = ast.unparse(module)
-    statements = zip(find(ast.stmt, module), find(ast.stmt, parse(text, ANY_SIZE)), strict=True)
+    statements = zip(find(ast.stmt, module), find(ast.stmt, parse_whole(text)), strict=True)
     lines = {old: new.lineno for old, new in statements}
     return Altered(text, {lines[node] for node in changed}, {lines[node] for node in added})
 

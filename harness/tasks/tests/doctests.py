@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from harness.model.errors import AuthorError
 from harness.source.imports import module_of
 from harness.source.nodes import Definition, find, name_of
-from harness.source.parsing import ANY_SIZE, parse
+from harness.source.parsing import parse, parse_whole
 from harness.tasks.tests.altering import change_value
 
 Examples = Mapping[str, list[doctest.Example]]  # by the function or class that they are in
@@ -39,7 +39,7 @@ def test_examples(name):
 
 def examples_in(file: str, source: bytes) -> Examples:
     found: dict[str, list[doctest.Example]] = {}
-    for name, node in _documented(file, parse(source, ANY_SIZE) or ast.Module([], [])):
+    for name, node in _documented(file, parse_whole(source)):
         try:
             examples = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "", name)
         except ValueError as error:
@@ -61,7 +61,7 @@ def as_tests(file: str, examples: Examples, source: bytes, altered: bool = False
     # An example may use a module that the model happens to import, and the student's file does not.
     sources = (parse(example.source) for each in examples.values() for example in each)
     owners = {name_of(node.value) for node in find(ast.Attribute, *sources)}
-    imports = find(ast.Import, parse(source, ANY_SIZE))
+    imports = find(ast.Import, parse_whole(source))
     imported = {each.name for node in imports for each in node.names}
     modules = sorted(owners & imported & sys.stdlib_module_names)
     return TEMPLATE.format(module=module_of(file), docstrings=docstrings, modules=modules)

@@ -22,6 +22,7 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from harness.model.groups import grouped
 from harness.model.task import Child
 from harness.model.values import Json
 from harness.source.imports import module_of
@@ -134,7 +135,7 @@ class Runner:
         self.is_new_batch = False
 
     def _collect(self) -> None:
-        plugins, self.items, self.uncollected = self.config.pluginmanager, {}, {}
+        plugins, self.uncollected = self.config.pluginmanager, {}
         while plugins._conftest_plugins:  # they hold the student's code as it was before
             plugins.unregister(plugins._conftest_plugins.pop())
         plugins._dirpath2confmods.clear()
@@ -143,8 +144,7 @@ class Runner:
             self.config.hook.pytest_collection(session=self.session)
         except BaseException as error:  # such as exit(), or the result of a broken conftest.py
             self.uncollected = self.uncollected or {"": self._reply(UNLOADED, error)}
-        for item in self.session.items:
-            self.items.setdefault(_name(item), []).append(item)
+        self.items = grouped((_name(item), item) for item in self.session.items)
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """The student's own tests are left alone."""

@@ -22,7 +22,7 @@ from harness.model.runs import Run, Suite
 from harness.model.task import Session, SuiteContext, Task
 from harness.model.words import about_the_code
 from harness.source.nodes import Definition, Function, assigned, find, name_of
-from harness.source.parsing import ANY_SIZE, parse
+from harness.source.parsing import parse_whole
 from harness.tasks.budget import model_cap, step_cap
 from harness.tasks.tests import doctests, driver, gradescope_utils
 from harness.tasks.tests.altering import Altered, altered
@@ -204,7 +204,7 @@ def _allowed(found: Found, context: SuiteContext, signs: set[str]) -> dict[str, 
     """What right code may do with the tests' files. `signs` are those of the model answer."""
     public = set(files_in(context.folder / "public").values())
     given = {name for name, data in found.files.items() if data in public}
-    trees = {n: parse(data, ANY_SIZE) for n, data in found.files.items() if n.endswith(".py")}
+    trees = {n: parse_whole(data) for n, data in found.files.items() if n.endswith(".py")}
     callees = {call.func for call in find(ast.Call, *trees.values())}
     values = {name_of(node) for node in find(ast.expr, *trees.values()) if node not in callees}
     signs = signs | {f"{OPENED} {name.rpartition('/')[2]}" for name in given}
@@ -264,12 +264,10 @@ def _names(found: Found, context: SuiteContext) -> dict[str, str]:
     sources = [data for name, data in found.files.items() if name.endswith(".py")]
     words = set(re.findall(r"\w+", b" ".join(sources).decode(errors="replace")))
     names = {}
-    for file in sorted(context.handed_in):
-        path = context.folder / file
-        is_model = path.suffix == ".py" and path.is_file()
-        body = (is_model and parse(path.read_bytes(), ANY_SIZE)) or ast.Module([], [])
-        defined = [node for node in body.body if isinstance(node, Definition)]
-        for name in words & {*assigned(body.body), *(node.name for node in defined)}:
+    for file, source in context.model_code.items():
+        body = parse_whole(source).body
+        defined = [node for node in body if isinstance(node, Definition)]
+        for name in words & {*assigned(body), *(node.name for node in defined)}:
             names[name] = f"{file} does not define {name}"
         for owner in (n for n in defined if isinstance(n, ast.ClassDef) and n.name in words):
             for name in words & {node.name for node in owner.body if isinstance(node, Function)}:
