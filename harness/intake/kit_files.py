@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from harness.intake.names import leaf
+
 PAGE = "self-check.html"
 # How each file starts, since a student's own may have the same name.
 _STARTS = {
@@ -15,5 +17,5 @@ def without_kit(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {
         path: data
         for path, data in files.items()
-        if not (start := _STARTS.get(path.rpartition("/")[2])) or not data.startswith(start)
+        if not (start := _STARTS.get(leaf(path))) or not data.startswith(start)
     }

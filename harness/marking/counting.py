@@ -10,13 +10,7 @@ from msgspec import structs
 from harness.marking import criteria
 from harness.marking.belonging import Class, given_together
 from harness.marking.criteria import following, say_criterion
-from harness.marking.tutor_file import (
-    Edit,
-    Entry,
-    Given,
-    MarksFile,
-    Place,
-)
+from harness.marking.tutor_file import Edit, Entry, Given, MarksFile, Place
 from harness.marking.tutor_words import Event, events, when
 from harness.model.errors import UserError
 from harness.model.groups import grouped

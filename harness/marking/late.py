@@ -228,8 +228,9 @@ def name_faults(policy: LatePolicy, records: Sequence[Record]) -> list[str]:
 
 def _students_named(typed: Collection[str], records: Sequence[Record]) -> dict[str, list[str]]:
     """The ids that each id or name could mean, whatever the order of its words."""
-    index: dict[tuple[str, ...], list[str]] = {}
-    for record in records if typed else ():
-        for key in {tuple(sorted(words(text))) for text in (record.id, record.name)}:
-            index.setdefault(key, []).append(record.id)
-    return {who: index.get(tuple(sorted(words(who))), []) for who in typed}
+
+    def key(text: str) -> tuple[str, ...]:
+        return tuple(sorted(words(text)))
+
+    index = grouped((k, r.id) for r in records if typed for k in {key(r.id), key(r.name)})
+    return {who: index.get(key(who), []) for who in typed}

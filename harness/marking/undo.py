@@ -44,7 +44,4 @@ def last_step(
 
 
 def _history(entries: list[Entry]) -> list[Stamped]:
-    history: list[Stamped] = []
-    for entry in entries:
-        history += [*entry.history, entry]
-    return history
+    return [change for entry in entries for change in chain[Stamped](entry.history, [entry])]

@@ -97,7 +97,7 @@ def _coloured(text: str) -> str:
     return "".join(pieces) + escape(text[done:])
 
 
-def _listing(lines: Sequence[str], marked: Container[int], cut: bool, anchor: str = "") -> Markup:
+def _listing(lines: Sequence[str], marked: Container[int], cut: bool, anchor: str) -> Markup:
     rows = []
     for number, line in enumerate(lines, 1):
         if number not in marked:

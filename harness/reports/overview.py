@@ -36,18 +36,6 @@ def write_overview(
     """`options` is shell-quoted text to append to each command that the page offers."""
     write_whole(reports / "results.json", results_json(results, assignment))
     write_whole(reports / "marks.csv", marks_csv(results, assignment))
-    page = _class_page(results, assignment, options, changes, audit, criteria or {})
-    write_whole(reports / "index.html", page)
-
-
-def _class_page(
-    results: Sequence[Result],
-    assignment: Assignment,
-    options: str,
-    changes: Sequence[MarkChange],
-    audit: str,
-    criteria: Criteria,
-) -> str:
     records = [result.record for result in results]
     play = assignment.folder / "play.py"
     can_replay = play.is_file() and b"--replay" in play.read_bytes()
@@ -58,7 +46,7 @@ def _class_page(
     def command(*words: str) -> str:
         return f"{shlex.join(['grade', *words])} {options.strip()}".rstrip()
 
-    return template("class.html").render(
+    page = template("class.html").render(
         assignment=assignment,
         results=results,
         links={record.id: _link(record) for record in records},
@@ -98,13 +86,14 @@ def _class_page(
         criteria=[
             (part, summary.ticks(results, part.label, criteria[part.label].values()))
             for part in assignment.parts
-            if criteria.get(part.label)
+            if criteria and criteria.get(part.label)
         ],
         mistake_of=mistake_of,
         example=example,
         lined_up=lined_up,
         matches=find_matches(records, assignment),
     )
+    write_whole(reports / "index.html", page)
 
 
 def _link(record: Record) -> Markup:

@@ -15,9 +15,7 @@ class Plot:
     points: list[tuple[int, int, Cost]]
     sizes: list[tuple[int, int]]  # x and the size written there
     levels: list[tuple[int, str]]  # y and the amount of work written there
-    guides: list[
-        tuple[int, int, str]
-    ]  # where the line for a degree ends; it starts at the first point
+    guides: list[tuple[int, int, str]]  # where each degree's line from the first point ends
     frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
 
 
@@ -43,7 +41,7 @@ def growth_plot(growth: Growth) -> Plot | None:
         if across - sizes[-1][0] >= 8 * len(str(cost.size)) + 6:
             sizes.append((across, cost.size))
     levels = [
-        (y(power), _ROUND[power] if power < len(_ROUND) else "10" + _raised(power))
+        (y(power), _ROUND[power] if power < len(_ROUND) else "10" + str(power).translate(_RAISED))
         for power in range(low, high + 1, ceil((high - low) / 6))
     ]
     guides = []
@@ -51,7 +49,3 @@ def growth_plot(growth: Growth) -> Plot | None:
         run = min(span, (high - log10(first.work)) / power)
         guides.append((x(run), y(log10(first.work) + run * power), label))
     return Plot(points, sizes, levels, guides)
-
-
-def _raised(power: int) -> str:
-    return str(power).translate(_RAISED)

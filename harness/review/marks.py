@@ -1,7 +1,6 @@
 """The review's one link to the workspace: it saves and undoes marks, and the reports follow."""
 
 import argparse
-import hashlib
 import math
 import sys
 import threading
@@ -20,6 +19,7 @@ from harness.model.errors import UserError
 from harness.model.folder import MAIN
 from harness.model.marks import Criterion, Result
 from harness.model.records import Record
+from harness.model.submission import short_hash
 from harness.system.files import file_state
 from harness.workspace.gradebook import Gradebook, open_gradebook
 from harness.workspace.mark_requests import find_part, giving, restoring
@@ -52,7 +52,7 @@ class CriterionRequest:
 
 
 def fingerprint(*things: object) -> str:
-    return hashlib.sha256(ascii(things).encode()).hexdigest()[:16]
+    return short_hash(ascii(things).encode())
 
 
 def version(result: Result, label: str) -> str:

@@ -105,7 +105,7 @@ class Gradebook:
         words = []
         config = self.course.config
         named = config.assignment if config.path == Path("config.yaml").resolve() else None
-        if self.course.folder != _folder_for(named):
+        if self.course.folder != folder_for(named, Path.cwd()):
             words += ["--assignment", assignment_name(self.course.folder)]
         if self.course.reports.resolve() != Path("reports").resolve():
             words += ["--reports", str(self.course.reports)]
@@ -117,9 +117,10 @@ class Gradebook:
         return file_state(self.course.reports / "run.json"), file_state(config_file)
 
 
-def _folder_for(name: str | None) -> Path | None:
+def folder_for(assignment: str | None, start: Path) -> Path | None:
+    """None if it is no longer there."""
     with suppress(UserError):
-        return find_folder(name, Path.cwd())
+        return find_folder(assignment, start.resolve())
     return None
 
 

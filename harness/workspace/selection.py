@@ -11,11 +11,11 @@ from pathlib import Path
 from harness.intake.roster.find import find_hand_ins
 from harness.intake.roster.hand_in import HandIn
 from harness.model.errors import UserError
-from harness.model.folder import find_folder, load_assignment
+from harness.model.folder import load_assignment
 from harness.source.drivers import with_drivers
 from harness.workspace import store
 from harness.workspace.course import Course, open_course
-from harness.workspace.gradebook import with_marks_file
+from harness.workspace.gradebook import folder_for, with_marks_file
 from harness.workspace.inputs import input_hashes
 from harness.workspace.reports_folder import is_within
 from harness.workspace.store import Manifest
@@ -58,7 +58,7 @@ def _one_of_the_class(
     path, source = args.path, store.absolute(manifest.source, args.reports)
     if is_within(source, path):
         return None
-    inside, folder = is_within(path, source), assignment_folder(manifest, args.reports)
+    inside, folder = is_within(path, source), folder_for(manifest.assignment, args.reports)
     if folder is None or (folder != course.folder and (args.assignment or not inside)):
         return None
     if inside:  # the class's listing gives the id, and any other files that are the student's
@@ -93,14 +93,6 @@ def _course(args: argparse.Namespace, manifest: Manifest | None, assignment: str
         return with_marks_file(open_course(settings), manifest)
     settings.config = store.absolute(manifest.config, args.reports) if manifest.config else None
     return with_marks_file(open_course(settings, home), manifest)
-
-
-def assignment_folder(manifest: Manifest, reports: Path) -> Path | None:
-    """None if it is no longer there."""
-    try:
-        return find_folder(manifest.assignment, reports.resolve())
-    except UserError:
-        return None
 
 
 def _check_apart(course: Course, path: Path, hand_ins: list[HandIn]) -> None:

@@ -8,8 +8,8 @@ from dataclasses import replace
 from harness.marking.belonging import Class
 from harness.model.records import Record
 from harness.workspace import store
-from harness.workspace.gradebook import assignment_name
-from harness.workspace.selection import Selection, assignment_folder
+from harness.workspace.gradebook import assignment_name, folder_for
+from harness.workspace.selection import Selection
 from harness.workspace.store import Manifest
 
 
@@ -21,7 +21,7 @@ def next_manifest(
     if last is None or not last.key:
         return fresh
     same_folder = last.assignment == fresh.assignment
-    if not same_folder and assignment_folder(last, course.reports):
+    if not same_folder and folder_for(last.assignment, course.reports):
         return fresh  # the last assignment is still there, so this is not its folder renamed
     changed = {r.id for r in new if store.read_work(course.reports, r.id) != (r.name, r.digest)}
     unchanged = set(last.ids).intersection(fresh.ids) - changed

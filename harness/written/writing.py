@@ -1,11 +1,11 @@
 """What a judge is given for one written part, and the answers that every judge shares."""
 
-import hashlib
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from harness.model.records import Answer, Findings
+from harness.model.submission import short_hash
 from harness.model.words import counted
 
 SHOWN = 6000  # characters of an answer that are kept for the pages
@@ -82,7 +82,7 @@ def same_words(passages: Sequence[Passage]) -> str:
     words = _EMPHASIS.sub(r"\2", words.replace("`", ""))
     # In "(d) **Yes**", the label has taken the first two stars.
     plain = " ".join(words.split()).removesuffix("**").rstrip(".")
-    return hashlib.sha256(plain.encode("utf-8", "replace")).hexdigest()[:16]
+    return short_hash(plain.encode("utf-8", "replace"))
 
 
 def judge_text(writing: Writing, findings: Findings) -> Answer:

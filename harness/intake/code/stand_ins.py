@@ -8,6 +8,7 @@ from itertools import islice
 
 from harness.intake import names
 from harness.intake.code.required import RequiredFile
+from harness.model.groups import grouped
 from harness.model.task import Task
 from harness.source.functions import likeness, methods_of, returns_something, takes_as
 from harness.source.nodes import Definition, Function, find, name_of, names_in, reachable, shape
@@ -164,10 +165,8 @@ def _in_script(
 def _calls(module: ast.AST | None) -> dict[str, list[ast.Call]]:
     """By the name of what is called, as its own module has it."""
     real = {alias.asname: alias.name for alias in find(ast.alias, module)}
-    found: dict[str, list[ast.Call]] = {}
-    for call in find(ast.Call, module):
-        found.setdefault(real.get(name_of(call.func), name_of(call.func)), []).append(call)
-    return found
+    named = ((name_of(call.func), call) for call in find(ast.Call, module))
+    return grouped((real.get(name, name), call) for name, call in named)
 
 
 def _calls_on_running(module: ast.Module | None, work: _Work) -> dict[str, list[ast.Call]]:

@@ -16,6 +16,7 @@ from harness.intake.roster.downloads import from_download
 from harness.intake.roster.hand_in import HandIn
 from harness.model.assignment import Assignment
 from harness.model.errors import UserError
+from harness.model.groups import grouped
 from harness.source.imports import packages_imported
 from harness.source.parsing import PARSED_BYTES, parse
 
@@ -103,14 +104,12 @@ def _is_stray(entry: Entry, assignment: Assignment) -> bool:
 
 def _plain(entries: Sequence[Entry], assignment: Assignment) -> list[HandIn]:
     """One hand-in for each name, so that jane.py and jane.pdf are the same student's."""
-    starter = starter_files(assignment)
-    students: dict[str, list[Entry]] = {}
-    for entry in entries:
-        is_ours = entry.kind == "file" and entry.name in starter.keys() - assignment.files
-        if not is_ours and not layout.is_tutors(entry):
-            students.setdefault(layout.owner(entry), []).append(entry)
+    ours = starter_files(assignment).keys() - assignment.files
+    theirs = (
+        e for e in entries if not (layout.is_tutors(e) or (e.kind == "file" and e.name in ours))
+    )
     found = []
-    for name, own in students.items():
+    for name, own in grouped((layout.owner(entry), entry) for entry in theirs).items():
         items = tuple(("" if e.kind == "folder" or len(own) == 1 else e.name, e) for e in own)
         doubt = None
         if own[0].kind != "folder" and names.which_of(own[0].name, assignment.files):
