@@ -15,7 +15,7 @@ from harness.workspace.judging import open_judge
 
 SCRIPTS = Path(__file__).with_name("scripts")
 SCRIPT_NAMES = ("setup.sh", "install_python.py", "run_autograder")
-ROOTS = ("harness.gradescope.autograder", "harness.sandbox.zygote")
+ROOTS = ("harness.gradescope.autograder",)
 # What the marker needs there besides what is packed. Staff on macOS have no version to go by.
 NEEDS = ("landlock>=1.0.0.dev5", "pyseccomp>=0.1.2")
 ALSO_INSTALLED = ("psutil",)

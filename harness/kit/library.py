@@ -38,7 +38,7 @@ TASK_FILES = """
     tests/tampering.py tests/task.py
 """
 # The self-check, and the modules that it starts as programs.
-ROOTS = ("harness.kit.selfcheck", "harness.sandbox.boot", "harness.sandbox.child")
+ROOTS = ("harness.kit.selfcheck", "harness.sandbox.boot", "harness.sandbox.zygote")
 TEMPLATES = ("page", "student", "findings")
 WHOLE_PACKAGES = ("charset_normalizer", "jinja2", "markupsafe", "pypdf", "striprtf")
 

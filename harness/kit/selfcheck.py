@@ -3,10 +3,12 @@
 import argparse
 import gc
 import json
+import os
 import shutil
 import sys
 import tempfile
 import textwrap
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from harness.model.marks import Result
 from harness.model.records import Findings
 from harness.model.submission import Submission
 from harness.reports.student import student_page
+from harness.sandbox.forked import forking
 from harness.sandbox.process import Launcher, make_setting
 from harness.sandbox.setting import Limits
 from harness.sandbox.spawned import spawning
@@ -189,7 +192,9 @@ def main(kit: Path) -> int:
         with tempfile.TemporaryDirectory(prefix="check-", ignore_cleanup_errors=True) as scratch:
             work = read_work(args.path, judge.assignment, Path(scratch))
             setting = make_setting(judge.assignment, Path(scratch, "code"), limits, "mimic")
-            return self_check(judge, spawning(setting), limits, work, kit / PAGE, args.json)
+            started = forking(setting) if hasattr(os, "fork") else nullcontext(spawning(setting))
+            with started as launcher:
+                return self_check(judge, launcher, limits, work, kit / PAGE, args.json)
     except UserError as error:
         print(plain(str(error)), file=sys.stderr)
         return 2

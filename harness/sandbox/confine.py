@@ -21,8 +21,6 @@ Confiner = Callable[[], None]
 
 def for_zygote(setting: Setting, library: list[str]) -> Confiner:
     """`library` is the import path of the standard library alone."""
-    if setting.confinement == "trusted":
-        return lambda: None
     if sys.platform == "darwin":
         return _seatbelt(setting, library)
     from harness.sandbox.syscalls import compile_filter

@@ -1,4 +1,4 @@
-"""Starts confined processes from a zygote, and watches their time, memory and files."""
+"""Starts processes from a zygote, and watches their time, memory and files."""
 
 import os
 import select
@@ -11,8 +11,6 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import psutil
-
 from harness.model.errors import SetupError
 from harness.sandbox.clocks import Clock, best_clock
 from harness.sandbox.process import (
@@ -23,7 +21,7 @@ from harness.sandbox.process import (
     boot_command,
     clean_environment,
 )
-from harness.sandbox.setting import LONGEST_LINE, MOST_FILES, MOST_IN_FILES, Setting
+from harness.sandbox.setting import LONGEST_LINE, MOST_FILES, MOST_IN_FILES, UNCONFINED, Setting
 from harness.sandbox.stopwatch import TICK, Stopped, Stopwatch
 from harness.system.folders import is_over
 
@@ -73,7 +71,7 @@ def forking(setting: Setting) -> Iterator[Launcher]:
             process.receive()
         except (OSError, Stopped) as error:
             why = end() or "its process has gone"
-            if setting.confinement == "trusted":
+            if setting.confinement in UNCONFINED:
                 raise SetupError(f"Python could not be started for the code ({why}).") from error
             remedy = OFF_SHARED_DRIVES if setting.stage in why else WAYS_FORWARD
             raise SetupError(f"The sandbox could not start ({why}). {remedy}") from error
@@ -157,6 +155,10 @@ class Forked:
         self._measured = now
         if is_over(self._setting.writable, MOST_IN_FILES, MOST_FILES):
             raise Stopped("disk")
+        if self._setting.confinement == "mimic":  # the kit cannot carry a compiled package
+            return
+        import psutil
+
         with suppress(OSError, psutil.Error):  # it is ending, and its pipe will say so
             watched = psutil.Process(self._pid)
             memory, threads = watched.memory_info().rss, watched.num_threads()

@@ -9,6 +9,7 @@ from typing import Any, Literal
 # mimic:   unconfined, but Python refuses what the kernel would, so a self-check fails alike.
 # trusted: unconfined.
 Confinement = Literal["kernel", "account", "mimic", "trusted"]
+UNCONFINED = ("mimic", "trusted")
 
 LONGEST_LINE = 8 << 20  # that a process may send
 MOST_IN_A_FILE, MOST_IN_FILES, MOST_FILES = 16 << 20, 64 << 20, 5000  # that code may write

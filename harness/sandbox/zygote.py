@@ -1,4 +1,4 @@
-"""A clean interpreter that forks one confined child at a time, on orders from standard input.
+"""A clean interpreter that forks one child at a time, on orders from standard input.
 
 It never reads a submission, so no child inherits a classmate's code. When its parent goes away
 for any reason, it ends its child and itself.
@@ -14,8 +14,7 @@ from typing import NoReturn
 
 from harness.model.task import Task
 from harness.sandbox.child import Child, keep_only, limit_resources
-from harness.sandbox.confine import for_zygote
-from harness.sandbox.setting import Setting
+from harness.sandbox.setting import UNCONFINED, Setting
 
 
 def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None:
@@ -23,7 +22,7 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None
     sys.path[:0] = [*library, *{os.path.dirname(setting.packages[name]) for name in needed}]
     for task in tasks.values():
         task.warm_up(setting.work)
-    confine = for_zygote(setting, library)
+    confine = _confiner(setting, library)
     keep_only(library, needed)
     orders = socket.socket(fileno=0)
     gc.freeze()  # so that a child's collections don't copy the pages that it shares
@@ -42,6 +41,14 @@ def run(tasks: Mapping[str, Task], setting: Setting, library: list[str]) -> None
             os.kill(pid, signal.SIGKILL)  # not yet reaped, so the id is still the child's
             status = os.waitpid(pid, 0)[1]
         orders.sendall(os.waitstatus_to_exitcode(status).to_bytes(4, signed=True))
+
+
+def _confiner(setting: Setting, library: list[str]) -> Callable[[], None]:
+    if setting.confinement in UNCONFINED:
+        return lambda: None
+    from harness.sandbox.confine import for_zygote  # it needs ctypes, which a student may lack
+
+    return for_zygote(setting, library)
 
 
 def _become_child(

@@ -27,6 +27,16 @@ STAFF_HARNESS = (
     *("workspace/*.py", "review/*.py", "lms/*.py", "commands/*.py", "tasks/*/suite.py"),
     *("tasks/game/search.py", "tasks/game/adversary.py"),
 )
+WITHOUT_UNIX = """
+import os, runpy, sys
+for name in "fcntl resource termios pwd grp pty tty ctypes".split():
+    sys.modules[name] = None
+for name in "fork setuid geteuid killpg set_blocking".split():
+    vars(os).pop(name, None)
+sys.argv.pop(0)
+try: runpy.run_path(sys.argv[0], run_name="__main__")
+finally: import harness.sandbox.child, harness.sandbox.boot, harness.written.extract
+"""
 
 
 @pytest.fixture(scope="module")
@@ -177,16 +187,7 @@ def test_a_right_answer_passes_on_any_console(kit, encoding):
 
 def test_it_needs_nothing_that_only_unix_has(kit):
     solve(kit)
-    hide = (
-        "import os, runpy, sys\n"
-        "for name in 'fcntl resource termios pwd grp pty tty ctypes'.split():\n"
-        "    sys.modules[name] = None\n"
-        "del os.fork, os.setuid, os.geteuid, os.killpg, os.set_blocking\n"
-        "sys.argv.pop(0)\n"
-        "try: runpy.run_path(sys.argv[0], run_name='__main__')\n"
-        "finally: import harness.sandbox.child, harness.sandbox.boot, harness.written.extract\n"
-    )
-    done = check(kit, python=("-c", hide))
+    done = check(kit, python=("-c", WITHOUT_UNIX))
     assert (done.returncode, done.stderr) == (0, b"")
 
 
@@ -214,9 +215,13 @@ def test_a_folder_copied_without_the_hidden_part_is_told_so(kit):
         ("raise ValueError('\\x1b[2J')", "ValueError: \\x1b[2J"),
     ],
 )
-def test_misbehaviour_is_one_clear_failure(tiny_kit, tmp_path, body, said):
+@pytest.mark.parametrize("has_fork", [True, False])
+def test_misbehaviour_is_one_clear_failure(tiny_kit, tmp_path, body, said, has_fork):
     (tmp_path / "double.py").write_text(f"def double(n):\n {body}\n")
-    done = quick_check(tiny_kit, tmp_path)
+    if has_fork:
+        done = quick_check(tiny_kit, tmp_path)
+    else:
+        done = check(tiny_kit, tmp_path, python=("-c", WITHOUT_UNIX))
     assert (done.returncode, done.stderr) == (1, b"")
     assert said in done.stdout.decode() and b"\x1b" not in done.stdout
 
