@@ -17,6 +17,7 @@ from harness.model.evidence import Evidence
 from harness.model.faults import Error, Fault, MissingName
 from harness.model.records import Cause, Findings, Mend
 from harness.model.values import leaves
+from harness.source.nodes import find
 
 # By label: the title and the hint. The failure itself is the evidence.
 PLAIN = {
@@ -183,8 +184,7 @@ def _recursion(source: Source, trace: Trace) -> Recursion:
 
 
 def mentions(syntax: Sequence[ast.stmt], number: int) -> bool:
-    nodes = (node for statement in syntax for node in ast.walk(statement))
-    return any(isinstance(node, ast.Constant) and node.value == number > 0 for node in nodes)
+    return any(node.value == number > 0 for node in find(ast.Constant, *syntax))
 
 
 def of_slowness(source: Source, trace: Trace) -> Cause | None:

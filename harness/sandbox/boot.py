@@ -1,5 +1,6 @@
 """The script that starts a clean interpreter: `boot.py MODULE SETTING_FILE IMPORT_PATH`."""
 
+import gc
 import importlib
 import json
 import os
@@ -7,6 +8,7 @@ import sys
 
 
 def main() -> None:
+    gc.disable()  # nearly all that is imported lasts
     module, setting_file, import_path = sys.argv[1:]
     library = list(sys.path)
     sys.path += json.loads(import_path)
@@ -20,7 +22,10 @@ def main() -> None:
     runner = importlib.import_module(module)
     sys.dont_write_bytecode = True  # from here on, what is imported is not ours
     tasks = {part: rebuild(task, Path(setting.folder)) for part, task in setting.tasks.items()}
+    gc.freeze()
+    gc.enable()
     runner.run(tasks, setting, library)
+    os._exit(0)  # the parent is waiting, and there is nothing to tidy
 
 
 if __name__ == "__main__":

@@ -257,10 +257,7 @@ class Child:
         self.send(end=fault)
 
     def own_name(self, path: str) -> str:
-        for folder in (self.stage, self.work):
-            if path.startswith(folder + os.sep):
-                return path[len(folder) + 1 :].replace(os.sep, "/")
-        return ""
+        return tracebacks.path_in(self.stage, path) or tracebacks.path_in(self.work, path)
 
     def send(self, **more: object) -> None:
         news, self.news = self.news, {}

@@ -5,6 +5,7 @@ code, so it adds no name that the code could see, and every line keeps its numbe
 """
 
 import ast
+import operator
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection
@@ -52,7 +53,8 @@ def with_constants(code: CodeType, change: Callable[[Any], object]) -> CodeType:
         else new
         for old in code.co_consts
     ]
-    return code.replace(co_consts=tuple(constants))
+    is_same = all(map(operator.is_, constants, code.co_consts))
+    return code if is_same else code.replace(co_consts=tuple(constants))
 
 
 def _add_steps(tree: ast.Module, source: bytes) -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from functools import cache
 from itertools import chain, repeat
 from operator import length_hint
 from pathlib import Path
@@ -91,18 +92,20 @@ class LineTracer:
     def __init__(self, folder: str, libraries: Collection[str] = ()) -> None:
         self.lines: Counter[tuple[str, int]] = Counter()
 
-        def on_line(frame: FrameType, event: str, arg: object) -> Any:
-            self.lines[frame.f_code.co_filename, frame.f_lineno if event == "line" else 0] += 1
-            return on_line
+        @cache
+        def follower(file: str, is_own: bool) -> Any:
+            """It is told its file, since each look at `frame.f_code` calls the audit hook."""
 
-        def on_library_line(frame: FrameType, event: str, arg: object) -> Any:
-            self.lines[folder, 0] += 1
-            return on_library_line
+            def on_line(frame: FrameType, event: str, arg: object) -> Any:
+                self.lines[file, frame.f_lineno if is_own and event == "line" else 0] += 1
+                return on_line
+
+            return on_line
 
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
             if (file := frame.f_code.co_filename) in libraries:
-                return on_library_line
-            return on_line if file.startswith(folder) else None
+                return follower(folder, False)
+            return follower(file, True) if file.startswith(folder) else None
 
         self._on_call = on_call
 

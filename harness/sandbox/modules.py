@@ -103,7 +103,7 @@ class Modules:
 
     def replace(self, file: str, source: bytes, is_base: bool) -> None:
         """The sources that follow a base are small edits of it, whose steps will be counted."""
-        loader = self._loader(os.path.join(self._setting.stage, *file.split("/")))
+        loader = self._loader_of(file)
         loader.codes, loader.source = {}, source
         if is_base:
             counted = functools.partial(compile_counted, path=loader.path, meter=self._meter)
@@ -127,8 +127,7 @@ class Modules:
     def _prepare(self, file: str) -> tuple[str, _Compiled, dict[str, Any]]:
         self.unload()
         if file not in self._blanks:
-            name = module_of(file)
-            loader = self._loader(os.path.join(self._setting.stage, *file.split("/")))
+            name, loader = module_of(file), self._loader_of(file)
             spec = importlib.util.spec_from_file_location(name, loader.path, loader=loader)
             assert spec is not None
             self._blanks[file] = name, loader, vars(importlib.util.module_from_spec(spec))
@@ -140,6 +139,9 @@ class Modules:
         module.__dict__.update(blank)
         exec(code, module.__dict__)
         return module
+
+    def _loader_of(self, file: str) -> _Compiled:
+        return self._loader(os.sep.join([self._setting.stage, *file.split("/")]))
 
     def _loader(self, path: str) -> _Compiled:
         if path not in self._loaders:

@@ -65,7 +65,7 @@ class Recorder:
         code, depth = frame.f_code, 0
         caller = frame.f_back
         while caller:
-            depth += caller.f_code.co_filename in self.files and caller.f_trace is not None
+            depth += caller.f_trace is not None and caller.f_code.co_filename in self.files
             caller = caller.f_back
         function = "" if code.co_name == "<module>" else code.co_name
         variables = dict(islice(_variables(frame), MOST_VARIABLES))

@@ -29,6 +29,7 @@ CHANGES = {
     "os.rename": 2,
     "os.chdir": 0,
 }
+WATCHED = {*DEEDS, *CHANGES}
 READING = "read a file outside the hand-in"
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 STREAMS = ("/dev/stdin", "/dev/stdout", "/dev/stderr")
@@ -60,7 +61,7 @@ def watch(
         return None
 
     def hook(event: str, args: tuple[Any, ...]) -> None:
-        if event not in CHANGES and event not in DEEDS:
+        if event not in WATCHED:
             return
         if event == "open" and isinstance(args[0], int):
             return

@@ -9,6 +9,7 @@ from harness.model.faults import Error
 
 MOST_FRAMES = 12
 MOST_TEXT = 500
+TOO_LONG = re.compile(r"index-sized integer|ssize_t|array is too big|Maximum allowed \w+ exceeded")
 
 
 def describe(
@@ -35,16 +36,22 @@ def describe(
         lines.append(f"    {source.strip()[:MOST_TEXT]}")
     if 0 < (caret := column - (len(source) - len(source.lstrip()))) <= MOST_TEXT:
         lines.append(f"    {'^':>{caret}}")
-    file = file.removeprefix(prefix).replace(os.sep, "/")
+    file = path_in(stage, file)
     return Error(found.name, found.message, "\n".join([*lines, str(found)]), file, number, column)
 
 
 def locate(error: BaseException, stage: str) -> Error:
     """Without a traceback, which takes longer to write than a small case does to run."""
-    frames = reversed([*traceback.walk_tb(error.__traceback__)])
-    places = ((frame.f_code.co_filename, line) for frame, line in frames)
-    file, line = next((place for place in places if place[0].startswith(stage)), ("", 0))
-    return Error(type(error).__name__, text(error), "", file[len(stage) + 1 :], line or 0)
+    name = type(error).__name__
+    for frame, line in reversed([*traceback.walk_tb(error.__traceback__)]):
+        if file := path_in(stage, frame.f_code.co_filename):
+            return Error(name, text(error), "", file, line or 0)
+    return Error(name, text(error))
+
+
+def path_in(folder: str, path: str) -> str:
+    """With slashes, on any system. Empty if it is not in the folder."""
+    return path[len(folder) + 1 :].replace(os.sep, "/") if path.startswith(folder + os.sep) else ""
 
 
 def text(error: BaseException) -> str:
@@ -60,7 +67,6 @@ def text(error: BaseException) -> str:
 
 def out_of_memory(error: BaseException) -> bool:
     """A list or a numpy array too long even to be asked for counts too."""
-    too_long = r"index-sized integer|ssize_t|array is too big|Maximum allowed \w+ exceeded"
     return isinstance(error, MemoryError) or (
-        isinstance(error, OverflowError | ValueError) and bool(re.search(too_long, text(error)))
+        isinstance(error, OverflowError | ValueError) and bool(TOO_LONG.search(text(error)))
     )

@@ -6,7 +6,6 @@ The parent empties both once the process has ended, so no student's files reach 
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from harness.sandbox.refusals import within
@@ -28,20 +27,22 @@ class WorkingFolder:
         """Leave only copies of what the code may open by a relative name, such as its data."""
         if not self.is_touched:
             return
-        stage, work = Path(self._setting.stage), Path(self._setting.work)
+        stage, work = self._setting.stage, self._setting.work  # pathlib is slow in a new process
         os.chdir(work)
         for folder in self._setting.writable:
             with suppress(OSError):  # Windows cannot remove a file that is still open
                 empty(folder)
         for folder, _, names in os.walk(stage):
-            is_top = folder == self._setting.stage
+            target = work + folder.removeprefix(stage)
             for name in names:
-                data = Path(folder, name).read_bytes()
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    data = file.read()
+                is_module = folder == stage and name.endswith(".py")
                 # A program is told that it lies in this folder, so one that asks must be there.
-                if with_code or not (is_top and name.endswith(".py")) or b"__file__" in data:
-                    copy = work / Path(folder, name).relative_to(stage)
-                    os.makedirs(copy.parent, exist_ok=True)
-                    copy.write_bytes(data)
+                if with_code or not is_module or b"__file__" in data:
+                    os.makedirs(target, exist_ok=True)
+                    with open(os.path.join(target, name), "wb") as copy:
+                        copy.write(data)
         self.is_touched = False
 
     def _skipped(self, change: Callable[..., None]) -> Any:
