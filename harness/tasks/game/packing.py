@@ -28,15 +28,13 @@ def dump_cases(rules: Rules, cases: Sequence[GameCase], most_moves: int) -> Json
 
 def _dump_key(rules: Rules, games: Sequence[GameCase], most_moves: int) -> str:
     """As text of its own, which is read only if one of its games is played."""
-    is_shared = len(games) >= MANY_GAMES and most_moves == ALL
-    tree = _whole_tree(games[0], rules, SHARED_TREE) if is_shared else []
-    positions = tree or dict.fromkeys(at for g in games for at in _needed(g, rules, most_moves))
+    positions = _reached(rules, games, most_moves)
     numbers = {at: number for number, at in enumerate(positions)}
     rows = [
-        [list(moves), list(worths), [numbers.setdefault(at, len(numbers)) for at in nexts]]
+        [encode([*moves]), encode([*worths]), [numbers.setdefault(n, len(numbers)) for n in nexts]]
         for moves, worths, nexts, _ in (games[0].key[at] for at in positions)
     ]
-    return to_text(encode([list(numbers), rows]))
+    return to_text([encode(list(numbers)), rows])
 
 
 def load_cases(data: Json) -> list[GameCase]:
@@ -72,15 +70,21 @@ def _load_key(text: str) -> LazyKey:
     return LazyKey(node)
 
 
-def _needed(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]:
-    """Every position that the referee can look up, whatever the student plays. Some come twice."""
-    script = case.script
+def _reached(rules: Rules, games: Sequence[GameCase], most_moves: int) -> list[Position]:
+    """Every position that the referee can look up, whatever the student plays."""
     # A game with no script is replayed from the opponent's recorded choices, which lead elsewhere
     # if the code then plays differently.
-    most = WHOLE_TREE if script is None else SMALL_TREE
-    if most_moves == ALL and (tree := _whole_tree(case, rules, most)):
-        yield from tree
-        return
+    most = WHOLE_TREE if any(game.script is None for game in games) else SMALL_TREE
+    if len(games) >= MANY_GAMES:
+        most = SHARED_TREE
+    if most_moves == ALL and (tree := _whole_tree(games[0], rules, most)):
+        return tree
+    return [*dict.fromkeys(at for game in games for at in _in_game(game, rules, most_moves))]
+
+
+def _in_game(case: GameCase, rules: Rules, most_moves: int) -> Iterator[Position]:
+    """Some come twice."""
+    script = case.script
     # With the place of the student's last move, the opponent's turn and the student's moves left.
     todo = [(rules.start(case.data), case.student_starts, 0, 0, most_moves)]
     seen = set(todo)
