@@ -79,7 +79,7 @@ HAND_INS = {
 def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("teaching")
     write_files(home / "week", WEEK)
-    (home / "config.yaml").write_text("seed: 1\nassignment: week\n")
+    (home / "config.yaml").write_text("seed: 1\nmoves: 1000\nassignment: week\n")
     mark_class(home, HAND_INS)
     return home
 

@@ -127,6 +127,7 @@ HARMLESS = {
 @pytest.fixture(scope="module")
 def marked(tmp_path_factory):
     home = tmp_path_factory.mktemp("misbehaviour")
+    (home / "config.yaml").write_text("limits: {seconds: 1}")  # several use all that they may
     hand_ins = {id: case[0] for id, case in FAULTY.items()} | HARMLESS
     return home, mark_class(home, hand_ins)
 
