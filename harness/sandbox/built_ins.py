@@ -23,6 +23,7 @@ SHORT_KEY = 4  # items; hashing so few costs no more than a step does
 # A built-in is called from inside two functions of ours, so the recursion limit is raised by two.
 OWN_CALLS = 2
 _depth_limit, _limit_depth = sys.getrecursionlimit, sys.setrecursionlimit
+_OWN_GLOBALS = globals()
 LISTS = (list, bytearray, array)  # whose items shift when one is put in or taken out
 SEQUENCES: tuple[type[Any], ...] = (list, tuple, deque, array, type({}.values()))
 TEXTS = (str, bytes, bytearray)
@@ -172,12 +173,15 @@ class BuiltIns:
         if not searched and not moved:
             return
         frame: Any = sys._getframe(1)
-        while frame and not frame.f_code.co_filename.startswith(self._folder):
+        while frame:
+            # Each look at `f_code` calls the audit hook, so this file's frames are spared it.
+            file = "" if frame.f_globals is _OWN_GLOBALS else frame.f_code.co_filename
+            if file.startswith(self._folder):
+                counts = self.tally.setdefault((file, frame.f_lineno), [0, 0])
+                counts[0] += searched if searched > 0 else 0
+                counts[1] += moved if moved > 0 else 0
+                return
             frame = frame.f_back
-        if frame:
-            counts = self.tally.setdefault((frame.f_code.co_filename, frame.f_lineno), [0, 0])
-            counts[0] += max(0, searched)
-            counts[1] += max(0, moved)
 
     def copied(self, value: Any) -> Any:
         if type(value) is not range:

@@ -85,6 +85,10 @@ class Child:
             orders[name](*arguments)
         self.exit(0)
 
+    # Python keeps frames in blocks of 16 KB, and maps a new one each time that a recursion passes
+    # the end of the last. This frame needs a block of 1 MB, and leaves half of it for the code.
+    serve.__code__ = serve.__code__.replace(co_stacksize=1 << 16)
+
     def choose_part(self, label: str, brought: Sequence[Sequence[str]]) -> None:
         self.brought = {name: text.encode("latin-1") for name, text in brought}
         self.task = self.tasks[label]

@@ -137,6 +137,26 @@ def test_a_zygote_that_hangs_stops_the_command_and_is_ended(monkeypatch, tmp_pat
     assert not any(map(is_alive, family))
 
 
+RECURSES = """
+from resource import RUSAGE_SELF, getrusage
+def down(n):
+    return n and down(n - 1)
+def page_faults():
+    before = getrusage(RUSAGE_SELF).ru_minflt
+    for _ in range(8):
+        down(500)
+    return getrusage(RUSAGE_SELF).ru_minflt - before
+page_faults()
+assert page_faults() < 8
+"""
+
+
+@needs_linux
+def test_a_recursion_does_not_ask_the_kernel_for_memory_each_time(tmp_path):
+    with open_launcher(CAKE, LIMITS, "kernel", tmp_path) as launcher:
+        assert load(launcher, RECURSES)[0].fault is None
+
+
 def is_alive(process, patience=100):
     for _ in range(patience):
         try:
