@@ -49,9 +49,12 @@ def closes(event: pygame.event.Event) -> bool:
     return bool(escape or event.type == pygame.QUIT)
 
 
-def save(canvas: pygame.Surface, path: Path) -> None:
+def save(canvas: pygame.Surface, path: Path, size: tuple[int, int] = WINDOW) -> None:
     if path.suffix.lower() != ".png":
         raise UserError(f"--screenshot is {path}, but its name must end in .png.")
     png = io.BytesIO()
-    pygame.image.save(pygame.transform.smoothscale(canvas, WINDOW), png, "png")
-    write_whole(path, png.getvalue())
+    pygame.image.save(pygame.transform.smoothscale(canvas, size), png, "png")
+    try:
+        write_whole(path, png.getvalue())
+    except OSError as error:
+        raise UserError(f"--screenshot: cannot write {path}: {error.strerror}.") from None

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness import Course, UserError
+from harness import Course
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +36,6 @@ def run(args: argparse.Namespace, course: Course) -> int:
     from .lecture import options, window  # these load pygame, which --help should not wait for
 
     size = options.window_size(args.size)
-    if args.screenshot and args.screenshot.suffix.lower() != ".png":
-        raise UserError(f"--screenshot is {args.screenshot}, but its name must end in .png.")
     with options.open_lesson(args, course) as lesson:
         if args.screenshot:
             window.screenshot(lesson, size, args.screenshot)

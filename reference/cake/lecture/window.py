@@ -1,12 +1,12 @@
 """The main loop, which turns events into the lecturer's actions; and the screenshot."""
 
-import io
 import math
 from pathlib import Path
 
 import pygame
 
-from harness import UserError, write_whole
+from harness import UserError
+from reference.screen import save
 
 from . import table
 from .keys import keys, place
@@ -97,10 +97,6 @@ def screenshot(lesson: Lesson, size: tuple[int, int], path: Path) -> None:
     if lesson.table is not None:
         lesson.table = math.inf
     pygame.font.init()
-    picture, png = pygame.Surface(size, depth=32), io.BytesIO()
+    picture = pygame.Surface(size, depth=32)
     draw(picture, lesson, keys(lesson, size), NOWHERE)
-    pygame.image.save(picture, png, "png")
-    try:
-        write_whole(path, png.getvalue())
-    except OSError as error:
-        raise UserError(f"--screenshot: cannot write {path}: {error.strerror}.") from None
+    save(picture, path, size)
