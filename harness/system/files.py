@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -17,6 +18,8 @@ def write_whole(path: Path, content: str | bytes, *, durable: bool = False) -> N
     draft = path.with_name(f".{secrets.token_hex(6)}.draft")
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):  # it is new, or its disk keeps no permissions
+                shutil.copymode(path, draft)
             file.write(data)
             if durable:
                 file.flush()

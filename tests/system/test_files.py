@@ -1,9 +1,10 @@
-"""Writing a file whole, as Windows is documented to allow it."""
+"""Writing a file whole."""
 
 import os
 import sys
 
 import pytest
+from conftest import needs_posix
 
 from harness.system import files
 
@@ -25,3 +26,12 @@ def test_a_file_that_is_open_on_windows_is_waited_for_and_then_named(monkeypatch
         with pytest.raises(PermissionError, match=r"close it.*marks\.csv"):
             files.write_whole(path, "second")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["first"]
+
+
+@needs_posix
+def test_a_private_file_stays_private(tmp_path):
+    path = tmp_path / "tutor-marks.json"
+    files.write_whole(path, "old")
+    path.chmod(0o600)
+    files.write_whole(path, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

@@ -51,4 +51,5 @@ def _has_one_answer(cases: Sequence[Example]) -> bool:
     """Scripts that all meet an exception count too, since that is what sets them apart."""
     if all(any(answers.read(answer).raised for answer in each.key) for each in cases):
         return True
-    return len({to_text(each.key) for each in cases}) == 1
+    first = to_text(cases[0].key)
+    return all(to_text(each.key) == first for each in cases)
