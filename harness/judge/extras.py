@@ -10,7 +10,7 @@ from harness.judge.failure import describe
 from harness.judge.source import Source
 from harness.model.assignment import BOUNDS
 from harness.model.records import Cause, Failure, Findings
-from harness.model.runs import HEADROOM, LEAST_CAP, Run, RunOptions, SuiteResult, faulty
+from harness.model.runs import HEADROOM, LARGER, LEAST_CAP, Run, RunOptions, SuiteResult, faulty
 from harness.model.task import Attempt, Task
 from harness.source.nodes import find
 
@@ -77,7 +77,10 @@ def try_variants(
         faults = faulty(task.run(attempt.session, cases, RunOptions(cap)))
         if not faults or faults[0].overran:
             continue
-        if suite.variants_wait:
+        if where == LARGER:
+            if not found.failure and faults[0].error.name != "RecursionError":
+                found = _wrong_when_larger(found, describe(task, attempt, faults[0], origins))
+        elif suite.variants_wait:
             found = _keeps_state(found, where, describe(task, attempt, faults[0], origins))
         else:
             found = replace(found, advice=(*found.advice, _advice(task, attempt, where, faults[0])))
@@ -99,6 +102,13 @@ def _keeps_state(found: Findings, where: str, failure: Failure) -> Findings:
         doubts=(doubt, *found.doubts),
         unjudged=True,
     )
+
+
+def _wrong_when_larger(found: Findings, failure: Failure) -> Findings:
+    """Only a person can tell whether the assignment asked for a case of that size."""
+    summary = f"Each of the usual cases was right, but it goes wrong {LARGER}."
+    doubts = (f"{summary} {failure.message}", *found.doubts)
+    return replace(found, summary=summary, failure=failure, doubts=doubts, unjudged=True)
 
 
 def _advice(task: Task, attempt: Attempt, where: str, run: Run) -> str:

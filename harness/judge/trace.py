@@ -37,7 +37,7 @@ def with_trace(
     opened = open_session(launcher, source.assignment, source.part.label, source.code.files)
     with opened as session, suppress(Exhausted):
         session.bring(suite.files, suite.hidden)
-        fault = faults[0] if faults else _on_second_use(task, session, suite)
+        fault = faults[0] if faults else _among_variants(task, session, suite)
         if not fault or not (fault := task.up_to_fault(session, fault)):
             return found
         cap = min(fault.options.cap, LEAST_CAP)
@@ -52,7 +52,7 @@ def with_trace(
     return found
 
 
-def _on_second_use(task: Task, session: Session, suite: Suite) -> Run | None:
+def _among_variants(task: Task, session: Session, suite: Suite) -> Run | None:
     cases = [case for cases in suite.variants.values() for case in cases]
     return next(iter(faulty(task.run(session, cases, RunOptions(LEAST_CAP)))), None)
 

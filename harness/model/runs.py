@@ -15,6 +15,7 @@ ITEMISING_SLOWS = 3  # by this factor
 FIRST_CAP = 1_000_000  # steps, for a small case when nothing is known of the code's cost
 LEAST_CAP = 100_000  # no cap that is worked out from the code's own cost is lower
 MOST_CAP = 20_000_000  # a few seconds of steps
+LARGER = "on a larger case"  # the variants that make up for a generator with few usual cases
 HEADROOM = 30  # code that takes this many times its costliest answer so far is taken to be stuck
 ALL = -1  # for RunOptions.most_answers
 NO_ERROR = Error()

@@ -3,6 +3,7 @@
 import re
 
 from harness.model.records import NOT_CHECKED, Findings
+from harness.model.runs import LARGER
 
 _VERDICTS = {
     "optimal": "Optimal",
@@ -31,7 +32,7 @@ _ILLEGIBLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2
 def verdict_words(findings: Findings) -> str:
     words = _VERDICTS.get(findings.verdict, findings.verdict)
     if findings.passed and findings.failure:
-        return "Wrong when used again"
+        return "Wrong when used again" if findings.cause else f"Wrong {LARGER}"
     if tone(findings) != "slow":
         return words
     if findings.growth and findings.growth.only_moves:

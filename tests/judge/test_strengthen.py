@@ -24,6 +24,9 @@ def fibonacci(n):
 def is_heavy(grams, height):
     return grams / 1000 / (height / 100) ** 2 >= 25
 
+def is_prime(n):
+    return n > 1 and all(n % divisor for divisor in range(2, n))
+
 class Table:
     def __init__(self):
         self.slots, self.count = [None] * 128, 0
@@ -58,6 +61,10 @@ def scripts(rng, size):
     while True:
         yield [("add", rng.randrange(1000)) for _ in range(size)]
 
+def small_numbers(rng, size):
+    while True:
+        yield (rng.randint(0, 4 * size),)
+
 def ages(rng, size):
     while True:
         yield str(rng.randrange(10**6))
@@ -67,6 +74,7 @@ TASKS = {
     "strategy": Calls("work.py", "tax", st.tuples(st.integers(0, 10**7))),
     "far": Calls("work.py", "is_far", squares),
     "fibonacci": Calls("work.py", "fibonacci", lambda rng, size: [(size,)]),
+    "prime": Calls("work.py", "is_prime", small_numbers),
     "table": Methods("work.py", "Table", scripts),
     "program": Program("old.py", ages),
 }
@@ -78,6 +86,7 @@ SLIPS = {
     "> 7312": ">= 7312",
     " % 1_000_000_007": "",
     "self.slots += [None] * self.count": "pass",
+    "range(2, n)": "(2, 3, 5, 7) if divisor < n",
 }
 SLOW = """
 def fibonacci(n):
@@ -121,6 +130,12 @@ def test_larger_sizes_are_drawn_for_what_small_ones_cannot_show(parts):
 def test_right_code_that_is_too_slow_for_a_larger_case_keeps_its_mark(parts):
     assert parts["slow"]["fibonacci"]["mark"] == 4
     assert "too slow for the largest" in parts["slow"]["fibonacci"]["reason"]
+
+
+def test_code_that_is_right_only_on_the_few_usual_cases_waits(parts):
+    part = parts["slips"]["prime"]
+    assert (part["mark"], part["suggested"], parts["slow"]["prime"]["mark"]) == (None, None, 4)
+    assert part["failure"]["case"][0] in (121, 143, 169, 187, 209, 221, 247, 253)
 
 
 def test_a_sample_for_slow_code_holds_every_essential_case():

@@ -23,7 +23,7 @@ from harness.judge.source import Source
 from harness.model.evidence import spread
 from harness.model.faults import Fault
 from harness.model.records import Findings, Mend
-from harness.model.runs import ALL, Case, Run, Suite
+from harness.model.runs import ALL, LARGER, Case, Run, Suite
 from harness.model.submission import Code
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted
@@ -152,7 +152,8 @@ class Mender:
     def _search(
         self, source: Source, file: str, objections: Objections, most: int
     ) -> tuple[Version, list[Mistake]] | None:
-        is_sure = source.part.task.CONFIRMS_MENDS and len(self._with_fresh.cases) >= ENOUGH_CASES
+        checks = len(self._with_fresh.cases) + len(self.suite.variants.get(LARGER, ()))
+        is_sure = source.part.task.CONFIRMS_MENDS and checks >= ENOUGH_CASES
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
 
         def in_new_process(version: Version) -> Sequence[Case] | None:

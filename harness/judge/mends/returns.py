@@ -97,7 +97,7 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             is_fixed = _is_true_or_false(value)
             is_none = value is None or file.of(value) == "None"
             # To keep just a part of the value is another kind of edit, with a better name.
-            parts = [file.of(each) for each in find(ast.Name, value) if file.parent[each] is value]
+            parts = [each.id for each in find(ast.Name, value) if file.parent.get(each) is value]
             for result, oddness in results(file, scope).items():
                 is_found = is_fixed and result in scope.assignments
                 mistake = IGNORES_FINDINGS if is_found else NO_RETURN if is_none else WRONG_RESULT

@@ -21,6 +21,7 @@ from harness.tasks.steering import Steered, Stream, from_strategy
 LARGEST = 2000  # size
 EVERY_SIZE = 36  # above this, larger sizes rise by steps
 LARGER_EVERY = 16  # rounds
+BEYOND, OF_EACH_SIZE = 64, 16  # the largest size, and the draws, where the usual cases are few
 # Costs are in microseconds, as measured once, so that they do not depend on the machine.
 PER_BATCH, PER_CASE, PER_PROGRAM, PER_STEP, PER_CHARACTER = 400, 18, 120, 0.25, 0.15
 GENERATOR_COSTS, STRATEGY_COSTS = (8, 0.5), (50, 4)  # of a draw, and of each of its characters
@@ -79,6 +80,18 @@ class Supply:
             has_ended = all(streams[size].has_ended for size in (*usual, *larger))
             if has_ended or self._in_vain > MOST_IN_VAIN or self._seconds > MOST_SECONDS:
                 return
+
+    def beyond(self) -> list[Case]:
+        """Cases of the next sizes up, which cost the model little more than the usual ones."""
+        cap = 2 * max(each.model_steps for each in self.known) + 1000
+        found: list[Case] = []
+        for size in range(self.task.size + 1, BEYOND + 1):
+            stream = Stream(self.task.source, Steered(self.rng.random(), ()), size)
+            stream.rng.is_on = False
+            found += self._batch([stream], OF_EACH_SIZE, max(cap, self.loading))[0]
+            if stream.has_failed or self.model.wasted:
+                break
+        return [*filter(self.is_fit, found)]
 
     def _larger(
         self, streams: dict[int, Stream], sizes: list[int], mean: float

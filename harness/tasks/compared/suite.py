@@ -9,7 +9,7 @@ from typing import Any, cast
 from harness.model.errors import AuthorError
 from harness.model.evidence import spread
 from harness.model.groups import grouped
-from harness.model.runs import Case, Rung, RunOptions, Suite, faulty
+from harness.model.runs import LARGER, Case, Rung, RunOptions, Suite, faulty
 from harness.model.task import Session, SuiteContext
 from harness.model.values import Json, decode, to_text
 from harness.model.words import brief
@@ -23,6 +23,7 @@ from harness.tasks.compared.kinds import with_kinds
 from harness.tasks.compared.model_answer import FEWEST, Model
 from harness.tasks.compared.more_cases import Supply
 from harness.tasks.compared.randomness import check_repeatable
+from harness.tasks.sizes import SizedTask
 from harness.tasks.sources import is_generator, is_strategy
 
 MOVES_PER_CASE = 4  # so the config's 4,000 moves are 1,000 cases
@@ -58,6 +59,10 @@ def set_suite(task: Comparison, context: SuiteContext) -> Suite:
         model.session = session
         if task.AGAIN:
             suite = replace(suite, variants={task.AGAIN: _repeats(task, session, examples, cap)})
+        # Code that tries only the divisors up to 7 is right about every prime below 121.
+        if is_generator(task.source) and task.size == SizedTask.size and len(examples) < count / 4:
+            larger = Supply(model, examples, context.random("larger")).beyond()
+            suite = replace(suite, variants={**suite.variants, LARGER: _in_order(larger, ())})
         if context.within:
             suite = with_growth(suite, task, context, model)
         examples = with_kinds(task, session, examples)
