@@ -14,6 +14,7 @@ from harness.judge.mends import (
     names,
     returns,
     sequences,
+    text,
 )
 from harness.judge.mends.parsed import blocks_of
 from harness.judge.mistake import Mistake
@@ -47,11 +48,6 @@ NOT_A_POSITION = Mistake(
     "Something else is used where a whole number is needed",
     "A position or a count must be an `int`, and not an item, a list or the result of `/`.",
 )
-UNCHANGEABLE = Mistake(
-    "changes-immutable",
-    "It tries to change a tuple or a string",
-    "Tuples and strings cannot be changed, so build a new one, or work on a list.",
-)
 NOT_THERE = Mistake(
     "item-not-there",
     "It asks for an item or key that is not there",
@@ -72,8 +68,8 @@ BY_ERROR = {
     r"UnboundLocalError|NameError: cannot access free": assignments.NOT_SET,
     r"NameError: name '": names.UNDEFINED,
     r"(Type|Attribute)Error: .*'NoneType'": USES_NONE,
-    r"AttributeError: '(tuple|str)' .* '(append|extend|insert|pop|remove|sort)'": UNCHANGEABLE,
-    r"TypeError: .* support item (assignment|deletion)": UNCHANGEABLE,
+    r"AttributeError: '(tuple|str)' .* '(append|extend|insert|pop|remove|sort)'": text.UNCHANGEABLE,
+    r"TypeError: .* support item (assignment|deletion)": text.UNCHANGEABLE,
     r"AttributeError: '(list|tuple|str|dict|set|int|float)' object": names.NO_SUCH_METHOD,
     r"TypeError: '\w*(function|method)' object is not subscriptable": calls.WRONG_BRACKETS,
     r"TypeError: '(list|tuple|dict)' object is not callable": calls.WRONG_BRACKETS,
@@ -113,6 +109,7 @@ EXTRA_ITEMS = Mistake(
 # Each is named if it holds of every wrong answer, given that and the right one.
 BY_ANSWERS: dict[Mistake, Callable[[Any, Any], bool]] = {
     arithmetic.OFF_BY_ONE: lambda got, due: type(got) is type(due) is int and abs(got - due) == 1,
+    text.LETTER_CASE: lambda got, due: type(got) is type(due) is str and got.lower() == due.lower(),
     calls.BACKWARDS: lambda got, due: _are_lists(got, due) and got == due[::-1],
     WRONG_ORDER: lambda got, due: _is_among(got, due) and _is_among(due, got),
     LOSES_ITEMS: lambda got, due: _is_among(got, due) and len(got) < len(due),
@@ -215,7 +212,7 @@ def _by_answers(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mista
 
 
 def _are_lists(*values: object) -> bool:
-    return all(isinstance(value, list | tuple) for value in values)
+    return all(isinstance(value, list | tuple | str) for value in values)
 
 
 def _is_among(some: Sequence[object], others: Sequence[object]) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from harness.judge.mends.arithmetic import instead_of
+from harness.judge.mends.arithmetic import WRONG_NUMBER, instead_of
 from harness.judge.mends.calls import IN_PLACE
 from harness.judge.mends.names import NO_SELF
 from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, Parsed, blocks_of
@@ -23,7 +23,11 @@ THROWN_AWAY = Mistake(
     "result-not-kept",
     "A result is worked out and then thrown away",
     "An expression such as `sorted(xs)` or `n + 1` makes a new value, which is lost unless stored.",
-    {"sorted(xs)": "xs = sorted(xs)"},
+    {
+        "sorted(xs)": "xs = sorted(xs)",
+        "xs[i] + 1": "xs[i] += 1",
+        "k = []\nf(xs, i, j)": "k = []\nk += f(xs, i, j)",
+    },
 )
 BACK_TO_FRONT = Mistake(
     "assignment-reversed",
@@ -49,7 +53,13 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
             yield file.between(left, right, "=", COMPARES, NEEDED)
+        case ast.Expr(ast.BinOp(left, _, right)) if file.is_read(left):
+            sign = file.text[file.end(left) : file.start(right)].strip("() ")
+            yield file.between(left, right, f"{sign}=", THROWN_AWAY, COMMON)
         case ast.Expr(value) if called(value) not in (*IN_PLACE, "print"):
+            if any(each.name == called(value) for each in scope.functions):
+                for name in scope.assignments:
+                    yield file.replace(node, f"{name} += {file.of(node)}", THROWN_AWAY, LIKELY)
             for each in find(ast.Name, value):
                 if each.id in scope.variables:
                     yield file.replace(node, f"{each.id} = {file.of(node)}", THROWN_AWAY, LIKELY)
@@ -62,6 +72,8 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
                 yield file.between(target, value, "+=", OVERWRITES, POSSIBLE)
         case ast.AugAssign(target, operator, value):
             yield file.between(target, value, "=", OVERWRITES, POSSIBLE)
+            if file.of(target) == file.of(value):
+                yield file.replace(value, "1", WRONG_NUMBER, LIKELY)
             for text, mistake, oddness in instead_of(operator):
                 yield file.between(target, value, f"{text}=", mistake, oddness)
     for pair in (pair for block in blocks_of(node) for pair in pairwise(block)):

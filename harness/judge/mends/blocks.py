@@ -85,7 +85,7 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     elif not file.is_elif(node):
         for kept, mistake in ((rest, EXTRA_BRANCH), (node.body, NEEDLESS_TEST)):
             if kept and _block(file, kept[0]):
-                text = _indented(file, kept[0], kept[-1], file.indent(node))
+                text = file.indented(kept[0], kept[-1], file.indent(node))
                 oddness = LIKELY if kept is rest else POSSIBLE
                 yield file.edit(node, mistake, oddness, _lines(file, node, node, text))
 
@@ -131,7 +131,7 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             if isinstance(after, ast.If):
                 yield file.keyword(after, "if", "elif", IF_OR_ELIF, POSSIBLE)
             elif not node.orelse and not isinstance(node.body[-1], Leaves):
-                body = _indented(file, after, after, file.indent(node) + file.indent_step)
+                body = file.indented(after, after, file.indent(node) + file.indent_step)
                 otherwise = _lines(file, after, after, f"{file.indent(node)}else:\n{body}")
                 yield file.edit(after, IF_OR_ELIF, POSSIBLE, otherwise)
         return
@@ -163,12 +163,6 @@ NO_BREAK = Mistake(
         "        break",
     },
 )
-NEVER_MOVES = Mistake(
-    "loop-never-advances",
-    "Nothing moves the loop on",
-    "Every turn of a `while` loop must change something that its test looks at.",
-    {"while i < n:\n    j(i)": "while i < n:\n    j(i)\n    i += 1"},
-)
 NESTING = Mistake(
     "loops-swapped",
     "Two loops are nested the wrong way round",
@@ -194,6 +188,10 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if isinstance(node, ast.Break | ast.Continue):
         other = "continue" if isinstance(node, ast.Break) else "break"
         yield file.replace(node, other, BREAK_OR_CONTINUE, LIKELY)
+    if isinstance(node, ast.Return) and file.loop_around(node) and _block(file, node) == [node]:
+        owner = file.parent[node]
+        if isinstance(owner, ast.If) and node in owner.body and owner.orelse:
+            yield file.replace(node, "continue", RETURNS_IN_LOOP, POSSIBLE)
     if not isinstance(node, Loop) or not file.starts_line(node.body[0]):
         return
     inner, last = node.body[0], node.body[-1]
@@ -205,19 +203,13 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
         indent = file.indent(node)
         for items in sorted(changed & names_in(node.iter)):
-            once = _indented(file, node, node, indent + file.indent_step)
+            once = file.indented(node, node, indent + file.indent_step)
             repeated = f"{indent}for _ in range(len({items})):\n{once}"
             yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
     yield from _checks_first(file, node)
-    if isinstance(node, ast.While):
-        for name in find(ast.Name, node.test):
-            for step in ("+= 1", "-= 1") if scope.may_be_a_number(file, name) else ():
-                yield file.edit(
-                    node, NEVER_MOVES, POSSIBLE, file.put_after(last, f"{name.id} {step}")
-                )
-        if isinstance(last, ast.If) and not last.orelse:
-            otherwise = file.put_after(last, f"else:\n{file.indent(last)}{file.indent_step}break")
-            yield file.edit(last, NO_BREAK, POSSIBLE, otherwise)
+    if isinstance(node, ast.While) and isinstance(last, ast.If) and not last.orelse:
+        otherwise = file.put_after(last, f"else:\n{file.indent(last)}{file.indent_step}break")
+        yield file.edit(last, NO_BREAK, POSSIBLE, otherwise)
     for branch in find(ast.If, node):
         if file.loop_around(branch) is node and not isinstance(end := branch.body[-1], Leaves):
             yield file.edit(end, NO_BREAK, POSSIBLE, file.put_after(end, "break"))
@@ -235,7 +227,7 @@ def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
             is_fixed = changing.isdisjoint(names_in(each.test, *each.body))
             is_moved = is_fixed and isinstance(each.body[-1], ast.Return)
             indent = file.indent(loop if is_moved else branch)
-            text = _indented(file, each, each.body[-1], indent).lstrip().removeprefix("el")
+            text = file.indented(each, each.body[-1], indent).lstrip().removeprefix("el")
             if is_moved:
                 moved += indent + text
             else:
@@ -256,7 +248,11 @@ NOT_RESET = Mistake(
     "not-reset",
     "A variable is not reset for each turn of the loop",
     "A value that belongs to one turn must be set inside the loop, or the old one is still there.",
-    {"i = 0\nj = 1\nfor x in xs:\n    i += x": "j = 1\nfor x in xs:\n    i = 0\n    i += x"},
+    {
+        "i = 0\nj = 1\nfor x in xs:\n    i += x": "j = 1\nfor x in xs:\n    i = 0\n    i += x",
+        "k = 0\nfor x in xs:\n  if x:\n    k += 1": "k = 0\nfor x in xs:\n  if x:\n    k += 1\n"
+        "  else:\n    k = 0",
+    },
 )
 RESET_IN_LOOP = Mistake(
     "reset-inside-loop",
@@ -288,7 +284,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.swap(before, node, WRONG_ORDER, POSSIBLE)
         for inner in _last_blocks(file, before):
             for last in dict.fromkeys((node, *block[index:][-2:])):
-                moved = _indented(file, node, last, file.indent(inner[0]))
+                moved = file.indented(node, last, file.indent(inner[0]))
                 yield file.edit(before, TOO_SHALLOW, LIKELY, _lines(file, node, last, moved))
     if isinstance(node, ast.Assign) and len(block) > 1:
         for loop in find(ast.stmt, *block[index + 1 :]):
@@ -301,7 +297,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
 
 
 def _moved_before(file: Parsed, node: ast.stmt, other: ast.stmt, mistake: Mistake) -> Edit:
-    moved = file.above(other), file.above(other), _indented(file, node, node, file.indent(other))
+    moved = file.above(other), file.above(other), file.indented(node, node, file.indent(other))
     first = min(node, other, key=lambda each: each.lineno)
     return file.edit(first, mistake, LIKELY, moved, _lines(file, node, node, ""))
 
@@ -321,7 +317,7 @@ def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int)
         if outer is loop and find(ast.Return, *block[index:]):
             mistake = RETURNS_IN_LOOP
         below = file.below(outer)
-        moved = _indented(file, node, last, file.indent(outer))
+        moved = file.indented(node, last, file.indent(outer))
         yield file.edit(outer, mistake, LIKELY, removed, (below, below, moved))
 
 
@@ -340,12 +336,3 @@ def _last_blocks(file: Parsed, node: ast.stmt) -> Iterator[list[ast.stmt]]:
 
 def _lines(file: Parsed, first: ast.stmt, last: ast.stmt, text: str) -> Splice:
     return file.above(first), file.below(last), text
-
-
-def _indented(file: Parsed, first: ast.stmt, last: ast.stmt, indent: str) -> str:
-    old = file.indent(first)
-    lines = file.lines[first.lineno - 1 : last.end_lineno]
-    return "".join(
-        f"{indent}{line[len(old) :]}\n" if line.strip() and line.startswith(old) else f"{line}\n"
-        for line in lines
-    )

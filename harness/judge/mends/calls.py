@@ -1,6 +1,7 @@
 """Mistakes in how functions and methods are called, and the edits that undo them."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -10,6 +11,7 @@ from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import called, name_of
 
+_TYPES = ("list", "tuple", "dict", "str", "int", "float", "bool")
 IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "add", "update")
 
 NONE_AS_VALUE = Mistake(
@@ -96,6 +98,47 @@ def brackets(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, item, WRONG_BRACKETS, COMMON)
 
 
+METHOD_OR_FUNCTION = Mistake(
+    "method-or-function",
+    "A method is confused with a function",
+    "A function is given the value, as in `len(s)`, while a method follows it, as in `s.lower()`.",
+    {
+        "return xs.length": "return len(xs)",
+        "return xs.sum()": "return sum(xs)",
+        "return lower(i)": "return i.lower()",
+        "return index(i)": "return xs.index(i)",
+    },
+)
+_AS_FUNCTION = {
+    "length": "len",
+    "size": "len",
+    "len": "len",
+    "sum": "sum",
+    "min": "min",
+    "max": "max",
+}
+
+
+def methods_or_functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.Attribute(owner, name, ast.Load()) if name in _AS_FUNCTION:
+            if not re.search(rf"(def |self\.){name}\b", file.text):
+                whole = file.parent[node] if file.is_called(node) else node
+                assert isinstance(whole, ast.expr)
+                call = f"{_AS_FUNCTION[name]}({file.of(owner)})"
+                yield file.replace(whole, call, METHOD_OR_FUNCTION, COMMON)
+        case ast.Call(ast.Name(name), [first, *_]) if name in scope.undefined:
+            if any(hasattr(kind, name) for kind in (list, str, dict)):
+                given = _given(file, node)
+                calls = [
+                    (file.atom(first), given[1:]),
+                    *((each, given) for each in sorted(scope.sequences)),
+                ]
+                for owner_text, rest in calls:
+                    call = f"{owner_text}.{name}({', '.join(rest)})"
+                    yield file.replace(node, call, METHOD_OR_FUNCTION, COMMON)
+
+
 EXTRA_CALL = Mistake(
     "extra-call",
     "A value goes through a function that it should not",
@@ -134,7 +177,11 @@ TEXT_FOR_NUMBER = Mistake(
     "text-for-number",
     "Text is used where a number or another value is needed",
     '`input()` and anything in quotes give text, and the text `"1"` is not the number `1`.',
-    {"i = input()": "i = int(input())", "return i, 'True'": "return i, True"},
+    {
+        "i = input()": "i = int(input())",
+        "return 'True', 'False'": "return True, False",
+        "return type(i) == 'list'": "return type(i) == list",
+    },
 )
 
 
@@ -188,7 +235,8 @@ def strings(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
         return
     written = file.of(node)
-    if node.value in ("True", "False", "None") or node.value.isdecimal():
+    is_type = node.value in _TYPES and isinstance(file.parent[node], ast.Compare | ast.Call)
+    if node.value in ("True", "False", "None") or node.value.isdecimal() or is_type:
         yield file.replace(node, node.value, TEXT_FOR_NUMBER, LIKELY)
     if "\\" not in written:
         for text in (written.lower(), written.upper(), written.title(), '""', '" "'):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise
 
 from harness.judge.mends.arithmetic import ONE_TOO_FAR, STOPS_SHORT
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, Splice
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, Parsed, Splice
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, find, names_in, whole_number
@@ -134,7 +134,11 @@ BARE_VALUE = Mistake(
     "or-without-comparison",
     "One side of a condition compares nothing",
     "`x == 1 or 2` means `(x == 1) or 2`, so each side needs a comparison of its own.",
-    {"return i == 1 or 2": "return i == 1 or i == 2"},
+    {
+        "return i == 1 or 2": "return i == 1 or i == 2",
+        "return i == 1 or 2 or 3": "return i in (1, 2, 3)",
+        "return i != (1 or 2)": "return i not in (1, 2)",
+    },
 )
 LATE_CHECK = Mistake(
     "check-comes-late",
@@ -167,9 +171,19 @@ def extra_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 
 def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() as operator], [ast.BoolOp(values=values)]):
+            yield _among(file, node, left, operator, values)
     if not isinstance(node, ast.BoolOp):
         return
     other = "or" if isinstance(node.op, ast.And) else "and"
+    match node.values:
+        case [ast.Compare(left, [ast.Eq() | ast.NotEq()], [first]) as test, *rest] if rest[1:]:
+            if all(isinstance(each, ast.Constant) for each in rest):
+                yield _among(file, node, left, test.ops[0], [first, *rest])
+    if len(node.values) > 2:
+        joints = (file.between(*pair, other, AND_OR, COMMON) for pair in pairwise(node.values))
+        yield file.edit(node, AND_OR, COMMON, *(joint.splices[0] for joint in joints))
     for left, right in pairwise(node.values):
         yield file.between(left, right, other, AND_OR, COMMON)
         if isinstance(left, ast.Compare) and not isinstance(right, ast.Compare | ast.UnaryOp):
@@ -177,6 +191,14 @@ def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(right, asked + file.of(right), BARE_VALUE, COMMON)
     for pair in combinations(node.values[:4], 2):
         yield file.swap(*pair, LATE_CHECK, LIKELY)
+
+
+def _among(
+    file: Parsed, node: ast.expr, asked: ast.expr, operator: ast.cmpop, values: list[ast.expr]
+) -> Edit:
+    word = "in" if isinstance(operator, ast.Eq) else "not in"
+    test = f"{file.of(asked)} {word} ({', '.join(map(file.of, values))})"
+    return file.replace(node, test, BARE_VALUE, NEEDED)
 
 
 EMPTY_INPUT = Mistake(
@@ -218,6 +240,8 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"len({file.of(left)}) {test}", EMPTY_TEST, COMMON)
         case ast.Name() | ast.Attribute() if _is_test(file, node):
             yield file.replace(node, f"{file.of(node)} is not None", ZERO_IS_FALSE, POSSIBLE)
+        case ast.Call(ast.Name("min" | "max"), [_], []):
+            yield file.replace(node, f"{file.of(node)[:-1]}, default=0)", EMPTY_INPUT, POSSIBLE)
         case ast.UnaryOp(op=ast.Not()):
             yield file.replace(node, f"{file.of(node.operand)} is None", ZERO_IS_FALSE, POSSIBLE)
     if isinstance(node, ast.Compare) and isinstance(file.parent[node], ast.If | ast.While):

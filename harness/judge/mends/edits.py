@@ -1,7 +1,9 @@
 """Every kind of edit, and the mistakes that they undo."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from harness.judge.mends import (
     arithmetic,
@@ -10,13 +12,16 @@ from harness.judge.mends import (
     borrowed,
     calls,
     conditions,
+    dictionaries,
     names,
     returns,
     sequences,
     syntax,
+    text,
+    updates,
 )
-from harness.judge.mends.parsed import Edit, Parsed
-from harness.judge.mends.scope import scopes
+from harness.judge.mends.parsed import LIKELY, Edit, Parsed, Splice
+from harness.judge.mends.scope import Scope, scopes
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, is_remark
 
@@ -24,10 +29,11 @@ from harness.source.nodes import Function, is_remark
 _OF_FUNCTIONS = (
     *(names.reused_names, returns.last_returns, returns.base_cases, assignments.declarations),
     *(sequences.kept_parts, sequences.own_lists, conditions.ties),
+    *(text.tidied_arguments, names.special_methods),
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
-    blocks.loops,
+    *(blocks.loops, updates.updates, sequences.unfilled_lists),
 )
 _OF_EXPRESSIONS = (
     conditions.extra_tests,
@@ -35,12 +41,18 @@ _OF_EXPRESSIONS = (
     *(conditions.joined_tests, conditions.empty_tests, arithmetic.operators, arithmetic.ranges),
     *(arithmetic.constants, sequences.loops_over, sequences.items, sequences.literals),
     *(calls.arguments, calls.strings, names.functions, names.variables, sequences.copies),
-    arithmetic.values,
+    *(arithmetic.values, text.conversions, dictionaries.entries, sequences.tables),
+    calls.methods_or_functions,
 )
+# Whoever makes one of these tends to make it throughout a function, so one edit undoes them all.
+_HABITS = {
+    *(returns.PRINTS, returns.NO_RETURN, assignments.COMPARES, conditions.IDENTITY, names.NO_SELF),
+    *(calls.TEXT_FOR_NUMBER, calls.NOT_CALLED, calls.WRONG_BRACKETS, arithmetic.DIVISION),
+}
 _MODULES = (arithmetic, assignments, blocks, borrowed, calls, conditions, names, returns, sequences)
 MISTAKES = {
     each.label: each
-    for module in (*_MODULES, syntax)
+    for module in (*_MODULES, dictionaries, syntax, text, updates)
     for each in vars(module).values()
     if isinstance(each, Mistake)
 }
@@ -56,18 +68,30 @@ def _edits(file: Parsed, lines: Container[int]) -> Iterator[Edit]:
         function = scope.function
         if function and (function.lineno not in lines or _is_stub(function)):
             continue
-        yield from names.undefined_names(file, scope)
-        if function and file.starts_line(function.body[0]):
-            for of_function in _OF_FUNCTIONS:
-                yield from of_function(file, scope, function)
-        for node in scope.nodes:
-            if isinstance(node, ast.stmt):
-                for of_statement in _OF_STATEMENTS:
-                    yield from of_statement(file, scope, node)
-            elif isinstance(node, ast.expr) and file.line[node] in lines:
-                for of_expression in _OF_EXPRESSIONS:
-                    yield from of_expression(file, scope, node)
-        yield from borrowed.borrowed_edits(file, scope)
+        habits: dict[tuple[Mistake, int], list[Splice]] = defaultdict(list)
+        for edit in _edits_in(file, scope, lines):
+            yield edit
+            if edit.mistake in _HABITS and edit.oddness <= LIKELY:
+                habits[edit.kind] += edit.splices
+        for (mistake, oddness), splices in habits.items():
+            are_apart = all(one[1] <= other[0] for one, other in pairwise(sorted(splices)))
+            if len(splices) > 1 and are_apart:
+                yield file.edit(function or file.tree, mistake, oddness, *splices)
+
+
+def _edits_in(file: Parsed, scope: Scope, lines: Container[int]) -> Iterator[Edit]:
+    yield from names.undefined_names(file, scope)
+    if scope.function and file.starts_line(scope.function.body[0]):
+        for of_function in _OF_FUNCTIONS:
+            yield from of_function(file, scope, scope.function)
+    for node in scope.nodes:
+        if isinstance(node, ast.stmt):
+            for of_statement in _OF_STATEMENTS:
+                yield from of_statement(file, scope, node)
+        elif isinstance(node, ast.expr) and file.line[node] in lines:
+            for of_expression in _OF_EXPRESSIONS:
+                yield from of_expression(file, scope, node)
+    yield from borrowed.borrowed_edits(file, scope)
 
 
 def _is_stub(function: Function) -> bool:

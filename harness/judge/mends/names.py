@@ -153,7 +153,9 @@ def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, name, WRONG_VARIABLE, RARE)
     if not isinstance(node, ast.Name):
         return
-    is_undefined = node.id in scope.undefined
+    is_indexed = isinstance(owner := file.parent[node], ast.Subscript) and owner.value is node
+    is_built_in = node.id not in scope.variables and hasattr(builtins, node.id)
+    is_undefined = node.id in scope.undefined or (is_built_in and is_indexed)  # as in `list[0]`
     if node.id not in scope.variables and not is_undefined:
         return
     mistake, test = UNDEFINED if is_undefined else WRONG_VARIABLE, file.parent[node]
@@ -203,6 +205,24 @@ def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
                     yield file.edit(
                         later[0], AFTER_LOOP, COMMON if find(ast.Break, loop) else NEEDED, *renamed
                     )
+
+
+SPECIAL_NAME = Mistake(
+    "special-method-misspelt",
+    "Python does not recognise a special method",
+    "A method such as `__init__` needs exactly that spelling, with two underscores on each side.",
+    {"class A:\n  def _init_(self):\n    f()": "class A:\n  def __init__(self):\n    f()"},
+)
+_SPECIAL = ("init", "str", "repr", "eq", "lt", "len", "iter", "next", "add", "contains", "getitem")
+
+
+def special_methods(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    name, start = function.name, file.text.index(function.name, file.start(function) + len("def"))
+    if isinstance(file.parent[function], ast.ClassDef) and f".{name}(" not in file.text:
+        for meant in _like(name.strip("_").lower(), _SPECIAL, 0.8)[:1]:
+            if f"def __{meant}__" not in file.text:
+                renamed = start, start + len(name), f"__{meant}__"
+                yield file.edit(file.tree, SPECIAL_NAME, COMMON, renamed)
 
 
 OPPOSITE_WORD = Mistake(

@@ -8,7 +8,7 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, Located, is_remark, last_line
+from harness.source.nodes import Function, Located, called, is_remark, last_line, name_of
 
 Loop = ast.For | ast.While
 Leaves = ast.Return | ast.Break | ast.Continue | ast.Raise  # no statement runs straight after one
@@ -131,6 +131,14 @@ class Parsed:
         line = self.lines[node.lineno - 1]
         return line[: len(line) - len(line.lstrip())]
 
+    def indented(self, first: ast.stmt, last: ast.stmt, indent: str) -> str:
+        """The lines of these statements, moved to another depth."""
+        old = self.indent(first)
+        return "".join(
+            f"{indent + line[len(old) :] if line.strip() and line.startswith(old) else line}\n"
+            for line in self.lines[first.lineno - 1 : last.end_lineno]
+        )
+
     def starts_line(self, node: ast.stmt) -> bool:
         return len(self.indent(node)) == node.col_offset
 
@@ -138,6 +146,16 @@ class Parsed:
     def indent_step(self) -> str:
         found = re.search(r"^\S.*:[ \t]*\n([ \t]+)\S", self.text, re.M)
         return found[1] if found else "    "
+
+    @cached_property
+    def dictionaries(self) -> set[str]:
+        """The variables and attributes that are plainly given one."""
+        return {
+            name_of(node.targets[0])
+            for node in self.nodes
+            if isinstance(node, ast.Assign)
+            if isinstance(node.value, ast.Dict | ast.DictComp) or called(node.value) == "dict"
+        } - {""}
 
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node, its parent, and so on outwards."""

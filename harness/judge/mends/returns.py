@@ -9,7 +9,7 @@ from harness.judge.mends.conditions import EMPTY_INPUT
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find, whole_number
+from harness.source.nodes import Function, called, find, name_of, whole_number
 
 NO_RETURN = Mistake(
     "returns-nothing",
@@ -57,6 +57,21 @@ NO_BASE_CASE = Mistake(
     "A recursive function must answer its smallest cases without calling itself.",
     {"def f(n):\n  return f(n - 1)": "def f(n):\n  if n <= 1:\n    return 1\n  return f(n - 1)"},
 )
+SMALLEST_INPUT = Mistake(
+    "smallest-input",
+    "The smallest numbers are not handled",
+    "A loop may not run at all for 0 or 1, so work out by hand what is due for those.",
+    {
+        "def f(n):\n  g(n)\n  return True": "def f(n):\n  if n <= 1:\n    return False\n"
+        "  g(n)\n  return True"
+    },
+)
+NOT_RAISED = Mistake(
+    "error-not-raised",
+    "An error is made, but never raised",
+    "An error stops a function only through `raise`, and is otherwise a value like any other.",
+    {"return ValueError('no')": "raise ValueError('no')", "KeyError(i)": "raise KeyError(i)"},
+)
 
 
 def results(file: Parsed, scope: Scope) -> dict[str, int]:
@@ -82,17 +97,24 @@ def _is_true_or_false(node: ast.expr | None) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, bool)
 
 
+def _is_error(node: ast.expr) -> bool:
+    return (called(node) or name_of(node)).endswith(("Error", "Exception"))
+
+
 def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     match node if scope.function else None:
         case ast.Expr(ast.Call(ast.Name("print"), [shown])):
             yield file.replace(node, f"return {file.of(shown)}", PRINTS, COMMON)
+        case ast.Return(ast.expr() as error) | ast.Expr(error) if _is_error(error):
+            yield file.replace(node, f"raise {file.of(error)}", NOT_RAISED, COMMON)
         case ast.Expr(value) if called(value) not in IN_PLACE:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
         case ast.For(orelse=[]) | ast.While(orelse=[]):
             if any(file.loop_around(each) is node for each in find(ast.Break, node)):
                 for result, oddness in results(file, scope).items():
                     otherwise = f"else:\n{file.indent(node)}{file.indent_step}return {result}"
-                    yield file.edit(node, NOT_FOUND, oddness + 1, file.put_after(node, otherwise))
+                    oddness = LIKELY if result.startswith("len(") else oddness + 1
+                    yield file.edit(node, NOT_FOUND, oddness, file.put_after(node, otherwise))
         case ast.Return(value):
             is_fixed = _is_true_or_false(value)
             is_none = value is None or file.of(value) == "None"
@@ -149,20 +171,21 @@ def last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
 
 def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
     """A first test for the empty or smallest input."""
-    recursive = any(called(node) == function.name for node in scope.nodes)
-    tests = []
+    recursive, tests = scope.is_recursive, []
     for name in scope.parameters:
         if name in scope.sequences:
             tests += [f"len({name}) == 0", *[f"len({name}) <= 1"] * recursive]
         else:
-            tests += [f"not {name}", *[f"{name} <= 1"] * recursive]
+            tests += [f"not {name}", f"{name} <= 1"]
     tests += [f"not {name}" for name in sorted(scope.sequences) if name.startswith("self.")]
     if recursive:
         tests += [f"{low} > {high}" for low, high in pairwise(scope.parameters)]
-    mistake = NO_BASE_CASE if recursive else EMPTY_INPUT
     fixed = ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters)
     fitting = results(file, scope)
     for test in tests:
+        is_small = test.endswith("<= 1")
+        mistake = NO_BASE_CASE if recursive else SMALLEST_INPUT if is_small else EMPTY_INPUT
+        oddness = POSSIBLE if "len(" in test or is_small else RARE
         for result in (each for each in fixed if each in fitting):
             splice = file.put_first(function, f"if {test}:", f"{file.indent_step}return {result}")
-            yield file.edit(function, mistake, POSSIBLE if "len(" in test else RARE, splice)
+            yield file.edit(function, mistake, oddness, splice)

@@ -52,6 +52,7 @@ class Scope:
         self.undefined = [
             name for name in self.uses if name not in self.known and "*" not in self.known
         ]
+        self.is_recursive = bool(function and any(called(n) == function.name for n in self.nodes))
         self.assignments: dict[str, list[ast.Assign]] = defaultdict(list)  # such as `name = 0`
         for node in self.nodes:
             match node:

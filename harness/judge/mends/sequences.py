@@ -50,6 +50,7 @@ LIST_OR_LENGTH = Mistake(
     "`len` turns a list into a number, and `range` turns a number into something to loop over.",
     {
         "return xs > 1": "return len(xs) > 1",
+        "return max(xs)": "return max(xs, key=len)",
         "for k in len(xs):\n    j(k)": "for k in range(len(xs)):\n    j(k)",
         "return len(range(xs))": "return range(len(xs))",
     },
@@ -65,7 +66,9 @@ NOT_A_LIST = Mistake(
 def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parent, text = file.parent[node], file.of(node)
     match node:
-        case ast.Subscript(whole, index, ast.Load()):
+        case ast.Subscript(whole, index, ast.Load()) if (
+            file.of(index) != "0" or called(parent) != "len"
+        ):
             yield file.replace(node, file.of(whole), PART_FOR_WHOLE, POSSIBLE)
             if not isinstance(index, ast.Slice) and whole_number(index) is None:
                 oddness = LIKELY if called(parent) == "pop" else RARE
@@ -78,6 +81,8 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if len(node.args) < 2 and "key=" not in text:
                 key = ", " * bool(node.args or node.keywords) + "key=lambda item: item[1]"
                 yield file.replace(node, f"{text[:-1]}{key})", WHOLE_FOR_PART, POSSIBLE)
+                by_length = key.replace("lambda item: item[1]", "len")
+                yield file.replace(node, f"{text[:-1]}{by_length})", LIST_OR_LENGTH, POSSIBLE)
         case ast.Call(ast.Name("map" | "filter" | "zip" | "reversed")):
             if not isinstance(parent, ast.For | ast.comprehension):
                 yield file.replace(node, f"list({text})", NOT_A_LIST, LIKELY)
@@ -88,6 +93,8 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(getattr(parent, "op", None), ast.Add) and not _adds_a_number(parent):
         yield file.replace(node, f"[{text}]", ITEM_OR_LIST, POSSIBLE)
         yield file.replace(node, f"({text},)", ITEM_OR_LIST, POSSIBLE)
+    if isinstance(parent, ast.Return) and scope.is_recursive:
+        yield file.replace(node, f"[{text}]", ITEM_OR_LIST, POSSIBLE)
     if called(parent) == "range" and text in scope.variables:
         oddness = COMMON if text in scope.sequences else POSSIBLE
         yield file.replace(node, f"len({text})", LIST_OR_LENGTH, oddness)
@@ -159,6 +166,9 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case ast.List([], ast.Load()):
             yield file.replace(node, "()", WRONG_TYPE, POSSIBLE)
             yield file.replace(node, "[0]", WRONG_ITEMS, POSSIBLE)
+            if isinstance(owner := file.parent[node], ast.Assign):
+                for other in _fitting_starts(file, scope, file.of(owner.targets[0])):
+                    yield file.replace(node, other, WRONG_TYPE, POSSIBLE)
         case ast.Dict(keys=[]):
             yield file.replace(node, "set()", WRONG_TYPE, POSSIBLE)
         case ast.List([ast.Tuple([]) | ast.List([]) | ast.Constant()], ast.Load()):
@@ -176,6 +186,78 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f":{file.of(bound)}", WRONG_SLICE, POSSIBLE)
         case ast.Slice(lower=None, upper=ast.expr() as bound, step=None):
             yield file.replace(node, f"{file.of(bound)}:", WRONG_SLICE, POSSIBLE)
+
+
+def _fitting_starts(file: Parsed, scope: Scope, name: str) -> Iterator[str]:
+    """What else a variable that starts as `[]` is used as."""
+    uses = [file.parent[use] for use in scope.uses.get(name, ())]
+    if any(isinstance(use, ast.Subscript) and not file.is_read(use) for use in uses):
+        yield "{}"
+    if any(isinstance(use, ast.AugAssign | ast.BinOp) for use in uses):
+        yield from ('""', "0")
+
+
+NO_PLACE_YET = Mistake(
+    "list-not-filled",
+    "It stores at a position that the list does not have yet",
+    "Assigning to `items[i]` never makes a list longer, so `append`, or fill the list first.",
+    {
+        "j = []\nj[i] = 1": "j = []\nj.append(1)",
+        "j = []\nfor k in range(n):\n  j[k] += 1": "j = [0] * n\nfor k in range(n):\n  j[k] += 1",
+    },
+)
+
+
+def unfilled_lists(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.Assign([ast.Subscript(items)]) | ast.AugAssign(ast.Subscript(items)):
+            start = next(iter(scope.assignments.get(file.of(items), ())), None)
+            if not start or file.of(start.value) != "[]":
+                return
+            if isinstance(node, ast.Assign):
+                added = f"{file.of(items)}.append({file.of(node.value)})"
+                yield file.replace(node, added, NO_PLACE_YET, COMMON)
+            for count in _counts(file, scope):
+                filled = file.splice(start.value, f"[0] * {count}")
+                yield file.edit(node, NO_PLACE_YET, LIKELY, filled)
+
+
+def _counts(file: Parsed, scope: Scope) -> list[str]:
+    ranges = (
+        node for node in scope.nodes if isinstance(node, ast.Call) and called(node) == "range"
+    )
+    counts = [file.atom(node.args[min(1, len(node.args) - 1)]) for node in ranges if node.args]
+    tables = [name for name in scope.parameters if name in scope.sequences]
+    return [*counts, *(f"len({name}{row})" for name in tables for row in ("", "[0]"))]
+
+
+ROWS_OR_COLUMNS = Mistake(
+    "rows-or-columns",
+    "A table's rows are confused with its columns",
+    "`len(table)` counts the rows, and `len(table[0])` counts the columns.",
+    {
+        "for a in range(len(j)):\n  for b in j:\n    f()": "for a in range(len(j[0])):\n"
+        "  for b in j:\n    f()",
+        "return zip(xs)": "return zip(*xs)",
+    },
+)
+
+
+def tables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.Call(ast.Name("zip"), [ast.Name(name) as rows]):
+            yield file.replace(rows, f"*{name}", ROWS_OR_COLUMNS, COMMON)
+        case ast.Call(ast.Name("len"), [ast.Name(name) as rows]) if name in scope.parameters:
+            if (
+                sum(
+                    isinstance(each, ast.For | ast.While | ast.comprehension)
+                    for each in scope.nodes
+                )
+                > 1
+            ):
+                yield file.replace(rows, f"{name}[0]", ROWS_OR_COLUMNS, POSSIBLE)
+        case ast.Call(ast.Name("len"), [ast.Subscript(rows, ast.Constant(0)) as row]):
+            yield file.replace(row, file.of(rows), ROWS_OR_COLUMNS, LIKELY)
 
 
 CHANGED_IN_LOOP = Mistake(

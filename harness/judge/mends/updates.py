@@ -1,0 +1,139 @@
+"""Steps that a loop needs to keep its variables up to date, and the edits that put them in."""
+
+import ast
+from collections.abc import Iterator
+
+from harness.judge.mends.blocks import NOT_RESET
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Leaves, Loop, Parsed
+from harness.judge.mends.scope import Scope
+from harness.judge.mistake import Mistake
+from harness.source.nodes import find, names_in, root_name
+
+NEVER_MOVES = Mistake(
+    "loop-never-advances",
+    "Nothing moves the loop on",
+    "Every turn of a `while` loop must change something that its test looks at.",
+    {
+        "while i < n:\n    j(i)": "while i < n:\n    j(i)\n    i += 1",
+        "while i:\n    j(i % 10)": "while i:\n    j(i % 10)\n    i //= 10",
+    },
+)
+NOT_UPDATED = Mistake(
+    "never-updated",
+    "A variable keeps its first value while the loop goes on",
+    "A variable that stands for the last or the best item so far must be set again in the loop.",
+    {
+        "k = 0\nfor x in xs:\n  j(x - k)": "k = 0\nfor x in xs:\n  j(x - k)\n  k = x",
+        "k = 0\nfor x in xs:\n  if x > k:\n    j(x)": "k = 0\nfor x in xs:\n  if x > k:\n    j(x)\n"
+        "    k = x",
+    },
+)
+FLAG_OVERWRITTEN = Mistake(
+    "only-last-turn-counts",
+    "A later turn of the loop undoes what an earlier one found",
+    "If every turn sets the answer, only the last item decides it, so set it once before the loop.",
+    {
+        "for x in xs:\n  if x:\n    i = True\n  else:\n    i = False": "i = False\nfor x in xs:\n"
+        "  if x:\n    i = True"
+    },
+)
+LAST_GROUP = Mistake(
+    "last-group-left-out",
+    "What was being gathered when the loop ended is left out",
+    "A step that runs when a new group begins never runs for the last, so repeat it after the loop.",
+    {
+        "for x in xs:\n  if x:\n    j(i)\n    i = 0": "for x in xs:\n  if x:\n    j(i)\n    i = 0\n"
+        "j(i)"
+    },
+)
+
+
+def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
+    if not isinstance(loop, Loop) or not (
+        file.starts_line(loop) and file.starts_line(loop.body[0])
+    ):
+        return
+    branches = [
+        each
+        for each in find(ast.If, loop)
+        if file.loop_around(each) is loop and file.starts_line(each.body[0])
+    ]
+    changed = _changed(*loop.body)
+    for name, (first, *_) in scope.assignments.items():
+        if first.lineno > loop.lineno or name not in names_in(*loop.body):
+            continue
+        if name not in changed:
+            yield from _new_values(file, loop, branches, name)
+        elif isinstance(first.value, ast.Constant | ast.List):
+            yield from _resets(file, branches, name, file.of(first))
+    for branch in branches:
+        yield from _out_of_branch(file, loop, branch)
+    if isinstance(loop, ast.While):
+        for step in _steps(file, scope, loop, changed):
+            yield file.edit(loop, NEVER_MOVES, POSSIBLE, file.put_after(loop.body[-1], step))
+
+
+def _changed(*nodes: ast.stmt) -> set[str]:
+    """The variables that are assigned to, or have a method called for its effect."""
+    stored = [each for each in find(ast.expr, *nodes) if type(getattr(each, "ctx", 0)) is ast.Store]
+    calls = [each.value for each in find(ast.Expr, *nodes)]
+    return {*map(root_name, stored), *(root_name(c.func) for c in calls if isinstance(c, ast.Call))}
+
+
+def _new_values(file: Parsed, loop: Loop, branches: list[ast.If], name: str) -> Iterator[Edit]:
+    """The variable takes the value that it is compared with, or the loop's item, or counts."""
+    values = [file.of(loop.target)] if isinstance(loop, ast.For) else []
+    for test in find(ast.Compare, *loop.body):
+        sides = [file.of(side) for side in (test.left, *test.comparators)]
+        values += [side for side in sides if side != name] if name in sides else []
+    steps = [*(f"{name} = {value}" for value in dict.fromkeys(values)), f"{name} += 1"]
+    for last in (loop.body[-1], *(each.body[-1] for each in branches)):
+        for step in () if isinstance(last, Leaves) else steps:
+            yield file.edit(loop, NOT_UPDATED, POSSIBLE, file.put_after(last, step))
+
+
+def _resets(file: Parsed, branches: list[ast.If], name: str, start: str) -> Iterator[Edit]:
+    """One side of a choice builds the variable up, so the other may have to start it again."""
+    for branch in branches:
+        sides = [side for side in (branch.body, branch.orelse) if name not in _changed(*side)]
+        if len(sides) != 1:
+            continue
+        if not sides[0]:
+            otherwise = f"else:\n{file.indent(branch.body[0])}{start}"
+            yield file.edit(branch, NOT_RESET, POSSIBLE, file.put_after(branch, otherwise))
+        elif not (isinstance(last := sides[0][-1], Leaves) or file.is_elif(last)):
+            yield file.edit(branch, NOT_RESET, POSSIBLE, file.put_after(last, start))
+
+
+def _out_of_branch(file: Parsed, loop: Loop, branch: ast.If) -> Iterator[Edit]:
+    match branch.body, branch.orelse:
+        case _, [ast.Assign(value=ast.Constant()) as usual] if file.starts_line(usual):
+            if _changed(usual) <= _changed(*branch.body):
+                gone = file.below(branch.body[-1]), file.below(usual), ""
+                first = file.put_before(loop, file.of(usual))
+                yield file.edit(loop, FLAG_OVERWRITTEN, COMMON, first, gone)
+    for block in (branch.body, branch.orelse):
+        for place, step in enumerate(block):  # it uses a variable that is then started again
+            if names_in(step) & _changed(*block[place + 1 :]) and file.starts_line(step):
+                again = file.indented(step, step, file.indent(loop))
+                yield file.edit(
+                    loop, LAST_GROUP, LIKELY, (file.below(loop), file.below(loop), again)
+                )
+
+
+def _steps(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> Iterator[str]:
+    """What might move on a variable that the loop's test looks at."""
+    for node in find(ast.Name, loop.test):
+        name = node.id
+        if scope.may_be_a_number(file, node):
+            yield from (f"{name} += 1", f"{name} -= 1")
+        if name in changed or name not in scope.variables:
+            continue
+        for each in find(ast.expr, *loop.body):
+            match each:
+                case ast.BinOp(ast.Name(used), ast.Mod(), base) if used == name:
+                    yield f"{name} //= {file.atom(base)}"
+                case ast.Subscript(ast.Name(used), ast.Constant(0)) if used == name:
+                    yield f"{name} = {name}[1:]"
+        if ".next" in file.text:
+            yield f"{name} = {name}.next"
