@@ -54,6 +54,11 @@ def test_a_block_may_begin_or_end_with_a_remark():
     assert text.replace("i += 1", "i -= 1") in [edit.apply(text) for edit in edits(text)]
 
 
+def test_a_returned_f_string_can_be_edited():
+    text = "def f(s):\n    return f'{s // 60}:{s % 60:{s}}' + f'{(s)}'\n"
+    assert text.replace("//", "%") in [edit.apply(text) for edit in edits(text)]
+
+
 def test_no_edit_writes_a_function_that_was_left_empty():
     assert set(edits('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
 

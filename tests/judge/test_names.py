@@ -1,5 +1,7 @@
 """Mistakes are named by their mends, which are those that a teacher would show."""
 
+from functools import reduce
+
 import pytest
 from conftest import write_files
 from courses import Course
@@ -18,7 +20,15 @@ def peaks(xs):
 """
 LOWS = "def lows(xs):\n    return [-p for p in peaks([-x for x in xs])]\n"
 MEAN = "count = int(input())\nprint(sum(int(input()) for _ in range(count)) // count)\n"
+TALLY = """
+def tally(text):
+    counts = {}
+    for word in text.lower().split():
+        counts[word] = counts.get(word, 0) + 1
+    return counts
+"""
 WEEK = {
+    "tally.py": TALLY,
     "peaks.py": PEAKS + LOWS,
     "mean.py": MEAN,
     "public/starter/peaks.py": "def peaks(xs):\n    pass\n",
@@ -33,10 +43,15 @@ WEEK = {
             while size:
                 yield "".join(f"{n}\\n" for n in [size, *rng.choices(range(99), k=size)])
 
+        def texts(rng, size):
+            while True:
+                yield (" ".join(rng.choices(["to", "To", "be", "or"], k=size)),)
+
         ASSIGNMENT = Assignment("week", "A week", [
             CodePart("peaks", "", Calls("peaks.py", "peaks", lists), 4),
             CodePart("lows", "", Calls("peaks.py", "lows", lists), 4),
             CodePart("mean", "", Program("mean.py", inputs), 4),
+            CodePart("tally", "", Calls("tally.py", "tally", texts), 4),
         ])
     """,
 }
@@ -81,6 +96,15 @@ SLIPS = {
         ["out = []"],
     ),
 }
+NEW_KEY, NOT_LOWER = ("= counts.get(word, 0) +", "+="), (".lower()", "")
+# The changes to the model, and the name of the one that shows first.
+TALLIES = {
+    "new-key": ([NEW_KEY], "key-not-started"),
+    "capitals": ([NOT_LOWER], "letter-case"),
+    "characters": ([NOT_LOWER, (".split()", "")], "characters-for-words"),
+    # No answer shows what the other edits do, until what was built is returned.
+    "unreturned": ([NEW_KEY, NOT_LOWER, ("return counts", "return text")], "wrong-result"),
+}
 # Until it returns something, no answer shows what the other two edits do.
 THREE_SLIPS = (PEAKS + LOWS).replace("y > x", "y < x").replace("return ", "")
 
@@ -96,9 +120,20 @@ def course(tmp_path_factory):
     course.write("class/three/peaks.py", THREE_SLIPS)
     course.write("class/borrows/peaks.py", f"{PEAKS}def lows(xs):\n    return peaks(xs)\n")
     course.write("class/reads/mean.py", MEAN.replace("range(count)", "range(count + 1)"))
+    for id, (changes, _) in TALLIES.items():
+        text = reduce(lambda text, change: text.replace(*change), changes, TALLY)
+        course.write(f"class/{id}/tally.py", text)
     course.configure("assignment: week")
     course.run("class")
     return course
+
+
+@pytest.mark.parametrize("id", TALLIES)
+def test_mistakes_with_text_and_dictionaries_are_mended_together(course, id):
+    part = course.results[id]["parts"]["tally"]
+    changes, label = TALLIES[id]
+    assert (part["diagnosis"], part["mend"]["edits"]) == (label, len(changes))
+    assert part["mark"] == (3 if len(changes) == 1 else 2)
 
 
 @pytest.mark.parametrize("id", SLIPS)

@@ -93,3 +93,11 @@ def test_being_empty_is_blamed_only_if_that_is_what_matters():
 
 def test_nothing_is_named_from_a_hidden_tests_error():
     assert named("xs.remove(-1)", hidden=True) is None
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [("return str(xs).upper() + 'A'", "letter-case"), ("return str(xs)", "loses-items")],
+)
+def test_text_is_looked_at_as_a_list_is(body, label):
+    assert named(body, model=lambda xs: f"{xs}a") == label

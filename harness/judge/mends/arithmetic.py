@@ -69,7 +69,8 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     left, right, number = node.left, node.right, whole_number(node.right)
     is_offset = _is_sum(node) and (number or 0) > 1  # the number is likelier to be wrong
     for text, mistake, oddness in instead_of(node.op):
-        if number != 1 or text not in ("*", "/", "//", "**"):  # nobody means `* 1`
+        is_root = isinstance(node.op, ast.Pow) and file.of(right) == "0.5"
+        if (number != 1 and not is_root) or text not in ("*", "/", "//", "**"):  # not `* 1`
             yield file.between(left, right, text, mistake, POSSIBLE if is_offset else oddness)
     if number == 1 and _is_sum(node):
         change = 1 if isinstance(node.op, ast.Sub) else -1
@@ -158,6 +159,7 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     starts = isinstance(parent, ast.Assign) and file.loop_around(node) is None
     counts = isinstance(parent, ast.AugAssign) and number == 1  # which is seldom the mistake
     is_added = _is_sum(parent) and node is getattr(parent, "right", None)
+    is_factor = isinstance(getattr(parent, "op", None), ast.Mult | ast.Div | ast.FloorDiv)
     for other in dict.fromkeys((number + 1, number - 1, 0, 1, -number)):
         is_near = abs(other - number) == 1
         mistake = _by_one(file, node, other - number) if is_near else WRONG_NUMBER
@@ -165,7 +167,7 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             mistake = WRONG_POSITION
         elif isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.Eq | ast.NotEq):
             mistake = WRONG_NUMBER
-        if not (is_added and other <= 0):  # nobody means `+ 0` or `+ -1`
+        if not (is_added and other <= 0) and not (is_factor and other in (0, 1)):  # not `+ 0`
             oddness = RARE if counts else LIKELY if is_near else POSSIBLE
             yield file.replace(node, str(other), WRONG_START if starts else mistake, oddness)
     if isinstance(parent, ast.Assign):  # where a search for the best starts

@@ -26,6 +26,7 @@ THROWN_AWAY = Mistake(
     {
         "sorted(xs)": "xs = sorted(xs)",
         "xs[i] + 1": "xs[i] += 1",
+        "xs[0].upper()": "xs[0] = xs[0].upper()",
         "k = []\nf(xs, i, j)": "k = []\nk += f(xs, i, j)",
     },
 )
@@ -60,6 +61,10 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             if any(each.name == called(value) for each in scope.functions):
                 for name in scope.assignments:
                     yield file.replace(node, f"{name} += {file.of(node)}", THROWN_AWAY, LIKELY)
+            match value:
+                case ast.Call(ast.Attribute(ast.Subscript() | ast.Attribute() as place)):
+                    kept = f"{file.of(place)} = {file.of(node)}"
+                    yield file.replace(node, kept, THROWN_AWAY, LIKELY)
             for each in find(ast.Name, value):
                 if each.id in scope.variables:
                     yield file.replace(node, f"{each.id} = {file.of(node)}", THROWN_AWAY, LIKELY)

@@ -286,7 +286,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             for last in dict.fromkeys((node, *block[index:][-2:])):
                 moved = file.indented(node, last, file.indent(inner[0]))
                 yield file.edit(before, TOO_SHALLOW, LIKELY, _lines(file, node, last, moved))
-    if isinstance(node, ast.Assign) and len(block) > 1:
+    if isinstance(node, ast.Assign) and len(block) > 1 and not find(ast.Subscript, *node.targets):
         for loop in find(ast.stmt, *block[index + 1 :]):
             if isinstance(loop, Loop) and names_in(*node.targets) <= names_in(*loop.body):
                 yield _moved_before(file, node, loop.body[0], NOT_RESET)

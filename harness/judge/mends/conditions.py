@@ -206,6 +206,7 @@ EMPTY_INPUT = Mistake(
     "The empty case is not handled",
     "With no items there is no first or last one, and a loop never runs, so decide what is due.",
     {
+        "return max(x for x in xs)": "return max((x for x in xs), default=0)",
         "if xs[0] > i:\n    return 0": "if not xs or xs[0] > i:\n    return 0",
         "def f(xs):\n    return xs[0]": "def f(xs):\n    if len(xs) == 0:\n        return 0\n"
         "    return xs[0]",
@@ -216,6 +217,12 @@ PAST_THE_END = Mistake(
     "An index goes past the end",
     "The last index is one less than the length, so check the largest that the code can reach.",
     {"while xs[i] < j:\n    i += 1": "while i < len(xs) and xs[i] < j:\n    i += 1"},
+)
+BEFORE_THE_START = Mistake(
+    "before-the-first",
+    "It looks at the item before the first",
+    "When `i` is 0, `items[i - 1]` is the last item, so the first needs a test of its own.",
+    {"if xs[i - 1] > j:\n    f()": "if i == 0 or xs[i - 1] > j:\n    f()"},
 )
 EMPTY_TEST = Mistake(
     "wrong-empty-test",
@@ -240,8 +247,9 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"len({file.of(left)}) {test}", EMPTY_TEST, COMMON)
         case ast.Name() | ast.Attribute() if _is_test(file, node):
             yield file.replace(node, f"{file.of(node)} is not None", ZERO_IS_FALSE, POSSIBLE)
-        case ast.Call(ast.Name("min" | "max"), [_], []):
-            yield file.replace(node, f"{file.of(node)[:-1]}, default=0)", EMPTY_INPUT, POSSIBLE)
+        case ast.Call(ast.Name("min" | "max" as function), [items], []):
+            or_zero = f"{function}({file.of(items)}, default=0)"
+            yield file.replace(node, or_zero, EMPTY_INPUT, POSSIBLE)
         case ast.UnaryOp(op=ast.Not()):
             yield file.replace(node, f"{file.of(node.operand)} is None", ZERO_IS_FALSE, POSSIBLE)
     if isinstance(node, ast.Compare) and isinstance(file.parent[node], ast.If | ast.While):
@@ -255,6 +263,10 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"not {name} or {text}", EMPTY_INPUT, POSSIBLE)
             else:
                 yield file.replace(node, f"{index} < len({name}) and {text}", PAST_THE_END, LIKELY)
+            match item.slice:
+                case ast.BinOp(ast.Name(place), ast.Sub(), ast.Constant(1)):
+                    for first in (f"{place} == 0 or", f"{place} > 0 and"):
+                        yield file.replace(node, f"{first} {text}", BEFORE_THE_START, POSSIBLE)
 
 
 def _is_test(file: Parsed, node: ast.expr) -> bool:

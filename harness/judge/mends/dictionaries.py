@@ -16,6 +16,7 @@ NEW_KEY = Mistake(
         "j = {}\nj[i] += 1": "j = {}\nj[i] = j.get(i, 0) + 1",
         "j = {}\nj[i] = j[i] + 1": "j = {}\nj[i] = j.get(i, 0) + 1",
         "j = {}\nj[i].append(n)": "j = {}\nj.setdefault(i, []).append(n)",
+        "if i in j:\n  j[i] += 1": "if i in j:\n  j[i] += 1\nelse:\n  j[i] = 1",
         "return j.get(i) + 1": "return j.get(i, 0) + 1",
     },
 )
@@ -71,3 +72,15 @@ def _of_entry(file: Parsed, node: ast.expr, table: str, key: ast.expr) -> Iterat
 
 def _is_dictionary(file: Parsed, node: ast.expr) -> bool:
     return name_of(node) in file.dictionaries
+
+
+def new_keys(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.If(
+            ast.Compare(_, [ast.In()]),
+            [ast.AugAssign(ast.Subscript() as entry, _, value) as step],
+            [],
+        ):
+            if file.starts_line(step):
+                otherwise = f"else:\n{file.indent(step)}{file.of(entry)} = {file.of(value)}"
+                yield file.edit(node, NEW_KEY, COMMON, file.put_after(node, otherwise))

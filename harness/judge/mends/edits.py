@@ -14,6 +14,7 @@ from harness.judge.mends import (
     conditions,
     dictionaries,
     names,
+    positions,
     returns,
     sequences,
     syntax,
@@ -33,7 +34,7 @@ _OF_FUNCTIONS = (
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
-    *(blocks.loops, updates.updates, sequences.unfilled_lists),
+    *(blocks.loops, updates.updates, positions.unfilled_lists, dictionaries.new_keys),
 )
 _OF_EXPRESSIONS = (
     conditions.extra_tests,
@@ -41,8 +42,8 @@ _OF_EXPRESSIONS = (
     *(conditions.joined_tests, conditions.empty_tests, arithmetic.operators, arithmetic.ranges),
     *(arithmetic.constants, sequences.loops_over, sequences.items, sequences.literals),
     *(calls.arguments, calls.strings, names.functions, names.variables, sequences.copies),
-    *(arithmetic.values, text.conversions, dictionaries.entries, sequences.tables),
-    calls.methods_or_functions,
+    *(arithmetic.values, text.conversions, dictionaries.entries, positions.tables),
+    *(calls.methods_or_functions, returns.recursions, positions.numbered_loops),
 )
 # Whoever makes one of these tends to make it throughout a function, so one edit undoes them all.
 _HABITS = {
@@ -52,7 +53,7 @@ _HABITS = {
 _MODULES = (arithmetic, assignments, blocks, borrowed, calls, conditions, names, returns, sequences)
 MISTAKES = {
     each.label: each
-    for module in (*_MODULES, dictionaries, syntax, text, updates)
+    for module in (*_MODULES, dictionaries, positions, syntax, text, updates)
     for each in vars(module).values()
     if isinstance(each, Mistake)
 }

@@ -142,8 +142,10 @@ NOT_THE_ARGUMENT = Mistake(
 def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     numbers = [name for name in scope.variables if name not in scope.sequences]
     if whole_number(node) is not None and not isinstance(file.parent[node], ast.UnaryOp):
-        usable = (name for name in numbers if scope.is_set(file, name, node))
-        yield from (file.replace(node, name, WRONG_VARIABLE, RARE) for name in usable)
+        loop = file.loop_around(node) if isinstance(file.parent[node], ast.AugAssign) else None
+        for name in (name for name in numbers if scope.is_set(file, name, node)):
+            is_item = name in names_in(getattr(loop, "target", None))  # it counts, and should add
+            yield file.replace(node, name, WRONG_VARIABLE, POSSIBLE if is_item else RARE)
     is_item = isinstance(node, ast.Subscript) and file.is_read(node)
     is_worked_out = is_item or isinstance(node, ast.Call | ast.BinOp)
     if is_worked_out and not isinstance(file.parent[node], ast.Expr):
@@ -249,7 +251,7 @@ _PAIRS = {
     OPPOSITE_WORD: "min/max argmin/argmax minimum/maximum any/all left/right next/prev first/last "
     "start/end low/high floor/ceil upper/lower startswith/endswith",
     WRONG_FUNCTION: "int/round append/appendleft pop/popleft remove/discard find/index keys/values "
-    "keys/items values/items",
+    "keys/items values/items strip/lstrip strip/rstrip union/intersection",
     WRONG_TYPE: "int/float list/tuple",
     ITEM_OR_LIST: "append/extend",
     NO_SUCH_METHOD: "append/add",

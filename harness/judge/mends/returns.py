@@ -1,12 +1,13 @@
 """Mistakes in what a function gives back, and the edits that undo them."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from harness.judge.mends.calls import IN_PLACE
 from harness.judge.mends.conditions import EMPTY_INPUT
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called, find, name_of, whole_number
@@ -72,6 +73,12 @@ NOT_RAISED = Mistake(
     "An error stops a function only through `raise`, and is otherwise a value like any other.",
     {"return ValueError('no')": "raise ValueError('no')", "KeyError(i)": "raise KeyError(i)"},
 )
+NOT_RECURSIVE = Mistake(
+    "goes-only-one-level",
+    "A part is used as it is, where the function must first be applied to it",
+    "A part can have parts of its own, so call the function on it and use what comes back.",
+    {"def f(xs):\n for x in xs:\n  t += x": "def f(xs):\n for x in xs:\n  t += f(x)"},
+)
 
 
 def results(file: Parsed, scope: Scope) -> dict[str, int]:
@@ -84,7 +91,9 @@ def results(file: Parsed, scope: Scope) -> dict[str, int]:
         plain = [name for name in others if name in scope.assignments]
     elif any(whole_number(each) is not None or called(each) == "len" for each in returned):
         plain = [*lengths, "0", "1", "-1", "None", *others]
-    found = dict.fromkeys(plain, POSSIBLE)
+    found = dict.fromkeys(
+        [*plain, *['"0"'] * bool(re.search(r"str\(|['\"]0", file.text))], POSSIBLE
+    )
     for value in returned:
         if _is_true_or_false(value):
             found |= {"True": COMMON, "False": COMMON}
@@ -123,10 +132,11 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             for result, oddness in results(file, scope).items():
                 is_found = is_fixed and result in scope.assignments
                 mistake = IGNORES_FINDINGS if is_found else NO_RETURN if is_none else WRONG_RESULT
+                oddness = min(oddness, LIKELY) if is_none else POSSIBLE
+                if not is_fixed and scope.is_wasted(file, result):
+                    oddness = NEEDED
                 if result not in parts:
-                    yield file.replace(
-                        node, f"return {result}", mistake, oddness if is_none else POSSIBLE
-                    )
+                    yield file.replace(node, f"return {result}", mistake, oddness)
             for test in _findings(file, scope) if is_fixed and not file.loop_around(node) else ():
                 yield file.replace(node, f"return {test}", IGNORES_FINDINGS, POSSIBLE)
             if value and file.parent[node] is scope.function:  # elsewhere it switches a line off
@@ -176,16 +186,26 @@ def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]
         if name in scope.sequences:
             tests += [f"len({name}) == 0", *[f"len({name}) <= 1"] * recursive]
         else:
-            tests += [f"not {name}", f"{name} <= 1"]
+            uses = [file.parent[use] for use in scope.uses.get(name, ())]
+            is_number = any(isinstance(use, ast.BinOp | ast.AugAssign) for use in uses)
+            tests += [f"{name} == 0" if is_number else f"not {name}", f"{name} <= 1"]
     tests += [f"not {name}" for name in sorted(scope.sequences) if name.startswith("self.")]
     if recursive:
         tests += [f"{low} > {high}" for low, high in pairwise(scope.parameters)]
-    fixed = ("0", "[]", "False", "True", "1", "-1", '""', "None", *scope.parameters)
+    fixed = ("0", "[]", "False", "True", "1", "-1", '""', "None", '"0"', *scope.parameters)
     fitting = results(file, scope)
     for test in tests:
-        is_small = test.endswith("<= 1")
+        is_small = test.endswith(("<= 1", "== 0")) and "len(" not in test
         mistake = NO_BASE_CASE if recursive else SMALLEST_INPUT if is_small else EMPTY_INPUT
         oddness = POSSIBLE if "len(" in test or is_small else RARE
         for result in (each for each in fixed if each in fitting):
             splice = file.put_first(function, f"if {test}:", f"{file.indent_step}return {result}")
             yield file.edit(function, mistake, oddness, splice)
+
+
+def recursions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    parent, function = file.parent[node], scope.function
+    is_gathered = isinstance(parent, ast.AugAssign) or called(parent) == "extend"
+    is_part = file.is_read(node) and file.of(node) not in (*scope.parameters, *scope.assignments)
+    if function and len(function.args.args) == 1 and is_gathered and is_part:
+        yield file.replace(node, f"{function.name}({file.of(node)})", NOT_RECURSIVE, POSSIBLE)

@@ -5,7 +5,7 @@ import builtins
 from collections import defaultdict
 
 from harness.judge.mends.parsed import Parsed
-from harness.source.nodes import Function, called
+from harness.source.nodes import Function, called, root_name
 from harness.source.scopes import name_set_by
 
 _TAKE_SEQUENCES = ("len", "enumerate", "list", "tuple", "sorted", "sum", "reversed", "zip")
@@ -79,6 +79,18 @@ class Scope:
             return False
         stores = [use for use in self.uses[node.id] if isinstance(use.ctx, ast.Store)]
         return stores == [node] and node.id in self.assigned and len(self.uses[node.id]) > 1
+
+    def is_wasted(self, file: Parsed, name: str) -> bool:
+        """Whether the variable is built up in steps, and then never used."""
+
+        def builds(use: ast.Name) -> bool:
+            match next(each for each in file.around(use) if isinstance(each, ast.stmt)):
+                case ast.Assign([built]) | ast.AugAssign(built) | ast.Expr(ast.Call(built)):
+                    return root_name(built) == name
+            return False
+
+        uses = self.uses.get(name, [])
+        return name in self.assignments and len(uses) > 1 and all(map(builds, uses))
 
     def calls_of(self, name: str) -> list[str]:
         """A call of the student's function of that name, on as many of this one's parameters."""

@@ -24,7 +24,8 @@ MOST_EDITS = 3
 # About 8 million steps take a second. Single edits may have more, since a long file needs that,
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
-MOST_TRIES = 800  # of a second or third edit
+# To be edited further, a version needs this promise, and one bit more for every so many tries.
+LEAST_PROMISE, TRIES_PER_BIT = -6, 400
 TURN = 15  # tries that a version has, before the most promising is chosen again
 TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 # A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,
@@ -118,6 +119,7 @@ class Search:
         self.sample: list[Case] = []
         self.seen: set[str] = set()
         self.refusals = 0
+        self.alone: dict[Hashable, float] = {}  # the progress that each edit made by itself
         self.original = ""  # the first version that parses
         self.leftovers: Counter[str] = Counter()  # its own
 
@@ -132,9 +134,10 @@ class Search:
                     return self._shortened(original, version)
                 if len(version.edits) < most_edits:
                     leads.append(_Lead(version, version.merit))
-            if not leads or tries >= MOST_TRIES or self._is_over(limit):
+            lead = max(leads, key=lambda each: each.promise, default=None)
+            least = LEAST_PROMISE + tries / TRIES_PER_BIT
+            if not lead or lead.promise < least or self._is_over(limit):
                 return None
-            lead = max(leads, key=lambda each: each.promise)
             if lead.further:
                 tries += TURN if lead.tries else TURN + TRIES_TO_RANK
                 turn = _take_turn(lead, lead.further, leads)
@@ -180,6 +183,9 @@ class Search:
                 helps = True
             else:
                 helps = any(new.differs_from(old) for new, old in pairs)
+            if not parent.edits:
+                gain = version.merit - version.prior
+                self.alone[edit.identity(parent.text)] = max(gain, 0) + 1 if helps else min(gain, 0)
             yield version, helps
 
     def _tried_for_syntax(self, parent: Version, error: SyntaxError, limit: float) -> Tried:
@@ -205,7 +211,12 @@ class Search:
         if parent.edits:  # there is no time for them all, so no one kind may crowd out the others
             rivals = Counter(edit.kind for edit in edits)
             firsts = {edit.apply(text): (n, edit) for n, edit in reversed([*enumerate(edits, 1)])}
-            places = {edit: n * math.sqrt(1 + rivals[edit.kind]) for n, edit in firsts.values()}
+            places = {
+                edit: n
+                * math.sqrt(1 + rivals[edit.kind])
+                / 2 ** self.alone.get(edit.identity(text), 0)
+                for n, edit in firsts.values()
+            }
             edits = sorted(places, key=places.__getitem__)
         return [*(edit._replace(oddness=NEEDED) for edit in known), *edits]
 

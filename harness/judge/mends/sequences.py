@@ -102,7 +102,10 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"len({text})", LIST_OR_LENGTH, POSSIBLE)
     if isinstance(node, ast.Name) and scope.may_be_a_number(file, node):
         for sequence in sorted(scope.sequences):
-            yield file.replace(node, f"{sequence}[{text}]", ITEM_OR_INDEX, RARE)
+            picked = f"{sequence}[{text}]"
+            is_index = isinstance(parent, ast.Subscript) and file.of(parent) == picked
+            is_known = picked in file.text and not is_index
+            yield file.replace(node, picked, ITEM_OR_INDEX, POSSIBLE if is_known else RARE)
             if isinstance(parent, ast.Return | ast.Assign):
                 yield file.replace(node, f"{sequence}.index({text})", ITEM_OR_INDEX, RARE)
 
@@ -197,69 +200,6 @@ def _fitting_starts(file: Parsed, scope: Scope, name: str) -> Iterator[str]:
         yield from ('""', "0")
 
 
-NO_PLACE_YET = Mistake(
-    "list-not-filled",
-    "It stores at a position that the list does not have yet",
-    "Assigning to `items[i]` never makes a list longer, so `append`, or fill the list first.",
-    {
-        "j = []\nj[i] = 1": "j = []\nj.append(1)",
-        "j = []\nfor k in range(n):\n  j[k] += 1": "j = [0] * n\nfor k in range(n):\n  j[k] += 1",
-    },
-)
-
-
-def unfilled_lists(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
-    match node:
-        case ast.Assign([ast.Subscript(items)]) | ast.AugAssign(ast.Subscript(items)):
-            start = next(iter(scope.assignments.get(file.of(items), ())), None)
-            if not start or file.of(start.value) != "[]":
-                return
-            if isinstance(node, ast.Assign):
-                added = f"{file.of(items)}.append({file.of(node.value)})"
-                yield file.replace(node, added, NO_PLACE_YET, COMMON)
-            for count in _counts(file, scope):
-                filled = file.splice(start.value, f"[0] * {count}")
-                yield file.edit(node, NO_PLACE_YET, LIKELY, filled)
-
-
-def _counts(file: Parsed, scope: Scope) -> list[str]:
-    ranges = (
-        node for node in scope.nodes if isinstance(node, ast.Call) and called(node) == "range"
-    )
-    counts = [file.atom(node.args[min(1, len(node.args) - 1)]) for node in ranges if node.args]
-    tables = [name for name in scope.parameters if name in scope.sequences]
-    return [*counts, *(f"len({name}{row})" for name in tables for row in ("", "[0]"))]
-
-
-ROWS_OR_COLUMNS = Mistake(
-    "rows-or-columns",
-    "A table's rows are confused with its columns",
-    "`len(table)` counts the rows, and `len(table[0])` counts the columns.",
-    {
-        "for a in range(len(j)):\n  for b in j:\n    f()": "for a in range(len(j[0])):\n"
-        "  for b in j:\n    f()",
-        "return zip(xs)": "return zip(*xs)",
-    },
-)
-
-
-def tables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
-    match node:
-        case ast.Call(ast.Name("zip"), [ast.Name(name) as rows]):
-            yield file.replace(rows, f"*{name}", ROWS_OR_COLUMNS, COMMON)
-        case ast.Call(ast.Name("len"), [ast.Name(name) as rows]) if name in scope.parameters:
-            if (
-                sum(
-                    isinstance(each, ast.For | ast.While | ast.comprehension)
-                    for each in scope.nodes
-                )
-                > 1
-            ):
-                yield file.replace(rows, f"{name}[0]", ROWS_OR_COLUMNS, POSSIBLE)
-        case ast.Call(ast.Name("len"), [ast.Subscript(rows, ast.Constant(0)) as row]):
-            yield file.replace(row, file.of(rows), ROWS_OR_COLUMNS, LIKELY)
-
-
 CHANGED_IN_LOOP = Mistake(
     "changed-while-looping",
     "The list changes while the loop walks it",
@@ -341,7 +281,8 @@ def copies(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     is_listed = text in scope.sequences
     if file.is_read(node) and (is_passed or isinstance(parent, ast.Assign | ast.Return)):
         yield file.replace(node, f"{text}.copy()", NOT_COPIED, LIKELY if is_listed else RARE)
-    if isinstance(parent, ast.Assign) and file.is_read(node) and is_listed:
+    is_zipped = called(parent) == "append" and "zip(" in file.text
+    if file.is_read(node) and (is_zipped or (isinstance(parent, ast.Assign) and is_listed)):
         yield file.replace(node, f"list({text})", WRONG_TYPE, POSSIBLE)
     is_slice = isinstance(getattr(node, "slice", None), ast.Slice)
     is_result = isinstance(parent, ast.Return) or (isinstance(parent, ast.Assign) and is_slice)

@@ -8,7 +8,7 @@ from harness.judge.mends.calls import TEXT_FOR_NUMBER
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, name_of
+from harness.source.nodes import Function, called, name_of, whole_number
 
 LETTER_CASE = Mistake(
     "letter-case",
@@ -20,7 +20,10 @@ NOT_STRIPPED = Mistake(
     "not-stripped",
     "Spaces at the ends of the text are kept",
     "A space or a line break at either end is part of the text, until `strip()` takes it off.",
-    {"def f(s):\n    return s == 'a'": "def f(s):\n    s = s.strip()\n    return s == 'a'"},
+    {
+        "def f(s):\n    return s == 'a'": "def f(s):\n    s = s.strip()\n    return s == 'a'",
+        "j = ''\nreturn j": "j = ''\nreturn j.strip()",
+    },
 )
 NOT_SPLIT = Mistake(
     "characters-for-words",
@@ -32,7 +35,10 @@ NOT_JOINED = Mistake(
     "list-for-text",
     "A list is given where text is due",
     'A list of strings is not a string, and `"".join(items)` makes one from it.',
-    {"j = []\nreturn j": 'j = []\nreturn "".join(j)'},
+    {
+        "j = []\nreturn j": 'j = []\nreturn "".join(j)',
+        "j = []\nreturn str(j)": 'j = []\nreturn "".join(j)',
+    },
 )
 NUMBER_FOR_TEXT = Mistake(
     "number-for-text",
@@ -75,6 +81,15 @@ def conversions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 case ast.Call(args=[item]), ast.Expr() as statement:
                     added = f"{text} += {file.of(item)}"
                     yield file.replace(statement, added, UNCHANGEABLE, COMMON)
+        case ast.Return() if _starts_as_text(scope, text):
+            yield file.replace(node, f"{text}.strip()", NOT_STRIPPED, LIKELY)
+        case ast.Return() if whole_number(node) is not None and _builds_text(scope):
+            yield file.replace(node, f'"{text}"', NUMBER_FOR_TEXT, LIKELY)
+        case ast.Call(ast.Attribute(attr="join"), [items]) if items is node:
+            yield file.replace(node, f"map(str, {text})", NUMBER_FOR_TEXT, LIKELY)
+        case ast.Call(ast.Name("str"), [_]) if _makes_list(scope, node):
+            for between in ("", " "):
+                yield file.replace(parent, f'"{between}".join({text})', NOT_JOINED, COMMON)
         case ast.Return() if _makes_list(scope, node):
             for between in ("", " "):
                 yield file.replace(node, f'"{between}".join({text})', NOT_JOINED, POSSIBLE)
@@ -92,6 +107,10 @@ def _is_text(node: ast.AST) -> bool:
 
 def _starts_as_text(scope: Scope, name: str) -> bool:
     return any(_is_text(each.value) for each in scope.assignments.get(name, ()))
+
+
+def _builds_text(scope: Scope) -> bool:
+    return any(_starts_as_text(scope, name) for name in scope.assignments)
 
 
 def _has_text(scope: Scope, node: ast.expr) -> bool:

@@ -1,13 +1,14 @@
 """Steps that a loop needs to keep its variables up to date, and the edits that put them in."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from harness.judge.mends.blocks import NOT_RESET
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Leaves, Loop, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import find, names_in, root_name
+from harness.source.nodes import called, find, names_in, root_name
 
 NEVER_MOVES = Mistake(
     "loop-never-advances",
@@ -20,8 +21,8 @@ NEVER_MOVES = Mistake(
 )
 NOT_UPDATED = Mistake(
     "never-updated",
-    "A variable keeps its first value while the loop goes on",
-    "A variable that stands for the last or the best item so far must be set again in the loop.",
+    "A variable is not kept up to date as the loop goes on",
+    "A variable that says what has been seen so far must be set again whenever that changes.",
     {
         "k = 0\nfor x in xs:\n  j(x - k)": "k = 0\nfor x in xs:\n  j(x - k)\n  k = x",
         "k = 0\nfor x in xs:\n  if x > k:\n    j(x)": "k = 0\nfor x in xs:\n  if x > k:\n    j(x)\n"
@@ -40,7 +41,7 @@ FLAG_OVERWRITTEN = Mistake(
 LAST_GROUP = Mistake(
     "last-group-left-out",
     "What was being gathered when the loop ended is left out",
-    "A step that runs when a new group begins never runs for the last, so repeat it after the loop.",
+    "A step that runs when a new group begins never runs for the last, so repeat it afterwards.",
     {
         "for x in xs:\n  if x:\n    j(i)\n    i = 0": "for x in xs:\n  if x:\n    j(i)\n    i = 0\n"
         "j(i)"
@@ -62,7 +63,10 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
     for name, (first, *_) in scope.assignments.items():
         if first.lineno > loop.lineno or name not in names_in(*loop.body):
             continue
-        if name not in changed:
+        if isinstance(first.value, ast.Constant) and isinstance(first.value.value, bool):
+            steps = [f"{name} = True", f"{name} = False"]
+            yield from _at_ends(file, loop, branches, steps)
+        elif name not in changed:
             yield from _new_values(file, loop, branches, name)
         elif isinstance(first.value, ast.Constant | ast.List):
             yield from _resets(file, branches, name, file.of(first))
@@ -87,6 +91,10 @@ def _new_values(file: Parsed, loop: Loop, branches: list[ast.If], name: str) -> 
         sides = [file.of(side) for side in (test.left, *test.comparators)]
         values += [side for side in sides if side != name] if name in sides else []
     steps = [*(f"{name} = {value}" for value in dict.fromkeys(values)), f"{name} += 1"]
+    return _at_ends(file, loop, branches, steps)
+
+
+def _at_ends(file: Parsed, loop: Loop, branches: list[ast.If], steps: list[str]) -> Iterator[Edit]:
     for last in (loop.body[-1], *(each.body[-1] for each in branches)):
         for step in () if isinstance(last, Leaves) else steps:
             yield file.edit(loop, NOT_UPDATED, POSSIBLE, file.put_after(last, step))
@@ -116,9 +124,12 @@ def _out_of_branch(file: Parsed, loop: Loop, branch: ast.If) -> Iterator[Edit]:
         for place, step in enumerate(block):  # it uses a variable that is then started again
             if names_in(step) & _changed(*block[place + 1 :]) and file.starts_line(step):
                 again = file.indented(step, step, file.indent(loop))
-                yield file.edit(
-                    loop, LAST_GROUP, LIKELY, (file.below(loop), file.below(loop), again)
-                )
+                if isinstance(loop, ast.For) and called(loop.iter) == "range":
+                    again = re.sub(
+                        rf"\[{re.escape(file.of(loop.target))}( ?- ?1)?\]", "[-1]", again
+                    )
+                end = file.below(loop)
+                yield file.edit(loop, LAST_GROUP, LIKELY, (end, end, again))
 
 
 def _steps(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> Iterator[str]:
