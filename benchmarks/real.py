@@ -25,9 +25,9 @@ from command import mark, mended_copy, share
 HERE = Path(__file__).resolve().parent
 TASKS = {"search": "question_1", "birthdays": "question_2", "ages": "question_4"}
 FUNCTIONS = {"search": "search", "ages": "sort_age"}  # in birthdays, each part's label
-# The edits were tuned on attempts up to this number. Neighbours are often one student's near
+# The edits were tuned on attempts up to these numbers. Neighbours are often one student's near
 # copies, so the rest are held out as a block.
-LAST_TUNED = 200
+LAST_TUNED = {"search": 386, "birthdays": 316, "ages": 278}
 UNWRITTEN = ("not-written", "missing-name")  # no edit may write a function for the student
 NEW_CASES = 1500  # for each function
 
@@ -134,7 +134,7 @@ def measure(task: str, question: zipfile.Path, scratch: Path, args: Any) -> Coun
             replayed = set()
             for function in failed:
                 part = parts[function]
-                held_out = "held out" if number(name) > LAST_TUNED else "tuned on"
+                held_out = "held out" if number(name) > LAST_TUNED[task] else "tuned on"
                 count(f"{held_out} {'forbidden' if part['verdict'] == 'forbidden' else 'faulty'}")
                 count("waits" if part["mark"] is None else "loses marks")
                 if part["verdict"] != "forbidden":

@@ -59,6 +59,12 @@ def test_a_returned_f_string_can_be_edited():
     assert text.replace("//", "%") in [edit.apply(text) for edit in edits(text)]
 
 
+def test_a_method_that_calls_a_lists_method_of_its_name_is_not_recursive():
+    text = "class Stack:\n    def pop(self):\n        return self.items.pop()\n"
+    labels = {edit.mistake.label for edit in edits(text)}
+    assert "empty-input" in labels and "no-base-case" not in labels
+
+
 def test_no_edit_writes_a_function_that_was_left_empty():
     assert set(edits('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
 

@@ -17,6 +17,7 @@ from harness.source.functions import (
     returns_something,
     takes_as,
 )
+from harness.source.imports import module_of
 from harness.source.nodes import Function, find, name_of
 from harness.source.parsing import parse
 
@@ -68,7 +69,7 @@ def renames(code: Mapping[str, bytes], required: RequiredFile, task: Task) -> li
 def _binding(path: str, theirs: str, proper: str, entry: str) -> str:
     if path == entry:
         return f"{proper} = {theirs}"
-    return f"from {path[:-3].replace('/', '.')} import {theirs} as {proper}"
+    return f"from {module_of(path)} import {theirs} as {proper}"
 
 
 def _with_lines(code: Mapping[str, bytes], entry: str, lines: list[str]) -> dict[str, bytes]:

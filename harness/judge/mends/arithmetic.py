@@ -44,7 +44,7 @@ _INSTEAD: dict[type[ast.AST], tuple[tuple[str, ...], tuple[str, ...]]] = {
     ast.Sub: (("+",), ()),
     ast.Mult: ((), ("+", "//", "/")),
     ast.Div: (("//",), ("*", "%")),
-    ast.FloorDiv: (("/", "%"), ("*",)),
+    ast.FloorDiv: (("/",), ("%", "*")),
     ast.Mod: (("//",), ()),
     ast.Pow: (("*",), ()),
     ast.BitXor: (("**",), ("|", "&")),
@@ -91,7 +91,12 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 def _bracketed(file: Parsed, first: ast.expr, last: ast.expr) -> Edit:
     start, end = file.start(first), file.end(last)
-    return file.edit(first, BRACKETS, POSSIBLE, (start, start, "("), (end, end, ")"))
+    is_mean = (
+        _is_sum(file.parent[first]) and whole_number(getattr(file.parent[last], "right", None)) == 2
+    )
+    return file.edit(
+        first, BRACKETS, COMMON if is_mean else POSSIBLE, (start, start, "("), (end, end, ")")
+    )
 
 
 OFF_BY_ONE = Mistake(

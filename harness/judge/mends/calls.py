@@ -78,6 +78,7 @@ def brackets(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     match node:
         case ast.Attribute() if file.is_read(node):
             is_method = is_statement or any(hasattr(kind, node.attr) for kind in (list, dict, str))
+            is_method = is_method or f"def {node.attr}(" in file.text
             oddness = COMMON if is_method else RARE
             yield file.replace(node, f"{file.of(node)}()", NOT_CALLED, oddness)
             if node.attr == "reverse" and not is_statement:
@@ -223,6 +224,12 @@ def arguments(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield from (file.swap(*pair, SWAPPED, LIKELY) for pair in combinations(node.args, 2))
 
 
+QUOTED_NAME = Mistake(
+    "name-in-quotes",
+    "A variable's name is in quotes",
+    'In quotes, `"total"` is just those letters, while `total` is the value of the variable.',
+    {"print('i')": "print(i)"},
+)
 WRONG_TEXT = Mistake(
     "wrong-text",
     "A piece of text is not the one that is needed",
@@ -238,6 +245,8 @@ def strings(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     is_type = node.value in _TYPES and isinstance(file.parent[node], ast.Compare | ast.Call)
     if node.value in ("True", "False", "None") or node.value.isdecimal() or is_type:
         yield file.replace(node, node.value, TEXT_FOR_NUMBER, LIKELY)
+    if node.value in scope.variables:
+        yield file.replace(node, node.value, QUOTED_NAME, COMMON)
     if "\\" not in written:
         for text in (written.lower(), written.upper(), written.title(), '""', '" "'):
             yield file.replace(node, text, WRONG_TEXT, POSSIBLE)

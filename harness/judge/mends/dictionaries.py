@@ -10,7 +10,7 @@ from harness.source.nodes import name_of
 
 NEW_KEY = Mistake(
     "key-not-started",
-    "A key is used before it has a value",
+    "A new key is not given its first value",
     "The first time that a key is met, the dictionary has nothing for it, so give it a start.",
     {
         "j = {}\nj[i] += 1": "j = {}\nj[i] = j.get(i, 0) + 1",
@@ -64,6 +64,12 @@ def _of_entry(file: Parsed, node: ast.expr, table: str, key: ast.expr) -> Iterat
             yield file.replace(parent, added, NEW_KEY, COMMON)
         case ast.Assign([target], value) if target is node:
             yield file.swap(key, value, KEY_OR_VALUE, POSSIBLE)
+            for call in file.nodes:  # a key's list starts with what later ones add to it
+                match call:
+                    case ast.Call(ast.Attribute(entry, "append"), [item]) if file.of(
+                        entry
+                    ) == file.of(node):
+                        yield file.replace(value, f"[{file.of(item)}]", NEW_KEY, LIKELY)
         case ast.Attribute(attr="append"):
             yield file.replace(node, f"{table}.setdefault({file.of(key)}, [])", NEW_KEY, COMMON)
         case _ if file.is_read(node):

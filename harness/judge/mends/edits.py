@@ -11,10 +11,12 @@ from harness.judge.mends import (
     blocks,
     borrowed,
     calls,
+    classes,
     conditions,
     dictionaries,
     names,
     positions,
+    recursion,
     returns,
     sequences,
     syntax,
@@ -28,9 +30,9 @@ from harness.source.nodes import Function, is_remark
 
 # Where two kinds make the same edit and it is as odd in both, the earlier gives it its name.
 _OF_FUNCTIONS = (
-    *(names.reused_names, returns.last_returns, returns.base_cases, assignments.declarations),
+    *(names.reused_names, returns.last_returns, recursion.base_cases, assignments.declarations),
     *(sequences.kept_parts, sequences.own_lists, conditions.ties),
-    *(text.tidied_arguments, names.special_methods),
+    *(text.tidied_arguments, classes.special_methods, classes.attributes),
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
@@ -43,17 +45,26 @@ _OF_EXPRESSIONS = (
     *(arithmetic.constants, sequences.loops_over, sequences.items, sequences.literals),
     *(calls.arguments, calls.strings, names.functions, names.variables, sequences.copies),
     *(arithmetic.values, text.conversions, dictionaries.entries, positions.tables),
-    *(calls.methods_or_functions, returns.recursions, positions.numbered_loops),
+    *(
+        calls.methods_or_functions,
+        recursion.recursions,
+        positions.numbered_loops,
+        positions.neighbours,
+    ),
 )
 # Whoever makes one of these tends to make it throughout a function, so one edit undoes them all.
 _HABITS = {
     *(returns.PRINTS, returns.NO_RETURN, assignments.COMPARES, conditions.IDENTITY, names.NO_SELF),
     *(calls.TEXT_FOR_NUMBER, calls.NOT_CALLED, calls.WRONG_BRACKETS, arithmetic.DIVISION),
+    positions.OUTSIDE_BRACKETS,
 }
-_MODULES = (arithmetic, assignments, blocks, borrowed, calls, conditions, names, returns, sequences)
+_MODULES = (
+    *(arithmetic, assignments, blocks, borrowed, calls, classes, conditions, dictionaries, names),
+    *(positions, recursion, returns, sequences, syntax, text, updates),
+)
 MISTAKES = {
     each.label: each
-    for module in (*_MODULES, dictionaries, positions, syntax, text, updates)
+    for module in _MODULES
     for each in vars(module).values()
     if isinstance(each, Mistake)
 }

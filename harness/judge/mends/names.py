@@ -62,10 +62,10 @@ def _definitions(
 
     if "self" in scope.known and re.search(rf"(self\.|def ){re.escape(name)}\b", file.text):
         yield NO_SELF, NEEDED, renamed(f"self.{name}")
-    own = _like(name, tuple(sorted(scope.known - set(dir(builtins)))), 0.6)
+    own = like(name, tuple(sorted(scope.known - set(dir(builtins)))), 0.6)
     # A built-in only if it is plainly what was typed: it may do the whole of the student's job.
-    close = [*own, *_like(name.lower(), tuple(dir(builtins)), 0.85)[:1]]
-    close += _like(name.title(), ("True", "False", "None"), 0.75)
+    close = [*own, *like(name.lower(), tuple(dir(builtins)), 0.85)[:1]]
+    close += like(name.title(), ("True", "False", "None"), 0.75)
     unused = [each for each in scope.parameters if not _is_read_anywhere(scope, each)]
     for other in close:
         yield UNDEFINED, NEEDED, renamed(other)
@@ -106,7 +106,7 @@ def _is_read_anywhere(scope: Scope, name: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _like(name: str, others: tuple[str, ...], likeness: float) -> list[str]:
+def like(name: str, others: tuple[str, ...], likeness: float) -> list[str]:
     return difflib.get_close_matches(name, others, cutoff=likeness)
 
 
@@ -197,6 +197,11 @@ def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
                 for chosen in (inside, indexed):
                     renamed = (file.splice(use, f"my_{name}") for use in (target, *chosen))
                     yield file.edit(loop, HIDDEN_NAME, COMMON, *renamed)
+            body = [use for use in find(ast.Name, *loop.body) if use in file.parent]
+            for whole in sorted(names_in(loop.iter) & {*scope.variables} - scope.sequences):
+                renamed = (file.splice(use, name) for use in body if use.id == whole)
+                if len(splices := [*renamed]) > 1:
+                    yield file.edit(loop, WRONG_VARIABLE, LIKELY, *splices)
             later = [use for use in uses if use.lineno > last_line(loop)]
             if later and all(isinstance(use.ctx, ast.Load) for use in later):
                 stored = [
@@ -207,24 +212,6 @@ def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
                     yield file.edit(
                         later[0], AFTER_LOOP, COMMON if find(ast.Break, loop) else NEEDED, *renamed
                     )
-
-
-SPECIAL_NAME = Mistake(
-    "special-method-misspelt",
-    "Python does not recognise a special method",
-    "A method such as `__init__` needs exactly that spelling, with two underscores on each side.",
-    {"class A:\n  def _init_(self):\n    f()": "class A:\n  def __init__(self):\n    f()"},
-)
-_SPECIAL = ("init", "str", "repr", "eq", "lt", "len", "iter", "next", "add", "contains", "getitem")
-
-
-def special_methods(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
-    name, start = function.name, file.text.index(function.name, file.start(function) + len("def"))
-    if isinstance(file.parent[function], ast.ClassDef) and f".{name}(" not in file.text:
-        for meant in _like(name.strip("_").lower(), _SPECIAL, 0.8)[:1]:
-            if f"def __{meant}__" not in file.text:
-                renamed = start, start + len(name), f"__{meant}__"
-                yield file.edit(file.tree, SPECIAL_NAME, COMMON, renamed)
 
 
 OPPOSITE_WORD = Mistake(
@@ -293,7 +280,7 @@ def functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     ]
     others = [(other, mistake, COMMON) for other, mistake in siblings(node.attr).items()]
     if file.is_called(node) and node.attr not in _METHODS:
-        others += [(other, NO_SUCH_METHOD, COMMON) for other in _like(node.attr, _METHODS, 0.7)[:1]]
+        others += [(other, NO_SUCH_METHOD, COMMON) for other in like(node.attr, _METHODS, 0.7)[:1]]
     if owner == "self" and file.is_called(node):
         methods = re.findall(r"def (?!__)(\w+)\(self\b", file.text)
         others += [(other, WRONG_FUNCTION, LIKELY) for other in methods]

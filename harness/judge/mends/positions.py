@@ -123,3 +123,20 @@ def _range_around(file: Parsed, inner: ast.expr) -> ast.expr | None:
     loops = [getattr(each, "generators", [each])[0] for each in file.around(inner)]
     ranges = [each.iter for each in loops if called(getattr(each, "iter", None)) == "range"]
     return next((each for each in ranges if each is not inner), None) if inner in ranges else None
+
+
+OUTSIDE_BRACKETS = Mistake(
+    "sum-outside-brackets",
+    "A sum is done on the item where it is meant for the position",
+    "`items[i + 1]` is the next item, while `items[i] + 1` is this item with 1 added.",
+    {"return xs[i] + 1": "return xs[i + 1]"},
+)
+
+
+def neighbours(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    match node:
+        case ast.BinOp(
+            ast.Subscript(items, ast.Name(place)), ast.Add() | ast.Sub() as sign, ast.Constant(1)
+        ):
+            beside = f"{file.of(items)}[{place} {'+' if isinstance(sign, ast.Add) else '-'} 1]"
+            yield file.replace(node, beside, OUTSIDE_BRACKETS, LIKELY)

@@ -52,7 +52,13 @@ class Scope:
         self.undefined = [
             name for name in self.uses if name not in self.known and "*" not in self.known
         ]
-        self.is_recursive = bool(function and any(called(n) == function.name for n in self.nodes))
+        own_names = (function.name, f"self.{function.name}") if function else ()
+        is_method = bool(function and isinstance(file.parent[function], ast.ClassDef))
+        self.recursive_calls = [
+            node
+            for node in self.nodes
+            if isinstance(node, ast.Call) and file.of(node.func) in own_names[is_method:]
+        ]
         self.assignments: dict[str, list[ast.Assign]] = defaultdict(list)  # such as `name = 0`
         for node in self.nodes:
             match node:

@@ -83,6 +83,10 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"{text[:-1]}{key})", WHOLE_FOR_PART, POSSIBLE)
                 by_length = key.replace("lambda item: item[1]", "len")
                 yield file.replace(node, f"{text[:-1]}{by_length})", LIST_OR_LENGTH, POSSIBLE)
+        case ast.Call(ast.Name("reversed"), [whole]) if isinstance(
+            parent, ast.Compare | ast.Return
+        ):
+            yield file.replace(node, f"{file.atom(whole)}[::-1]", NOT_A_LIST, COMMON)
         case ast.Call(ast.Name("map" | "filter" | "zip" | "reversed")):
             if not isinstance(parent, ast.For | ast.comprehension):
                 yield file.replace(node, f"list({text})", NOT_A_LIST, LIKELY)
@@ -93,7 +97,7 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(getattr(parent, "op", None), ast.Add) and not _adds_a_number(parent):
         yield file.replace(node, f"[{text}]", ITEM_OR_LIST, POSSIBLE)
         yield file.replace(node, f"({text},)", ITEM_OR_LIST, POSSIBLE)
-    if isinstance(parent, ast.Return) and scope.is_recursive:
+    if isinstance(parent, ast.Return) and scope.recursive_calls:
         yield file.replace(node, f"[{text}]", ITEM_OR_LIST, POSSIBLE)
     if called(parent) == "range" and text in scope.variables:
         oddness = COMMON if text in scope.sequences else POSSIBLE
@@ -258,7 +262,10 @@ NOT_COPIED = Mistake(
     "not-copied",
     "A list is shared where it should be copied",
     "Assigning or passing a list does not copy it, so a change under one name shows under both.",
-    {"j.append(xs)": "j.append(xs.copy())"},
+    {
+        "j.append(xs)": "j.append(xs.copy())",
+        "return dict.fromkeys(xs, [])": "return {key: [] for key in xs}",
+    },
 )
 CHANGES_ARGUMENT = Mistake(
     "changes-argument",
@@ -277,6 +284,9 @@ def copies(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         ) if not isinstance(row, ast.Constant):
             rows = f"[{file.of(row)} for _ in range({file.of(count)})]"
             yield file.replace(node, rows, SHARED_ROWS, COMMON)
+        case ast.Call(ast.Attribute(attr="fromkeys"), [keys, ast.List() as row]):
+            rows = f"{{key: {file.of(row)} for key in {file.of(keys)}}}"
+            yield file.replace(node, rows, NOT_COPIED, COMMON)
     is_passed = isinstance(parent, ast.Call) and called(parent) not in ("len", "range", "remove")
     is_listed = text in scope.sequences
     if file.is_read(node) and (is_passed or isinstance(parent, ast.Assign | ast.Return)):

@@ -81,6 +81,17 @@ def conversions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 case ast.Call(args=[item]), ast.Expr() as statement:
                     added = f"{text} += {file.of(item)}"
                     yield file.replace(statement, added, UNCHANGEABLE, COMMON)
+        case ast.Return() if any(
+            called(each.value) == "str" for each in scope.assignments.get(text, ())
+        ):
+            yield file.replace(node, f"int({text})", TEXT_FOR_NUMBER, LIKELY)
+        case ast.Call(ast.Name("sum"), [items]) if items is node and _GIVES_TEXT.search(file.text):
+            yield file.replace(node, f"map(int, {text})", TEXT_FOR_NUMBER, LIKELY)
+        case ast.Call(ast.Name("len"), [items]) if items is node and f"str({text})" in file.text:
+            yield file.replace(node, f"str({text})", NUMBER_FOR_TEXT, LIKELY)
+        case ast.Compare(left, _, [right]) if node is left and whole_number(right) is not None:
+            if _GIVES_TEXT.search(file.text) and file.is_read(node):
+                yield file.replace(node, f"int({text})", TEXT_FOR_NUMBER, POSSIBLE)
         case ast.Return() if _starts_as_text(scope, text):
             yield file.replace(node, f"{text}.strip()", NOT_STRIPPED, LIKELY)
         case ast.Return() if whole_number(node) is not None and _builds_text(scope):
@@ -93,7 +104,9 @@ def conversions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case ast.Return() if _makes_list(scope, node):
             for between in ("", " "):
                 yield file.replace(node, f'"{between}".join({text})', NOT_JOINED, POSSIBLE)
-        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right) if file.is_read(node):
+        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right) if file.is_read(
+            node
+        ) or called(node) in ("round", "len", "sum", "min", "max"):
             other = right if node is left else left
             if _has_text(scope, other) and not _starts_as_text(scope, text):
                 yield file.replace(node, f"str({text})", NUMBER_FOR_TEXT, LIKELY)

@@ -146,5 +146,8 @@ def _steps(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> It
                     yield f"{name} //= {file.atom(base)}"
                 case ast.Subscript(ast.Name(used), ast.Constant(0)) if used == name:
                     yield f"{name} = {name}[1:]"
+        for start in scope.assignments.get(name, ()):  # such as `line = input()`
+            if start.lineno < loop.lineno and find(ast.Call, start.value):
+                yield file.of(start)
         if ".next" in file.text:
             yield f"{name} = {name}.next"

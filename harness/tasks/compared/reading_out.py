@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 from types import FrameType, FunctionType, ModuleType
@@ -24,8 +24,10 @@ def read_out(child: Child, value: Any, observe: Callable[[Any], Any] | None = No
     """The value as it is sent. Raises Foul if reading it would never end."""
     size = _size_if_circular(value) if observe and child.options.counted else 0
     try:
-        with _limited(LINES + LINES_PER_OBJECT * size, child.stage) if size else nullcontext():
+        if not (observe and size):
             return encode(observe(value) if observe else value)
+        with _limited(LINES + LINES_PER_OBJECT * size, child.stage):
+            return encode(observe(value))
     except RecursionError as error:
         if not child.describe(error).file and _size_if_circular(value):
             raise Foul(CIRCLE) from None
