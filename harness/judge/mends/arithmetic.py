@@ -69,8 +69,7 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     left, right, number = node.left, node.right, whole_number(node.right)
     is_offset = _is_sum(node) and (number or 0) > 1  # the number is likelier to be wrong
     for text, mistake, oddness in instead_of(node.op):
-        is_root = isinstance(node.op, ast.Pow) and file.of(right) == "0.5"
-        if (number != 1 and not is_root) or text not in ("*", "/", "//", "**"):  # not `* 1`
+        if file.of(right) not in ("1", "0.5") or text not in ("*", "/", "//", "**"):  # not `* 1`
             yield file.between(left, right, text, mistake, POSSIBLE if is_offset else oddness)
     if number == 1 and _is_sum(node):
         change = 1 if isinstance(node.op, ast.Sub) else -1
@@ -91,12 +90,9 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 def _bracketed(file: Parsed, first: ast.expr, last: ast.expr) -> Edit:
     start, end = file.start(first), file.end(last)
-    is_mean = (
-        _is_sum(file.parent[first]) and whole_number(getattr(file.parent[last], "right", None)) == 2
-    )
-    return file.edit(
-        first, BRACKETS, COMMON if is_mean else POSSIBLE, (start, start, "("), (end, end, ")")
-    )
+    divisor = whole_number(getattr(file.parent[last], "right", None))
+    oddness = COMMON if _is_sum(file.parent[first]) and divisor == 2 else POSSIBLE  # as in a mean
+    return file.edit(first, BRACKETS, oddness, (start, start, "("), (end, end, ")"))
 
 
 OFF_BY_ONE = Mistake(

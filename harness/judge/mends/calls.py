@@ -110,14 +110,7 @@ METHOD_OR_FUNCTION = Mistake(
         "return index(i)": "return xs.index(i)",
     },
 )
-_AS_FUNCTION = {
-    "length": "len",
-    "size": "len",
-    "len": "len",
-    "sum": "sum",
-    "min": "min",
-    "max": "max",
-}
+_AS_FUNCTION = {"length": "len", "size": "len", **{f: f for f in ("len", "sum", "min", "max")}}
 
 
 def methods_or_functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -131,12 +124,10 @@ def methods_or_functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator
         case ast.Call(ast.Name(name), [first, *_]) if name in scope.undefined:
             if any(hasattr(kind, name) for kind in (list, str, dict)):
                 given = _given(file, node)
-                calls = [
-                    (file.atom(first), given[1:]),
-                    *((each, given) for each in sorted(scope.sequences)),
-                ]
-                for owner_text, rest in calls:
-                    call = f"{owner_text}.{name}({', '.join(rest)})"
+                owners = dict.fromkeys(sorted(scope.sequences), given)
+                owners[file.atom(first)] = given[1:]
+                for thing, rest in owners.items():
+                    call = f"{thing}.{name}({', '.join(rest)})"
                     yield file.replace(node, call, METHOD_OR_FUNCTION, COMMON)
 
 

@@ -68,9 +68,9 @@ def results(file: Parsed, scope: Scope) -> dict[str, int]:
         plain = [name for name in others if name in scope.assignments]
     elif any(whole_number(each) is not None or called(each) == "len" for each in returned):
         plain = [*lengths, "0", "1", "-1", "None", *others]
-    found = dict.fromkeys(
-        [*plain, *['"0"'] * bool(re.search(r"str\(|['\"]0", file.text))], POSSIBLE
-    )
+    found = dict.fromkeys(plain, POSSIBLE)
+    if re.search(r"""str\(|['"]0""", file.text):  # it writes numbers as text
+        found['"0"'] = POSSIBLE
     for value in returned:
         if _is_true_or_false(value):
             found |= {"True": COMMON, "False": COMMON}

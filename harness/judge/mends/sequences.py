@@ -66,9 +66,9 @@ NOT_A_LIST = Mistake(
 def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parent, text = file.parent[node], file.of(node)
     match node:
-        case ast.Subscript(whole, index, ast.Load()) if (
-            file.of(index) != "0" or called(parent) != "len"
-        ):
+        case ast.Subscript(_, ast.Constant(0)) if called(parent) == "len":
+            pass  # that is a table's width, which has an edit with a better name
+        case ast.Subscript(whole, index, ast.Load()):
             yield file.replace(node, file.of(whole), PART_FOR_WHOLE, POSSIBLE)
             if not isinstance(index, ast.Slice) and whole_number(index) is None:
                 oddness = LIKELY if called(parent) == "pop" else RARE
@@ -83,9 +83,7 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"{text[:-1]}{key})", WHOLE_FOR_PART, POSSIBLE)
                 by_length = key.replace("lambda item: item[1]", "len")
                 yield file.replace(node, f"{text[:-1]}{by_length})", LIST_OR_LENGTH, POSSIBLE)
-        case ast.Call(ast.Name("reversed"), [whole]) if isinstance(
-            parent, ast.Compare | ast.Return
-        ):
+        case ast.Call(ast.Name("reversed"), [whole]) if type(parent) in (ast.Compare, ast.Return):
             yield file.replace(node, f"{file.atom(whole)}[::-1]", NOT_A_LIST, COMMON)
         case ast.Call(ast.Name("map" | "filter" | "zip" | "reversed")):
             if not isinstance(parent, ast.For | ast.comprehension):
