@@ -26,6 +26,7 @@ THROWN_AWAY = Mistake(
     {
         "sorted(xs)": "xs = sorted(xs)",
         "xs[i] + 1": "xs[i] += 1",
+        "k = input()\ninput()": "k = input()\nk = input()",
         "xs[0].upper()": "xs[0] = xs[0].upper()",
         "k = []\nf(xs, i, j)": "k = []\nk += f(xs, i, j)",
     },
@@ -44,9 +45,12 @@ OVERWRITES = Mistake(
 )
 LOST_IN_SWAP = Mistake(
     "swap-loses-value",
-    "A swap overwrites one of its two values",
-    "After `a = b` the old `a` has gone, so a swap must set both at once.",
-    {"xs[i] = xs[j]\nxs[j] = xs[i]": "xs[i], xs[j] = xs[j], xs[i]"},
+    "A value is overwritten while the next line still needs it",
+    "After `a = b` the old `a` has gone, so a swap, or any step like it, must set both at once.",
+    {
+        "xs[i] = xs[j]\nxs[j] = xs[i]": "xs[i], xs[j] = xs[j], xs[i]",
+        "i = j\nj = i + j": "i, j = j, i + j",
+    },
 )
 
 
@@ -61,7 +65,12 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             if any(each.name == called(value) for each in scope.functions):
                 for name in scope.assignments:
                     yield file.replace(node, f"{name} += {file.of(node)}", THROWN_AWAY, LIKELY)
+            for name, (first, *_) in scope.assignments.items():  # such as a second `input()`
+                if file.of(first.value) == file.of(value):
+                    yield file.replace(node, f"{name} = {file.of(node)}", THROWN_AWAY, COMMON)
             match value:
+                case ast.Call(ast.Name("sorted"), [items], []):
+                    yield file.replace(node, f"{file.atom(items)}.sort()", THROWN_AWAY, POSSIBLE)
                 case ast.Call(ast.Attribute(ast.Subscript() | ast.Attribute() as place)):
                     kept = f"{file.of(place)} = {file.of(node)}"
                     yield file.replace(node, kept, THROWN_AWAY, LIKELY)
@@ -84,10 +93,16 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     for pair in (pair for block in blocks_of(node) for pair in pairwise(block)):
         match pair:
             case ast.Assign([a], b) as first, ast.Assign([c], d) as second:
-                one, other = file.of(a), file.of(b)
-                if (file.of(c), file.of(d)) == (other, one):
-                    swap = file.start(first), file.end(second), f"{one}, {other} = {other}, {one}"
-                    yield file.edit(first, LOST_IN_SWAP, COMMON, swap)
+                one, other = file.of(a), file.of(c)
+                if one != other and one in (file.of(each) for each in _reads(file, d)):
+                    both = f"{one}, {other} = {file.of(b)}, {file.of(d)}"
+                    oddness = COMMON if file.is_read(b) else POSSIBLE
+                    at_once = file.start(first), file.end(second), both
+                    yield file.edit(first, LOST_IN_SWAP, oddness, at_once)
+
+
+def _reads(file: Parsed, node: ast.expr) -> list[ast.expr]:
+    return [each for each in find(ast.expr, node) if each in file.parent and file.is_read(each)]
 
 
 NOT_SET = Mistake(

@@ -124,6 +124,7 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.keyword(node, "while", "if", IF_OR_WHILE, POSSIBLE)
     if not isinstance(node, ast.If):
         return
+    yield from _narrowed_else(file, node)
     if not file.is_elif(node):
         if not node.orelse:
             yield file.keyword(node, "if", "while", IF_OR_WHILE, POSSIBLE)
@@ -145,6 +146,24 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     start, end = file.start(first), file.below(node.body[-1])
     moved = f"{file.text[file.start(node) + len('el') : end]}{file.indent(first)}el"
     yield file.edit(first, BRANCH_ORDER, LIKELY, (start, start, moved), (file.above(node), end, ""))
+
+
+ELSE_TOO_WIDE = Mistake(
+    "else-takes-equal",
+    "An `else` also takes the case where both sides are equal",
+    "If a value is not smaller than another, it may be equal to it as well as larger.",
+    {"if i < j:\n    f()\nelse:\n    f()": "if i < j:\n    f()\nelif i > j:\n    f()"},
+)
+
+
+def _narrowed_else(file: Parsed, node: ast.If) -> Iterator[Edit]:
+    match node:
+        case ast.If(ast.Compare(left, [ast.Lt() | ast.Gt() as sign], [right]), body, [other, *_]):
+            start = file.text.find("else", file.end(body[-1]), file.start(other))
+            if start > 0:
+                test = f"{file.of(left)} {'>' if type(sign) is ast.Lt else '<'} {file.of(right)}"
+                narrowed = start, start + len("else"), f"elif {test}"
+                yield file.edit(node, ELSE_TOO_WIDE, POSSIBLE, narrowed)
 
 
 BREAK_OR_CONTINUE = Mistake(
@@ -211,8 +230,9 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         otherwise = file.put_after(last, f"else:\n{file.indent(last)}{file.indent_step}break")
         yield file.edit(last, NO_BREAK, POSSIBLE, otherwise)
     for branch in find(ast.If, node):
-        if file.loop_around(branch) is node and not isinstance(end := branch.body[-1], Leaves):
-            yield file.edit(end, NO_BREAK, POSSIBLE, file.put_after(end, "break"))
+        for *_, end in blocks_of(branch) if file.loop_around(branch) is node else ():
+            if not isinstance(end, Leaves) and not file.is_elif(end):
+                yield file.edit(end, NO_BREAK, POSSIBLE, file.put_after(end, "break"))
 
 
 def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:

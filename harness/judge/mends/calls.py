@@ -110,6 +110,12 @@ METHOD_OR_FUNCTION = Mistake(
         "return index(i)": "return xs.index(i)",
     },
 )
+VALUE_FOR_TYPE = Mistake(
+    "value-for-type",
+    "A value is compared with a type",
+    "No list is equal to `list`, so ask what a value is with `isinstance(value, list)`.",
+    {"return i is list": "return isinstance(i, list)"},
+)
 _AS_FUNCTION = {"length": "len", "size": "len", **{f: f for f in ("len", "sum", "min", "max")}}
 
 
@@ -121,6 +127,10 @@ def methods_or_functions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator
                 assert isinstance(whole, ast.expr)
                 call = f"{_AS_FUNCTION[name]}({file.of(owner)})"
                 yield file.replace(whole, call, METHOD_OR_FUNCTION, COMMON)
+        case ast.Compare(value, [ast.Is() | ast.Eq()], [ast.Name(kind)]) if kind in _TYPES:
+            if called(value) != "type" and kind not in scope.variables:
+                test = f"isinstance({file.of(value)}, {kind})"
+                yield file.replace(node, test, VALUE_FOR_TYPE, NEEDED)
         case ast.Call(ast.Name(name), [first, *_]) if name in scope.undefined:
             if any(hasattr(kind, name) for kind in (list, str, dict)):
                 given = _given(file, node)

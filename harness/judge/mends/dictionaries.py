@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from harness.judge.mends.assignments import OVERWRITES
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
@@ -64,6 +65,7 @@ def _of_entry(file: Parsed, node: ast.expr, table: str, key: ast.expr) -> Iterat
             yield file.replace(parent, added, NEW_KEY, COMMON)
         case ast.Assign([target], value) if target is node:
             yield file.swap(key, value, KEY_OR_VALUE, POSSIBLE)
+            yield file.replace(value, f"{or_zero} + {file.of(value)}", OVERWRITES, POSSIBLE)
             for call in file.nodes:  # a key's list starts with what later ones add to it
                 match call:
                     case ast.Call(ast.Attribute(entry, "append"), [item]) if file.of(

@@ -1,6 +1,7 @@
 """Mistakes in base cases and recursive calls, and the edits that undo them."""
 
 import ast
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,6 +11,9 @@ from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called
+
+_Sum = ast.BinOp | ast.AugAssign
+_TESTS_A_TYPE = re.compile(r"\b(isinstance|type)\(")
 
 NO_BASE_CASE = Mistake(
     "no-base-case",
@@ -51,7 +55,7 @@ def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]
             tests += [f"len({name}) == 0", *[f"len({name}) <= 1"] * recursive]
         else:
             uses = [file.parent[use] for use in scope.uses.get(name, ())]
-            is_number = any(isinstance(use, ast.BinOp | ast.AugAssign) for use in uses)
+            is_number = any(isinstance(use, _Sum) or called(use) == "range" for use in uses)
             tests += [f"{name} == 0" if is_number else f"not {name}", f"{name} <= 1"]
     tests += [f"not {name}" for name in sorted(scope.sequences) if name.startswith("self.")]
     if recursive:
@@ -73,6 +77,14 @@ def recursions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     is_part = file.is_read(node) and file.of(node) not in (*scope.parameters, *scope.assignments)
     if function and len(function.args.args) == 1 and is_gathered and is_part:
         yield file.replace(node, f"{function.name}({file.of(node)})", NOT_RECURSIVE, POSSIBLE)
+    is_one_level = called(parent) in ("sum", "len", "max", "min") and file.is_called(node)
+    if (
+        function
+        and len(function.args.args) == 1
+        and is_one_level
+        and _TESTS_A_TYPE.search(file.text)
+    ):
+        yield file.replace(node, function.name, NOT_RECURSIVE, POSSIBLE)
     if isinstance(parent, ast.Return) and isinstance(file.parent[parent], ast.If):
         text = file.of(node)
         for call in dict.fromkeys(map(file.of, scope.recursive_calls)):

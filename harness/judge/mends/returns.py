@@ -88,6 +88,10 @@ def _is_error(node: ast.expr) -> bool:
 
 
 def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print"), [ast.Call() as inner])):  # which prints None
+            if any(each.name == called(inner) for each in scope.functions):
+                yield file.replace(node, file.of(inner), PRINTS, COMMON)
     match node if scope.function else None:
         case ast.Expr(ast.Call(ast.Name("print"), [shown])):
             yield file.replace(node, f"return {file.of(shown)}", PRINTS, COMMON)
@@ -126,7 +130,7 @@ def _findings(file: Parsed, scope: Scope) -> Iterator[str]:
     """Tests of what was counted or kept."""
     for name, (first, *_) in scope.assignments.items():
         amount = f"len({name})" if name in scope.sequences else name
-        yield from (f"{amount} == 1", f"{amount} > 0")
+        yield from (f"{amount} == 1", f"{amount} > 0", f"{amount} == 0")
         if isinstance(first.value, ast.Constant) and not _is_true_or_false(first.value):
             yield from (f"{name} {sign} {file.of(first.value)}" for sign in ("!=", "=="))
 

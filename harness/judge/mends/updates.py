@@ -71,7 +71,7 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
         elif isinstance(first.value, ast.Constant | ast.List):
             yield from _resets(file, branches, name, file.of(first))
     for branch in branches:
-        yield from _out_of_branch(file, loop, branch)
+        yield from _for_branch(file, loop, branch)
     if isinstance(loop, ast.While):
         for step in _steps(file, scope, loop, changed):
             yield file.edit(loop, NEVER_MOVES, POSSIBLE, file.put_after(loop.body[-1], step))
@@ -113,7 +113,12 @@ def _resets(file: Parsed, branches: list[ast.If], name: str, start: str) -> Iter
             yield file.edit(branch, NOT_RESET, POSSIBLE, file.put_after(last, start))
 
 
-def _out_of_branch(file: Parsed, loop: Loop, branch: ast.If) -> Iterator[Edit]:
+def _for_branch(file: Parsed, loop: Loop, branch: ast.If) -> Iterator[Edit]:
+    match branch.test:  # a counter that has reached its limit
+        case ast.Compare(counter, [ast.Eq() | ast.GtE()], [ast.Constant(int(limit))]) if limit > 1:
+            if file.is_read(counter) and not isinstance(last := branch.body[-1], Leaves):
+                reset = file.put_after(last, f"{file.of(counter)} = 0")
+                yield file.edit(branch, NOT_RESET, POSSIBLE, reset)
     match branch.body, branch.orelse:
         case _, [ast.Assign(value=ast.Constant()) as usual] if file.starts_line(usual):
             if _changed(usual) <= _changed(*branch.body):

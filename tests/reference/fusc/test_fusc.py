@@ -83,7 +83,7 @@ EXPECTED = {
     "refilled": ("wrong-answer", None, "leaks-list", 3, TWICE),
     "stale-list": ("wrong-answer", None, "stale-state", 2, [["fusc_seq", 1], ["fusc_seq", 0]]),
     "odd-counts": ("wrong-answer", None, "count-parity", 3, [["fusc_seq", 3]]),
-    "no-empty-list": ("wrong-answer", None, "wrong-items", 3, [["fusc_seq", 0]]),
+    "no-empty-list": ("wrong-answer", None, "smallest-input", 3, [["fusc_seq", 0]]),
     "one-more": ("wrong-answer", None, "one-function", 3, [["fusc_seq", 0]]),
     "from-one": ("wrong-answer", None, "one-function", 3, [["fusc_seq", 1]]),
     "zero-is-one": ("wrong-answer", None, "wrong-result", 3, [["fusc", 0]]),
