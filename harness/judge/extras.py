@@ -15,6 +15,7 @@ from harness.model.task import Attempt, Task
 from harness.source.nodes import find
 
 LARGE_SECONDS = 15  # far more than polynomial code needs, so that the seed cannot tip it
+BRIEFLY = 0.1  # seconds, for a case on which being slow costs nothing
 CACHE_ADVICE = (
     "A bare @lru_cache keeps only 128 results, so on large cases it forgets what it needs and "
     "becomes very slow. @functools.cache keeps them all."
@@ -74,7 +75,9 @@ def try_variants(
     costs = [c.steps for c in measured.growth.costs if c.finished and c.size <= suite.size]
     cap = max(LEAST_CAP, 2 * result.runs[0].reply.loading, HEADROOM * max(costs, default=0))
     for where, cases in suite.variants.items():
-        faults = faulty(task.run(attempt.session, cases, RunOptions(cap)))
+        # Work inside built-ins takes no steps, so only the clock can cut a larger case short.
+        seconds = min(0, BRIEFLY - attempt.session.seconds) if where == LARGER else 0
+        faults = faulty(task.run(attempt.session, cases, RunOptions(cap, seconds=seconds)))
         if not faults or faults[0].overran:
             continue
         if where == LARGER:
@@ -107,7 +110,8 @@ def _keeps_state(found: Findings, where: str, failure: Failure) -> Findings:
 def _wrong_when_larger(found: Findings, failure: Failure) -> Findings:
     """Only a person can tell whether the assignment asked for a case of that size."""
     summary = f"Each of the usual cases was right, but it goes wrong {LARGER}."
-    doubts = (f"{summary} {failure.message}", *found.doubts)
+    doubt = f"{failure.message} A tutor decides whether the assignment asks for such a case."
+    doubts = (doubt, *found.doubts)
     return replace(found, summary=summary, failure=failure, doubts=doubts, unjudged=True)
 
 

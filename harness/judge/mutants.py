@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -14,7 +15,8 @@ from harness.model.audit import Piece, Place
 from harness.model.evidence import spread
 from harness.model.runs import Case, Run, RunOptions
 from harness.sandbox.session import Session
-from harness.source.nodes import called, find, last_line
+from harness.source.functions import defaults_of
+from harness.source.nodes import assigned, called, find, last_line
 from harness.source.nudging import FACTORS, nudge
 from harness.source.parsing import ANY_SIZE, as_text, parse
 from harness.source.statements import to_cover
@@ -158,12 +160,25 @@ def _is_slip(edit: Edit) -> bool:
 def _may_be_skipped(file: Parsed) -> Iterator[ast.stmt | ast.expr]:
     """The `return` of `if a: return b`, each arm of `a if b else c`, and the `b` of `a or b`."""
     for node in file.nodes:
-        if isinstance(node, ast.IfExp):
+        if isinstance(node, ast.IfExp) and not _is_a_setting(file, node.test):
             yield from (node.body, node.orelse)
-        elif isinstance(node, ast.BoolOp):
+        elif isinstance(node, ast.BoolOp) and not _is_a_setting(file, node.values[0]):
             yield from node.values[1:]
         elif isinstance(node, ast.stmt) and not file.starts_line(node) and to_cover([node], ""):
             yield node
+
+
+def _is_a_setting(file: Parsed, test: ast.expr) -> bool:
+    """Whether it looks only at optional parameters and constants, which cases need not vary."""
+    function = file.function[test]
+    stored = Counter(n.id for n in find(ast.Name, file.tree) if isinstance(n.ctx, ast.Store))
+    fixed = {
+        name
+        for name, value in assigned(file.tree.body).items()
+        if isinstance(value, ast.Constant) and stored[name] == 1
+    }
+    names = {each.id for each in find(ast.Name, test)}
+    return names <= {*fixed, *(defaults_of(function) if function else ())}
 
 
 def _boundaries(file: Parsed, node: ast.Compare) -> Iterator[str]:

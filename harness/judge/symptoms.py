@@ -21,6 +21,7 @@ from harness.judge.mistake import Mistake
 from harness.judge.source import Source
 from harness.model.evidence import Evidence, Judged, spread
 from harness.model.faults import Error
+from harness.model.values import leaves
 from harness.source.nodes import find
 
 Trace = Callable[[], Collection[tuple[str, int]]]  # gives each file and line that a case executes
@@ -106,16 +107,36 @@ EXTRA_ITEMS = Mistake(
     "Its answer has items that should not be there",
     "Follow one of the extra items through the code, to the step that let it in.",
 )
+WRONG_CAPITALS = Mistake(
+    "wrong-capitals",
+    "Its answer has the right letters, but not in the right case",
+    "Follow one of the letters that differ through the code, to the step that should set its case.",
+)
 # Each is named if it holds of every wrong answer, given that and the right one.
 BY_ANSWERS: dict[Mistake, Callable[[Any, Any], bool]] = {
     arithmetic.OFF_BY_ONE: lambda got, due: type(got) is type(due) is int and abs(got - due) == 1,
-    text.LETTER_CASE: lambda got, due: type(got) is type(due) is str and got.lower() == due.lower(),
+    WRONG_CAPITALS: lambda got, due: type(got) is type(due) is str and got.lower() == due.lower(),
     calls.BACKWARDS: lambda got, due: _are_lists(got, due) and got == due[::-1],
     WRONG_ORDER: lambda got, due: _is_among(got, due) and _is_among(due, got),
     LOSES_ITEMS: lambda got, due: _is_among(got, due) and len(got) < len(due),
     EXTRA_ITEMS: lambda got, due: _is_among(due, got) and len(got) > len(due),
 }
-MISTAKES = (*BY_ERROR.values(), *BY_ANSWERS, SAME_ANSWER)
+REPEATS = Mistake(
+    "repeated-items",
+    "It goes wrong only when an item is repeated",
+    "Follow two equal items through the code, and note that `index` and `remove` find the first.",
+)
+NEGATIVES = Mistake(
+    "negative-numbers",
+    "It goes wrong only when there is a negative number",
+    "Look for a step that takes every number to be at least 0, such as a best so far of 0.",
+)
+# Each is named if it holds of the arguments of every wrong answer, and seldom by chance.
+BY_ARGUMENTS: dict[Mistake, Callable[[tuple[Any, ...]], bool]] = {
+    REPEATS: lambda given: any(_has_repeat(each) for each in given),
+    NEGATIVES: lambda given: any(type(n) in (int, float) and n < 0 for n in leaves(given)),
+}
+MISTAKES = (*BY_ERROR.values(), *BY_ANSWERS, *BY_ARGUMENTS, SAME_ANSWER)
 
 
 @runtime_checkable
@@ -209,6 +230,18 @@ def _by_answers(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mista
     for mistake, fits in BY_ANSWERS.items():
         if all(fits(each.got.value, each.expected.value) for each in wrong):
             yield mistake
+    for mistake, holds in BY_ARGUMENTS.items() if isinstance(shown.case, tuple) else ():
+        if _only_when(evidence, holds):
+            yield mistake
+
+
+def _only_when(evidence: Evidence[Compared], holds: Callable[[Any], bool]) -> bool:
+    """Long cases have more of everything, so each is compared with others of its length."""
+    return evidence.only_when(lambda each: holds(each.case), lambda each: len([*leaves(each.case)]))
+
+
+def _has_repeat(items: object) -> bool:
+    return isinstance(items, list | tuple) and len({*map(repr, items)}) < len(items)
 
 
 def _are_lists(*values: object) -> bool:

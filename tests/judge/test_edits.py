@@ -65,6 +65,10 @@ def test_a_method_that_calls_a_lists_method_of_its_name_is_not_recursive():
     assert "empty-input" in labels and "no-base-case" not in labels
 
 
+def test_a_name_that_python_spells_in_another_way_can_be_edited():
+    assert edits("class A:\n    def to_\u00b5s(self, n):\n        return n * 1000\n")
+
+
 def test_no_edit_writes_a_function_that_was_left_empty():
     assert set(edits('def f(xs):\n    """Its length."""\n    return 0\n')) == set()
 

@@ -29,6 +29,7 @@ def tally(text):
 """
 WEEK = {
     "tally.py": TALLY,
+    "quiet.py": "def quiet(text):\n    return ''.join(letter.casefold() for letter in text)\n",
     "peaks.py": PEAKS + LOWS,
     "mean.py": MEAN,
     "public/starter/peaks.py": "def peaks(xs):\n    pass\n",
@@ -52,6 +53,7 @@ WEEK = {
             CodePart("lows", "", Calls("peaks.py", "lows", lists), 4),
             CodePart("mean", "", Program("mean.py", inputs), 4),
             CodePart("tally", "", Calls("tally.py", "tally", texts), 4),
+            CodePart("quiet", "", Calls("quiet.py", "quiet", texts), 4),
         ])
     """,
 }
@@ -105,6 +107,10 @@ TALLIES = {
     # No answer shows what the other edits do, until what was built is returned.
     "unreturned": ([NEW_KEY, NOT_LOWER, ("return counts", "return text")], "wrong-result"),
 }
+NO_WORK = {
+    "renames": "result = text\n    return result",
+    "copies": "out = ''\n    for letter in text:\n        out += letter\n    return out",
+}
 # Until it returns something, no answer shows what the other two edits do.
 THREE_SLIPS = (PEAKS + LOWS).replace("y > x", "y < x").replace("return ", "")
 
@@ -123,9 +129,17 @@ def course(tmp_path_factory):
     for id, (changes, _) in TALLIES.items():
         text = reduce(lambda text, change: text.replace(*change), changes, TALLY)
         course.write(f"class/{id}/tally.py", text)
+    for id, body in NO_WORK.items():
+        course.write(f"class/{id}/quiet.py", f"def quiet(text):\n    {body}\n")
     course.configure("assignment: week")
     course.run("class")
     return course
+
+
+@pytest.mark.parametrize("id", NO_WORK)
+def test_no_mend_is_the_whole_solution(course, id):
+    part = course.results[id]["parts"]["quiet"]
+    assert (part["mend"], part["mark"]) == (None, None)
 
 
 @pytest.mark.parametrize("id", TALLIES)

@@ -97,7 +97,20 @@ def test_nothing_is_named_from_a_hidden_tests_error():
 
 @pytest.mark.parametrize(
     ("body", "label"),
-    [("return str(xs).upper() + 'A'", "letter-case"), ("return str(xs)", "loses-items")],
+    [("return str(xs).upper() + 'A'", "wrong-capitals"), ("return str(xs)", "loses-items")],
 )
 def test_text_is_looked_at_as_a_list_is(body, label):
     assert named(body, model=lambda xs: f"{xs}a") == label
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [
+        ("return sum(set(xs))", "repeated-items"),
+        ("return sum(map(abs, xs))", "negative-numbers"),
+        ("return sum(xs[:4])", None),  # the longer lists have more repeats and negatives too
+    ],
+)
+def test_a_kind_of_input_is_blamed_only_beyond_chance(body, label):
+    lists = [random.Random(n).choices(range(-3, 15), k=1 + n % 7) for n in range(300)]
+    assert named(body, model=sum, lists=lists) == label

@@ -69,6 +69,11 @@ def only_said(n):
     if n > 1:
         raise ValueError("large" if n > 0 else "small")
     return n
+
+IS_LOUD = False
+
+def optional(n, extra=None):
+    return (n * 2 if IS_LOUD else n) + (sum(extra) if extra else 0)
 """
 ASSIGNMENT = """\
 from harness import Assignment, Calls, CodePart, Tests
@@ -129,6 +134,7 @@ def test_what_is_sound_does_not_stop(tmp_path):
         '"either", UP',  # likewise
         '"either", DOWN',
         '"only_said", UP',  # a message is never compared
+        '"optional", UP',
         '"size", UP',  # with the tests
         '"least", lists',
         '"has_repeat", lists, "n", growth_cases=distinct',

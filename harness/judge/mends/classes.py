@@ -19,8 +19,9 @@ _SPECIAL = ("init", "str", "repr", "eq", "lt", "len", "iter", "next", "add", "co
 
 
 def special_methods(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
-    name, start = function.name, file.text.index(function.name, file.start(function) + len("def"))
-    if isinstance(file.parent[function], ast.ClassDef) and f".{name}(" not in file.text:
+    name, start = function.name, file.text.find(function.name, file.start(function) + len("def"))
+    is_method = isinstance(file.parent[function], ast.ClassDef)
+    if is_method and name.isascii() and f".{name}(" not in file.text:
         for meant in like(name.strip("_").lower(), _SPECIAL, 0.8)[:1]:
             if f"def __{meant}__" not in file.text:
                 renamed = start, start + len(name), f"__{meant}__"

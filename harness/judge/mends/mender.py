@@ -155,18 +155,23 @@ class Mender:
         checks = len(self._with_fresh.cases) + len(self.suite.variants.get(LARGER, ()))
         is_sure = source.part.task.CONFIRMS_MENDS and checks >= ENOUGH_CASES
         runner = SandboxRunner(source, file, self.suite, self.launcher, self.faults)
+        text, share = as_text(source.code.files[file]), 1 / len(self._files)
 
         def in_new_process(version: Version) -> Sequence[Case] | None:
             case = runner.refutation(version.text, self._answered_wrongly)
             if case := case or runner.refutation_by_size(version.text):
                 return [case]
+            for shortcut in own_work.shortcuts(text, version.text, source.part.task.defines):
+                if all(
+                    each.passed for each in runner.run(shortcut, self._cases, stop=True).values()
+                ):
+                    return ()
             runner.close()  # a launcher serves one session at a time
             return objections(version)
 
         oddest = self._oddest if is_sure else LIKELY
         hints = self.earlier.hints(source) if source is self.source else Hints()
         search = Search(runner, self._cases, in_new_process, oddest, hints)
-        text, share = as_text(source.code.files[file]), 1 / len(self._files)
         with closing(runner), suppress(Exhausted, RecursionError):  # or it nests too deep to edit
             if version := search.mend(text, most if is_sure else 1, share):
                 return version, mistakes_undone(version, runner, self.faults[0], self._cases)
