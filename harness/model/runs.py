@@ -42,6 +42,14 @@ class Case:
         return [encode(self.data)]
 
 
+class Due(NamedTuple):
+    """A case that is one plain call, with its one right answer."""
+
+    function: str
+    arguments: tuple[Any, ...]
+    answer: Any
+
+
 @dataclass(frozen=True)
 class Rung:
     """One size at which cost is measured."""
@@ -99,6 +107,7 @@ class RunOptions:
     reuse_modules: bool = False  # the modules are not executed afresh, so their caches stay full
     terse: bool = False  # reply only when the batch ends, and with no tracebacks
     traced: bool = False  # report which lines ran
+    typed: bool = False  # if traced, report the types of the variables too
     itemised: bool = False  # count the items that built-in operations go through, too
     recorded: Sequence[str] = ()  # the files whose run is reported line by line
 
@@ -127,6 +136,7 @@ class Reply:
     loading: int = 0  # steps to execute the modules
     steps: list[int] = field(default_factory=list)  # for each move of a game, or the whole case
     lines: Mapping[tuple[str, int], int] = field(default_factory=dict)  # how often each ran
+    types: Mapping[tuple[str, str], Any] = field(default_factory=dict)  # by function and variable
     items: Sequence[Items] = ()  # for the costliest lines, if itemised
     trace: Json = None  # if recorded; unchecked, until judge/trace.py reads it
 

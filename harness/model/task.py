@@ -24,6 +24,7 @@ from harness.model.records import Failure, Findings, Score
 from harness.model.runs import (
     ALL,
     Case,
+    Due,
     GrowthMeasurement,
     Reply,
     Run,
@@ -266,6 +267,10 @@ class Task(ABC):
     def methods(self) -> tuple[str, ...]:
         """What is called on the class in `defines`, where it is one and they are known."""
         return ()
+
+    def due(self, case: Case) -> Due | None:
+        """None unless the case is one plain call, with one right answer."""
+        return None
 
     # Setting the cases.
 

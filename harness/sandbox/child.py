@@ -29,6 +29,7 @@ from harness.sandbox.modules import Modules
 from harness.sandbox.recorder import Recorder
 from harness.sandbox.setting import LONGEST_LINE, MOST_IN_A_FILE, OUT_OF_MEMORY, Setting
 from harness.sandbox.surroundings import Surroundings
+from harness.sandbox.types_seen import TypesSeen
 from harness.sandbox.working_folder import WorkingFolder
 
 MOST_LINES_ITEMISED = 30
@@ -56,7 +57,7 @@ class Child:
         )
         self.meter, self.built_ins = Meter(self.overrun), BuiltIns(setting.stage)
         self.tracer = LineTracer(setting.stage, self.meter.libraries)
-        self.recorder = Recorder(setting.stage)
+        self.recorder, self.types = Recorder(setting.stage), TypesSeen()
         self.modules = Modules(
             setting, self.meter, self.refuse, self.surroundings.imported, self.importing
         )
@@ -121,7 +122,8 @@ class Child:
         try:
             meter.start(options.cap if options.counted else sys.maxsize)
             if options.traced:
-                self.tracer.start()
+                self.types = TypesSeen()
+                self.tracer.start(self.types.look if options.typed else None)
             if options.recorded:
                 self.recorder.start(options.recorded)
             try:
@@ -254,6 +256,8 @@ class Child:
         if self.options.traced:
             lines = self.tracer.lines
             self.news["lines"] = [(self.own_name(f), n, lines[f, n]) for f, n in lines]
+        if self.options.typed:
+            self.news["types"] = self.types.sent()
         if self.options.itemised:
             tally = self.built_ins.tally
             costliest = sorted(tally, key=lambda place: -sum(tally[place]))[:MOST_LINES_ITEMISED]

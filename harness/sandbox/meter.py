@@ -14,6 +14,7 @@ from harness.model.faults import StepLimit
 from harness.sandbox.instrument import compile_counted
 
 _settrace = sys.settrace  # bound now, since student code may replace it
+Look = Callable[[FrameType], None]
 
 
 class Meter:
@@ -91,6 +92,7 @@ class LineTracer:
 
     def __init__(self, folder: str, libraries: Collection[str] = ()) -> None:
         self.lines: Counter[tuple[str, int]] = Counter()
+        self.look: Look | None = None
 
         @cache
         def follower(file: str, is_own: bool) -> Any:
@@ -98,6 +100,8 @@ class LineTracer:
 
             def on_line(frame: FrameType, event: str, arg: object) -> Any:
                 self.lines[file, frame.f_lineno if is_own and event == "line" else 0] += 1
+                if event == "return" and is_own and self.look:
+                    self.look(frame)
                 return on_line
 
             return on_line
@@ -105,12 +109,17 @@ class LineTracer:
         def on_call(frame: FrameType, event: str, arg: object) -> Any:
             if (file := frame.f_code.co_filename) in libraries:
                 return follower(folder, False)
-            return follower(file, True) if file.startswith(folder) else None
+            if not file.startswith(folder):
+                return None
+            if self.look:
+                self.look(frame)
+            return follower(file, True)
 
         self._on_call = on_call
 
-    def start(self) -> None:
-        self.lines = Counter()
+    def start(self, look: Look | None = None) -> None:
+        """`look` is shown each call as it starts and as it ends."""
+        self.lines, self.look = Counter(), look
         _settrace(self._on_call)
 
     def stop(self) -> None:

@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 from harness.model.assignment import Assignment
 from harness.model.faults import FATAL, Error, Fault, read_error, say_fault
 from harness.model.runs import SECONDS_PER_STEP, Case, Items, Reply, Run, RunOptions
-from harness.model.values import Json, to_text
+from harness.model.samples import sample
+from harness.model.values import Json, decode, to_text
 from harness.sandbox.imports import prove_imports
 from harness.sandbox.process import SETUP_SECONDS, Launcher, Process
 from harness.sandbox.setting import OUT_OF_MEMORY
@@ -219,6 +220,8 @@ class Session:
                 self._loaded = True
             elif name == "lines":
                 reply.lines = {(_text(file), _count(line)): _count(n) for file, line, n in value}
+            elif name == "types":
+                reply.types = {(_text(f), _text(n)): sample(decode(kind)) for f, n, kind in value}
             elif name == "trace" and not self.hidden:
                 reply.trace = value
             elif name == "items":

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 from harness.model.errors import AuthorError, check_function
 from harness.model.faults import MissingName
 from harness.model.groups import grouped
+from harness.model.runs import Case, Due
 from harness.model.task import CHILD, STAFF, Child
 from harness.model.values import same, show
 from harness.source.imports import module_of
@@ -123,6 +124,12 @@ class Calls(Called):
 
     def call_at(self, case: Any, turn: int) -> tuple[str, tuple[Any, ...]]:
         return self.function, case
+
+    def due(self, case: Case) -> Due | None:
+        assert isinstance(case, Example)
+        arguments, (due,) = case.decoded
+        is_plain = self.has_one_answer and not (self.build or self.observe or self.driver)
+        return Due(self.function, arguments, due.value) if is_plain and not due.raised else None
 
     def check_key(self, case: Any, key: Sequence[Returned]) -> None:
         if not self.build:  # or else the case is not the arguments

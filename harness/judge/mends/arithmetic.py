@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import called, whole_number
+from harness.source.nodes import Function, called, names_in, whole_number
 
 WRONG_OPERATOR = Mistake(
     "wrong-operator",
@@ -18,7 +18,7 @@ DIVISION = Mistake(
     "wrong-division",
     "It uses the wrong kind of division",
     "`/` gives a float, `//` gives the whole part, and `%` gives the remainder.",
-    {"return n / 2": "return n // 2"},
+    {"return n / 2": "return n // 2", "j(n / 2 == 0, i / 2 == 0)": "j(n % 2 == 0, i % 2 == 0)"},
 )
 BRACKETS = Mistake(
     "missing-brackets",
@@ -68,6 +68,9 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         return
     left, right, number = node.left, node.right, whole_number(node.right)
     is_offset = _is_sum(node) and (number or 0) > 1  # the number is likelier to be wrong
+    is_remainder = isinstance(node.op, ast.Div | ast.FloorDiv) and _is_compared_with_0(file, node)
+    if is_remainder:
+        yield file.between(left, right, "%", DIVISION, LIKELY)
     for text, mistake, oddness in instead_of(node.op):
         if file.of(right) not in ("1", "0.5") or text not in ("*", "/", "//", "**"):  # not `* 1`
             yield file.between(left, right, text, mistake, POSSIBLE if is_offset else oddness)
@@ -86,6 +89,10 @@ def operators(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield _bracketed(file, left, right.left)
     if isinstance(left, ast.BinOp):
         yield _bracketed(file, left.right, right)
+
+
+def _is_compared_with_0(file: Parsed, node: ast.expr) -> bool:
+    return 0 in map(whole_number, getattr(file.parent[node], "comparators", ()))
 
 
 def _bracketed(file: Parsed, first: ast.expr, last: ast.expr) -> Edit:
@@ -123,7 +130,11 @@ WRONG_POSITION = Mistake(
     "wrong-position",
     "It looks at the wrong position",
     "The first item is `[0]`, the second is `[1]`, and the last is `[-1]`.",
-    {"return xs[1]": "return xs[0]", "return i[0] < j[0]": "return i[1] < j[1]"},
+    {
+        "return xs[1]": "return xs[0]",
+        "return xs[-i]": "return xs[-i - 1]",
+        "return i[0] < j[0]": "return i[1] < j[1]",
+    },
 )
 WRONG_START = Mistake(
     "wrong-start-value",
@@ -174,6 +185,8 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(parent, ast.Assign):  # where a search for the best starts
         yield file.replace(node, 'float("inf")', WRONG_START, POSSIBLE)
         yield file.replace(node, 'float("-inf")', WRONG_START, POSSIBLE)
+        for name in (name for name in scope.parameters if starts and name in scope.sequences):
+            yield file.replace(node, f"{name}[0]", WRONG_START, POSSIBLE)
 
 
 WRONG_SIGN = Mistake(
@@ -192,7 +205,7 @@ NOT_WRAPPED = Mistake(
     "not-wrapped",
     "A position does not wrap round",
     "After the last position comes the first again, which is what `%` gives.",
-    {"return xs[i + 1]": "return xs[(i + 1) % n]"},
+    {"return xs[i + 1]": "return xs[(i + 1) % n]", "return xs[i:]": "i %= len(xs)\nreturn xs[i:]"},
 )
 
 
@@ -201,6 +214,8 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not):
         mistake = WRONG_POSITION if isinstance(parent, ast.Subscript) else WRONG_SIGN
         yield file.replace(node, file.of(node.operand), mistake, LIKELY)
+        if mistake is WRONG_POSITION and whole_number(node) is None:
+            yield file.replace(node, f"{file.of(node)} - 1", mistake, LIKELY)
     if _is_sum(parent) or not scope.may_be_a_number(file, node):
         return  # a sum is edited as a whole
     is_index = isinstance(parent, ast.Subscript | ast.Slice) or called(parent) == "range"
@@ -220,6 +235,17 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         for length in _lengths(file, scope, parent):
             oddness = POSSIBLE if _is_sum(node) else RARE
             yield file.replace_operand(node, f"{file.atom(node)} % {length}", NOT_WRAPPED, oddness)
+
+
+def wrapped_arguments(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    """A number that a sequence is cut at, and which may be more than its length."""
+    for cut in (node for node in scope.nodes if isinstance(node, ast.Slice)):
+        whole, statement = file.parent[cut], [*file.around(cut)]
+        first = statement[statement.index(function) - 1]
+        assert isinstance(whole, ast.Subscript) and isinstance(first, ast.stmt)
+        for name in sorted(names_in(cut) & {*scope.parameters} - scope.sequences):
+            wrapped = file.put_before(first, f"{name} %= len({file.of(whole.value)})")
+            yield file.edit(first, NOT_WRAPPED, POSSIBLE, wrapped)
 
 
 def _lengths(file: Parsed, scope: Scope, parent: ast.AST) -> list[str]:
@@ -257,6 +283,14 @@ DIRECTION = Mistake(
 )
 
 
+TOO_MANY = Mistake(
+    "more-than-there-are",
+    "It tries to take more items than there are",
+    "The number that is asked for can be larger than the length, so stop when the items run out.",
+    {"return range(i)": "return range(min(i, len(xs)))"},
+)
+
+
 def ranges(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if not isinstance(node, ast.Call) or called(node) != "range" or not 1 <= len(node.args) <= 3:
         return
@@ -264,6 +298,12 @@ def ranges(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if len(bounds) == 1:
         yield file.replace(node, f"range(1, {bounds[0]})", LOOP_START, LIKELY)
         yield file.replace(node, f"range(1, {_plus(file, node.args[0], 1)})", LOOP_START, LIKELY)
+        inner = f"range(1, {_plus(file, node.args[0], -1)})"
+        yield file.replace(node, inner, LOOP_START, POSSIBLE)
+        given = [name for name in scope.parameters if name in scope.sequences]
+        for name in given if bounds[0] in scope.parameters else ():
+            at_most = f"range(min({bounds[0]}, len({name})))"
+            yield file.replace(node, at_most, TOO_MANY, POSSIBLE)
         return
     step = whole_number(node.args[2]) if len(bounds) == 3 else 1
     if step in (1, -1):

@@ -41,7 +41,7 @@ OVERWRITES = Mistake(
     "replaces-or-adds",
     "Replacing a value is confused with adding to it",
     "`=` forgets the old value, while `+=` builds on it.",
-    {"i = j * 2": "i += j * 2", "i =+ 1": "i += 1", "i += j": "i = j"},
+    {"i = j * 2": "i += j * 2", "i =+ 1": "i += 1", "i += j": "i = j", "j = {i: n}": "j[i] = n"},
 )
 LOST_IN_SWAP = Mistake(
     "swap-loses-value",
@@ -79,6 +79,9 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
                     yield file.replace(node, f"{each.id} = {file.of(node)}", THROWN_AWAY, LIKELY)
         case ast.Assign([target], ast.UnaryOp(ast.UAdd(), value)):
             yield file.between(target, value, "+=", OVERWRITES, COMMON)
+        case ast.Assign([ast.Name(table)], ast.Dict([ast.expr() as key], [value])):
+            entry = f"{table}[{file.of(key)}] = {file.of(value)}"
+            yield file.replace(node, entry, OVERWRITES, LIKELY)
         case ast.Assign([target], value):
             if file.is_read(value):
                 yield file.swap(target, value, BACK_TO_FRONT, LIKELY)

@@ -245,7 +245,7 @@ def strings(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     written = file.of(node)
     is_type = node.value in _TYPES and isinstance(file.parent[node], ast.Compare | ast.Call)
     if node.value in ("True", "False", "None") or node.value.isdecimal() or is_type:
-        yield file.replace(node, node.value, TEXT_FOR_NUMBER, LIKELY)
+        yield file.replace(node, node.value, TEXT_FOR_NUMBER, NEEDED if is_type else LIKELY)
     if node.value in scope.variables:
         yield file.replace(node, node.value, QUOTED_NAME, COMMON)
     if "\\" not in written:

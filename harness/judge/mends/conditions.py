@@ -137,6 +137,7 @@ BARE_VALUE = Mistake(
     {
         "return i == 1 or 2": "return i == 1 or i == 2",
         "return i == 1 or 2 or 3": "return i in (1, 2, 3)",
+        "return i and j % 2 == 0": "return i % 2 == 0 and j % 2 == 0",
         "return i != (1 or 2)": "return i not in (1, 2)",
     },
 )
@@ -189,6 +190,10 @@ def joined_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         if isinstance(left, ast.Compare) and not isinstance(right, ast.Compare | ast.UnaryOp):
             asked = file.text[file.start(left) : file.start(left.comparators[-1])]
             yield file.replace(right, asked + file.of(right), BARE_VALUE, COMMON)
+        if isinstance(right, ast.Compare) and file.is_read(left):
+            subject = right.left.left if isinstance(right.left, ast.BinOp) else right.left
+            asked = file.text[file.end(subject) : file.end(right)]
+            yield file.replace(left, file.of(left) + asked, BARE_VALUE, COMMON)
     for pair in combinations(node.values[:4], 2):
         yield file.swap(*pair, LATE_CHECK, LIKELY)
 

@@ -13,6 +13,7 @@ from harness.judge.mends import (
     calls,
     classes,
     conditions,
+    conversions,
     dictionaries,
     names,
     positions,
@@ -21,6 +22,7 @@ from harness.judge.mends import (
     sequences,
     syntax,
     text,
+    unfinished,
     updates,
 )
 from harness.judge.mends.parsed import LIKELY, Edit, Parsed, Splice
@@ -33,10 +35,12 @@ _OF_FUNCTIONS = (
     *(names.reused_names, returns.last_returns, recursion.base_cases, assignments.declarations),
     *(sequences.kept_parts, sequences.own_lists, conditions.ties),
     *(text.tidied_arguments, classes.special_methods, classes.attributes),
+    arithmetic.wrapped_arguments,
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
     *(blocks.loops, updates.updates, positions.unfilled_lists, dictionaries.new_keys),
+    *(conversions.conversions, unfinished.unfinished, positions.picked_again),
 )
 _OF_EXPRESSIONS = (
     conditions.extra_tests,
@@ -50,17 +54,18 @@ _OF_EXPRESSIONS = (
         recursion.recursions,
         positions.numbered_loops,
         positions.neighbours,
+        sequences.orders,
     ),
 )
 # Whoever makes one of these tends to make it throughout a function, so one edit undoes them all.
 _HABITS = {
     *(returns.PRINTS, returns.NO_RETURN, assignments.COMPARES, conditions.IDENTITY, names.NO_SELF),
     *(calls.TEXT_FOR_NUMBER, calls.NOT_CALLED, calls.WRONG_BRACKETS, arithmetic.DIVISION),
-    positions.OUTSIDE_BRACKETS,
+    *(positions.OUTSIDE_BRACKETS, assignments.THROWN_AWAY),
 }
 _MODULES = (
     *(arithmetic, assignments, blocks, borrowed, calls, classes, conditions, dictionaries, names),
-    *(positions, recursion, returns, sequences, syntax, text, updates),
+    *(positions, recursion, returns, sequences, syntax, text, unfinished, updates),
 )
 MISTAKES = {
     each.label: each

@@ -27,6 +27,7 @@ from harness.model.runs import ALL, LARGER, Case, Run, Suite
 from harness.model.submission import Code
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted
+from harness.source.nodes import find
 from harness.source.parsing import as_text
 
 LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer one
@@ -84,7 +85,10 @@ class Mender:
         not_begun = source.is_untouched or (cause and cause.no_attempt and not repeats(source.used))
         # Finding the starter's own bug is the exercise, so it is neither credited nor pointed out.
         not_begun = not_begun or any(score.keeps_bug for score in self.found.scores)
-        if not_begun or not self.suite.cases or self.faults[0].fault in UNCOUNTED:
+        # An endless loop that builds ever longer text meets the clock first, but not on a low cap.
+        fault = self.faults[0].fault
+        may_be_endless = fault is Fault.CLOCK and find(ast.While, *source.syntax)
+        if not_begun or not self.suite.cases or (fault in UNCOUNTED and not may_be_endless):
             return None
         # One edit in a helper is better than two in the main file.
         rounds = (1, MOST_EDITS) if len(self._files) > 1 else (MOST_EDITS,)

@@ -194,7 +194,7 @@ def reused_names(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
             if name in scope.parameters:
                 inside = [use for use in find(ast.Name, *loop.body) if use in uses]
                 indexed = [use for use in inside if isinstance(file.parent[use], ast.Subscript)]
-                for chosen in (inside, indexed):
+                for chosen in (inside, indexed, []):
                     renamed = (file.splice(use, f"my_{name}") for use in (target, *chosen))
                     yield file.edit(loop, HIDDEN_NAME, COMMON, *renamed)
             body = [use for use in find(ast.Name, *loop.body) if use in file.parent]

@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from harness.judge.mends.clashes import Checker
+from harness.judge.mends.facts import NO_FACTS, Facts
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, Located, called, is_remark, last_line, name_of
 
@@ -65,8 +67,8 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 class Parsed:
     """`text` has plain line ends, and a line end after its last line."""
 
-    def __init__(self, text: str, tree: ast.Module) -> None:
-        self.text, self.tree = text, tree
+    def __init__(self, text: str, tree: ast.Module, facts: Facts = NO_FACTS) -> None:
+        self.text, self.tree, self.facts = text, tree, facts
         self.lines = text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.parent: dict[ast.AST, ast.AST] = {}
@@ -157,6 +159,36 @@ class Parsed:
             if isinstance(node.value, ast.Dict | ast.DictComp) or called(node.value) == "dict"
         } - {""}
 
+    @cached_property
+    def _checkers(self) -> list[Checker]:
+        """For each line, that of the function which it is in."""
+        found = [NO_FACTS.checker("", ())] * (len(self.lines) + 1)
+        values = (node.value for node in self.nodes if isinstance(node, ast.Return))
+        names = [value for value in values if isinstance(value, ast.Name)]
+        for node in (each for each in self.nodes if isinstance(each, Function)):
+            returned = tuple(each.id for each in names if self.function[each] is node)
+            lines = range(node.lineno, last_line(node) + 1)
+            found[lines.start : lines.stop] = [self.facts.checker(node.name, returned)] * len(lines)
+        return found
+
+    def checker(self, node: ast.AST) -> Checker:
+        return self._checkers[self.line[node]]
+
+    def clashes_added(self, edit: Edit) -> int:
+        """0 for an edit in several places, which may change what types the variables hold."""
+        (start, end, new), *others = edit.splices
+        if others:
+            start, end = min(edit.splices)[0], max(edit.splices)[1]
+            if "\n" in self.text[start:end]:
+                return 0
+            new = spliced(
+                self.text[start:end], ((a - start, b - start, c) for a, b, c in edit.splices)
+            )
+        head = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        tail = self.text[end : self.text.find("\n", end)]
+        count = self._checkers[edit.line].count
+        return count(head + new + tail) - count(head + self.text[start:end] + tail)
+
     def around(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node, its parent, and so on outwards."""
         yield node
@@ -164,8 +196,14 @@ class Parsed:
             node = self.parent[node]
             yield node
 
+    def statement(self, node: ast.AST) -> ast.stmt:
+        return next(each for each in self.around(node) if isinstance(each, ast.stmt))
+
     def is_called(self, node: ast.AST) -> bool:
         return getattr(self.parent[node], "func", None) is node
+
+    def is_looped_over(self, node: ast.AST) -> bool:
+        return getattr(self.parent[node], "iter", None) is node
 
     def is_read(self, node: ast.AST) -> bool:
         """Whether it is a variable, an attribute or an item, whose value is used."""

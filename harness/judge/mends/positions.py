@@ -3,10 +3,13 @@
 import ast
 from collections.abc import Iterator
 
+from harness.judge.mends.arithmetic import OFF_BY_ONE
+from harness.judge.mends.names import WRONG_VARIABLE
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, Splice
 from harness.judge.mends.scope import Scope
+from harness.judge.mends.sequences import ITEM_OR_INDEX
 from harness.judge.mistake import Mistake
-from harness.source.nodes import called, find
+from harness.source.nodes import called, find, whole_number
 
 FIRST_MATCH = Mistake(
     "index-finds-first",
@@ -49,6 +52,26 @@ def numbered_loops(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]
     for mistake, splices in changes.items():
         if splices:
             yield file.edit(node, mistake, COMMON, *header, *splices)
+
+
+def picked_again(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
+    """In `for x in xs`, each `xs[x]` may stand for `x`, and each `xs[1]` for `x[1]`."""
+    match loop:
+        case ast.For(ast.Name(item), ast.Name(items), body):
+            picks = [
+                each
+                for each in find(ast.Subscript, *body)
+                if each in file.parent and file.is_read(each) and file.of(each.value) == items
+            ]
+            if by_item := [
+                file.splice(each, item) for each in picks if file.of(each.slice) == item
+            ]:
+                yield file.edit(loop, ITEM_OR_INDEX, COMMON, *by_item)
+            fixed = [each.value for each in picks if whole_number(each.slice) is not None]
+            if len(fixed) > 1:
+                yield file.edit(
+                    loop, WRONG_VARIABLE, LIKELY, *(file.splice(each, item) for each in fixed)
+                )
 
 
 NO_PLACE_YET = Mistake(
@@ -140,3 +163,9 @@ def neighbours(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         ):
             beside = f"{file.of(items)}[{place} {'+' if isinstance(sign, ast.Add) else '-'} 1]"
             yield file.replace(node, beside, OUTSIDE_BRACKETS, LIKELY)
+        case ast.Slice(None, ast.Name(place) as end):  # a sequence that is cut in two there
+            for other in find(ast.Slice, file.statement(node)):
+                if other in file.parent and other.lower and file.of(other.lower) == place:
+                    for moved in (f"{place} + 1", f"{place} - 1"):
+                        both = file.splice(end, moved), file.splice(other.lower, moved)
+                        yield file.edit(node, OFF_BY_ONE, LIKELY, *both)

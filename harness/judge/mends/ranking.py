@@ -3,11 +3,12 @@
 import ast
 import math
 import re
-from collections.abc import Container, Sequence, Set
+from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from itertools import islice
 
 from harness.judge.mends.edits import edits_on
-from harness.judge.mends.parsed import Edit, Parsed
+from harness.judge.mends.facts import facts_from
+from harness.judge.mends.parsed import COMMON, Edit, Parsed
 from harness.judge.mends.trials import Trials, lines_run
 from harness.model.runs import Case
 from harness.source.nodes import Function, last_line
@@ -36,7 +37,10 @@ def ranked_edits(
     """
     if not witnesses or (tree := parse(text)) is None:
         return []
-    file, shown = Parsed(text, tree), {case: results[case] for case in witnesses}
+    file, shown = (
+        Parsed(text, tree, facts_from(results)),
+        {case: results[case] for case in witnesses},
+    )
     failing, passing = ([r.lines for r in results.values() if r.passed is s] for s in (False, True))
     suspicion = _suspicion(file, failing, passing, len(failing) if is_last else 1)
     felt = _suspicion(file, [lines_run(shown)], [], 1)
@@ -52,9 +56,19 @@ def ranked_edits(
 
 
 def _likeliest_first(file: Parsed, suspicion: dict[int, float]) -> list[Edit]:
-    edits = islice(edits_on(file, suspicion), MOST_LISTED)
+    edits = _well_typed(file, islice(edits_on(file, suspicion), MOST_LISTED))
     # Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters.
     return sorted(edits, key=lambda edit: edit.oddness + edit.size / 100 - 2 * suspicion[edit.line])
+
+
+def _well_typed(file: Parsed, edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Without those that would bring a clash of types. One that settles a clash is less odd."""
+    for edit in edits:
+        added = file.clashes_added(edit)
+        if added <= 0:
+            yield (
+                edit._replace(oddness=edit.oddness - 1) if added and edit.oddness > COMMON else edit
+            )
 
 
 def _words(edit: Edit, text: str) -> list[str]:

@@ -2,18 +2,28 @@
 
 import ast
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sized
+from itertools import pairwise, product
+from typing import Any
 
 from harness.judge.mends.conditions import EMPTY_INPUT
-from harness.judge.mends.parsed import POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
+from harness.model.runs import Due
+from harness.model.values import same, show
 from harness.source.nodes import Function, called
 
 _Sum = ast.BinOp | ast.AugAssign
 _TESTS_A_TYPE = re.compile(r"\b(isinstance|type)\(")
+LONGEST_ANSWER = 12  # characters that a base case may spell out
+_SMALL: dict[str, Callable[[Any], bool]] = {
+    "len({}) == 0": lambda value: isinstance(value, Sized) and len(value) == 0,
+    "len({}) <= 1": lambda value: isinstance(value, Sized) and len(value) <= 1,
+    "{} == 0": lambda value: type(value) is int and value == 0,
+    "{} <= 1": lambda value: type(value) is int and value <= 1,
+}
 
 NO_BASE_CASE = Mistake(
     "no-base-case",
@@ -49,6 +59,10 @@ STOPS_EARLY = Mistake(
 
 def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
     """A first test for the empty or smallest input."""
+    if file.facts.calls_of(function.name):
+        yield from (known := [*_as_due(file, scope, function)])
+        if known or not scope.recursive_calls:  # which may reach smaller cases than are asked
+            return
     recursive, tests = bool(scope.recursive_calls), []
     for name in scope.parameters:
         if name in scope.sequences:
@@ -71,9 +85,40 @@ def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]
             yield file.edit(function, mistake, oddness, splice)
 
 
+def _as_due(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    """Where the calls that a test would catch went wrong, and have one short answer."""
+    calls, names = file.facts.calls_of(function.name), scope.parameters
+    for (place, name), (test, holds) in product(enumerate(names), _SMALL.items()):
+        caught = [each for each in calls if each.arguments[place:] and holds(each.arguments[place])]
+        is_missed = any(each in file.facts.missed for each in caught)
+        if not (is_missed or (caught and scope.recursive_calls)):
+            continue
+        mistake = EMPTY_INPUT if "len" in test else SMALLEST_INPUT
+        mistake = NO_BASE_CASE if scope.recursive_calls else mistake
+        for result in _shared_answers(caught, names, "" if scope.recursive_calls else name)[:1]:
+            lines = f"if {test.format(name)}:", f"{file.indent_step}return {result}"
+            oddness = LIKELY if test.endswith("== 0") and is_missed else POSSIBLE
+            yield file.edit(function, mistake, oddness, file.put_first(function, *lines))
+
+
+def _shared_answers(calls: list[Due], names: list[str], unused: str) -> list[str]:
+    """The ways to write an answer that fit all of the calls."""
+
+    def ways(call: Due) -> list[str]:
+        given = [pair for pair in zip(names, call.arguments, strict=False) if pair[0] != unused]
+        values = [*given, *((f"[{name}]", [value]) for name, value in given)]
+        values += [(f"str({name})", str(value)) for name, value in given if type(value) is int]
+        fixed = [show(call.answer)] if len(show(call.answer)) <= LONGEST_ANSWER else []
+        return fixed + [text for text, value in values if same(value, call.answer)]
+
+    first, *others = map(ways, calls)
+    return [text for text in first if all(text in each for each in others)]
+
+
 def recursions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parent, function = file.parent[node], scope.function
     is_gathered = isinstance(parent, ast.AugAssign) or called(parent) == "extend"
+    is_gathered |= file.is_looped_over(node) and bool(_TESTS_A_TYPE.search(file.text))
     is_part = file.is_read(node) and file.of(node) not in (*scope.parameters, *scope.assignments)
     if function and len(function.args.args) == 1 and is_gathered and is_part:
         yield file.replace(node, f"{function.name}({file.of(node)})", NOT_RECURSIVE, POSSIBLE)

@@ -71,7 +71,8 @@ class SandboxRunner:
         while batch := cases[len(results) : len(results) + count]:
             self._afford(batch, trace)
             cap = self._cap(batch, patient=stop and bool(results))
-            runs = self.task.run(self.session, batch, RunOptions(cap, terse=True, traced=trace))
+            options = RunOptions(cap, terse=True, traced=trace, typed=trace)
+            runs = self.task.run(self.session, batch, options)
             self.spent += STEPS_PER_BATCH + sum(self.suite.case_steps + _cost(r) for r in runs)
             results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
             for run in runs:
@@ -148,9 +149,8 @@ class SandboxRunner:
         crash = run.error.line if run.error.file == self.file else 0
         due = repr(run.case.key) if isinstance(run.case.key, list) else ""
         nearness = _nearness(how, due) if run.fault is Fault.WRONG_ANSWER else 0
-        return Trial(
-            not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
-        )
+        found = not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
+        return Trial(*found, run.reply.types, self.task.due(run.case) if lines else None)
 
 
 @lru_cache(maxsize=1024)

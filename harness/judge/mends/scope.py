@@ -90,7 +90,7 @@ class Scope:
         """Whether the variable is built up in steps, and then never used."""
 
         def builds(use: ast.Name) -> bool:
-            match next(each for each in file.around(use) if isinstance(each, ast.stmt)):
+            match file.statement(use):
                 case ast.Assign([built]) | ast.AugAssign(built) | ast.Expr(ast.Call(built)):
                     return root_name(built) == name
             return False

@@ -106,7 +106,8 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         for sequence in sorted(scope.sequences):
             picked = f"{sequence}[{text}]"
             is_index = isinstance(parent, ast.Subscript) and file.of(parent) == picked
-            is_known = picked in file.text and not is_index
+            is_beside = isinstance(parent, ast.Compare) and f"{sequence}[" in file.of(parent)
+            is_known = (picked in file.text or is_beside) and not is_index
             yield file.replace(node, picked, ITEM_OR_INDEX, POSSIBLE if is_known else RARE)
             if isinstance(parent, ast.Return | ast.Assign):
                 yield file.replace(node, f"{sequence}.index({text})", ITEM_OR_INDEX, RARE)
@@ -188,6 +189,8 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case ast.Subscript(ast.Subscript(_, row), column) if not isinstance(column, ast.Slice):
             yield file.swap(row, column, SWAPPED, LIKELY)
         case ast.Slice(lower=ast.expr() as bound, upper=None, step=None):
+            if file.of(bound) == "1":
+                yield file.replace(node, "1:-1", WRONG_SLICE, POSSIBLE)
             yield file.replace(node, f":{file.of(bound)}", WRONG_SLICE, POSSIBLE)
         case ast.Slice(lower=None, upper=ast.expr() as bound, step=None):
             yield file.replace(node, f"{file.of(bound)}:", WRONG_SLICE, POSSIBLE)
@@ -248,6 +251,42 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"range(len({text}))", ITEM_OR_INDEX, POSSIBLE)
             yield file.replace(node, f"range({text})", LIST_OR_LENGTH, POSSIBLE)
             yield file.replace(node, f"{text}[1:]", LOOP_START, POSSIBLE)
+
+
+NOT_SORTED = Mistake(
+    "not-sorted",
+    "It relies on an order that a dictionary or a set does not have",
+    "Neither a dictionary nor a set keeps its items sorted, so go through `sorted(items)`.",
+    {"j = {}\nfor k in j:\n    f()": "j = {}\nfor k in sorted(j):\n    f()"},
+)
+REPEATS_KEPT = Mistake(
+    "repeats-kept",
+    "A value that is repeated counts more than once",
+    "Sorting keeps equal items side by side, while a `set` holds each value once.",
+    {"return sorted(xs)[1]": "return sorted(set(xs))[1]"},
+)
+
+
+def orders(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
+    parent, text = file.parent[node], file.of(node)
+    match node:
+        case ast.Call(ast.Attribute(whole, "append"), [item]):
+            yield file.replace(
+                node, f"{file.of(whole)}.insert(0, {file.of(item)})", BACKWARDS, POSSIBLE
+            )
+        case ast.Call(ast.Attribute(whole, "insert"), [ast.Constant(0) | ast.UnaryOp(), item]):
+            yield file.replace(node, f"{file.of(whole)}.append({file.of(item)})", BACKWARDS, LIKELY)
+        case ast.Call(ast.Name("sorted"), [items]):
+            yield file.replace(items, f"set({file.of(items)})", REPEATS_KEPT, POSSIBLE)
+    kind = type(file.checker(node).type(node))
+    if file.is_looped_over(node):
+        is_view = called(node) in ("items", "keys", "values")
+        if is_view or kind in (dict, set) or text in file.dictionaries:
+            yield file.replace(node, f"sorted({text})", NOT_SORTED, POSSIBLE)
+    match parent:
+        case ast.AugAssign(whole, ast.Add(), value) if value is node and kind in (str, list, tuple):
+            first = f"{file.of(whole)} = {text} + {file.of(whole)}"
+            yield file.replace(parent, first, BACKWARDS, POSSIBLE)
 
 
 SHARED_ROWS = Mistake(

@@ -1,11 +1,12 @@
 """What a version of a file did on its cases, and whether that is progress."""
 
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from harness.model.faults import Error
-from harness.model.runs import NO_ERROR, Case
+from harness.model.runs import NO_ERROR, Case, Due
 
 WRONG, NEAR = 0.3, 0.6  # the worth of any wrong answer, and the most that being near adds
 # Progress is in bits, each of which doubles the chance that an edit is part of a mend.
@@ -26,6 +27,9 @@ class Trial:
     error: Error = NO_ERROR
     nearness: float = 0  # of a wrong answer to the right one, from 0 to 1
     due: str = ""  # the right answer, if the case holds one
+    # These two come with `lines`.
+    types: Mapping[tuple[str, str], Any] = field(default_factory=dict)  # as in Reply
+    call: Due | None = None
 
     @property
     def worth(self) -> float:

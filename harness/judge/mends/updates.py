@@ -5,7 +5,16 @@ import re
 from collections.abc import Iterator
 
 from harness.judge.mends.blocks import NOT_RESET
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Leaves, Loop, Parsed
+from harness.judge.mends.parsed import (
+    COMMON,
+    LIKELY,
+    POSSIBLE,
+    Edit,
+    Leaves,
+    Loop,
+    Parsed,
+    blocks_of,
+)
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import called, find, names_in, root_name
@@ -16,6 +25,8 @@ NEVER_MOVES = Mistake(
     "Every turn of a `while` loop must change something that its test looks at.",
     {
         "while i < n:\n    j(i)": "while i < n:\n    j(i)\n    i += 1",
+        "while i:\n  if j:\n    continue\n  i -= 1": "while i:\n  if j:\n    i -= 1\n"
+        "    continue\n  i -= 1",
         "while i:\n    j(i % 10)": "while i:\n    j(i % 10)\n    i //= 10",
     },
 )
@@ -66,15 +77,24 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
         if isinstance(first.value, ast.Constant) and isinstance(first.value.value, bool):
             steps = [f"{name} = True", f"{name} = False"]
             yield from _at_ends(file, loop, branches, steps)
+            for step in steps if name in changed else ():
+                yield file.edit(loop, NOT_RESET, POSSIBLE, file.put_before(loop.body[0], step))
         elif name not in changed:
             yield from _new_values(file, loop, branches, name)
         elif isinstance(first.value, ast.Constant | ast.List):
             yield from _resets(file, branches, name, file.of(first))
+    for name, line in scope.assigned.items():  # set in a pair, as in `name, best = xs[0]`
+        is_given = name in scope.parameters or name in scope.assignments or file.loop_around(loop)
+        if line < loop.lineno and not is_given and name in names_in(*loop.body) - changed:
+            yield from _new_values(file, loop, branches, name)
     for branch in branches:
         yield from _for_branch(file, loop, branch)
     if isinstance(loop, ast.While):
         for step in _steps(file, scope, loop, changed):
             yield file.edit(loop, NEVER_MOVES, POSSIBLE, file.put_after(loop.body[-1], step))
+        for skip in find(ast.Continue, loop) if not blocks_of(last := loop.body[-1]) else ():
+            if file.loop_around(skip) is loop and file.starts_line(skip):
+                yield file.edit(skip, NEVER_MOVES, LIKELY, file.put_before(skip, file.of(last)))
 
 
 def _changed(*nodes: ast.stmt) -> set[str]:
@@ -101,10 +121,10 @@ def _at_ends(file: Parsed, loop: Loop, branches: list[ast.If], steps: list[str])
 
 
 def _resets(file: Parsed, branches: list[ast.If], name: str, start: str) -> Iterator[Edit]:
-    """One side of a choice builds the variable up, so the other may have to start it again."""
+    """One side of a choice builds the variable up, or uses it, so it may need starting again."""
     for branch in branches:
         sides = [side for side in (branch.body, branch.orelse) if name not in _changed(*side)]
-        if len(sides) != 1:
+        if len(sides) != 1 and name not in names_in(*branch.body) - _changed(*branch.body):
             continue
         if not sides[0]:
             otherwise = f"else:\n{file.indent(branch.body[0])}{start}"
