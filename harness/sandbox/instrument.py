@@ -20,7 +20,13 @@ NEXT, METER, BUILT_INS = "\0next", "\0meter", "\0built-ins"
 FunctionOrLoop = Function | ast.For | ast.AsyncFor | ast.While
 LITERALS = (ast.Constant, ast.Tuple, ast.List, ast.Set)
 NOT_RUN = ("annotation", "returns", "pattern")  # fields that must stay as they were written
-_STEP_WORDS = re.compile(rb"def|for|while|lambda")
+_EXPRESSION_WORDS = re.compile(rb"for\b|lambda")  # an expression that takes steps has one
+_KINDS: list[Any] = [ast.Module, ast.ExceptHandler, ast.match_case, *ast.stmt.__subclasses__()]
+_BLOCK_FIELDS = {
+    kind: names
+    for kind in _KINDS
+    if (names := [n for n in kind._fields if n.endswith(("body", "orelse", "handlers", "cases"))])
+}
 
 
 def compile_counted(
@@ -58,19 +64,48 @@ def with_constants(code: CodeType, change: Callable[[Any], object]) -> CodeType:
 
 
 def _add_steps(tree: ast.Module, source: bytes) -> None:
-    # Visiting nodes takes most of the time, so lines with none of the words are passed over.
-    lines = [n for n, line in enumerate(source.splitlines(), 1) if _STEP_WORDS.search(line)]
-    todo: list[Any] = [tree]
-    for node in todo:
-        last = getattr(node, "end_lineno", None)
-        if last and bisect_left(lines, node.lineno) == bisect_right(lines, last):
-            continue
-        todo += ast.iter_child_nodes(node)
+    """Visiting nodes takes most of the time, so the text is asked which need no visit."""
+    blocks = _blocks(tree)
+    loops = [node for node in blocks if type(node) is ast.For]
+    if len(_EXPRESSION_WORDS.findall(source)) > len(loops):
+        _add_to_expressions(tree, source, loops)
+    for node in blocks:
         if isinstance(node, FunctionOrLoop):
             has_docstring = isinstance(node, Function) and ast.get_docstring(node) is not None
             place = 1 if has_docstring else 0
             node.body.insert(place, _step(node.body[min(place, len(node.body) - 1)].lineno))
-        elif isinstance(node, ast.comprehension):
+
+
+def _blocks(tree: ast.Module) -> list[Any]:
+    """Every statement or clause that holds statements."""
+    found: list[Any] = [tree]
+    for node in found:
+        for name in _BLOCK_FIELDS[type(node)]:
+            for inner in getattr(node, name):
+                if type(inner) in _BLOCK_FIELDS:
+                    found.append(inner)
+    return found
+
+
+def _add_to_expressions(tree: ast.Module, source: bytes, loops: Collection[ast.For]) -> None:
+    headers = {loop.lineno for loop in loops}
+    lines = [
+        number
+        for number, line in enumerate(source.splitlines(), 1)
+        if len(_EXPRESSION_WORDS.findall(line)) > (number in headers)
+    ]
+    todo: list[Any] = [tree]
+    for node in todo:
+        last = getattr(node, "end_lineno", None)
+        is_decorated = getattr(node, "decorator_list", None)  # those come before its first line
+        if (
+            last
+            and not is_decorated
+            and bisect_left(lines, node.lineno) == bisect_right(lines, last)
+        ):
+            continue
+        todo += ast.iter_child_nodes(node)
+        if isinstance(node, ast.comprehension):
             node.ifs.insert(0, _step(node.target.lineno).value)
         elif isinstance(node, ast.Lambda):
             node.body = ast.BoolOp(

@@ -90,6 +90,22 @@ def test_a_step_is_a_call_or_a_turn_of_a_loop():
 
 
 @pytest.mark.parametrize(
+    ("source", "steps"),
+    [
+        ("for x in [y for y in 'ab']: pass", 4),
+        ("for x in 'a':\n    got = [y\nfor y in 'abc']", 4),
+        ("@(lambda f: f)\nclass A:\n    pass", 1),
+        ("try: 1 / 0\nexcept:\n    for x in 'ab': pass\nfinally:\n    for x in 'a': pass", 3),
+        ("match 1:\n    case 1:\n        for x in '': pass\n        else:\n"
+         "            for x in 'ab': pass", 2),
+    ],
+)  # fmt: skip
+def test_steps_are_found_wherever_they_stand(source, steps):
+    exec(compile_counted(source.encode(), PATH, meter := Meter()), {})
+    assert meter.stop() == steps
+
+
+@pytest.mark.parametrize(
     "source",
     [
         "for _ in range(10**6):\n    try:\n        for _ in range(10**6): pass\n    except: pass",
@@ -171,3 +187,28 @@ def test_recompiling_one_function_gives_the_code_that_the_whole_file_would(name)
         else:
             assert instructions(recompiler.edited(source)) == due, source.decode()
     assert sum(b"import os" not in source for source in compiled) > len(edited) / 6
+
+
+TWO = "def f():\n    return 1\n\nclass A:\n    def g(self):\n        return 2\ngot = f(), A().g()\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_whole"),
+    [
+        ("return", "return 5 +", False),
+        ("return 2", "x = 3\n        return x", False),
+        ("return 1", "return 1\nf = int", True),
+        ("return 2", "return super().g", True),
+        ("g()\n", "g()\ngot = 0\n", True),
+    ],
+)
+def test_only_edits_that_reach_outside_a_body_need_the_whole_file(old, new, is_whole):
+    compiled = []
+
+    def whole(source):
+        compiled.append(source)
+        return plain(source, PATH)
+
+    recompiler, text = Recompiler(TWO.encode(), whole), TWO.replace(old, new)
+    assert outcome(lambda source, _: recompiler.edited(source), text) == outcome(plain, text)
+    assert (text.encode() in compiled) == is_whole
