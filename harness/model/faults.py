@@ -3,6 +3,8 @@
 import builtins
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from typing import Any
 
 LONGEST_TEXT = 10_000
 
@@ -54,23 +56,29 @@ class Error:
         return f"{name}: {self.message}" if self.message else name
 
 
+_FIELDS = vars(Error())
+_TYPES = [*map(type, _FIELDS.values())]
+
+
 def read_error(fields: object, hidden: bool = False) -> Error:
     """An Error from a student's process. Raises ValueError if it is malformed.
 
     With `hidden`, all that could carry a hidden test's text is dropped.
     """
-    blank = vars(Error())
-    if not isinstance(fields, dict) or any(
-        type(fields.get(k)) is not type(blank[k]) for k in blank
-    ):
+    values: list[Any] = [*map(fields.get, _FIELDS)] if isinstance(fields, dict) else []
+    if [*map(type, values)] != _TYPES:
         raise ValueError("not an error")
-    name, message, traceback, file = (
-        fields[key][:LONGEST_TEXT].encode("utf-8", "replace").decode()
-        for key in ("name", "message", "traceback", "file")
-    )
-    if hidden:
-        return Error(name if isinstance(getattr(builtins, name, None), type) else "an exception")
-    line, column = (min(max(0, fields[key]), 10**9) for key in ("line", "column"))
+    error = _tidied(*[text[:LONGEST_TEXT] for text in values[:4]], *values[4:])
+    if not hidden:
+        return error
+    is_known = isinstance(getattr(builtins, error.name, None), type)
+    return Error(error.name if is_known else "an exception")
+
+
+@lru_cache(maxsize=256)  # faulty code raises the same error again and again
+def _tidied(*values: Any) -> Error:
+    name, message, traceback, file = (t.encode("utf-8", "replace").decode() for t in values[:4])
+    line, column = (min(max(0, number), 10**9) for number in values[4:])
     return Error(name[:100], message, traceback, file, line, column)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from json.encoder import encode_basestring_ascii
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -113,6 +114,8 @@ _BUILDERS: dict[str, Callable[[Any], Any]] = {
 
 def untag(tagged: dict[str, Any]) -> Any:
     """One tagged object whose contents are already decoded, as json's `object_hook` gives it."""
+    if "tuple" in tagged:  # by far the commonest
+        return tuple(tagged["tuple"])
     ((tag, contents),) = tagged.items()
     return _BUILDERS[tag](contents)
 
@@ -134,7 +137,14 @@ def _decode(data: Json) -> Any:
     return data
 
 
-to_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# json.dumps makes one of these for every value, which takes longer than writing a small one.
+_write = vars(json.encoder)["c_make_encoder"](
+    None, json.JSONEncoder().default, encode_basestring_ascii, None, ":", ",", False, False, True
+)
+
+
+def to_text(data: Json) -> str:
+    return "".join(_write(data, 0))
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -23,13 +23,13 @@ class Meter:
     no loop can then turn and no function can start.
     """
 
-    __slots__ = ("_cap", "_left", "_on_run_out", "fuel", "has_run_out", "libraries")
+    __slots__ = ("_cap", "_empty", "_left", "_on_run_out", "fuel", "has_run_out", "libraries")
     fuel: Iterator[bool]
 
     def __init__(self, on_run_out: Callable[[], None] = lambda: None) -> None:
         self._on_run_out = on_run_out
         self.libraries: set[str] = set()  # the files of those whose steps are counted
-        self._cap, self._left = 0, repeat(True, 0)
+        self._cap, self._left, self._empty = 0, repeat(True, 0), iter(self.run_out, None)
         self.start()
 
     def start(self, cap: int = sys.maxsize) -> None:
@@ -40,7 +40,7 @@ class Meter:
         """The steps since the last lap. The cap applies to each lap."""
         if self.has_run_out:
             raise StepLimit
-        return self._fill(self._cap)
+        return 0 if length_hint(self._left) == self._cap else self._fill(self._cap)
 
     def stop(self) -> int:
         """The steps of the last lap. Until the next start, there is no cap."""
@@ -48,7 +48,7 @@ class Meter:
 
     def run_out(self) -> NoReturn:
         if not self.has_run_out:
-            self.has_run_out, self.fuel = True, iter(self.run_out, None)
+            self.has_run_out, self.fuel = True, self._empty
             self._on_run_out()
         raise StepLimit
 
@@ -56,7 +56,7 @@ class Meter:
         """Returns how many steps the last filling has paid for."""
         taken = self._cap - length_hint(self._left)
         self._cap, self._left = cap, repeat(True, cap)
-        self.fuel = chain(self._left, iter(self.run_out, None))
+        self.fuel = chain(self._left, self._empty)
         return taken
 
     def load(self, path: Path) -> Any:

@@ -18,7 +18,7 @@ ATTRIBUTE = "attribute"  # a value that was read, where a method would have been
 CHANGED = "changed"  # [an answer, the arguments after the call]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Returned:
     value: Any = None
     raised: tuple[str, ...] = ()
@@ -76,12 +76,12 @@ def _observed(child: Child, value: Any, observe: Callable[[Any], Any] | None) ->
 
 def read(data: Json) -> Returned:
     match data:
-        case {"raised": [[str(), *_] as names, fields]} if all(type(n) is str for n in names):
+        case {"raised": [[str(), *_] as names, fields]} if {*map(type, names)} == {str}:
             try:
                 error = read_error(fields) if fields else None
             except ValueError:
                 error = None
-            return Returned(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
+            return Returned(raised=tuple([ascii(name)[1:-1][:100] for name in names]), error=error)
         case {"unobserved": value}:
             return Returned(decode(value), unobserved=True)
         case {"attribute": sent} if {ATTRIBUTE, CHANGED}.isdisjoint(_tags(sent)):

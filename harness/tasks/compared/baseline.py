@@ -7,7 +7,7 @@ from functools import partial
 from harness.model.groups import grouped
 from harness.model.runs import Case, Run, Suite, faulty
 from harness.model.task import Session, SuiteContext
-from harness.model.values import encode, same, to_text
+from harness.model.values import encode, same
 from harness.tasks.budget import SLOWER
 from harness.tasks.compared import credit
 from harness.tasks.compared.comparison import Comparison, Example
@@ -65,7 +65,7 @@ def is_idle(task: Comparison, example: Example) -> bool:
 def _fixed_answers(task: Comparison, examples: Sequence[Example]) -> Iterator[set[Example]]:
     """The cases that one fixed answer gets right, or doing nothing, or handing back an argument."""
     for kind in grouped((each.kind, each) for each in examples).values():
-        commonest = max(grouped((to_text(each.key), each) for each in kind).values(), key=len)
+        commonest = max(grouped((each.key_text, each) for each in kind).values(), key=len)
         if len(alike := {each for each in examples if each.key == commonest[0].key}) > 1:
             yield alike
     yield {each for each in examples if is_idle(task, each)}

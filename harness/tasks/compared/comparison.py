@@ -11,9 +11,9 @@ from typing import Any, ClassVar
 
 from harness.model.errors import check_function
 from harness.model.faults import Error, Fault
-from harness.model.runs import Case, Reply, Run, RunOptions
+from harness.model.runs import NO_ERROR, Case, Reply, Run, RunOptions
 from harness.model.task import STAFF, Session, SuiteContext
-from harness.model.values import TOLERANCE, Json, decode, first_opaque, same
+from harness.model.values import TOLERANCE, Json, decode, first_opaque, same, to_text
 from harness.model.words import brief
 from harness.tasks.compared import answers, ties
 from harness.tasks.compared.answers import Returned
@@ -40,14 +40,20 @@ class Example(Case):
 
     def as_judged(self, sent: Sequence[Json], between: bool = True) -> Sequence[Json]:
         """A student's answers, with each tie rounded as the model answer rounds it."""
+        if not self.ties:
+            return sent
         rows = zip(sent, self.key, *self.ties, strict=False)
-        return [ties.settled(*row, between=between) for row in rows] if self.ties else sent
+        return [ties.settled(*row, between=between) for row in rows]
+
+    @cached_property
+    def key_text(self) -> str:
+        return to_text(self.key)
 
     def sent(self) -> list[Json]:
         return [self.data] if self.earlier is None else [self.data, self.earlier]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
     """One of the student's answers, for a diagnoser."""
 
@@ -199,7 +205,7 @@ class Comparison(SizedTask):
                 worst.quality if worst else 1
             ):
                 fault = Fault.ERROR if got.raised else Fault.WRONG_ANSWER
-                error = got.error or Error(got.raised[0] if got.raised else "")
+                error = got.error or (Error(got.raised[0]) if got.raised else NO_ERROR)
                 if sent is None and due is not None and not key[turn].raised:
                     error = Error("returns-nothing")
                 worst = Run(case, options, reply, turn + 1, fault, error, quality=quality)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from harness.model.groups import grouped
 from harness.model.records import BY_CHANCE, Kind, Score
 from harness.model.runs import Case
-from harness.model.values import to_text
 from harness.tasks.compared import answers
 from harness.tasks.compared.comparison import Example
 
@@ -51,5 +50,4 @@ def _has_one_answer(cases: Sequence[Example]) -> bool:
     """Scripts that all meet an exception count too, since that is what sets them apart."""
     if all(any(answers.read(answer).raised for answer in each.key) for each in cases):
         return True
-    first = to_text(cases[0].key)
-    return all(to_text(each.key) == first for each in cases)
+    return len({each.key_text for each in cases}) == 1

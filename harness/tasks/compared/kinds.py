@@ -32,7 +32,7 @@ def with_kinds(
     names = {each: _by_answer(task, each, special) for each in examples}
     branches = _by_branch(task, model, [each for each in examples if not names[each]])
     for cases in branches:
-        if len(cases) > 1 and len({to_text(each.key) for each in cases}) == 1:
+        if len(cases) > 1 and len({each.key_text for each in cases}) == 1:
             name = _due(task, cases[0])
         elif len(branches) > 1:
             name = f"like {brief(one_line(task.questions(decode(cases[0].data))[-1]), 60)}"
@@ -44,7 +44,7 @@ def with_kinds(
 
 def _special_answers(examples: Sequence[Example]) -> set[str]:
     """The keys, as text, that are a kind by themselves."""
-    counts = Counter(to_text(each.key) for each in examples).most_common()
+    counts = Counter(each.key_text for each in examples).most_common()
     if len(counts) <= FEW_ANSWERS:
         return {key for key, count in counts if count > 1}
     (commonest, most), (_, second) = counts[:2]
@@ -56,7 +56,7 @@ def _by_answer(task: Comparison, example: Example, special: set[str]) -> str:
     """Empty for an ordinary answer."""
     if raised := {name for answer in example.key for name in answers.read(answer).raised}:
         return f"where {min(raised)} is due"
-    return _due(task, example) if to_text(example.key) in special else ""
+    return _due(task, example) if example.key_text in special else ""
 
 
 def _due(task: Comparison, example: Example) -> str:
