@@ -1,6 +1,7 @@
 """For code that passed: its growth, and what lies outside the assignment's own cases."""
 
 import ast
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -76,8 +77,8 @@ def try_variants(
     cap = max(LEAST_CAP, 2 * result.runs[0].reply.loading, HEADROOM * max(costs, default=0))
     for where, cases in suite.variants.items():
         # Work inside built-ins takes no steps, so only the clock can cut a larger case short.
-        seconds = min(0, BRIEFLY - attempt.session.seconds) if where == LARGER else 0
-        faults = faulty(task.run(attempt.session, cases, RunOptions(cap, seconds=seconds)))
+        options = RunOptions(cap, most_seconds=BRIEFLY if where == LARGER else math.inf)
+        faults = faulty(task.run(attempt.session, cases, options))
         if not faults or faults[0].overran:
             continue
         if where == LARGER:

@@ -218,7 +218,7 @@ class MutantRunner:
             self._file = file
             self.session.replace_source(file, self.code.texts[file], is_base=True)
         self.session.replace_source(file, self.code.text(team), is_base=False)
-        options = replace(options, seconds=min(0, self.SECONDS - self.session.seconds))
+        options = replace(options, most_seconds=self.SECONDS)
         return self.code.source.part.task.run(self.session, cases, options)
 
     def restore(self) -> None:

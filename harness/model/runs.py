@@ -1,5 +1,6 @@
 """The cases that a part is judged on, and what comes of running code on them."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -95,6 +96,7 @@ class RunOptions:
     most_answers: int = ALL
     raise_limits: bool = False  # without Python's limits on recursion and on a cache's default size
     seconds: float = 0  # further time that is expected
+    most_seconds: float = math.inf  # in place of the config's limit on time, if that is longer
     repeats: int = 1  # of a call, so that its time stands out from that of reading its arguments
     reuse_modules: bool = False  # the modules are not executed afresh, so their caches stay full
     terse: bool = False  # reply only when the batch ends, and with no tracebacks

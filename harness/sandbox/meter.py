@@ -25,6 +25,7 @@ class Meter:
 
     __slots__ = ("_cap", "_empty", "_left", "_on_run_out", "fuel", "has_run_out", "libraries")
     fuel: Iterator[bool]
+    _empty: Iterator[bool]
 
     def __init__(self, on_run_out: Callable[[], None] = lambda: None) -> None:
         self._on_run_out = on_run_out

@@ -71,7 +71,7 @@ class Session:
         if self._precautions.raise_limits:
             options = replace(options, raise_limits=True)
         sent = to_text([*vars(options).values()])
-        seconds = self.seconds + options.seconds
+        seconds = min(self.seconds, options.most_seconds) + options.seconds
         seconds += options.cap * options.seconds_per_step if options.counted else 0
         replies: list[Reply] = []
         while len(replies) < len(cases) and not (replies and replies[-1].fault in FATAL):

@@ -78,8 +78,7 @@ class Model:
     ) -> list[Example]:
         """Unchecked, and without what costs too much or makes the model fail in a new way."""
         todo = sorted(drawn, key=lambda each: each[0])
-        seconds = min(0, BRIEFLY - self.session.seconds)
-        options = RunOptions(cap, terse=True, seconds=seconds, reuse_modules=reuse_modules)
+        options = RunOptions(cap, terse=True, most_seconds=BRIEFLY, reuse_modules=reuse_modules)
         found, self.wasted = list[Example](), 0
         while todo and self.wasted < 2 * QUICK:
             blanks = [Example(data, (), size, self.rng.getrandbits(32)) for size, data in todo]
