@@ -6,6 +6,7 @@ ZIP holds the real attempts that real.py describes.
 """
 
 import argparse
+import compileall
 import os
 import random
 import shutil
@@ -145,6 +146,7 @@ def main() -> None:
     args = parser.parse_args()
     if not args.only:
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    compileall.compile_dir(ROOT / "harness", quiet=1)  # as pytest is, whatever the environment says
     baseline = plain_pytest()
 
     def report(name: str, seconds: float) -> None:
