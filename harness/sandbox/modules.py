@@ -20,6 +20,8 @@ from harness.source.imports import module_of
 
 # One call of these can run any amount of Python, as deepcopy does, so their steps are counted too.
 COUNTED_LIBRARIES = ("copy", "fractions", "statistics")
+REMEMBERED = 256  # compiled texts, since one edited function is tried beside edits of others
+_remembering = functools.lru_cache  # bound now, since the code's own is replaced
 
 
 class _Compiled(SourceFileLoader):
@@ -64,6 +66,7 @@ class Modules:
         self._setting, self._refused, self._imported = setting, refused, imported
         self._importing = importing  # told as an allowed package starts, and if it finishes
         self._meter, self._counters = meter, list[Any]()
+        self._compile_version = _remembering(REMEMBERED)(compile_counted)
         self._uncounted_libraries = set(COUNTED_LIBRARIES)
         self._specs: dict[str, ModuleSpec] = {}
         self._loaders: dict[str, _Compiled] = {}  # by path
@@ -106,7 +109,7 @@ class Modules:
         loader = self._loader_of(file)
         loader.codes, loader.source = {}, source
         if is_base:
-            counted = functools.partial(compile_counted, path=loader.path, meter=self._meter)
+            counted = functools.partial(self._compile_version, path=loader.path, meter=self._meter)
             with suppress(SyntaxError, ValueError, RecursionError):  # loading it will say so
                 loader.recompiler = None
                 loader.recompiler = Recompiler(source, counted)

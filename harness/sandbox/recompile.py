@@ -7,13 +7,10 @@ running them. Other functions keep their old line numbers, so this is only for t
 import ast
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
 
 from harness.source.nodes import Function, last_line
-
-REMEMBERED = 64  # bodies, since the edits of one function may be tried beside one of another
 
 
 class _Function(NamedTuple):
@@ -27,7 +24,7 @@ class _Function(NamedTuple):
 
 class Recompiler:
     def __init__(self, source: bytes, compile: Callable[[bytes], CodeType]) -> None:
-        self._code, self._compile = compile(source), lru_cache(REMEMBERED)(compile)
+        self._code, self._compile = compile(source), compile
         self._start, self._functions = _split(source)
 
     def edited(self, source: bytes) -> CodeType:
