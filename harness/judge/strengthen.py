@@ -8,6 +8,7 @@ The budget is in estimated microseconds and not on a clock, so one seed always g
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 
 from harness.judge.mutants import ModelCode, Mutant, MutantRunner
@@ -69,6 +70,7 @@ class _Search:
         self.kept: dict[Case, None] = {}
         self.known: set[Case] = set()  # in the suite already
         self.spent = 0.0
+        self.cost = lru_cache(maxsize=1)(more.cost)  # one batch is run many times
 
     def try_known(self, cases: Sequence[Case]) -> None:
         self.known = set(cases)
@@ -98,7 +100,7 @@ class _Search:
             if not (self.unreached or probes or mutants) or not (drawn := next(batches, None)):
                 return
             (batch, drawing), known = drawn, len(self.kept)
-            self.spent += drawing + self.more.cost(batch)
+            self.spent += drawing + self.cost(tuple(batch))
             if self._trace(batch):
                 until = self.spent + short
             self._try(self._teams(probes) + self._teams(mutants), batch)
@@ -110,7 +112,7 @@ class _Search:
             return False
         self.runner.restore()
         probes = [*self.code.probes, *self.code.traps]
-        self.spent += TRACING_SLOWS * self.more.cost(batch)
+        self.spent += TRACING_SLOWS * self.cost(tuple(batch))
         options = replace(self.more.options, traced=True)
         for case, reply in zip(batch, self.session.ask(batch, options), strict=False):
             if (new := self.code.reached(reply.lines, self.unreached)) and self._keep(case):
@@ -137,7 +139,7 @@ class _Search:
             return
         cap = SLOWER * (max(case.model_steps for case in batch) + 10) + 2 * self.more.loading
         options = replace(self.more.options, cap=cap, raise_limits=False, terse=len(batch) > FEW)
-        cost = self.more.cost(batch)
+        cost = self.cost(tuple(batch))
         for team in teams:
             if self.session.spent() > MOST_SECONDS:
                 return

@@ -78,7 +78,7 @@ class _Scripted(Called):
     def follow(self, child: Child, target: object, where: str, steps: Sequence[Any]) -> None:
         keep, observe, with_arguments = child.answers.append, self.observe, bool(self.arguments)
         for name, *arguments in steps:
-            method = _method(target, name, where)
+            method = (_special if name in SPECIAL else find)(target, name, where)
             if callable(method) or arguments:
                 keep(answer(child, method, arguments, observe, with_arguments))
             else:
@@ -238,9 +238,7 @@ class Functions(_Scripted):
         return with_imports(self.entry, dict.fromkeys(step[0] for step in case), case, lines)
 
 
-def _method(target: object, name: str, where: str) -> Any:
-    if name not in SPECIAL:
-        return find(target, name, where)
+def _special(target: object, name: str, where: str) -> Any:
     if not hasattr(target, SPECIAL[name].stand_in):
         find(target, name, where)  # which says so if it is missing
     return partial(SPECIAL[name].use, target)

@@ -9,13 +9,14 @@ from typing import Any
 
 from harness.model.faults import Error, read_error
 from harness.model.task import Child
-from harness.model.values import NEAR_ZERO, Json, decode, first_opaque, leaves, same, show
+from harness.model.values import NEAR_ZERO, Json, decode, encode, first_opaque, leaves, same, show
 from harness.tasks.compared.reading_out import read_out
 
 RAISED = "raised"  # [the exception's class and its bases, an Error]
 UNOBSERVED = "unobserved"  # a value that `observe` could not take, as it stands
 ATTRIBUTE = "attribute"  # a value that was read, where a method would have been called
 CHANGED = "changed"  # [an answer, the arguments after the call]
+_SIMPLE = {int, str, bool, float, type(None)}  # reading one out cannot fail
 
 
 @dataclass(slots=True)
@@ -45,7 +46,9 @@ def answer(
 ) -> Json:
     """In the student's process: make the call."""
     try:
-        sent = _observed(child, function(*arguments), observe)
+        value = function(*arguments)
+        is_simple = not observe and type(value) in _SIMPLE
+        sent = encode(value) if is_simple else _observed(child, value, observe)
     except Exception as error:
         return raised(child, error)
     if not with_arguments:

@@ -86,7 +86,7 @@ def _works_out_answers(task: Comparison, runs: Sequence[Run]) -> bool:
     given: dict[str, set[str]] = {}
     wrong = set()
     for call in task.decisions(runs):
-        (name, arguments), got = task.call_at(call.case, call.turn), call.got
+        (name, arguments), got = task.call_at(call.example.decoded[0], call.turn), call.got
         is_echo = any(same(got.value, each) for each in arguments)
         changed = got.arguments is not None and not same(got.arguments, arguments)
         if call.answered and not got.raised and (changed or not is_echo):

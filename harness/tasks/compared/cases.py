@@ -109,6 +109,9 @@ def _check_arrives(values: Iterable[Any], cases: object) -> None:
     for value in values:
         if isinstance(value, (int, str, float)):
             continue
+        if type(value) is tuple or type(value) is list:  # most are, and need no closer look
+            _check_arrives(value, cases)
+            continue
         is_special = hasattr(value, "_fields") or hasattr(value, "__missing__")
         if is_special or bool(getattr(value, "ndim", False)):
             raise AuthorError(
