@@ -9,16 +9,17 @@ from typing import Any
 
 from harness.model.faults import Error, read_error
 from harness.model.task import Child
-from harness.model.values import NEAR_ZERO, Json, decode, first_opaque, leaves, same, show
+from harness.model.values import NEAR_ZERO, Json, decode, encode, first_opaque, leaves, same, show
 from harness.tasks.compared.reading_out import read_out
 
 RAISED = "raised"  # [the exception's class and its bases, an Error]
 UNOBSERVED = "unobserved"  # a value that `observe` could not take, as it stands
 ATTRIBUTE = "attribute"  # a value that was read, where a method would have been called
 CHANGED = "changed"  # [an answer, the arguments after the call]
+_SIMPLE = {int, str, bool, float, type(None)}  # reading one out cannot fail
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Returned:
     value: Any = None
     raised: tuple[str, ...] = ()
@@ -45,7 +46,9 @@ def answer(
 ) -> Json:
     """In the student's process: make the call."""
     try:
-        sent = _observed(child, function(*arguments), observe)
+        value = function(*arguments)
+        is_simple = not observe and type(value) in _SIMPLE
+        sent = encode(value) if is_simple else _observed(child, value, observe)
     except Exception as error:
         return raised(child, error)
     if not with_arguments:
@@ -76,12 +79,12 @@ def _observed(child: Child, value: Any, observe: Callable[[Any], Any] | None) ->
 
 def read(data: Json) -> Returned:
     match data:
-        case {"raised": [[str(), *_] as names, fields]} if all(type(n) is str for n in names):
+        case {"raised": [[str(), *_] as names, fields]} if {*map(type, names)} == {str}:
             try:
                 error = read_error(fields) if fields else None
             except ValueError:
                 error = None
-            return Returned(raised=tuple(ascii(name)[1:-1][:100] for name in names), error=error)
+            return Returned(raised=tuple([ascii(name)[1:-1][:100] for name in names]), error=error)
         case {"unobserved": value}:
             return Returned(decode(value), unobserved=True)
         case {"attribute": sent} if {ATTRIBUTE, CHANGED}.isdisjoint(_tags(sent)):
