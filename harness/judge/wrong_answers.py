@@ -62,12 +62,12 @@ REJECTS_TOO_MUCH = Mistake(
 )
 TOO_HIGH = Mistake(
     "answer-too-high",
-    "Its answer is too high whenever it is wrong",
+    "Its wrong answers are all too high",
     "On the case shown, look for something that is counted twice, or that should not count at all.",
 )
 TOO_LOW = Mistake(
     "answer-too-low",
-    "Its answer is too low whenever it is wrong",
+    "Its wrong answers are all too low",
     "On the case shown, look for something that should count, and that the code never reaches.",
 )
 # Each is named if it holds of every wrong answer, given that and the right one.
@@ -83,7 +83,7 @@ BY_ANSWERS: dict[Mistake, Callable[[Any, Any], bool]] = {
 # Code with several faults has little in common throughout. These need hold only of the answer
 # that is shown, and of most of the others.
 OF_MOST = (WRONG_ORDER, LOSES_ITEMS, EXTRA_ITEMS, WRONG_ENTRIES)
-# These say less, so they come last.
+# These say less, so they come last. Their titles speak of every wrong answer, not of a sample.
 BY_DIRECTION: dict[Mistake, Callable[[Any, Any], bool]] = {
     ACCEPTS_TOO_MUCH: lambda got, due: got is True and due is False,
     REJECTS_TOO_MUCH: lambda got, due: got is False and due is True,
@@ -156,7 +156,10 @@ def _fitting(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mistake]
     for mistake in OF_MOST:
         if BY_ANSWERS[mistake](got, due) and mean(starmap(BY_ANSWERS[mistake], pairs)) > 1 / 2:
             yield mistake
-    yield from (mistake for mistake, fits in BY_DIRECTION.items() if all(starmap(fits, pairs)))
+    for mistake, fits in BY_DIRECTION.items():
+        answers = filter(returned, evidence.wrong)
+        if fits(got, due) and all(fits(each.got.value, each.expected.value) for each in answers):
+            yield mistake
 
 
 def _only_when(evidence: Evidence[Compared], holds: Callable[[Any], bool]) -> bool:

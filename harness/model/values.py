@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from json.encoder import encode_basestring_ascii
 from typing import Any, TypeAlias
 
 Json: TypeAlias = Any
@@ -137,14 +136,7 @@ def _decode(data: Json) -> Any:
     return data
 
 
-# json.dumps makes one of these for every value, which takes longer than writing a small one.
-_write = vars(json.encoder)["c_make_encoder"](
-    None, json.JSONEncoder().default, encode_basestring_ascii, None, ":", ",", False, False, True
-)
-
-
-def to_text(data: Json) -> str:
-    return "".join(_write(data, 0))
+to_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def leaves(value: Any) -> Iterator[Any]:

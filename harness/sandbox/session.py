@@ -27,6 +27,7 @@ T = TypeVar("T")
 MOST_MESSAGES = 5000  # for one case
 MOST_BYTES = 128 << 20  # for all cases, since the answers are kept
 ALLOWANCES_IN_ALL = 60  # of Limits.seconds, for one part of one submission
+MOST_SEEN = 200  # variables whose types are read, for one case
 SHORT_LINE = 1000  # bytes
 _SAID_BY_CHILD = (Fault.ERROR, Fault.FOUL, Fault.STEPS, Fault.ASLEEP, Fault.MEMORY, Fault.DISK)
 _ENDS_UNHEARD = (Fault.CLOCK, Fault.IDLE, Fault.DISK, Fault.DIED, Fault.GARBLED)
@@ -221,7 +222,8 @@ class Session:
             elif name == "lines":
                 reply.lines = {(_text(file), _count(line)): _count(n) for file, line, n in value}
             elif name == "types":
-                reply.types = {(_text(f), _text(n)): sample(decode(kind)) for f, n, kind in value}
+                seen = _checked(value, list)[:MOST_SEEN]
+                reply.types = {(_text(f), _text(n)): sample(decode(kind)) for f, n, kind in seen}
             elif name == "trace" and not self.hidden:
                 reply.trace = value
             elif name == "items":

@@ -13,8 +13,19 @@ Node = TypeVar("Node", bound=ast.AST)
 
 
 def find(kind: type[Node], *trees: ast.AST | None) -> list[Node]:
-    """Every node of that kind, at any depth."""
-    return [node for tree in trees if tree for node in ast.walk(tree) if isinstance(node, kind)]
+    """Every node of that kind, at any depth, in the order of `ast.walk`, which is slower."""
+    return [node for tree in trees if tree for node in _nodes(tree) if isinstance(node, kind)]
+
+
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    found = [tree]
+    for node in found:
+        for name in node._fields:
+            if isinstance(value := getattr(node, name, None), ast.AST):
+                found.append(value)
+            elif type(value) is list:
+                found += [each for each in value if isinstance(each, ast.AST)]
+    return found
 
 
 def name_of(node: ast.AST | None) -> str:

@@ -70,6 +70,14 @@ def named(body, model=sorted, lists=LISTS[3:7] + LISTS[10:14] * 5, hidden=False)
         ("return xs", "wrong-order"),
         ("return xs[1:]", "loses-items"),
         ("return xs + xs", "extra-items"),
+        ("max(xs[:0])", "nothing-to-choose-from"),
+        ("int(str(xs))", "not-a-number"),
+        ("{xs: 1}", "list-as-key"),
+        ("''.join(xs)", "number-for-text"),
+        ("return [str(x) for x in sorted(xs)]", "wrong-item-type"),
+        ("return [[x] for x in sorted(xs)]", "wrong-item-type"),
+        ("return xs[1:] if len(xs) < 6 else [-1]", "loses-items"),  # as most of its answers do
+        ("return xs[1:] if len(xs) < 4 else [-1]", None),
         ("raise KeyError(1)", None),  # the student's own
         ("return [x + 1 for x in xs]", None),
         ("for x in xs:\n    xs.remove(x)\n    break\nreturn [-1, *xs]", None),
@@ -82,6 +90,23 @@ def test_the_name_fits_what_the_code_did(body, label):
 def test_numbers_and_truth_values():
     assert named("return len(xs) + 1", len) == "off-by-one"
     assert named("return len(xs) > 4", lambda xs: len(xs) <= 4) == "opposite-test"
+
+
+@pytest.mark.parametrize(
+    ("body", "model", "label"),
+    [
+        ("return 2 * sum(xs)", sum, "answer-too-high"),
+        ("return max(xs)", sum, "answer-too-low"),
+        ("return 99", lambda xs: sum(xs) % 200, "same-answer"),
+        ("return len(xs) > 3", lambda xs: len(xs) > 5, "accepts-too-much"),
+        ("return len(xs) > 5", lambda xs: len(xs) > 3, "rejects-too-much"),
+        ("return len(xs) in (3, 6)", lambda xs: len(xs) > 4, None),
+        ("return dict.fromkeys(xs, 0)", lambda xs: dict.fromkeys(xs, 1), "wrong-entries"),
+        ("return dict.fromkeys(xs[1:], 1)", lambda xs: dict.fromkeys(xs, 1), "loses-items"),
+    ],
+)
+def test_answers_that_all_err_in_one_way(body, model, label):
+    assert named(body, model) == label
 
 
 def test_being_empty_is_blamed_only_if_that_is_what_matters():

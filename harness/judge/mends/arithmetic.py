@@ -1,4 +1,4 @@
-"""Mistakes in numbers, sums and ranges, and the edits that undo them."""
+"""Mistakes in numbers and sums, and the edits that undo them."""
 
 import ast
 from collections.abc import Iterator
@@ -182,10 +182,13 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         if not (is_added and other <= 0) and not (is_factor and other in (0, 1)):  # not `+ 0`
             oddness = RARE if counts else LIKELY if is_near else POSSIBLE
             yield file.replace(node, str(other), WRONG_START if starts else mistake, oddness)
+    given = [name for name in scope.parameters if name in scope.sequences]
+    for name in given if isinstance(getattr(parent, "op", None), ast.Div) else ():  # as in a mean
+        yield file.replace(node, f"len({name})", WRONG_NUMBER, POSSIBLE)
     if isinstance(parent, ast.Assign):  # where a search for the best starts
         yield file.replace(node, 'float("inf")', WRONG_START, POSSIBLE)
         yield file.replace(node, 'float("-inf")', WRONG_START, POSSIBLE)
-        for name in (name for name in scope.parameters if starts and name in scope.sequences):
+        for name in given if starts else ():
             yield file.replace(node, f"{name}[0]", WRONG_START, POSSIBLE)
 
 
@@ -223,7 +226,7 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     for change in (1, -1):
         oddness = LIKELY if is_index or is_result else POSSIBLE
         mistake = _by_one(file, node, change)
-        yield file.replace_operand(node, _plus(file, node, change), mistake, oddness)
+        yield file.replace_operand(node, plus(file, node, change), mistake, oddness)
     if not is_index:
         yield file.replace(node, f"-{file.atom(node)}", WRONG_SIGN, POSSIBLE if is_result else RARE)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
@@ -271,56 +274,11 @@ def _lengths(file: Parsed, scope: Scope, parent: ast.AST) -> list[str]:
     return list(dict.fromkeys(found))[:5]  # the nearest few
 
 
-DIRECTION = Mistake(
-    "loop-direction",
-    "The loop goes in the wrong direction",
-    "Print the loop's values in turn, remembering that `range` counts down only with a step of -1.",
-    {
-        "return range(1, n)": "return range(n - 1, 0, -1)",
-        "return range(n - 1, -1, -1)": "return range(0, n)",
-        "return range(n, 0)": "return range(n, 0, -1)",
-    },
-)
-
-
-TOO_MANY = Mistake(
-    "more-than-there-are",
-    "It tries to take more items than there are",
-    "The number that is asked for can be larger than the length, so stop when the items run out.",
-    {"return range(i)": "return range(min(i, len(xs)))"},
-)
-
-
-def ranges(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
-    if not isinstance(node, ast.Call) or called(node) != "range" or not 1 <= len(node.args) <= 3:
-        return
-    bounds = [file.of(each) for each in node.args]
-    if len(bounds) == 1:
-        yield file.replace(node, f"range(1, {bounds[0]})", LOOP_START, LIKELY)
-        yield file.replace(node, f"range(1, {_plus(file, node.args[0], 1)})", LOOP_START, LIKELY)
-        inner = f"range(1, {_plus(file, node.args[0], -1)})"
-        yield file.replace(node, inner, LOOP_START, POSSIBLE)
-        given = [name for name in scope.parameters if name in scope.sequences]
-        for name in given if bounds[0] in scope.parameters else ():
-            at_most = f"range(min({bounds[0]}, len({name})))"
-            yield file.replace(node, at_most, TOO_MANY, POSSIBLE)
-        return
-    step = whole_number(node.args[2]) if len(bounds) == 3 else 1
-    if step in (1, -1):
-        first, stop = (_plus(file, bound, -step) for bound in (node.args[1], node.args[0]))
-        backwards = f"{first}, {stop}" + ", -1" * (step == 1)
-        yield file.replace(node, f"range({backwards})", DIRECTION, COMMON)
-        shifted = ", ".join([stop, first, *bounds[2:]])
-        yield file.replace(node, f"range({shifted})", LOOP_START, POSSIBLE)
-    if len(bounds) == 2:
-        yield file.replace(node, f"range({', '.join(bounds)}, -1)", DIRECTION, LIKELY)
-
-
 def _is_sum(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
 
 
-def _plus(file: Parsed, node: ast.expr, amount: int) -> str:
+def plus(file: Parsed, node: ast.expr, amount: int) -> str:
     """The text of `node + amount`, as a person would write it."""
     if (number := whole_number(node)) is not None:
         return str(number + amount)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from harness.judge.mends.arithmetic import WRONG_NUMBER, instead_of
-from harness.judge.mends.calls import IN_PLACE
+from harness.judge.mends.calls import IN_PLACE, THROWN_AWAY
 from harness.judge.mends.names import NO_SELF
 from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, Parsed, blocks_of
 from harness.judge.mends.returns import results
@@ -18,18 +18,6 @@ COMPARES = Mistake(
     "A line compares where it should assign",
     "`==` only asks whether two values are equal, while `=` stores a value.",
     {"i == 0": "i = 0"},
-)
-THROWN_AWAY = Mistake(
-    "result-not-kept",
-    "A result is worked out and then thrown away",
-    "An expression such as `sorted(xs)` or `n + 1` makes a new value, which is lost unless stored.",
-    {
-        "sorted(xs)": "xs = sorted(xs)",
-        "xs[i] + 1": "xs[i] += 1",
-        "k = input()\ninput()": "k = input()\nk = input()",
-        "xs[0].upper()": "xs[0] = xs[0].upper()",
-        "k = []\nf(xs, i, j)": "k = []\nk += f(xs, i, j)",
-    },
 )
 BACK_TO_FRONT = Mistake(
     "assignment-reversed",
@@ -153,7 +141,7 @@ def declarations(file: Parsed, scope: Scope, function: Function) -> Iterator[Edi
         )
         if is_used_later and name not in scope.parameters:
             for value in results(file, scope):
-                if value not in scope.assigned:
+                if value not in scope.assigned or value in scope.parameters:
                     start_value = file.put_first(function, f"{name} = {value}")
                     yield file.edit(function, NOT_SET, POSSIBLE, start_value)
     for argument, default in zip(arguments[::-1], function.args.defaults[::-1], strict=False):

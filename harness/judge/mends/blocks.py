@@ -126,6 +126,9 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         return
     yield from _narrowed_else(file, node)
     if not file.is_elif(node):
+        if len(others := _chain(file, node)[1:]) > 1:
+            each_alone = (file.keyword(each, "elif", "if", IF_OR_ELIF, POSSIBLE) for each in others)
+            yield file.edit(node, IF_OR_ELIF, POSSIBLE, *(each.splices[0] for each in each_alone))
         if not node.orelse:
             yield file.keyword(node, "if", "while", IF_OR_WHILE, POSSIBLE)
         for after in (other for one, other in pairwise(_block(file, node)) if one is node):
@@ -146,6 +149,14 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     start, end = file.start(first), file.below(node.body[-1])
     moved = f"{file.text[file.start(node) + len('el') : end]}{file.indent(first)}el"
     yield file.edit(first, BRANCH_ORDER, LIKELY, (start, start, moved), (file.above(node), end, ""))
+
+
+def _chain(file: Parsed, first: ast.If) -> list[ast.If]:
+    """An `if` with each `elif` that follows it."""
+    chain = [first]
+    while chain[-1].orelse and file.is_elif(later := chain[-1].orelse[0]):
+        chain.append(cast(ast.If, later))
+    return chain
 
 
 ELSE_TOO_WIDE = Mistake(
@@ -209,7 +220,8 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.replace(node, other, BREAK_OR_CONTINUE, LIKELY)
     if isinstance(node, ast.Return) and file.loop_around(node) and _block(file, node) == [node]:
         owner = file.parent[node]
-        if isinstance(owner, ast.If) and node in owner.body and owner.orelse:
+        is_one_side = isinstance(owner, ast.If) and node in owner.body and owner.orelse
+        if is_one_side or isinstance(owner, ast.ExceptHandler):
             yield file.replace(node, "continue", RETURNS_IN_LOOP, POSSIBLE)
     if not isinstance(node, Loop) or not file.starts_line(node.body[0]):
         return
@@ -240,9 +252,7 @@ def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
     changing = {each.id for each in find(ast.Name, loop) if isinstance(each.ctx, ast.Store)}
     moved, splices = "", []
     for branch in (each for each in loop.body if isinstance(each, ast.If)):
-        chain, kept = [branch], ""
-        while chain[-1].orelse and file.is_elif(later := chain[-1].orelse[0]):
-            chain.append(cast(ast.If, later))
+        chain, kept = _chain(file, branch), ""
         for each in chain:
             is_fixed = changing.isdisjoint(names_in(each.test, *each.body))
             is_moved = is_fixed and isinstance(each.body[-1], ast.Return)
@@ -270,6 +280,7 @@ NOT_RESET = Mistake(
     "A value that belongs to one turn must be set inside the loop, or the old one is still there.",
     {
         "i = 0\nj = 1\nfor x in xs:\n    i += x": "j = 1\nfor x in xs:\n    i = 0\n    i += x",
+        "while i:\n  while j:\n    j -= 1": "while i:\n  j = 0\n  while j:\n    j -= 1",
         "k = 0\nfor x in xs:\n  if x:\n    k += 1": "k = 0\nfor x in xs:\n  if x:\n    k += 1\n"
         "  else:\n    k = 0",
     },

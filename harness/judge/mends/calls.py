@@ -26,6 +26,21 @@ NONE_AS_VALUE = Mistake(
     },
 )
 
+THROWN_AWAY = Mistake(
+    "result-not-kept",
+    "A result is worked out and then thrown away",
+    "An expression such as `sorted(xs)` or `n + 1` makes a new value, which is lost unless stored.",
+    {
+        "sorted(xs)": "xs = sorted(xs)",
+        "xs[i] + 1": "xs[i] += 1",
+        "k = input()\ninput()": "k = input()\nk = input()",
+        "for x in xs:\n  f(x)\nreturn False": "for x in xs:\n  if f(x):\n      return True\n"
+        "return False",
+        "xs[0].upper()": "xs[0] = xs[0].upper()",
+        "k = []\nf(xs, i, j)": "k = []\nk += f(xs, i, j)",
+    },
+)
+
 
 def results_of_none(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     parent = file.parent[node]

@@ -10,6 +10,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from harness.model.samples import UNKNOWN, agree, item_of, sample
@@ -42,7 +43,8 @@ class Checker:
         due = [each for each in results if each is not None]
         self.wanted = dict.fromkeys(returned, due[0]) if len(due) == 1 else {}
         self._found: list[ast.expr] = []
-        self._clashing: dict[str, bool] = {}  # by line, since one edit is made to many versions
+        self._known: dict[ast.expr, Any] = {}  # or a chain of calls would take exponential time
+        self._has_clash = lru_cache(maxsize=4096)(self._check)  # an edit is made to many versions
 
     def count(self, lines: str) -> int:
         """How many of the lines have a clash. Part of a statement is taken to have none."""
@@ -50,16 +52,13 @@ class Checker:
             return 0
         return sum(self._has_clash(line.strip()) for line in lines.split("\n"))
 
-    def _has_clash(self, line: str) -> bool:
-        if line not in self._clashing:
-            whole = re.sub(r"^elif\b", "if", line)
-            tree = parse(f"{whole}\n pass" if re.match(r"(if|for|while)\b", whole) else whole)
-            self._clashing[line] = bool(tree and tree.body and self.clashes(tree.body[0]))
-        return self._clashing[line]
+    def _check(self, line: str) -> bool:
+        node = _statement(line)
+        return bool(node and self.clashes(node))
 
     def clashes(self, node: ast.stmt) -> list[ast.expr]:
         """The operands that may be to blame, in the statement but not in its blocks."""
-        self._found = []
+        self._found, self._known = [], {}
         match node:
             case ast.Return(ast.expr() as value):
                 self._expect(value, *self.results)
@@ -67,17 +66,26 @@ class Checker:
                 self._expect(value, self.wanted[name], None)
             case ast.Assign([ast.Subscript(ast.Name(name), index) as place], value):
                 self._store(place, self.wanted.get(name, UNKNOWN), index, value)
-            case ast.AugAssign(target, ast.Add(), value) if type(self.type(target)) is list:
+            case ast.AugAssign(target, ast.Add(), value) if type(self._type(target)) is list:
                 self._do(item_of, value)
             case ast.AugAssign(target, sign, value):
                 self._do(_OPERATORS.get(type(sign)), target, value)
             case ast.For(iter=items):
                 self._do(item_of, items)
             case ast.Assign(value=value) | ast.Expr(value) | ast.If(value) | ast.While(value):
-                self.type(value)
+                self._type(value)
         return [*dict.fromkeys(self._found)]
 
-    def type(self, node: ast.expr) -> Any:
+    def type_of(self, node: ast.expr) -> Any:
+        self._found, self._known = [], {}
+        return self._type(node)
+
+    def _type(self, node: ast.expr) -> Any:
+        if node not in self._known:
+            self._known[node] = self._work_out(node)
+        return self._known[node]
+
+    def _work_out(self, node: ast.expr) -> Any:
         match node:
             case ast.Constant(value):
                 return sample(value)
@@ -86,7 +94,7 @@ class Checker:
             case ast.Name(name):
                 return self.types.get(name, UNKNOWN)
             case ast.List(items) | ast.Tuple(items):
-                found = [*map(self.type, items)]
+                found = [*map(self._type, items)]
                 return sample(found if isinstance(node, ast.List) else tuple(found))
             case ast.ListComp():
                 return []
@@ -110,11 +118,11 @@ class Checker:
                 return self._method(owner, method, given)
         for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.expr) and not isinstance(node, ast.Lambda | ast.GeneratorExp):
-                self.type(child)
+                self._type(child)
         return UNKNOWN
 
     def _do(self, operation: Callable[..., Any] | None, *operands: ast.expr) -> Any:
-        given = [self.type(each) for each in operands]
+        given = [self._type(each) for each in operands]
         if operation is None or UNKNOWN in given:
             return UNKNOWN
         try:
@@ -127,7 +135,7 @@ class Checker:
         return UNKNOWN
 
     def _expect(self, node: ast.expr, *wanted: Any) -> None:
-        found = self.type(node)
+        found = self._type(node)
         if wanted and not any(agree(found, each) for each in wanted):
             self._found.append(node)
 
@@ -145,7 +153,7 @@ class Checker:
             self._do(equal if is_equality else _OPERATORS.get(type(sign)), left, right)
 
     def _item(self, whole: ast.expr, index: ast.expr) -> Any:
-        items, place = self.type(whole), whole_number(index)
+        items, place = self._type(whole), whole_number(index)
         if isinstance(index, ast.Slice):
             for bound in filter(None, (index.lower, index.upper, index.step)):
                 self._do(operator.index, bound)
@@ -160,7 +168,7 @@ class Checker:
         return self._do(lambda each: item_of(each[:]), whole)
 
     def _store(self, place: ast.expr, wanted: Any, index: ast.expr, value: ast.expr) -> None:
-        self.type(place)
+        self._type(place)
         if type(wanted) is dict:
             self._expect(index, *wanted)
             self._expect(value, *wanted.values())
@@ -176,3 +184,10 @@ class Checker:
         self._do(lambda thing: getattr(thing, name), owner)
         found = self._do(lambda thing, *rest: getattr(thing, name)(*rest), owner, *given)
         return UNKNOWN if name in ("get", "setdefault") else found
+
+
+@lru_cache(maxsize=4096)
+def _statement(line: str) -> ast.stmt | None:
+    whole = re.sub(r"^elif\b", "if", line)
+    tree = parse(f"{whole}\n pass" if re.match(r"(if|for|while)\b", whole) else whole)
+    return tree.body[0] if tree and tree.body else None

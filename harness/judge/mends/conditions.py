@@ -267,7 +267,9 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"{name} and {text}", EMPTY_INPUT, POSSIBLE)
                 yield file.replace(node, f"not {name} or {text}", EMPTY_INPUT, POSSIBLE)
             else:
-                yield file.replace(node, f"{index} < len({name}) and {text}", PAST_THE_END, LIKELY)
+                within, beyond = f"{index} < len({name})", f"{index} >= len({name})"
+                yield file.replace(node, f"{within} and {text}", PAST_THE_END, LIKELY)
+                yield file.replace(node, f"{beyond} or {text}", PAST_THE_END, POSSIBLE)
             match item.slice:
                 case ast.BinOp(ast.Name(place), ast.Sub(), ast.Constant(1)):
                     for first in (f"{place} == 0 or", f"{place} > 0 and"):

@@ -14,9 +14,10 @@ from harness.model.values import show
 
 
 def conversions(file: Parsed, scope: Scope, statement: ast.stmt) -> Iterator[Edit]:
-    checker = file.checker(statement)
+    if not (checker := file.checker(statement)).types:
+        return
     for node in (each for each in checker.clashes(statement) if each in file.parent):
-        for text, mistake, oddness in _converted(file, node, checker.type(node)):
+        for text, mistake, oddness in _converted(file, node, checker.type_of(node)):
             edit = file.replace(node, text, mistake, oddness)
             if file.clashes_added(edit) < 0:
                 yield edit

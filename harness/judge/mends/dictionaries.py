@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from harness.judge.mends.assignments import OVERWRITES
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import name_of
@@ -18,6 +18,7 @@ NEW_KEY = Mistake(
         "j = {}\nj[i] = j[i] + 1": "j = {}\nj[i] = j.get(i, 0) + 1",
         "j = {}\nj[i].append(n)": "j = {}\nj.setdefault(i, []).append(n)",
         "if i in j:\n  j[i] += 1": "if i in j:\n  j[i] += 1\nelse:\n  j[i] = 1",
+        "j.get(i, []).append(n)": "j.setdefault(i, []).append(n)",
         "return j.get(i) + 1": "return j.get(i, 0) + 1",
     },
 )
@@ -39,6 +40,8 @@ def entries(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     match node:
         case ast.Call(ast.Attribute(attr="get"), [_], []):
             yield file.replace(node, f"{text[:-1]}, 0)", NEW_KEY, LIKELY)
+        case ast.Call(ast.Attribute(table, "get"), [_, _]) if name_of(parent) == "append":
+            yield file.replace(node.func, f"{file.of(table)}.setdefault", NEW_KEY, NEEDED)
         case ast.Subscript(table, key) if _is_dictionary(file, table):
             yield from _of_entry(file, node, file.of(table), key)
     is_known = _is_dictionary(file, node)
@@ -81,7 +84,7 @@ def _of_entry(file: Parsed, node: ast.expr, table: str, key: ast.expr) -> Iterat
 
 
 def _is_dictionary(file: Parsed, node: ast.expr) -> bool:
-    return name_of(node) in file.dictionaries
+    return name_of(node) in file.dictionaries or type(file.type_of(node)) is dict
 
 
 def new_keys(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:

@@ -16,7 +16,9 @@ from harness.judge.mends import (
     conversions,
     dictionaries,
     names,
+    orders,
     positions,
+    ranges,
     recursion,
     returns,
     sequences,
@@ -33,9 +35,9 @@ from harness.source.nodes import Function, is_remark
 # Where two kinds make the same edit and it is as odd in both, the earlier gives it its name.
 _OF_FUNCTIONS = (
     *(names.reused_names, returns.last_returns, recursion.base_cases, assignments.declarations),
-    *(sequences.kept_parts, sequences.own_lists, conditions.ties),
-    *(text.tidied_arguments, classes.special_methods, classes.attributes),
-    arithmetic.wrapped_arguments,
+    *(sequences.kept_parts, sequences.own_lists, conditions.ties, text.tidied_arguments),
+    *(classes.special_methods, classes.attributes, arithmetic.wrapped_arguments),
+    recursion.smaller_problems,
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
@@ -45,27 +47,33 @@ _OF_STATEMENTS = (
 _OF_EXPRESSIONS = (
     conditions.extra_tests,
     *(calls.results_of_none, calls.brackets, conditions.comparisons, conditions.negations),
-    *(conditions.joined_tests, conditions.empty_tests, arithmetic.operators, arithmetic.ranges),
+    *(conditions.joined_tests, conditions.empty_tests, arithmetic.operators, ranges.ranges),
     *(arithmetic.constants, sequences.loops_over, sequences.items, sequences.literals),
     *(calls.arguments, calls.strings, names.functions, names.variables, sequences.copies),
     *(arithmetic.values, text.conversions, dictionaries.entries, positions.tables),
-    *(
-        calls.methods_or_functions,
-        recursion.recursions,
-        positions.numbered_loops,
-        positions.neighbours,
-        sequences.orders,
-    ),
+    *(calls.methods_or_functions, recursion.recursions, positions.numbered_loops),
+    *(positions.neighbours, orders.orders),
 )
 # Whoever makes one of these tends to make it throughout a function, so one edit undoes them all.
 _HABITS = {
     *(returns.PRINTS, returns.NO_RETURN, assignments.COMPARES, conditions.IDENTITY, names.NO_SELF),
     *(calls.TEXT_FOR_NUMBER, calls.NOT_CALLED, calls.WRONG_BRACKETS, arithmetic.DIVISION),
-    *(positions.OUTSIDE_BRACKETS, assignments.THROWN_AWAY),
+    *(positions.OUTSIDE_BRACKETS, calls.THROWN_AWAY, calls.QUOTED_NAME),
+}
+# In mends of several edits, these are far commoner (1) or far rarer (-1) than their number of
+# tries would suggest.
+LEANING = {
+    **dict.fromkeys((conditions.EQUAL_SIDES, conditions.EMPTY_INPUT, conditions.REVERSED), 1),
+    **dict.fromkeys((returns.NO_RETURN, returns.RETURNS_IN_LOOP, blocks.EXTRA_BRANCH), 1),
+    **dict.fromkeys((conditions.OPPOSITE, conditions.TOO_NARROW, conditions.TOO_WIDE), -1),
+    **dict.fromkeys((blocks.EXTRA_LINE, blocks.TOO_SHALLOW, blocks.RETURNS_TOO_SOON), -1),
+    **dict.fromkeys((blocks.IF_OR_WHILE, sequences.NOT_COPIED, sequences.PART_FOR_WHOLE), -1),
+    **dict.fromkeys((arithmetic.WRONG_SIGN, arithmetic.WRONG_OPERATOR, arithmetic.EXTRA_TERM), -1),
+    **dict.fromkeys((names.WRONG_VARIABLE, borrowed.WRONG_VALUE, calls.WRONG_TEXT), -1),
 }
 _MODULES = (
     *(arithmetic, assignments, blocks, borrowed, calls, classes, conditions, dictionaries, names),
-    *(positions, recursion, returns, sequences, syntax, text, unfinished, updates),
+    *(orders, positions, ranges, recursion, returns, sequences, syntax, text, unfinished, updates),
 )
 MISTAKES = {
     each.label: each

@@ -1,13 +1,15 @@
 """What a file's runs have shown: the types of its variables, and the answers that are due."""
 
+from ast import literal_eval
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from harness.judge.mends.clashes import Checker
 from harness.judge.mends.trials import Trials
 from harness.model.runs import Due
-from harness.model.samples import merged, sample
+from harness.model.samples import UNKNOWN, merged, sample
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Facts:
     def checker(self, function: str, returned: tuple[str, ...]) -> Checker:
         answers = (sample(call.answer) for call in self.calls_of(function))
         results = [*_by_key((type(answer), answer) for answer in answers).values()]
-        checker = Checker(self.types.get(function, {}), results, returned)
-        return _like(repr(vars(checker)), checker)
+        known = [] if UNKNOWN in results else results
+        return _checker(repr((self.types.get(function, {}), known, returned)))
 
 
 NO_FACTS = Facts()
@@ -35,7 +37,8 @@ def facts_from(results: Trials) -> Facts:
     seen = _by_key(pair for result in results.values() for pair in result.types.items())
     types: dict[str, dict[str, Any]] = {}
     for (function, name), kind in seen.items():
-        types.setdefault(function, {})[name] = kind
+        if kind is not UNKNOWN:
+            types.setdefault(function, {})[name] = kind
     missed, met = (
         tuple(each.call for each in results.values() if each.call and each.passed is side)
         for side in (False, True)
@@ -43,13 +46,10 @@ def facts_from(results: Trials) -> Facts:
     return Facts(types, missed, met)
 
 
-def _like(key: str, checker: Checker) -> Checker:
-    if len(_CHECKERS) > 50:
-        _CHECKERS.clear()
-    return _CHECKERS.setdefault(key, checker)
-
-
-_CHECKERS: dict[str, Checker] = {}
+@lru_cache(maxsize=64)
+def _checker(arguments: str) -> Checker:
+    """Most versions of a file have the same types, so they share what a checker has found."""
+    return Checker(*literal_eval(arguments))
 
 
 def _by_key(samples: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:

@@ -13,6 +13,7 @@ from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, E
 from harness.judge.mends.scope import Scope
 from harness.judge.mends.sequences import ITEM_OR_LIST, WRONG_TYPE
 from harness.judge.mistake import Mistake
+from harness.model.samples import agree
 from harness.source.nodes import (
     Function,
     assigned,
@@ -165,8 +166,11 @@ def variables(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     beside = [file.of(side) for side in sides]
     if scope.is_only_source(node):
         return
+    types = file.checker(node).types
     for other in (name for name in scope.variables if name not in beside):  # not `low < low`
         alike = (other in scope.sequences) == (node.id in scope.sequences)
+        if other in types and node.id in types:
+            alike = agree(types[other], types[node.id])
         is_set = scope.is_set(file, other, node)
         oddness = LIKELY if is_undefined or (alike and is_set) else RARE
         if is_set or isinstance(node.ctx, ast.Store) or file.loop_around(node):

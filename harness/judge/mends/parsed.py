@@ -5,11 +5,12 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.judge.mends.clashes import Checker
 from harness.judge.mends.facts import NO_FACTS, Facts
 from harness.judge.mistake import Mistake
+from harness.model.samples import UNKNOWN
 from harness.source.nodes import Function, Located, called, is_remark, last_line, name_of
 
 Loop = ast.For | ast.While
@@ -174,6 +175,10 @@ class Parsed:
     def checker(self, node: ast.AST) -> Checker:
         return self._checkers[self.line[node]]
 
+    def type_of(self, node: ast.expr) -> Any:
+        """As a sample."""
+        return self.checker(node).type_of(node) if self.facts.types else UNKNOWN
+
     def clashes_added(self, edit: Edit) -> int:
         """0 for an edit in several places, which may change what types the variables hold."""
         (start, end, new), *others = edit.splices
@@ -181,9 +186,8 @@ class Parsed:
             start, end = min(edit.splices)[0], max(edit.splices)[1]
             if "\n" in self.text[start:end]:
                 return 0
-            new = spliced(
-                self.text[start:end], ((a - start, b - start, c) for a, b, c in edit.splices)
-            )
+            within = ((first - start, last - start, text) for first, last, text in edit.splices)
+            new = spliced(self.text[start:end], within)
         head = self.text[self.text.rfind("\n", 0, start) + 1 : start]
         tail = self.text[end : self.text.find("\n", end)]
         count = self._checkers[edit.line].count

@@ -9,6 +9,7 @@ from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Parsed, S
 from harness.judge.mends.scope import Scope
 from harness.judge.mends.sequences import ITEM_OR_INDEX
 from harness.judge.mistake import Mistake
+from harness.model.groups import grouped
 from harness.source.nodes import called, find, whole_number
 
 FIRST_MATCH = Mistake(
@@ -63,15 +64,31 @@ def picked_again(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
                 for each in find(ast.Subscript, *body)
                 if each in file.parent and file.is_read(each) and file.of(each.value) == items
             ]
-            if by_item := [
-                file.splice(each, item) for each in picks if file.of(each.slice) == item
-            ]:
+            by_item = [file.splice(each, item) for each in picks if file.of(each.slice) == item]
+            if by_item:
                 yield file.edit(loop, ITEM_OR_INDEX, COMMON, *by_item)
             fixed = [each.value for each in picks if whole_number(each.slice) is not None]
             if len(fixed) > 1:
-                yield file.edit(
-                    loop, WRONG_VARIABLE, LIKELY, *(file.splice(each, item) for each in fixed)
-                )
+                renamed = (file.splice(each, item) for each in fixed)
+                yield file.edit(loop, WRONG_VARIABLE, LIKELY, *renamed)
+        case ast.For(_, ast.Call(ast.Name("range"), [*_, ast.Call(_, [ast.Name(items)])]), body):
+            yield from _never_picked(file, loop, items)
+
+
+def _never_picked(file: Parsed, loop: ast.For, items: str) -> Iterator[Edit]:
+    """A line that uses several positions, and should use the items at them."""
+    loops = [each for each in file.around(loop) if isinstance(each, ast.For)]
+    places = {file.of(each.target) for each in loops if called(each.iter) == "range"}
+    bare = [
+        each
+        for each in find(ast.Name, *loop.body)
+        if each.id in places and each in file.parent
+        if not any(isinstance(outer, ast.Subscript) for outer in file.around(each))
+    ]
+    for uses in grouped((file.line[each], each) for each in bare).values():
+        if len(uses) > 1:
+            picked = (file.splice(each, f"{items}[{each.id}]") for each in uses)
+            yield file.edit(uses[0], ITEM_OR_INDEX, POSSIBLE, *picked)
 
 
 NO_PLACE_YET = Mistake(

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from harness.judge.mends.conditions import EMPTY_INPUT
-from harness.judge.mends.parsed import LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
@@ -55,6 +55,44 @@ STOPS_EARLY = Mistake(
         "return 1 + f(s[1:])\n return f(s[1:])"
     },
 )
+SAME_PROBLEM = Mistake(
+    "same-problem-again",
+    "A recursive call is given the whole problem again",
+    "Each call must be on a part of the input, or on less of it, or the recursion never ends.",
+    {
+        "def f(xs):\n for x in xs:\n  g(f(xs))": "def f(xs):\n for x in xs:\n  g(f(x))",
+        "def f(xs):\n return xs[0] + f(xs)": "def f(xs):\n return xs[0] + f(xs[1:])",
+    },
+)
+WRONG_REST = Mistake(
+    "drops-the-wrong-item",
+    "The recursion drops the first item, and not the one that was chosen",
+    "`items[1:]` is all but the first, so the chosen item can be met again while another is lost.",
+    {
+        "def f(s):\n m = g(s)\n return [m] + f(s[1:])": "def f(s):\n m = g(s)\n s.remove(m)\n"
+        " return [m] + f(s)"
+    },
+)
+
+
+def smaller_problems(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
+    for call in scope.recursive_calls:
+        match file.parent[call], call.args:
+            case ast.BinOp(ast.List([ast.Name(chosen)])), [ast.Subscript(items) as rest, *_]:
+                taken = file.put_before(file.statement(call), f"{file.of(items)}.remove({chosen})")
+                whole = file.splice(rest, file.of(items))
+                yield file.edit(call, WRONG_REST, POSSIBLE, taken, whole)
+        if [*map(file.of, call.args)] != scope.parameters:
+            continue
+        loop = file.loop_around(call)
+        for given, name in zip(call.args, scope.parameters, strict=True):
+            parts = [f"{name}[1:]", f"{name}[:-1]"] if name in scope.sequences else [f"{name} - 1"]
+            for part in [file.of(loop.target)] if isinstance(loop, ast.For) else parts:
+                yield file.replace(given, part, SAME_PROBLEM, COMMON)
+    for node in scope.nodes if scope.recursive_calls else ():
+        match node:
+            case ast.If(ast.Compare(size, [ast.Eq()], [ast.Constant(0)]) as test):
+                yield file.replace(test, f"{file.of(size)} <= 1", NO_BASE_CASE, POSSIBLE)
 
 
 def base_cases(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
@@ -102,7 +140,7 @@ def _as_due(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
 
 
 def _shared_answers(calls: list[Due], names: list[str], unused: str) -> list[str]:
-    """The ways to write an answer that fit all of the calls."""
+    """The ways to write an answer that fit all of the calls, without the parameter `unused`."""
 
     def ways(call: Due) -> list[str]:
         given = [pair for pair in zip(names, call.arguments, strict=False) if pair[0] != unused]

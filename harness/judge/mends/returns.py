@@ -4,8 +4,17 @@ import ast
 import re
 from collections.abc import Iterator
 
-from harness.judge.mends.calls import IN_PLACE
-from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.calls import IN_PLACE, THROWN_AWAY
+from harness.judge.mends.parsed import (
+    COMMON,
+    LIKELY,
+    NEEDED,
+    POSSIBLE,
+    RARE,
+    Edit,
+    Parsed,
+    blocks_of,
+)
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called, find, name_of, whole_number
@@ -69,12 +78,14 @@ def results(file: Parsed, scope: Scope) -> dict[str, int]:
     elif any(whole_number(each) is not None or called(each) == "len" for each in returned):
         plain = [*lengths, "0", "1", "-1", "None", *others]
     found = dict.fromkeys(plain, POSSIBLE)
+    if scope.function and "1" in file.checker(scope.function).results:
+        found |= {f"str({name})": POSSIBLE for name in scope.parameters}
     if re.search(r"""str\(|['"]0""", file.text):  # it writes numbers as text
         found['"0"'] = POSSIBLE
     for value in returned:
         if _is_true_or_false(value):
             found |= {"True": COMMON, "False": COMMON}
-        elif isinstance(value, ast.Constant | ast.Name) or called(value) == "len":
+        elif isinstance(value, ast.Constant) or file.is_read(value) or called(value) == "len":
             found[file.of(value)] = LIKELY
     return found
 
@@ -99,6 +110,8 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"raise {file.of(error)}", NOT_RAISED, COMMON)
         case ast.Expr(value) if called(value) not in IN_PLACE:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
+            if any(each.name == called(value) for each in scope.functions):
+                yield from _searches(file, node, value, THROWN_AWAY)
         case ast.For(orelse=[]) | ast.While(orelse=[]):
             if any(file.loop_around(each) is node for each in find(ast.Break, node)):
                 for result, oddness in results(file, scope).items():
@@ -123,7 +136,7 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             if value and file.parent[node] is scope.function:  # elsewhere it switches a line off
                 yield file.replace(node, f"print({file.of(value)})", PRINTS, RARE)
             if value and not is_fixed:
-                yield from _searches(file, node, value)
+                yield from _searches(file, node, value, RETURNS_IN_LOOP)
 
 
 def _findings(file: Parsed, scope: Scope) -> Iterator[str]:
@@ -135,15 +148,16 @@ def _findings(file: Parsed, scope: Scope) -> Iterator[str]:
             yield from (f"{name} {sign} {file.of(first.value)}" for sign in ("!=", "=="))
 
 
-def _searches(file: Parsed, node: ast.stmt, test: ast.expr) -> Iterator[Edit]:
-    """A loop that should ask about every item, and answers for the first."""
+def _searches(file: Parsed, node: ast.stmt, test: ast.expr, mistake: Mistake) -> Iterator[Edit]:
+    """A loop that should ask about every item, and answers for the first or for none."""
     loop = file.loop_around(node)
     if loop and isinstance(test, ast.Compare | ast.Call | ast.BoolOp) and file.starts_line(node):
         inner = f"\n{file.indent(node)}{file.indent_step}"
+        is_last = any(block[-1] is loop for block in blocks_of(file.parent[loop]))
         for asked, answer in ((file.of(test), True), (f"not {file.atom(test)}", False)):
             at_once = file.splice(node, f"if {asked}:{inner}return {answer}")
-            otherwise = file.put_after(loop, f"return {not answer}")
-            yield file.edit(loop, RETURNS_IN_LOOP, LIKELY, at_once, otherwise)
+            otherwise = [file.put_after(loop, f"return {not answer}")] * is_last
+            yield file.edit(loop, mistake, LIKELY, at_once, *otherwise)
 
 
 def last_returns(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:

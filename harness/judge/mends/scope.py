@@ -5,6 +5,7 @@ import builtins
 from collections import defaultdict
 
 from harness.judge.mends.parsed import Parsed
+from harness.source.functions import positional
 from harness.source.nodes import Function, called, root_name
 from harness.source.scopes import name_set_by
 
@@ -18,7 +19,7 @@ class Scope:
     def __init__(self, file: Parsed, function: Function | None, outer: "Scope | None") -> None:
         self.function = function
         self.nodes = [node for node in file.nodes if file.function[node] is function]
-        arguments = [*function.args.posonlyargs, *function.args.args] if function else []
+        arguments = positional(function) if function else []
         self.parameters = [each.arg for each in arguments if each.arg not in ("self", "cls")]
         self.uses: dict[str, list[ast.Name]] = defaultdict(list)
         self.assigned: dict[str, int] = {}  # each variable, and the line that first sets it

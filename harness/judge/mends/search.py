@@ -13,11 +13,12 @@ from itertools import islice
 from keyword import iskeyword
 from typing import Protocol
 
+from harness.judge.mends.edits import LEANING
 from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
 from harness.judge.mends.ranking import all_edits, ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
-from harness.judge.mends.trials import Trial, Trials, lines_run, progress, varied
+from harness.judge.mends.trials import Trial, Trials, lines_in, lines_run, progress, varied
 from harness.model.runs import Case
 
 MOST_EDITS = 3
@@ -25,12 +26,14 @@ MOST_EDITS = 3
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
 # To be edited further, a version needs this promise, and one bit more for every so many tries.
-LEAST_PROMISE, TRIES_PER_BIT = -6, 400
+LEAST_PROMISE, TRIES_PER_BIT = -6, 250
 TURN = 15  # tries that a version has, before the most promising is chosen again
 TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 # A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,
 # each word that is cut, and each doubling of the edits of that kind which might have been made.
 PER_EDIT, PER_ODDNESS, PER_WORD_CUT, PER_RIVALS = 1, 0.5, 0.2, 0.3
+FOR_LATER, FOR_LEAD = 1.5, 0.7  # bits of LEANING: in ordering further edits, and in promise
+SWITCHES_OFF = 3  # bits, for an edit that gets rid of a fault by keeping a line from running
 WITNESSES = 3  # failing cases that every edit is tried on
 SAMPLE = 10  # cases that rank the edits that help
 CHEAP_SURVEY = 3000  # steps, within which the sample is chosen from all the cases
@@ -77,6 +80,14 @@ class Version:
         return {*map(Edit.identity, self.edits, self.earlier)}
 
     @property
+    def switches_off(self) -> bool:
+        """Whether a line that ran before the last edit is still there, and no longer runs."""
+        if any(result.stopped for result in self.results.values()):
+            return False
+        ran, runs = lines_in(self.earlier[-1], self.before), lines_in(self.text, self.results)
+        return not (ran - runs).isdisjoint(line.strip() for line in self.text.split("\n"))
+
+    @property
     def merit(self) -> float:
         """An edit that is needed takes nothing away, even if it brings another fault to light."""
         edit = self.edits[-1]
@@ -93,7 +104,7 @@ class _Lead:
 
     version: Version
     merit: float
-    further: Tried | None = None  # each with one more edit, once it has run the whole sample
+    further: Tried | None = None  # each with one more edit, once it has been surveyed
     tries: int = 0
 
     @property
@@ -143,10 +154,10 @@ class Search:
                 turn = _take_turn(lead, lead.further, leads)
             else:  # the whole sample may show that it has less merit
                 version = lead.version
-                if rest := [case for case in self.sample if case not in version.results]:
-                    version.results.update(self.runner.run(version.text, rest))
-                    tries += TRIES_TO_SAMPLE
-                lead.merit, is_last = version.merit, len(version.edits) + 1 == most_edits
+                self._survey(version)
+                tries += TRIES_TO_SAMPLE
+                lead.merit = version.merit - SWITCHES_OFF * version.switches_off
+                is_last = len(version.edits) + 1 == most_edits
                 lead.further = self._tried(replace(version, prior=lead.merit), limit, is_last)
 
     def _is_over(self, limit: float) -> bool:
@@ -157,7 +168,8 @@ class Search:
         if error := syntax_error(parent.text):
             yield from self._tried_for_syntax(parent, error, limit)
             return
-        self._survey(parent)
+        if not parent.edits:
+            self._survey(parent)
         run, before = self.runner.run, parent.results
         witnesses = _witnesses(before, is_last)
         unreached: dict[Hashable, float] = defaultdict(int)  # by the place of a `return`
@@ -212,13 +224,15 @@ class Search:
             rivals = Counter(edit.kind for edit in edits)
             firsts = {edit.apply(text): (n, edit) for n, edit in reversed([*enumerate(edits, 1)])}
             places = {
-                edit: n
-                * math.sqrt(1 + rivals[edit.kind])
-                / 2 ** self.alone.get(edit.identity(text), 0)
+                edit: n * math.sqrt(1 + rivals[edit.kind]) / 2 ** self._bits(edit, text)
                 for n, edit in firsts.values()
             }
             edits = sorted(places, key=places.__getitem__)
         return [*(edit._replace(oddness=NEEDED) for edit in known), *edits]
+
+    def _bits(self, edit: Edit, text: str) -> float:
+        """In favour of an edit, from what it did by itself and from its kind."""
+        return self.alone.get(edit.identity(text), 0) + FOR_LATER * LEANING.get(edit.mistake, 0)
 
     def _versions(self, parent: Version, edits: list[Edit], limit: float) -> Iterator[Version]:
         self.seen.add(parent.text)
@@ -255,6 +269,8 @@ class Search:
     def _survey(self, version: Version) -> None:
         """Find which lines each case runs. The first survey also chooses the sample."""
         text, results = version.text, version.results
+        if syntax_error(text):
+            return
         results.clear()
         if self.sample:
             results |= self.runner.run(text, self.sample, trace=True)
@@ -328,7 +344,7 @@ def _cost(edit: Edit, text: str, rivals: int) -> float:
         return 0
     cut = sum(len(text[start:end].split()) - len(new.split()) for start, end, new in edit.splices)
     size = PER_EDIT + PER_ODDNESS * edit.oddness + PER_WORD_CUT * max(0, cut)
-    return size + PER_RIVALS * math.log2(rivals)
+    return size + PER_RIVALS * math.log2(rivals) - FOR_LEAD * LEANING.get(edit.mistake, 0)
 
 
 def _witnesses(results: Trials, is_last: bool) -> list[Case]:

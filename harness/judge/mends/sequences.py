@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from harness.judge.mends.arithmetic import DIRECTION, LOOP_START, SWAPPED, WRONG_POSITION
+from harness.judge.mends.arithmetic import LOOP_START, SWAPPED, WRONG_POSITION
 from harness.judge.mends.calls import BACKWARDS
 from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.ranges import DIRECTION, WRONG_SIDE
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import Function, called, find, name_of, whole_number
@@ -34,6 +35,8 @@ ITEM_OR_INDEX = Mistake(
     {
         "j(xs[i])": "j(i)",
         "return i, j": "return xs[i], j",
+        "return max(xs)": "return xs.index(max(xs))",
+        "for k in range(len(xs)):\n  j(k, k)": "for k in range(len(xs)):\n  j(xs[k], xs[k])",
         "for k in xs:\n    j(xs[k])": "for k in range(len(xs)):\n    j(xs[k])",
         "for k in range(len(xs)):\n    j(k)": "for k in xs:\n    j(k)",
     },
@@ -42,7 +45,12 @@ ITEM_OR_LIST = Mistake(
     "item-or-list",
     "One item is confused with a list of items",
     "`+` and `extend` join two lists, while `append` adds one item.",
-    {"return xs + i": "return xs + [i]", "xs.append([i])": "xs.append(i)"},
+    {
+        "return xs + i": "return xs + [i]",
+        "xs.append([i])": "xs.append(i)",
+        "xs += (i, j)": "xs += ((i, j),)",
+        "return xs[i]": "return xs[:i]",
+    },
 )
 LIST_OR_LENGTH = Mistake(
     "list-or-length",
@@ -90,6 +98,15 @@ def items(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"list({text})", NOT_A_LIST, LIKELY)
         case ast.Compare(left, _, [right]):
             yield from _compared_parts(file, node, [left, right])
+    is_joined = isinstance(getattr(parent, "op", None), ast.Add) or called(parent) == "extend"
+    if is_joined and isinstance(node, ast.List | ast.Tuple) and node.elts:
+        yield file.replace(node, f"[{text}]", ITEM_OR_LIST, LIKELY)
+        yield file.replace(node, f"({text},)", ITEM_OR_LIST, LIKELY)
+    match node:
+        case ast.Call(ast.Name("min" | "max"), [ast.Name(name)], []):
+            yield file.replace(node, f"{name}.index({text})", ITEM_OR_INDEX, POSSIBLE)
+        case ast.Subscript(_, ast.Name() as count) if isinstance(parent, ast.Return):
+            yield file.replace(count, f":{file.of(count)}", ITEM_OR_LIST, POSSIBLE)
     if not file.is_read(node):
         return
     if isinstance(getattr(parent, "op", None), ast.Add) and not _adds_a_number(parent):
@@ -189,6 +206,8 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         case ast.Subscript(ast.Subscript(_, row), column) if not isinstance(column, ast.Slice):
             yield file.swap(row, column, SWAPPED, LIKELY)
         case ast.Slice(lower=ast.expr() as bound, upper=None, step=None):
+            if isinstance(bound, ast.BinOp) and whole_number(bound.right) == 1:
+                yield file.replace(node, f":{file.of(bound.left)}", WRONG_SIDE, POSSIBLE)
             if file.of(bound) == "1":
                 yield file.replace(node, "1:-1", WRONG_SLICE, POSSIBLE)
             yield file.replace(node, f":{file.of(bound)}", WRONG_SLICE, POSSIBLE)
@@ -251,42 +270,6 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"range(len({text}))", ITEM_OR_INDEX, POSSIBLE)
             yield file.replace(node, f"range({text})", LIST_OR_LENGTH, POSSIBLE)
             yield file.replace(node, f"{text}[1:]", LOOP_START, POSSIBLE)
-
-
-NOT_SORTED = Mistake(
-    "not-sorted",
-    "It relies on an order that a dictionary or a set does not have",
-    "Neither a dictionary nor a set keeps its items sorted, so go through `sorted(items)`.",
-    {"j = {}\nfor k in j:\n    f()": "j = {}\nfor k in sorted(j):\n    f()"},
-)
-REPEATS_KEPT = Mistake(
-    "repeats-kept",
-    "A value that is repeated counts more than once",
-    "Sorting keeps equal items side by side, while a `set` holds each value once.",
-    {"return sorted(xs)[1]": "return sorted(set(xs))[1]"},
-)
-
-
-def orders(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
-    parent, text = file.parent[node], file.of(node)
-    match node:
-        case ast.Call(ast.Attribute(whole, "append"), [item]):
-            yield file.replace(
-                node, f"{file.of(whole)}.insert(0, {file.of(item)})", BACKWARDS, POSSIBLE
-            )
-        case ast.Call(ast.Attribute(whole, "insert"), [ast.Constant(0) | ast.UnaryOp(), item]):
-            yield file.replace(node, f"{file.of(whole)}.append({file.of(item)})", BACKWARDS, LIKELY)
-        case ast.Call(ast.Name("sorted"), [items]):
-            yield file.replace(items, f"set({file.of(items)})", REPEATS_KEPT, POSSIBLE)
-    kind = type(file.checker(node).type(node))
-    if file.is_looped_over(node):
-        is_view = called(node) in ("items", "keys", "values")
-        if is_view or kind in (dict, set) or text in file.dictionaries:
-            yield file.replace(node, f"sorted({text})", NOT_SORTED, POSSIBLE)
-    match parent:
-        case ast.AugAssign(whole, ast.Add(), value) if value is node and kind in (str, list, tuple):
-            first = f"{file.of(whole)} = {text} + {file.of(whole)}"
-            yield file.replace(parent, first, BACKWARDS, POSSIBLE)
 
 
 SHARED_ROWS = Mistake(

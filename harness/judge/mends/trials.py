@@ -89,3 +89,9 @@ def varied(results: Trials, most: int, *, passed: bool) -> list[Case]:
 
 def lines_run(results: Trials) -> set[int]:
     return {line for result in results.values() for line in result.lines}
+
+
+def lines_in(text: str, results: Trials) -> set[str]:
+    """The text of those that ran."""
+    ran = lines_run(results)
+    return {line.strip() for number, line in enumerate(text.split("\n"), 1) if number in ran}

@@ -14,7 +14,9 @@ NO_PLACE_AT_END = Mistake(
     "If the loop finds no place before another item, it ends without inserting anything.",
     {
         "for k in j:\n  if k:\n    xs.insert(k, i)\n    break": "for k in j:\n  if k:\n"
-        "    xs.insert(k, i)\n    break\nelse:\n  xs.append(i)"
+        "    xs.insert(k, i)\n    break\nelse:\n  xs.append(i)",
+        "for k in j:\n  if k:\n    return xs[:k] + [i] + xs[k:]": "for k in j:\n  if k:\n"
+        "    return xs[:k] + [i] + xs[k:]\nreturn xs + [i]",
     },
 )
 ELSE_OF_LOOP = Mistake(
@@ -52,6 +54,11 @@ def unfinished(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
         return
     if isinstance(last.body[-1], ast.Break):
         yield from _if_none_matches(file, loop, last)
+    elif isinstance(end := last.body[-1], ast.Return):
+        match end.value:  # as in `xs[:i] + [x] + xs[i:]`
+            case ast.BinOp(ast.BinOp(ast.Subscript(items, ast.Slice()), ast.Add(), item)):
+                line = f"return {file.of(items)} + {file.of(item)}"
+                yield file.edit(loop, NO_PLACE_AT_END, COMMON, file.put_after(loop, line))
     elif isinstance(loop, ast.For) and not last.orelse:
         for step in last.body:
             if added := _added(step):

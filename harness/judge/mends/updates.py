@@ -5,16 +5,7 @@ import re
 from collections.abc import Iterator
 
 from harness.judge.mends.blocks import NOT_RESET
-from harness.judge.mends.parsed import (
-    COMMON,
-    LIKELY,
-    POSSIBLE,
-    Edit,
-    Leaves,
-    Loop,
-    Parsed,
-    blocks_of,
-)
+from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, Edit, Leaves, Loop, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
 from harness.source.nodes import called, find, names_in, root_name
@@ -90,11 +81,8 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
     for branch in branches:
         yield from _for_branch(file, loop, branch)
     if isinstance(loop, ast.While):
-        for step in _steps(file, scope, loop, changed):
-            yield file.edit(loop, NEVER_MOVES, POSSIBLE, file.put_after(loop.body[-1], step))
-        for skip in find(ast.Continue, loop) if not blocks_of(last := loop.body[-1]) else ():
-            if file.loop_around(skip) is loop and file.starts_line(skip):
-                yield file.edit(skip, NEVER_MOVES, LIKELY, file.put_before(skip, file.of(last)))
+        yield from _restarts(file, scope, loop, changed)
+        yield from _advances(file, scope, loop, changed)
 
 
 def _changed(*nodes: ast.stmt) -> set[str]:
@@ -155,6 +143,28 @@ def _for_branch(file: Parsed, loop: Loop, branch: ast.If) -> Iterator[Edit]:
                     )
                 end = file.below(loop)
                 yield file.edit(loop, LAST_GROUP, LIKELY, (end, end, again))
+
+
+def _restarts(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> Iterator[Edit]:
+    """A counter that is still where an earlier loop, or an earlier run of this one, left it."""
+    outer = file.loop_around(loop)
+    earlier = [each for each in scope.nodes if isinstance(each, Loop) and each.lineno < loop.lineno]
+    starts = ["0"]
+    if isinstance(outer, ast.While) and isinstance(outer.test, ast.Compare):
+        starts.append(f"{file.of(outer.test.left)} + 1")
+    for name in sorted(names_in(loop.test) & changed & _changed(*earlier) - scope.sequences):
+        for start in starts:
+            yield file.edit(loop, NOT_RESET, POSSIBLE, file.put_before(loop, f"{name} = {start}"))
+
+
+def _advances(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> Iterator[Edit]:
+    last = loop.body[-1]
+    oddness = LIKELY if changed.isdisjoint(names_in(loop.test)) else POSSIBLE
+    for step in _steps(file, scope, loop, changed):
+        yield file.edit(loop, NEVER_MOVES, oddness, file.put_after(last, step))
+    for skip in find(ast.Continue, loop) if isinstance(last, ast.Assign | ast.AugAssign) else ():
+        if file.loop_around(skip) is loop and file.starts_line(skip):
+            yield file.edit(skip, NEVER_MOVES, LIKELY, file.put_before(skip, file.of(last)))
 
 
 def _steps(file: Parsed, scope: Scope, loop: ast.While, changed: set[str]) -> Iterator[str]:
