@@ -156,7 +156,8 @@ def _fitting(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mistake]
     for mistake in OF_MOST:
         if BY_ANSWERS[mistake](got, due) and mean(starmap(BY_ANSWERS[mistake], pairs)) > 1 / 2:
             yield mistake
-    for mistake, fits in BY_DIRECTION.items():
+    is_ever_right = any(each.right for each in evidence.decisions)  # if not, that is what to say
+    for mistake, fits in BY_DIRECTION.items() if is_ever_right else ():
         answers = filter(returned, evidence.wrong)
         if fits(got, due) and all(fits(each.got.value, each.expected.value) for each in answers):
             yield mistake

@@ -95,8 +95,9 @@ def test_numbers_and_truth_values():
 @pytest.mark.parametrize(
     ("body", "model", "label"),
     [
-        ("return 2 * sum(xs)", sum, "answer-too-high"),
-        ("return max(xs)", sum, "answer-too-low"),
+        ("return sum(xs + xs[3:])", sum, "answer-too-high"),
+        ("return sum(xs[:3])", sum, "answer-too-low"),
+        ("return max(xs)", sum, None),  # it is never right
         ("return 99", lambda xs: sum(xs) % 200, "same-answer"),
         ("return len(xs) > 3", lambda xs: len(xs) > 5, "accepts-too-much"),
         ("return len(xs) > 5", lambda xs: len(xs) > 3, "rejects-too-much"),
