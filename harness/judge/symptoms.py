@@ -67,8 +67,8 @@ NO_ITEMS = Mistake(
 )
 NOT_DIGITS = Mistake(
     "not-a-number",
-    "It converts text that is not a number",
-    "`int` and `float` need text that holds just one number, so print what they are given.",
+    "It converts text that is not the kind of number asked for",
+    "`int` needs text that is one whole number, and `float` one number, so print what is given.",
 )
 NOT_A_KEY = Mistake(
     "list-as-key",
@@ -93,8 +93,8 @@ BY_ERROR = {
     r"IndexError: .*(out of range|from empty)": conditions.PAST_THE_END,
     r"ValueError: (max|min)\(\) .*empty": NO_ITEMS,
     r"ValueError: (invalid literal|could not convert string)": NOT_DIGITS,
-    r"TypeError: unhashable": NOT_A_KEY,
-    r"TypeError: (sequence item \d+: expected str|'in <string>' requires)": text.NUMBER_FOR_TEXT,
+    r"TypeError: unhashable type: '(?!slice)": NOT_A_KEY,
+    r"TypeError: .*(str instance,|as left operand, not) (int|float)": text.NUMBER_FOR_TEXT,
     r"KeyError|ValueError: .*(not in (list|tuple)|not found)": NOT_THERE,
     r"ValueError: .*values to unpack|TypeError: cannot unpack": UNPACKING,
     r"ZeroDivisionError": BY_ZERO,

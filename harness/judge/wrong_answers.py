@@ -10,7 +10,7 @@ from harness.judge.mends import arithmetic, calls, conditions, sequences
 from harness.judge.mistake import Mistake
 from harness.model.evidence import Evidence, Judged, spread
 from harness.model.samples import agree, sample
-from harness.model.values import leaves
+from harness.model.values import leaves, same
 
 SAMPLE = 40  # answers that are looked at
 ENOUGH = 8  # answers, before what they share is taken to be more than chance
@@ -135,6 +135,8 @@ def _fitting(evidence: Evidence[Compared], shown: Compared) -> Iterator[Mistake]
     wrong = [shown, *filter(returned, spread(evidence.wrong, SAMPLE))]
     if shown.got.arguments != shown.expected.arguments == shown.case and got == due:
         yield sequences.CHANGES_ARGUMENT
+    if same(got, due):  # the fault is in what it did to its arguments
+        return
     is_due = any(type(each.expected.value) is type(got) for each in (shown, *every))
     if not is_due and not any(each.right and type(each.got.value) is type(got) for each in every):
         yield sequences.WRONG_TYPE

@@ -84,12 +84,13 @@ def test_no_line_makes_much_work(line):
     assert Checker(TYPES, [], []).count(line) == 0
 
 
-def test_no_edit_is_tried_that_would_bring_a_clash():
+def test_no_later_edit_is_tried_that_would_bring_a_clash():
     text = "def f(word, n):\n    return word * n\n"
 
     def versions(**facts):
         results = {0: Trial(False, 1, lines=frozenset({2}), **facts)}
-        return {each.apply(text) for each in ranked_edits(text, results, [0], (), is_last=False)}
+        edits = ranked_edits(text, results, [0], (), is_last=False, is_first=False)
+        return {each.apply(text) for each in edits}
 
     known = versions(types={("f", "word"): "1", ("f", "n"): 1}, call=Due("f", ("a", 2), "a"))
     assert text.replace("* n", "* (n - 1)") in known
@@ -97,8 +98,13 @@ def test_no_edit_is_tried_that_would_bring_a_clash():
 
 
 MODELS = {
-    "digits": "return [int(each) for each in str(n)]",
-    "spelt": "return '-'.join(str(n))",
+    "digits(n)": "return [int(each) for each in str(n)]",
+    "spelt(n)": "return '-'.join(str(n))",
+    "values(words)": "return [int(word) for word in words]",
+    "back(words)": "return words[::-1]",
+    "mirrored(words)": "return ' '.join(word[::-1] for word in words)",
+    "total(xs, k)": "return sum(xs[: len(xs) - k])",
+    "ordered(xs)": "xs.sort()\nreturn dict.fromkeys(xs, 0)",
 }
 ASSIGNMENT = """
     from harness import Assignment, Calls, CodePart
@@ -107,30 +113,52 @@ ASSIGNMENT = """
         while True:
             yield (rng.randrange(10**size),)
 
-    ASSIGNMENT = Assignment("week", "", [
-        CodePart(name, "", Calls("work.py", name, numbers), 4) for name in ("digits", "spelt")
-    ])
+    def lists(rng, size):
+        while True:
+            yield (rng.sample(range(999), size),)
+
+    def words(rng, size):
+        return (([*map(str, xs)],) for (xs,) in lists(rng, size))
+
+    def cuts(rng, size):
+        yield [17, 40, 23], 0
+        while True:
+            yield rng.sample(range(999), size + 1), rng.randint(1, size + 1)
+
+    CASES = dict(digits=numbers, spelt=numbers, total=cuts)
+    CASES |= dict.fromkeys(["values", "back", "mirrored"], words)
+    TASKS = {name: Calls("work.py", name, cases) for name, cases in CASES.items()}
+    TASKS["ordered"] = Calls("work.py", "ordered", lists, arguments="compared")
+    ASSIGNMENT = Assignment("week", "", [CodePart(name, "", TASKS[name], 4) for name in TASKS])
 """
+COPIES = "out = []\nfor word in words:\n    out.append(word)\nreturn out"
 ATTEMPTS = {
-    "letters": "out = []\nfor each in str(n):\n    out.append(each)\nreturn out",
-    "zero": "out = []\nwhile n > 0:\n    out.insert(0, n % 10)\n    n = n // 10\nreturn out",
-    "endless": "text = str(n)\nout = text[0]\ni = 1\nwhile i < len(text):\n"
-    "    out = out + '-' + text[i] + out[:0]\nreturn out",
+    "ann": {
+        "digits(n)": "out = []\nfor each in str(n):\n    out.append(each)\nreturn out",
+        "spelt(n)": "text = str(n)\nout = text[0]\ni = 1\nwhile i < len(text):\n"
+        "    out = out + '-' + text[i] + out[:0]\nreturn out",
+        "values(words)": COPIES,
+        "back(words)": COPIES,
+        "mirrored(words)": "out = []\nfor word in words:\n    out += word[::-1]\n"
+        "out = ' '.join(out)\nreturn out",
+        "total(xs, k)": "kept = xs[:-k]\nout = 0\nfor x in kept:\n    out += x\nreturn out",
+        "ordered(xs)": "out = {}\nfor x in sorted(xs):\n    out[x] = 0\nreturn out",
+    },
+    "bob": {"digits(n)": "out = []\nwhile n:\n    out.insert(0, n % 10)\n    n //= 10\nreturn out"},
 }
 
 
-def defined(**bodies):
-    indented = {name: body.replace("\n", "\n    ") for name, body in bodies.items()}
-    return {"work.py": "".join(f"def {name}(n):\n    {indented[name]}\n" for name in bodies)}
+def defined(bodies):
+    indented = {head: body.replace("\n", "\n    ") for head, body in bodies.items()}
+    return {"work.py": "".join(f"def {head}:\n    {indented[head]}\n" for head in bodies)}
 
 
 @pytest.fixture(scope="module")
 def parts(tmp_path_factory):
     home = tmp_path_factory.mktemp("clashes")
-    write_files(home / "week", {**defined(**MODELS), "assignment.py": ASSIGNMENT})
-    for id, body in ATTEMPTS.items():
-        part = "spelt" if id == "endless" else "digits"
-        write_files(home / "class" / id, defined(**MODELS | {part: body}))
+    write_files(home / "week", {**defined(MODELS), "assignment.py": ASSIGNMENT})
+    for id, bodies in ATTEMPTS.items():
+        write_files(home / "class" / id, defined(MODELS | bodies))
     Course(home).configure()
     done = run_grade("class", "--assignment", "week", "--jobs", 1, cwd=home)
     assert done.returncode == 0, done.stderr
@@ -140,9 +168,10 @@ def parts(tmp_path_factory):
 @pytest.mark.parametrize(
     ("id", "part", "label", "added"),
     [
-        ("letters", "digits", "text-for-number", ["out.append(int(each))"]),
-        ("zero", "digits", "smallest-input", ["if n == 0:", "return [0]"]),
-        ("endless", "spelt", "loop-never-advances", ["i += 1"]),
+        ("ann", "digits", "text-for-number", ["out.append(int(each))"]),
+        ("bob", "digits", "smallest-input", ["if n == 0:", "return [0]"]),
+        ("ann", "spelt", "loop-never-advances", ["i += 1"]),  # which first runs out of time
+        ("ann", "mirrored", "item-or-list", ["out += [word[::-1]]"]),  # `out` changes its type
     ],
 )
 def test_the_mend_fits_what_the_run_showed(parts, id, part, label, added):
@@ -150,3 +179,18 @@ def test_the_mend_fits_what_the_run_showed(parts, id, part, label, added):
     lines = found["mend"]["diff"].splitlines()[2:]
     assert [line[1:].strip() for line in lines if line[0] == "+"] == added
     assert found["diagnosis"] == label
+
+
+@pytest.mark.parametrize("part", ["values", "back"])
+def test_no_mend_is_the_whole_task(parts, part):
+    assert parts["ann"][part]["verdict"] == "wrong-answer" and not parts["ann"][part]["mend"]
+
+
+def test_no_mend_spells_out_the_answer_to_one_case(parts):
+    found = parts["ann"]["total"]
+    assert found["verdict"] == "wrong-answer" and "80" not in str(found["mend"])
+
+
+def test_a_right_answer_is_not_blamed_for_a_wrong_argument(parts):
+    assert parts["ann"]["ordered"]["verdict"] == "wrong-answer"
+    assert parts["ann"]["ordered"]["diagnosis"] != "wrong-entries"

@@ -59,6 +59,10 @@ def test_a_returned_f_string_can_be_edited():
     assert text.replace("//", "%") in [edit.apply(text) for edit in edits(text)]
 
 
+def test_a_default_value_may_hold_a_slice():
+    assert edits("def f(xs, k, key=lambda s: s[k:]):\n    return key(xs) + 1\n")
+
+
 def test_a_method_that_calls_a_lists_method_of_its_name_is_not_recursive():
     text = "class Stack:\n    def pop(self):\n        return self.items.pop()\n"
     labels = {edit.mistake.label for edit in edits(text)}

@@ -74,6 +74,7 @@ def named(body, model=sorted, lists=LISTS[3:7] + LISTS[10:14] * 5, hidden=False)
         ("int(str(xs))", "not-a-number"),
         ("{xs: 1}", "list-as-key"),
         ("''.join(xs)", "number-for-text"),
+        ("''.join([xs])", None),
         ("return [str(x) for x in sorted(xs)]", "wrong-item-type"),
         ("return [[x] for x in sorted(xs)]", "wrong-item-type"),
         ("return xs[1:] if len(xs) < 6 else [-1]", "loses-items"),  # as most of its answers do

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, names_in, whole_number
+from harness.source.nodes import Function, called, find, names_in, whole_number
 
 WRONG_OPERATOR = Mistake(
     "wrong-operator",
@@ -242,13 +242,13 @@ def values(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
 
 def wrapped_arguments(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
     """A number that a sequence is cut at, and which may be more than its length."""
-    for cut in (node for node in scope.nodes if isinstance(node, ast.Slice)):
-        whole, statement = file.parent[cut], [*file.around(cut)]
-        first = statement[statement.index(function) - 1]
-        assert isinstance(whole, ast.Subscript) and isinstance(first, ast.stmt)
-        for name in sorted(names_in(cut) & {*scope.parameters} - scope.sequences):
-            wrapped = file.put_before(first, f"{name} %= len({file.of(whole.value)})")
-            yield file.edit(first, NOT_WRAPPED, POSSIBLE, wrapped)
+    numbers = {*scope.parameters} - scope.sequences
+    for statement in function.body:
+        for cut in find(ast.Subscript, statement):
+            is_slice = isinstance(cut.slice, ast.Slice) and cut in file.parent
+            for name in sorted(names_in(cut.slice) & numbers) if is_slice else ():
+                wrapped = file.put_before(statement, f"{name} %= len({file.of(cut.value)})")
+                yield file.edit(statement, NOT_WRAPPED, POSSIBLE, wrapped)
 
 
 def _lengths(file: Parsed, scope: Scope, parent: ast.AST) -> list[str]:

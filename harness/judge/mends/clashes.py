@@ -130,7 +130,7 @@ class Checker:
             return sample([*found] if isinstance(found, range) else found)
         except (TypeError, AttributeError):
             self._found += operands
-        except (ValueError, LookupError):  # which the real values need not raise
+        except (ArithmeticError, LookupError, ValueError):  # which the real values need not raise
             pass
         return UNKNOWN
 

@@ -9,7 +9,7 @@ from harness.judge.mends.scope import Scope
 from harness.judge.mends.sequences import ITEM_OR_LIST, LIST_OR_LENGTH, WHOLE_FOR_PART, WRONG_TYPE
 from harness.judge.mends.text import NOT_JOINED, NUMBER_FOR_TEXT
 from harness.judge.mistake import Mistake
-from harness.model.samples import LONGEST_RECORD, UNKNOWN, item_of, sample
+from harness.model.samples import LONGEST_RECORD, UNKNOWN
 from harness.model.values import show
 
 
@@ -43,7 +43,8 @@ def _converted(file: Parsed, node: ast.expr, kind: object) -> Iterator[tuple[str
             yield f"len({text})", LIST_OR_LENGTH, POSSIBLE
             yield f"list({text})", WRONG_TYPE, LIKELY
             yield f"tuple({text})", WRONG_TYPE, LIKELY
-            yield from _from_items(text, item_of(kind))
+            for between in ("", " "):
+                yield f'"{between}".join({text})', NOT_JOINED, LIKELY
             is_record = type(kind) is tuple and len(kind) <= LONGEST_RECORD
             for place in range(len(kind)) if is_record else ():
                 yield f"{atom}[{place}]", WHOLE_FOR_PART, LIKELY
@@ -51,11 +52,3 @@ def _converted(file: Parsed, node: ast.expr, kind: object) -> Iterator[tuple[str
         items = ", ".join(map(file.of, node.elts))
         yield f"[{items}]", WRONG_TYPE, LIKELY
         yield f"({items}{',' * (len(node.elts) == 1)})", WRONG_TYPE, LIKELY
-
-
-def _from_items(text: str, item: object) -> Iterator[tuple[str, Mistake, int]]:
-    if item == sample(""):
-        yield from ((f'"{between}".join({text})', NOT_JOINED, LIKELY) for between in ("", " "))
-        yield f"[int(item) for item in {text}]", TEXT_FOR_NUMBER, POSSIBLE
-    elif type(item) is int:
-        yield f'"".join(map(str, {text}))', NOT_JOINED, POSSIBLE

@@ -70,7 +70,8 @@ def _of_entry(file: Parsed, node: ast.expr, table: str, key: ast.expr) -> Iterat
             yield file.swap(key, value, KEY_OR_VALUE, POSSIBLE)
             yield file.replace(value, f"{or_zero} + {file.of(value)}", OVERWRITES, POSSIBLE)
             gathered = f"{table}.setdefault({file.of(key)}, []).append({file.of(value)})"
-            yield file.replace(parent, gathered, OVERWRITES, POSSIBLE)
+            if not isinstance(value, ast.Constant):
+                yield file.replace(parent, gathered, OVERWRITES, POSSIBLE)
             for call in file.nodes:  # a key's list starts with what later ones add to it
                 match call:
                     case ast.Call(ast.Attribute(entry, "append"), [item]) if file.of(

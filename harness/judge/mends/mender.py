@@ -10,6 +10,7 @@ from itertools import product
 
 from harness.judge.causes import UNUSED_MEMO
 from harness.judge.mends import own_work
+from harness.judge.mends.calls import BACKWARDS
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.leftovers import changes_a_table
 from harness.judge.mends.naming import mistakes_undone
@@ -165,10 +166,9 @@ class Mender:
             case = runner.refutation(version.text, self._answered_wrongly)
             if case := case or runner.refutation_by_size(version.text):
                 return [case]
-            for shortcut in own_work.shortcuts(text, version.text, source.part.task.defines):
-                if all(
-                    each.passed for each in runner.run(shortcut, self._cases, stop=True).values()
-                ):
+            reverses = any(edit.mistake is BACKWARDS for edit in version.edits)
+            for each in own_work.shortcuts(text, version.text, source.part.task.defines, reverses):
+                if all(trial.passed for trial in runner.run(each, self._cases, stop=True).values()):
                     return ()
             runner.close()  # a launcher serves one session at a time
             return objections(version)

@@ -3,10 +3,11 @@
 import ast
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 from harness.judge.mends.parsed import Parsed, spliced
 from harness.source.functions import positional
-from harness.source.nodes import called, find, shape
+from harness.source.nodes import Function, called, find, shape
 from harness.source.parsing import parse
 
 
@@ -18,8 +19,10 @@ def is_mostly_ours(
     return (final - written).total() >= (written - given).total()
 
 
-def shortcuts(original: str, mended: str, functions: Collection[str]) -> Iterator[str]:
-    """Files in which a call or slice that the mend brings in is all that a function does.
+def shortcuts(
+    original: str, mended: str, functions: Collection[str], reverses: bool
+) -> Iterator[str]:
+    """Files in which a function does only what the mend brings in, to an argument or its items.
 
     If one passes, then the mend is the solution, as `s.lower()` is where that was the task.
     """
@@ -27,17 +30,17 @@ def shortcuts(original: str, mended: str, functions: Collection[str]) -> Iterato
     if old is None or new is None:
         return
     file, known = Parsed(mended, new), {*map(_operation, find(ast.expr, old)), ""}
-    for node in file.nodes:
-        function = file.function[node]
-        if not function or function.name not in functions or _operation(node) in known:
+    for function in (node for node in file.nodes if isinstance(node, Function)):
+        if function.name not in functions or not file.starts_line(function.body[0]):
             continue
-        assert isinstance(node, ast.Call | ast.Subscript)
-        if (operand := _operand(node)) and file.starts_line(function.body[0]):
-            before = mended[file.start(node) : file.start(operand)]
-            after = mended[file.end(operand) : file.end(node)]
-            for each in positional(function):
-                at_once = file.put_first(function, f"return {before}{each.arg}{after}")
-                yield spliced(mended, [at_once])
+        forms = [("", "[::-1]")] * reverses  # each is what comes before a value, and after it
+        for node in find(ast.expr, function):
+            if node in file.parent and _operation(node) not in known and (part := _operand(node)):
+                before = mended[file.start(node) : file.start(part)]
+                forms.append((before, mended[file.end(part) : file.end(node)]))
+        for (before, after), each in product(forms, positional(function)):
+            for result in (before + each.arg + after, f"[{before}x{after} for x in {each.arg}]"):
+                yield spliced(mended, [file.put_first(function, f"return {result}")])
 
 
 def _operation(node: ast.AST) -> str:
@@ -46,7 +49,7 @@ def _operation(node: ast.AST) -> str:
     return called(node)
 
 
-def _operand(node: ast.Call | ast.Subscript) -> ast.expr | None:
+def _operand(node: ast.expr) -> ast.expr | None:
     """The `x` of `x[::-1]`, `x.lower()`, `len(x)` or `"".join(x)`."""
     match node:
         case ast.Subscript(operand):

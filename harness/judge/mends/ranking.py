@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence, Set
+from collections.abc import Container, Sequence, Set
 from itertools import islice
 
 from harness.judge.mends.edits import edits_on
@@ -15,7 +15,7 @@ from harness.source.nodes import Function, last_line
 from harness.source.parsing import parse
 
 MOST_LISTED = 20_000  # several times what the budget can try
-UNKNOWN = 0.4  # the suspicion on a line that the cases say nothing about
+NO_EVIDENCE = 0.4  # the suspicion on a line that the cases say nothing about
 CRASH = 0.5  # the further suspicion on a line that raised an error
 Traces = Sequence[Set[int]]  # for each case, the lines that it ran
 
@@ -29,11 +29,18 @@ def all_edits(text: str) -> list[Edit]:
 
 
 def ranked_edits(
-    text: str, results: Trials, witnesses: Sequence[Case], right: Container[str], *, is_last: bool
+    text: str,
+    results: Trials,
+    witnesses: Sequence[Case],
+    right: Container[str],
+    *,
+    is_last: bool,
+    is_first: bool = True,
 ) -> list[Edit]:
     """Those that could help a witness, outside the functions that are known to be `right`.
 
-    An edit that `is_last` must put every case right, so they must all run its line.
+    An edit that `is_last` must put every case right, so they must all run its line. Unless
+    it `is_first`, there is no time for one that brings a clash of types.
     """
     if not witnesses or (tree := parse(text)) is None:
         return []
@@ -50,25 +57,26 @@ def ranked_edits(
     }
     for line in {each.crash for each in shown.values() if each.crash} & suspicion.keys():
         suspicion[line] += CRASH
-    edits, first = _likeliest_first(file, suspicion), results[witnesses[0]]
+    edits, first = _likeliest_first(file, suspicion, typed=not is_first), results[witnesses[0]]
     undefined = first.crash and re.fullmatch(r"name '(\w+)' is not defined", first.error.message)
     return [edit for edit in edits if not undefined or undefined[1] in _words(edit, text)]
 
 
-def _likeliest_first(file: Parsed, suspicion: dict[int, float]) -> list[Edit]:
-    edits = _well_typed(file, islice(edits_on(file, suspicion), MOST_LISTED))
-    # Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters.
-    return sorted(edits, key=lambda edit: edit.oddness + edit.size / 100 - 2 * suspicion[edit.line])
-
-
-def _well_typed(file: Parsed, edits: Iterable[Edit]) -> Iterator[Edit]:
-    """Without those that would bring a clash of types. One that settles a clash is less odd."""
-    for edit in edits:
+def _likeliest_first(file: Parsed, suspicion: dict[int, float], typed: bool = False) -> list[Edit]:
+    """An edit that settles a clash of types is less odd. One that brings a clash comes last, since
+    a variable's type may change unseen, and is left out if they must be `typed`."""
+    fitting, clashing = list[Edit](), list[Edit]()
+    for edit in islice(edits_on(file, suspicion), MOST_LISTED):
         added = file.clashes_added(edit)
-        if added <= 0:
-            yield (
-                edit._replace(oddness=edit.oddness - 1) if added and edit.oddness > COMMON else edit
-            )
+        if added < 0 and edit.oddness > COMMON:
+            edit = edit._replace(oddness=edit.oddness - 1)
+        (clashing if added > 0 else fitting).append(edit)
+
+    def place(edit: Edit) -> float:
+        """Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters."""
+        return edit.oddness + edit.size / 100 - 2 * suspicion[edit.line]
+
+    return sorted(fitting, key=place) + sorted(() if typed else clashing, key=place)
 
 
 def _words(edit: Edit, text: str) -> list[str]:
@@ -78,7 +86,7 @@ def _words(edit: Edit, text: str) -> list[str]:
 
 def _suspicion(file: Parsed, failing: Traces, passing: Traces, fewest: int) -> dict[int, float]:
     """From 0 to 1 for each statement's first line, by Ochiai's formula from fault localisation."""
-    found = {0: UNKNOWN}  # 0 stands for the file as a whole
+    found = {0: NO_EVIDENCE}  # 0 stands for the file as a whole
     for node in file.nodes:
         if not isinstance(node, ast.stmt) or _is_data(node):
             continue
@@ -90,7 +98,7 @@ def _suspicion(file: Parsed, failing: Traces, passing: Traces, fewest: int) -> d
         if failed >= fewest:
             found[node.lineno] = failed / math.sqrt(len(failing) * (failed + passed))
         elif not any(failing) or (failed and file.function[node] is None):
-            found[node.lineno] = UNKNOWN  # it did not compile, or the file was loaded only once
+            found[node.lineno] = NO_EVIDENCE  # it did not compile, or the file was loaded only once
         elif isinstance(node, Function) and isinstance(file.parent[node], ast.ClassDef):
             found[node.lineno] = 0  # a method that lacks `self` never starts
     return found

@@ -33,8 +33,8 @@ NO_BASE_CASE = Mistake(
 )
 SMALLEST_INPUT = Mistake(
     "smallest-input",
-    "The smallest numbers are not handled",
-    "A loop may not run at all for 0 or 1, so work out by hand what is due for those.",
+    "The smallest inputs are not handled",
+    "A loop may not run at all for 0, 1 or a single item, so work out by hand what is due then.",
     {
         "def f(n):\n  g(n)\n  return True": "def f(n):\n  if n <= 1:\n    return False\n"
         "  g(n)\n  return True"
@@ -131,26 +131,29 @@ def _as_due(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
         is_missed = any(each in file.facts.missed for each in caught)
         if not (is_missed or (caught and scope.recursive_calls)):
             continue
-        mistake = EMPTY_INPUT if "len" in test else SMALLEST_INPUT
+        mistake = EMPTY_INPUT if test == "len({}) == 0" else SMALLEST_INPUT
         mistake = NO_BASE_CASE if scope.recursive_calls else mistake
-        for result in _shared_answers(caught, names, "" if scope.recursive_calls else name)[:1]:
+        is_exact = test.endswith("== 0")
+        others = [each for each in names if each != name or scope.recursive_calls]
+        first, *rest = (_ways(call, names, others, is_exact) for call in caught)
+        for result in [text for text in first if all(text in each for each in rest)][:1]:
             lines = f"if {test.format(name)}:", f"{file.indent_step}return {result}"
-            oddness = LIKELY if test.endswith("== 0") and is_missed else POSSIBLE
+            oddness = LIKELY if is_exact and is_missed else POSSIBLE
             yield file.edit(function, mistake, oddness, file.put_first(function, *lines))
 
 
-def _shared_answers(calls: list[Due], names: list[str], unused: str) -> list[str]:
-    """The ways to write an answer that fit all of the calls, without the parameter `unused`."""
+def _ways(call: Due, names: list[str], usable: list[str], is_exact: bool) -> list[str]:
+    """To write the call's answer, as a fixed value or with one of the `usable` parameters.
 
-    def ways(call: Due) -> list[str]:
-        given = [pair for pair in zip(names, call.arguments, strict=False) if pair[0] != unused]
-        values = [*given, *((f"[{name}]", [value]) for name, value in given)]
-        values += [(f"str({name})", str(value)) for name, value in given if type(value) is int]
-        fixed = [show(call.answer)] if len(show(call.answer)) <= LONGEST_ANSWER else []
-        return fixed + [text for text, value in values if same(value, call.answer)]
-
-    first, *others = map(ways, calls)
-    return [text for text in first if all(text in each for each in others)]
+    Only a test that fixes the whole input may have any fixed value, or that might fit one case.
+    """
+    given = [pair for pair in zip(names, call.arguments, strict=False) if pair[0] in usable]
+    values = [*given, *((f"[{name}]", [value]) for name, value in given)]
+    values += [(f"str({name})", str(value)) for name, value in given if type(value) is int]
+    is_plain = not call.answer or call.answer in (1, -1)
+    if is_plain or (is_exact and len(names) == 1 and len(show(call.answer)) <= LONGEST_ANSWER):
+        values.insert(0, (show(call.answer), call.answer))
+    return [text for text, value in values if same(value, call.answer)]
 
 
 def recursions(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:

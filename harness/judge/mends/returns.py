@@ -78,7 +78,7 @@ def results(file: Parsed, scope: Scope) -> dict[str, int]:
     elif any(whole_number(each) is not None or called(each) == "len" for each in returned):
         plain = [*lengths, "0", "1", "-1", "None", *others]
     found = dict.fromkeys(plain, POSSIBLE)
-    if scope.function and "1" in file.checker(scope.function).results:
+    if scope.function and str in map(type, file.checker(scope.function).results):
         found |= {f"str({name})": POSSIBLE for name in scope.parameters}
     if re.search(r"""str\(|['"]0""", file.text):  # it writes numbers as text
         found['"0"'] = POSSIBLE

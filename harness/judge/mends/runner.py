@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import lru_cache
 
 from harness.judge.mends.trials import Trial, Trials
@@ -149,8 +150,12 @@ class SandboxRunner:
         crash = run.error.line if run.error.file == self.file else 0
         due = repr(run.case.key) if isinstance(run.case.key, list) else ""
         nearness = _nearness(how, due) if run.fault is Fault.WRONG_ANSWER else 0
-        found = not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
-        return Trial(*found, run.reply.types, self.task.due(run.case) if lines else None)
+        trial = Trial(
+            not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
+        )
+        return (
+            replace(trial, types=run.reply.types, call=self.task.due(run.case)) if lines else trial
+        )
 
 
 @lru_cache(maxsize=1024)

@@ -217,7 +217,9 @@ class Search:
         """Those that the witnesses could feel, led by any that mended another part."""
         text, results = parent.text, parent.results
         self.runner.spent += STEPS_TO_RANK * len(text)
-        edits = ranked_edits(text, results, witnesses, self.hints.right, is_last=is_last)
+        edits = ranked_edits(
+            text, results, witnesses, self.hints.right, is_last=is_last, is_first=not parent.edits
+        )
         edits = [edit for edit in edits if edit.oddness <= self.oddest]
         known = [e for e in edits if self.hints.edits and e.identity(text) in self.hints.edits]
         if parent.edits:  # there is no time for them all, so no one kind may crowd out the others
