@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.judge.mends.clashes import Checker
+from harness.judge.mends.parsed import RARE
 from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.trials import Trial
 from harness.model.runs import Due
@@ -95,6 +96,15 @@ def test_no_later_edit_is_tried_that_would_bring_a_clash():
     known = versions(types={("f", "word"): "1", ("f", "n"): 1}, call=Due("f", ("a", 2), "a"))
     assert text.replace("* n", "* (n - 1)") in known
     assert text.replace("*", "+") in versions() - known
+
+
+def test_a_late_test_for_no_items_is_moved_rather_than_written_again():
+    text = "def f(xs):\n    if xs[0]:\n        return 1\n    elif not xs:\n        return 0\n"
+    results = {0: Trial(False, 1, lines=frozenset({2}), call=Due("f", ([],), 0))}
+    edits = ranked_edits(text, results, [0], (), is_last=False)
+    (moved,) = (each for each in edits if each.mistake.label == "branch-order")
+    (again,) = (each for each in edits if "if len(xs) == 0:" in each.apply(text))
+    assert again.oddness == RARE > moved.oddness
 
 
 MODELS = {

@@ -63,7 +63,7 @@ _HABITS = {
 # In mends of several edits, these are far commoner (1) or far rarer (-1) than their number of
 # tries would suggest.
 LEANING = {
-    **dict.fromkeys((conditions.EQUAL_SIDES, conditions.EMPTY_INPUT, conditions.REVERSED), 1),
+    **dict.fromkeys((conditions.EQUAL_SIDES, conditions.REVERSED), 1),
     **dict.fromkeys((returns.NO_RETURN, returns.RETURNS_IN_LOOP, blocks.EXTRA_BRANCH), 1),
     **dict.fromkeys((conditions.OPPOSITE, conditions.TOO_NARROW, conditions.TOO_WIDE), -1),
     **dict.fromkeys((blocks.EXTRA_LINE, blocks.TOO_SHALLOW, blocks.RETURNS_TOO_SOON), -1),

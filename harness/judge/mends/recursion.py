@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from harness.judge.mends.conditions import EMPTY_INPUT
-from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
@@ -128,18 +128,27 @@ def _as_due(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
     calls, names = file.facts.calls_of(function.name), scope.parameters
     for (place, name), (test, holds) in product(enumerate(names), _SMALL.items()):
         caught = [each for each in calls if each.arguments[place:] and holds(each.arguments[place])]
-        is_missed = any(each in file.facts.missed for each in caught)
-        if not (is_missed or (caught and scope.recursive_calls)):
+        missed = [each.arguments[place] for each in caught if each in file.facts.missed]
+        is_exact = test.endswith("== 0")
+        # If only 0 or the empty input goes wrong, the exact test is the one to show.
+        if not ((missed if is_exact else any(missed)) or (caught and scope.recursive_calls)):
             continue
         mistake = EMPTY_INPUT if test == "len({}) == 0" else SMALLEST_INPUT
         mistake = NO_BASE_CASE if scope.recursive_calls else mistake
-        is_exact = test.endswith("== 0")
         others = [each for each in names if each != name or scope.recursive_calls]
         first, *rest = (_ways(call, names, others, is_exact) for call in caught)
         for result in [text for text in first if all(text in each for each in rest)][:1]:
             lines = f"if {test.format(name)}:", f"{file.indent_step}return {result}"
-            oddness = LIKELY if is_exact and is_missed else POSSIBLE
+            is_usual = is_exact or scope.recursive_calls or "len" not in test
+            oddness = POSSIBLE if is_usual and not _tests_for_empty(scope, name) else RARE
             yield file.edit(function, mistake, oddness, file.put_first(function, *lines))
+
+
+def _tests_for_empty(scope: Scope, name: str) -> bool:
+    """If the student has such a test, it is better moved or put right than written again."""
+    tests = {ast.unparse(node.test) for node in scope.nodes if isinstance(node, ast.If)}
+    forms = ("len({}) == 0", "{} == []", "{} == ()", "{} == ''", "not {}")
+    return any(form.format(name) in tests for form in forms)
 
 
 def _ways(call: Due, names: list[str], usable: list[str], is_exact: bool) -> list[str]:
