@@ -4,6 +4,7 @@ None of a student's code is called to make one. `...` stands for a type that is 
 empty container for one whose items are not known.
 """
 
+from collections.abc import Iterable
 from functools import reduce
 from itertools import islice
 from typing import Any
@@ -38,6 +39,13 @@ def merged(one: Any, other: Any) -> Any:
         parts = tuple(map(merged, one, other))
         return () if UNKNOWN in parts else parts
     return _holding(kind, [*one, *other]) if kind in (list, tuple, set) else one
+
+
+def merged_by_key(samples: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
+    found: dict[Any, Any] = {}
+    for key, kind in samples:
+        found[key] = merged(found.get(key, kind), kind)
+    return found
 
 
 def item_of(whole: Any) -> Any:

@@ -182,7 +182,7 @@ def constants(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         if not (is_added and other <= 0) and not (is_factor and other in (0, 1)):  # not `+ 0`
             oddness = RARE if counts else LIKELY if is_near else POSSIBLE
             yield file.replace(node, str(other), WRONG_START if starts else mistake, oddness)
-    given = [name for name in scope.parameters if name in scope.sequences]
+    given = scope.given_sequences
     for name in given if isinstance(getattr(parent, "op", None), ast.Div) else ():  # as in a mean
         yield file.replace(node, f"len({name})", WRONG_NUMBER, POSSIBLE)
     if isinstance(parent, ast.Assign):  # where a search for the best starts

@@ -50,7 +50,7 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             sign = file.text[file.end(left) : file.start(right)].strip("() ")
             yield file.between(left, right, f"{sign}=", THROWN_AWAY, COMMON)
         case ast.Expr(value) if called(value) not in (*IN_PLACE, "print"):
-            if any(each.name == called(value) for each in scope.functions):
+            if scope.is_own_call(value):
                 for name in scope.assignments:
                     yield file.replace(node, f"{name} += {file.of(node)}", THROWN_AWAY, LIKELY)
             for name, (first, *_) in scope.assignments.items():  # such as a second `input()`

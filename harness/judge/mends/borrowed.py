@@ -62,7 +62,7 @@ def _items(file: Parsed, scope: Scope, node: ast.expr) -> list[str]:
     """An end of the input in place of a fixed number, or a part of an item in place of it all."""
     parent = file.parent[node]
     if isinstance(parent, ast.Compare) and whole_number(node) is not None:
-        given = [name for name in scope.parameters if name in scope.sequences]
+        given = scope.given_sequences
         is_count = any(called(side) == "len" for side in ast.iter_child_nodes(parent))
         return [] if is_count else [f"{name}[{end}]" for name in given for end in (0, -1)]
     loops = (each for each in file.around(node) if isinstance(each, ast.For))

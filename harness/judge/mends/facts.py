@@ -1,7 +1,6 @@
 """What a file's runs have shown: the types of its variables, and the answers that are due."""
 
 from ast import literal_eval
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from harness.judge.mends.clashes import Checker
 from harness.judge.mends.trials import Trials
 from harness.model.runs import Due
-from harness.model.samples import UNKNOWN, merged, sample
+from harness.model.samples import UNKNOWN, merged_by_key, sample
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Facts:
 
     def checker(self, function: str, returned: tuple[str, ...]) -> Checker:
         answers = (sample(call.answer) for call in self.calls_of(function))
-        results = [*_by_key((type(answer), answer) for answer in answers).values()]
+        results = [*merged_by_key((type(answer), answer) for answer in answers).values()]
         known = [] if UNKNOWN in results else results
         return _checker(repr((self.types.get(function, {}), known, returned)))
 
@@ -34,7 +33,7 @@ NO_FACTS = Facts()
 
 
 def facts_from(results: Trials) -> Facts:
-    seen = _by_key(pair for result in results.values() for pair in result.types.items())
+    seen = merged_by_key(pair for result in results.values() for pair in result.types.items())
     types: dict[str, dict[str, Any]] = {}
     for (function, name), kind in seen.items():
         if kind is not UNKNOWN:
@@ -50,10 +49,3 @@ def facts_from(results: Trials) -> Facts:
 def _checker(arguments: str) -> Checker:
     """Most versions of a file have the same types, so they share what a checker has found."""
     return Checker(*literal_eval(arguments))
-
-
-def _by_key(samples: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
-    found: dict[Any, Any] = {}
-    for key, kind in samples:
-        found[key] = merged(found.get(key, kind), kind)
-    return found

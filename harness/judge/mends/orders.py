@@ -34,12 +34,12 @@ def orders(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             yield file.replace(node, f"{file.of(whole)}.append({file.of(item)})", BACKWARDS, LIKELY)
         case ast.Call(ast.Name("sorted"), [items]):
             yield file.replace(items, f"set({file.of(items)})", REPEATS_KEPT, POSSIBLE)
-    kind = type(file.type_of(node))
     if file.is_looped_over(node):
         is_view = called(node) in ("items", "keys", "values")
-        if is_view or kind in (dict, set) or text in file.dictionaries:
+        if is_view or text in file.dictionaries or type(file.type_of(node)) in (dict, set):
             yield file.replace(node, f"sorted({text})", NOT_SORTED, POSSIBLE)
     match parent:
-        case ast.AugAssign(whole, ast.Add(), value) if value is node and kind in (str, list, tuple):
-            first = f"{file.of(whole)} = {text} + {file.of(whole)}"
-            yield file.replace(parent, first, BACKWARDS, POSSIBLE)
+        case ast.AugAssign(whole, ast.Add(), value) if value is node:
+            if type(file.type_of(node)) in (str, list, tuple):
+                first = f"{file.of(whole)} = {text} + {file.of(whole)}"
+                yield file.replace(parent, first, BACKWARDS, POSSIBLE)

@@ -121,8 +121,10 @@ def _counts(file: Parsed, scope: Scope) -> list[str]:
         node for node in scope.nodes if isinstance(node, ast.Call) and called(node) == "range"
     )
     counts = [file.atom(node.args[min(1, len(node.args) - 1)]) for node in ranges if node.args]
-    tables = [name for name in scope.parameters if name in scope.sequences]
-    return [*counts, *(f"len({name}{row})" for name in tables for row in ("", "[0]"))]
+    return [
+        *counts,
+        *(f"len({name}{row})" for name in scope.given_sequences for row in ("", "[0]")),
+    ]
 
 
 ROWS_OR_COLUMNS = Mistake(

@@ -55,8 +55,7 @@ def ranges(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
         yield file.replace(node, f"range(1, {plus(file, node.args[0], 1)})", LOOP_START, LIKELY)
         inner = f"range(1, {plus(file, node.args[0], -1)})"
         yield file.replace(node, inner, LOOP_START, POSSIBLE)
-        given = [name for name in scope.parameters if name in scope.sequences]
-        for name in given if bounds[0] in scope.parameters else ():
+        for name in scope.given_sequences if bounds[0] in scope.parameters else ():
             at_most = f"range(min({bounds[0]}, len({name})))"
             yield file.replace(node, at_most, TOO_MANY, POSSIBLE)
         return

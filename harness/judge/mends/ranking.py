@@ -25,7 +25,8 @@ def all_edits(text: str) -> list[Edit]:
     if (tree := parse(text)) is None:
         return []
     file = Parsed(text, tree)
-    return _likeliest_first(file, _suspicion(file, [set(range(len(file.lines) + 1))], [], 1))
+    suspicion = _suspicion(file, [set(range(len(file.lines) + 1))], [], 1)
+    return _likeliest_first(file, suspicion, is_first=True)
 
 
 def ranked_edits(
@@ -44,10 +45,8 @@ def ranked_edits(
     """
     if not witnesses or (tree := parse(text)) is None:
         return []
-    file, shown = (
-        Parsed(text, tree, facts_from(results)),
-        {case: results[case] for case in witnesses},
-    )
+    file = Parsed(text, tree, facts_from(results))
+    shown = {case: results[case] for case in witnesses}
     failing, passing = ([r.lines for r in results.values() if r.passed is s] for s in (False, True))
     suspicion = _suspicion(file, failing, passing, len(failing) if is_last else 1)
     felt = _suspicion(file, [lines_run(shown)], [], 1)
@@ -57,14 +56,14 @@ def ranked_edits(
     }
     for line in {each.crash for each in shown.values() if each.crash} & suspicion.keys():
         suspicion[line] += CRASH
-    edits, first = _likeliest_first(file, suspicion, typed=not is_first), results[witnesses[0]]
+    edits, first = _likeliest_first(file, suspicion, is_first), results[witnesses[0]]
     undefined = first.crash and re.fullmatch(r"name '(\w+)' is not defined", first.error.message)
     return [edit for edit in edits if not undefined or undefined[1] in _words(edit, text)]
 
 
-def _likeliest_first(file: Parsed, suspicion: dict[int, float], typed: bool = False) -> list[Edit]:
+def _likeliest_first(file: Parsed, suspicion: dict[int, float], is_first: bool) -> list[Edit]:
     """An edit that settles a clash of types is less odd. One that brings a clash comes last, since
-    a variable's type may change unseen, and is left out if they must be `typed`."""
+    a variable's type may change unseen, and only if it `is_first`."""
     fitting, clashing = list[Edit](), list[Edit]()
     for edit in islice(edits_on(file, suspicion), MOST_LISTED):
         added = file.clashes_added(edit)
@@ -76,7 +75,7 @@ def _likeliest_first(file: Parsed, suspicion: dict[int, float], typed: bool = Fa
         """Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters."""
         return edit.oddness + edit.size / 100 - 2 * suspicion[edit.line]
 
-    return sorted(fitting, key=place) + sorted(() if typed else clashing, key=place)
+    return sorted(fitting, key=place) + sorted(clashing if is_first else (), key=place)
 
 
 def _words(edit: Edit, text: str) -> list[str]:

@@ -101,7 +101,7 @@ def _is_error(node: ast.expr) -> bool:
 def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     match node:
         case ast.Expr(ast.Call(ast.Name("print"), [ast.Call() as inner])):  # which prints None
-            if any(each.name == called(inner) for each in scope.functions):
+            if scope.is_own_call(inner):
                 yield file.replace(node, file.of(inner), PRINTS, COMMON)
     match node if scope.function else None:
         case ast.Expr(ast.Call(ast.Name("print"), [shown])):
@@ -110,7 +110,7 @@ def returns(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield file.replace(node, f"raise {file.of(error)}", NOT_RAISED, COMMON)
         case ast.Expr(value) if called(value) not in IN_PLACE:
             yield file.replace(node, f"return {file.of(node)}", NO_RETURN, COMMON)
-            if any(each.name == called(value) for each in scope.functions):
+            if scope.is_own_call(value):
                 yield from _searches(file, node, value, THROWN_AWAY)
         case ast.For(orelse=[]) | ast.While(orelse=[]):
             if any(file.loop_around(each) is node for each in find(ast.Break, node)):

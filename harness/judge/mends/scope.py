@@ -50,6 +50,7 @@ class Scope:
             for node in self.nodes
             if isinstance(node, ast.Name | ast.Attribute) and _is_sequence(node, file.parent[node])
         } | (outer.sequences if outer and outer.function else set())
+        self.given_sequences = [name for name in self.parameters if name in self.sequences]
         self.undefined = [
             name for name in self.uses if name not in self.known and "*" not in self.known
         ]
@@ -98,6 +99,10 @@ class Scope:
 
         uses = self.uses.get(name, [])
         return name in self.assignments and len(uses) > 1 and all(map(builds, uses))
+
+    def is_own_call(self, node: ast.expr) -> bool:
+        """Whether it calls one of the student's functions."""
+        return any(each.name == called(node) for each in self.functions)
 
     def calls_of(self, name: str) -> list[str]:
         """A call of the student's function of that name, on as many of this one's parameters."""

@@ -154,7 +154,8 @@ class Search:
                 turn = _take_turn(lead, lead.further, leads)
             else:  # the whole sample may show that it has less merit
                 version = lead.version
-                self._survey(version)
+                if not syntax_error(version.text):
+                    self._survey(version)
                 tries += TRIES_TO_SAMPLE
                 lead.merit = version.merit - SWITCHES_OFF * version.switches_off
                 is_last = len(version.edits) + 1 == most_edits
@@ -271,8 +272,6 @@ class Search:
     def _survey(self, version: Version) -> None:
         """Find which lines each case runs. The first survey also chooses the sample."""
         text, results = version.text, version.results
-        if syntax_error(text):
-            return
         results.clear()
         if self.sample:
             results |= self.runner.run(text, self.sample, trace=True)

@@ -61,9 +61,9 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
         for each in find(ast.If, loop)
         if file.loop_around(each) is loop and file.starts_line(each.body[0])
     ]
-    changed = _changed(*loop.body)
+    changed, used = _changed(*loop.body), names_in(*loop.body)
     for name, (first, *_) in scope.assignments.items():
-        if first.lineno > loop.lineno or name not in names_in(*loop.body):
+        if first.lineno > loop.lineno or name not in used:
             continue
         if isinstance(first.value, ast.Constant) and isinstance(first.value.value, bool):
             steps = [f"{name} = True", f"{name} = False"]
@@ -76,7 +76,7 @@ def updates(file: Parsed, scope: Scope, loop: ast.stmt) -> Iterator[Edit]:
             yield from _resets(file, branches, name, file.of(first))
     for name, line in scope.assigned.items():  # set in a pair, as in `name, best = xs[0]`
         is_given = name in scope.parameters or name in scope.assignments or file.loop_around(loop)
-        if line < loop.lineno and not is_given and name in names_in(*loop.body) - changed:
+        if line < loop.lineno and not is_given and name in used - changed:
             yield from _new_values(file, loop, branches, name)
     for branch in branches:
         yield from _for_branch(file, loop, branch)
