@@ -75,8 +75,8 @@ class Modules:
         self._own = {name for name in _names_in(setting.stage) if not _shadowed(name)}
         self._homes = setting.stage, setting.work
         self._real_import = builtins.__import__
-        for name in list(sys.modules):
-            if name.partition(".")[0] in self._own:
+        if hidden := {name for name in self._own if name in sys.modules}:
+            for name in [name for name in sys.modules if name.partition(".")[0] in hidden]:
                 del sys.modules[name]
         sys.path.insert(0, setting.stage)
         sys.meta_path.insert(0, self)
