@@ -106,5 +106,7 @@ def main() -> int:
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return 130
+    finally:
+        gc.freeze()  # or Python searches all that for garbage as it exits
     print(f"grade: {message}", file=sys.stderr)
     return 2

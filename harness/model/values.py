@@ -4,6 +4,7 @@ Numbers, strings, None and lists are themselves. Anything else is an object with
 Booleans are tagged too, so that equal JSON always means the same value: True is not 1.
 """
 
+import _json
 import json
 import math
 from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
@@ -136,7 +137,22 @@ def _decode(data: Json) -> Any:
     return data
 
 
-to_text = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# json.dumps makes this anew for each value, which takes longer than a small case takes to run.
+_pieces = _json.make_encoder(
+    None,
+    json.JSONEncoder().default,
+    _json.encode_basestring_ascii,
+    None,
+    ":",
+    ",",
+    False,
+    False,
+    True,
+)
+
+
+def to_text(data: Json) -> str:
+    return "".join(_pieces(data, 0))
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -121,8 +121,9 @@ class Child:
         self.is_running, self.stopped_by = True, NO_ERROR
         try:
             meter.start(options.cap if options.counted else sys.maxsize)
-            if options.traced:
+            if options.typed:
                 self.types = TypesSeen()
+            if options.traced:
                 self.tracer.start(self.types.look if options.typed else None)
             if options.recorded:
                 self.recorder.start(options.recorded)
@@ -254,8 +255,10 @@ class Child:
             del self.answers[self.answered :]
             self.news["error"] = vars(self.stopped_by)
         if self.options.traced:
-            lines = self.tracer.lines
-            self.news["lines"] = [(self.own_name(f), n, lines[f, n]) for f, n in lines]
+            self.news["lines"] = [
+                (self.own_name(path), [*counts], [*counts.values()])
+                for path, counts in self.tracer.lines.items()
+            ]
         if self.options.typed:
             self.news["types"] = self.types.sent()
         if self.options.itemised:

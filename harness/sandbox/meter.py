@@ -1,9 +1,9 @@
 """Counts the steps that student code takes. Unlike time, the count is the same under any load."""
 
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from operator import length_hint
 from pathlib import Path
@@ -92,7 +92,7 @@ class LineTracer:
     """
 
     def __init__(self, folder: str, libraries: Collection[str] = ()) -> None:
-        self.lines: Counter[tuple[str, int]] = Counter()
+        self.lines: dict[str, dict[int, int]] = defaultdict(partial(defaultdict, int))  # by file
         self.look: Look | None = None
 
         @cache
@@ -100,7 +100,7 @@ class LineTracer:
             """It is told its file, since each look at `frame.f_code` calls the audit hook."""
 
             def on_line(frame: FrameType, event: str, arg: object) -> Any:
-                self.lines[file, frame.f_lineno if is_own and event == "line" else 0] += 1
+                self.lines[file][frame.f_lineno if is_own and event == "line" else 0] += 1
                 if event == "return" and is_own and self.look:
                     self.look(frame)
                 return on_line
@@ -120,7 +120,8 @@ class LineTracer:
 
     def start(self, look: Look | None = None) -> None:
         """`look` is shown each call as it starts and as it ends."""
-        self.lines, self.look = Counter(), look
+        self.lines.clear()
+        self.look = look
         _settrace(self._on_call)
 
     def stop(self) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -220,10 +221,9 @@ class Session:
             elif name == "loaded":
                 self._loaded = True
             elif name == "lines":
-                reply.lines = {(_text(file), _count(line)): _count(n) for file, line, n in value}
+                reply.lines = _read_lines(value)
             elif name == "types":
-                seen = _checked(value, list)[:MOST_SEEN]
-                reply.types = {(_text(f), _text(n)): sample(decode(kind)) for f, n, kind in seen}
+                reply.types = _read_types(to_text(_checked(value, list)[:MOST_SEEN]))
             elif name == "trace" and not self.hidden:
                 reply.trace = value
             elif name == "items":
@@ -246,6 +246,19 @@ def _parse(line: bytes) -> dict[str, Any]:
 
 
 _parse_again = lru_cache(maxsize=8192)(_parse)  # right code sends the same lines as its classmates
+
+
+def _read_lines(sent: Json) -> dict[tuple[str, int], int]:
+    found = {}
+    for file, lines, counts in sent:
+        places = zip(repeat(_text(file)), map(_count, lines))
+        found |= dict(zip(places, map(_count, counts), strict=True))
+    return found
+
+
+@lru_cache(maxsize=16)  # most cases show the same types
+def _read_types(sent: str) -> dict[tuple[str, str], Any]:
+    return {(_text(f), _text(name)): sample(decode(kind)) for f, name, kind in json.loads(sent)}
 
 
 def _line(*order: Json) -> bytes:

@@ -79,7 +79,7 @@ def test_there_are_never_more_steps_than_lines_and_calls(source):
         outcome(plain, source)
     finally:
         tracer.stop()
-    assert meter.stop() <= tracer.lines.total()
+    assert meter.stop() <= sum(sum(counts.values()) for counts in tracer.lines.values())
 
 
 def test_a_step_is_a_call_or_a_turn_of_a_loop():

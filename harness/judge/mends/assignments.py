@@ -73,7 +73,8 @@ def assignments(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         case ast.Assign([target], value):
             if file.is_read(value):
                 yield file.swap(target, value, BACK_TO_FRONT, LIKELY)
-            if scope.assigned.get(file.of(target)) != node.lineno:
+            builds_on = file.of(target) in map(file.of, _reads(file, value))  # as `+=` would
+            if scope.assigned.get(file.of(target)) != node.lineno and not builds_on:
                 yield file.between(target, value, "+=", OVERWRITES, POSSIBLE)
         case ast.AugAssign(target, operator, value):
             yield file.between(target, value, "=", OVERWRITES, POSSIBLE)

@@ -15,7 +15,7 @@ from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.leftovers import changes_a_table
 from harness.judge.mends.naming import mistakes_undone
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
-from harness.judge.mends.runner import SandboxRunner
+from harness.judge.mends.runner import ANSWERED, SandboxRunner
 from harness.judge.mends.search import MOST_EDITS, Hints, Objections, Search, Version
 from harness.judge.mistake import Mistake
 from harness.judge.part import judge_part
@@ -35,7 +35,6 @@ LONGEST_FILE = 40_000  # bytes; the budget would buy too few tries of a longer o
 MOST_FILES = 3  # the part's own, and helpers
 SMALL_SIZES, OF_EACH_SIZE = 5, 12  # of the cases that the search itself runs
 KNOWN_FAULTS, LARGER_FAULTS = 4, 12
-ANSWERED = (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
 # Fewer cases than this can be passed by chance, so only one ordinary edit is then believed.
 ENOUGH_CASES = 60
 SELDOM = 0.1  # of the cases; see _oddest

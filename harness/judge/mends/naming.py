@@ -19,7 +19,7 @@ def mistakes_undone(
 
     def reached(text: str) -> Counter[str]:
         lines = text.split("\n")
-        return Counter(lines[n - 1] for n in lines_run(runner.run(text, cases, trace=True)))
+        return Counter(lines[n - 1] for n in lines_run(runner.trace(text, cases)))
 
     texts, mistakes = (*mended.earlier, mended.text), []
     for edit, (before, after) in zip(mended.edits, pairwise(texts), strict=True):

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import lru_cache
 
 from harness.judge.mends.trials import Trial, Trials
@@ -33,6 +32,7 @@ SMALL_CAP, CAP_PER_SIZE_SQUARED, TIMES_NEEDED = 1_500, 20, 8
 PATIENCE = 30  # times the cap, for a version that has been right so far
 OF_EACH_SIZE, CHEAP = 2, 100_000  # cases that confirm a mend, and the most steps for one
 LONGEST_COMPARED = 500  # characters of a wrong answer
+ANSWERED = (Fault.POOR_MOVE, Fault.WRONG_ANSWER)
 
 
 class SandboxRunner:
@@ -42,10 +42,12 @@ class SandboxRunner:
         """`known` are runs of the code as it was handed in."""
         self.source, self.file, self.suite, self.launcher = source, file, suite, launcher
         self.task, self.spent, self.text = source.part.task, 0, ""
+        self.is_base = False  # whether `text` was compiled whole, so that its lines are exact
         self.traced = 0  # steps
         self.session: Session | None = None
         self.exits = ExitStack()
         self.needed: dict[int, int] = {}  # by size: steps for the dearest answer
+        self.needed_up_to: dict[int, int] = {}  # likewise, with the smaller sizes
         for run in known:
             self._learn(run)
 
@@ -54,36 +56,45 @@ class SandboxRunner:
         self.session, self.text = None, ""
         self.exits.close()
 
-    def run(
-        self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
-    ) -> Trials:
+    def run(self, text: str, cases: Sequence[Case], *, stop: bool = False) -> Trials:
+        session, results = self._with_version(text), Trials()
+        # A batch runs to its end, so batches start small where the first fault settles it.
+        count = 1 if stop else len(cases)
+        while batch := cases[len(results) : len(results) + count]:
+            runs = self._run(session, batch, _options(self._cap(batch, stop and bool(results))))
+            results |= {run.case: self._result(run) for run in runs}
+            if runs[-1].fatal or (stop and any(run.fault for run in runs)):
+                break
+            count *= 3
+        return results
+
+    def trace(self, text: str, cases: Sequence[Case], *, typed: bool = False) -> Trials:
+        session = self._with_version(text, is_base=True)
+        runs = self._run(session, cases, _options(self._cap(cases), traced=True, typed=typed))
+        self.traced += sum(run.steps for run in runs)
+        return {run.case: self._result(run) for run in runs}
+
+    def _with_version(self, text: str, is_base: bool = False) -> Session:
         if self.session is None:
             assignment, label = self.source.assignment, self.source.part.label
             opened = open_session(self.launcher, assignment, label, self.source.code.files)
             self.session = self.exits.enter_context(opened)
             self.session.bring(self.suite.files, self.suite.hidden)
-        if text != self.text or trace:
-            self.text = text
-            self.session.replace_source(self.file, text, is_base=trace)
+        if text != self.text or (is_base and not self.is_base):
+            self.text, self.is_base = text, is_base
+            self.session.replace_source(self.file, text, is_base)
             self.spent += STEPS_PER_CHARACTER * len(text)
-        results: Trials = {}
-        # A batch runs to its end, so batches start small where the first fault settles it.
-        count = 1 if stop else len(cases)
-        while batch := cases[len(results) : len(results) + count]:
-            self._afford(batch, trace)
-            cap = self._cap(batch, patient=stop and bool(results))
-            options = RunOptions(cap, terse=True, traced=trace, typed=trace)
-            runs = self.task.run(self.session, batch, options)
-            self.spent += STEPS_PER_BATCH + sum(self.suite.case_steps + _cost(r) for r in runs)
-            results |= {case: self._result(run) for case, run in zip(batch, runs, strict=False)}
-            for run in runs:
-                self.traced += run.steps if trace else 0
-                if trace or not run.fault:
-                    self._learn(run)
-            if runs[-1].fatal or (stop and any(run.fault for run in runs)):
-                break
-            count *= 3
-        return results
+        return self.session
+
+    def _run(self, session: Session, cases: Sequence[Case], options: RunOptions) -> list[Run]:
+        self._afford(cases, options.traced)
+        runs = self.task.run(session, cases, options)
+        self.spent += STEPS_PER_BATCH
+        for run in runs:
+            self.spent += self.suite.case_steps + _cost(run)
+            if options.traced or not run.fault:
+                self._learn(run)
+        return runs
 
     def refutation(self, text: str, cases: Sequence[Case]) -> Case | None:
         """For a version that has passed all the small cases: one of these that it gets wrong.
@@ -91,11 +102,9 @@ class SandboxRunner:
         Raises Exhausted if it is far too slow for them. The code then had a cut-off for speed, and
         each try at removing that takes long.
         """
-        self.run(text, ())
-        assert self.session is not None
+        session = self._with_version(text)
         for case in cases:
-            options = RunOptions(self._cap([case], patient=True), terse=True)
-            (run,) = self.task.run(self.session, [case], options)
+            (run,) = self.task.run(session, [case], _options(self._cap([case], patient=True)))
             if run.overran and self.suite.ladder:
                 raise Exhausted
             if run.fault and not run.overran:
@@ -107,12 +116,10 @@ class SandboxRunner:
 
         The cap is far above what the size before needed, so only an endless loop meets it.
         """
-        self.run(text, ())
-        assert self.session is not None
+        session = self._with_version(text)
         for size in self.suite.small_sizes:
             for case in self.suite.small(size)[:OF_EACH_SIZE]:
-                options = RunOptions(self._cap([case], patient=True), terse=True)
-                (run,) = self.task.run(self.session, [case], options)
+                (run,) = self.task.run(session, [case], _options(self._cap([case], patient=True)))
                 if run.fault:
                     return case
                 if run.steps > CHEAP:
@@ -128,9 +135,12 @@ class SandboxRunner:
             raise Exhausted
 
     def _needed(self, size: int) -> int:
-        return max((steps for each, steps in self.needed.items() if each <= size), default=0)
+        if size not in self.needed_up_to:
+            smaller = (steps for each, steps in self.needed.items() if each <= size)
+            self.needed_up_to[size] = max(smaller, default=0)
+        return self.needed_up_to[size]
 
-    def _cap(self, cases: Sequence[Case], patient: bool) -> int:
+    def _cap(self, cases: Sequence[Case], patient: bool = False) -> int:
         size = max(case.size for case in cases)
         needed = max([self._needed(size), *(case.model_steps for case in cases)])
         cap = max(SMALL_CAP + CAP_PER_SIZE_SQUARED * size**2, TIMES_NEEDED * needed)
@@ -139,23 +149,37 @@ class SandboxRunner:
 
     def _learn(self, run: Run) -> None:
         if not run.overran and run.error.name != "RecursionError":
-            laps = [self.needed.get(run.case.size, 0), run.reply.loading, *run.reply.steps]
-            self.needed[run.case.size] = max(laps)
+            steps = max([run.reply.loading, *run.reply.steps])
+            if steps > self.needed.get(run.case.size, 0):
+                self.needed[run.case.size], self.needed_up_to = steps, {}
 
     def _result(self, run: Run) -> Trial:
-        stopped = run.fault not in (None, Fault.POOR_MOVE, Fault.WRONG_ANSWER)
-        how = (run.error.name, run.error.message) if stopped else repr(run.reply.answers)
-        lines = frozenset(line for file, line in run.reply.lines if file == self.file)
-        outcome = run.fault and (run.fault, hash(how))
-        crash = run.error.line if run.error.file == self.file else 0
-        due = repr(run.case.key) if isinstance(run.case.key, list) else ""
-        nearness = _nearness(how, due) if run.fault is Fault.WRONG_ANSWER else 0
-        trial = Trial(
-            not run.fault, run.steps, stopped, outcome, lines, crash, run.error, nearness, due
+        trial, fault, error = (
+            Trial(not run.fault, run.steps, due=_due(run.case)),
+            run.fault,
+            run.error,
         )
-        return (
-            replace(trial, types=run.reply.types, call=self.task.due(run.case)) if lines else trial
-        )
+        if fault:
+            trial.stopped, trial.error = fault not in ANSWERED, error
+            how = (error.name, error.message) if trial.stopped else repr(run.reply.answers)
+            trial.outcome = fault, hash(how)
+            trial.crash = error.line if error.file == self.file else 0
+            trial.nearness = _nearness(how, trial.due) if fault is Fault.WRONG_ANSWER else 0
+        if run.reply.lines:
+            trial.lines = frozenset([line for file, line in run.reply.lines if file == self.file])
+        if trial.lines and run.options.typed:
+            trial.types, trial.call = run.reply.types, self.task.due(run.case)
+        return trial
+
+
+@lru_cache(maxsize=256)
+def _options(cap: int, traced: bool = False, typed: bool = False) -> RunOptions:
+    return RunOptions(cap, terse=True, traced=traced, typed=typed)
+
+
+@lru_cache(maxsize=256)
+def _due(case: Case) -> str:
+    return repr(case.key) if isinstance(case.key, list) else ""
 
 
 @lru_cache(maxsize=1024)

@@ -44,10 +44,11 @@ STEPS_TO_PARSE, STEPS_TO_RANK = 4, 150  # for each character, as the steps that 
 class Runner(Protocol):
     spent: int  # steps, and other work counted as the steps that take as long
 
-    def run(
-        self, text: str, cases: Sequence[Case], *, stop: bool = False, trace: bool = False
-    ) -> Trials:
+    def run(self, text: str, cases: Sequence[Case], *, stop: bool = False) -> Trials:
         """Run the cases in order. It ends early at a limit, or with `stop` soon after any fault."""
+
+    def trace(self, text: str, cases: Sequence[Case], *, typed: bool = False) -> Trials:
+        """Likewise, with the lines that ran, and if `typed` with the variables' types."""
 
 
 @dataclass(frozen=True)
@@ -270,14 +271,16 @@ class Search:
         return mended
 
     def _survey(self, version: Version) -> None:
-        """Find which lines each case runs. The first survey also chooses the sample."""
-        text, results = version.text, version.results
-        results.clear()
-        if self.sample:
-            results |= self.runner.run(text, self.sample, trace=True)
-            return
+        """Find which lines each case of the sample runs, and with what types."""
+        version.results.clear()
+        if not self.sample:
+            version.results.update(self._choose_sample(version.text))
+        version.results.update(self.runner.trace(version.text, self.sample, typed=True))
+
+    def _choose_sample(self, text: str) -> Trials:
+        results: Trials = {}
         for start in range(0, len(self.cases), 2 * SAMPLE):  # dear cases only if they are needed
-            results |= self.runner.run(text, self.cases[start : start + 2 * SAMPLE], trace=True)
+            results |= self.runner.trace(text, self.cases[start : start + 2 * SAMPLE])
             is_dear = sum(each.steps for each in results.values()) > CHEAP_SURVEY
             if is_dear and sum(not each.passed for each in results.values()) >= WITNESSES:
                 break
@@ -285,8 +288,7 @@ class Search:
         chosen = [*failing[: max(SAMPLE // 2, SAMPLE - len(passing))], *passing, *self.cases]
         self.sample = sorted([*dict.fromkeys(chosen)][:SAMPLE], key=self.cases.index)
         self.original, self.leftovers = text, leftovers(text, lines_run(results))
-        for case in results.keys() - self.sample:
-            del results[case]
+        return {case: result for case, result in results.items() if case in self.sample}
 
     def _passes(self, version: Version) -> bool:
         if not version.results or version.has_failed:
@@ -313,7 +315,7 @@ class Search:
             return False
         lines: set[int] = set()
         for cases in (self.sample, self.cases):
-            lines |= lines_run(self.runner.run(version.text, cases, trace=True))
+            lines |= lines_run(self.runner.trace(version.text, cases))
             if leftovers(version.text, lines, self.original) <= self.leftovers:
                 return False
         return True

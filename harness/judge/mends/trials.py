@@ -14,7 +14,7 @@ ALL_PUT_RIGHT, HARMLESS, HARMFUL = 3, 0.7, -1.5
 GETS_PAST, DODGES = 1, -2  # a crash, by going on beyond it or by doing less
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Trial:
     """What one version of the file did on one case."""
 
@@ -27,7 +27,7 @@ class Trial:
     error: Error = NO_ERROR
     nearness: float = 0  # of a wrong answer to the right one, from 0 to 1
     due: str = ""  # the right answer, if the case holds one
-    # These two come with `lines`.
+    # These two come only if types were asked for.
     types: Mapping[tuple[str, str], Any] = field(default_factory=dict)  # as in Reply
     call: Due | None = None
 
