@@ -10,11 +10,13 @@ from harness.judge.extras import cache_advice, check_growth, try_variants
 from harness.judge.failure import describe
 from harness.judge.growth import measure_growth
 from harness.judge.source import Source
+from harness.judge.trace import record
 from harness.model.evidence import Evidence
 from harness.model.faults import TOO_COSTLY, Fault
 from harness.model.records import NOT_CHECKED, Failure, Findings
 from harness.model.runs import LEAST_CAP, Run, Suite, SuiteResult, faulty
 from harness.model.task import Attempt
+from harness.model.trace import Trace
 from harness.model.words import say_line
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import NO_PRECAUTIONS, Exhausted, Precautions, Session, open_session
@@ -33,10 +35,16 @@ class Judgement:
     findings: Findings
     faults: Sequence[Run] = ()  # led by the one that the student is shown
     evidence: Evidence[Any] | None = None  # which is weighed again once a mend is known
+    trace: Trace | None = None  # the whole run on the failing case, if it was asked for
 
 
 def judge_part(
-    source: Source, suite: Suite, launcher: Launcher, precautions: Precautions = NO_PRECAUTIONS
+    source: Source,
+    suite: Suite,
+    launcher: Launcher,
+    precautions: Precautions = NO_PRECAUTIONS,
+    *,
+    traced: bool = False,
 ) -> Judgement:
     source = source.under(suite.files)
     uses = forbid.uses(source, suite.excused)
@@ -49,8 +57,11 @@ def judge_part(
         except Exhausted as limit:
             summary = f"The code was too slow to be checked in {limit}."
             judged = Judgement(Findings("timeout", summary, doubts=(summary,), unjudged=True))
+        if traced and isinstance(judged, Judgement):
+            trace = record(judged.findings, source, suite, session, judged.faults)
+            judged = replace(judged, trace=trace)
     if isinstance(judged, Precautions):
-        return judge_part(source, suite, launcher, judged)
+        return judge_part(source, suite, launcher, judged, traced=traced)
     found, doubts = judged.findings, []
     if uses:
         where = f"Line {uses[0].line} of {uses[0].file}"

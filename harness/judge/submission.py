@@ -104,7 +104,7 @@ class Judge:
         part, code, suite = source.part, source.code, self.suites[source.part.label]
         if not code.files:
             return Findings("no-submission", f"No {part.task.file} was found in the hand-in."), None
-        judged = judge_part(source, suite, launcher)
+        judged = judge_part(source, suite, launcher, traced=True)
         found = with_python(judged.findings, source.under(suite.files), judged.faults, self.python)
         if found.cause and found.cause.label == OTHER_PYTHON:  # it may have no slip to mend
             return found, None
@@ -123,7 +123,9 @@ class Judge:
                 is_syntax = mend.edits == 1 and parse(code.files[mend.file]) is None
                 mend = replace(mend, is_guess=not is_syntax)
             found = with_mend(found, mend, mended.mistakes, judged.evidence, part)
-        return with_trace(found, source, suite, launcher, judged.faults), mended
+        if judged.trace:
+            found = with_trace(found, judged.trace, source, suite, launcher, judged.faults)
+        return found, mended
 
 
 def _marker_error(error: Exception) -> Findings:

@@ -24,32 +24,47 @@ COMPARED_CAP = 3000  # steps for each of those
 NOT_REPEATED = (Fault.CLOCK, Fault.IDLE, Fault.ASLEEP, Fault.MEMORY, Fault.DIED, Fault.GARBLED)
 
 
-def with_trace(
-    found: Findings, source: Source, suite: Suite, launcher: Launcher, faults: Sequence[Run]
-) -> Findings:
+def record(
+    found: Findings, source: Source, suite: Suite, session: Session, faults: Sequence[Run]
+) -> Trace | None:
     """`faults` are led by the one that the student is shown. Hidden cases are never traced."""
     failure, task = found.failure, source.part.task
     if not failure or failure.is_before_any_case or failure.fault in NOT_REPEATED or suite.hidden:
-        return found
+        return None
     if source.is_untouched:  # there is nothing of the student's to show
-        return found
-    files = tuple((source := source.under(suite.files)).modules)
-    opened = open_session(launcher, source.assignment, source.part.label, source.code.files)
-    with opened as session, suppress(Exhausted):
+        return None
+    if suite.files or suite.in_order:  # their cases share a process, so this needs a new one
         session.bring(suite.files, suite.hidden)
+    with suppress(Exhausted):
         fault = faults[0] if faults else _among_variants(task, session, suite)
         if not fault or not (fault := task.up_to_fault(session, fault)):
-            return found
-        cap = min(fault.options.cap, LEAST_CAP)
+            return None
+        cap, files = min(fault.options.cap, LEAST_CAP), tuple(source.modules)
         options = RunOptions(cap, most_answers=fault.options.most_answers, recorded=files)
         (run,) = task.run(session, [fault.case], options)
         steps = read_steps(run.reply.trace, files)
-        goes_on = len(steps) == MOST_RECORDED or run.overran
         if steps and (run.overran or run.like(fault)):  # otherwise it is not the run that failed
-            telling = {} if found.mend else _only_when_failing(task, session, suite, faults)
-            start, why = _start(steps, found, telling)
-            return replace(found, trace=_shortened(Trace(steps, len(steps), start, why, goes_on)))
-    return found
+            return Trace(steps, len(steps), goes_on=len(steps) == MOST_RECORDED or run.overran)
+    return None
+
+
+def with_trace(
+    found: Findings,
+    whole: Trace,
+    source: Source,
+    suite: Suite,
+    launcher: Launcher,
+    faults: Sequence[Run],
+) -> Findings:
+    """Opens the trace at the step that says most, and keeps it short."""
+    telling: dict[Place, int] = {}
+    if not found.mend:
+        opened = open_session(launcher, source.assignment, source.part.label, source.code.files)
+        with opened as session, suppress(Exhausted):
+            session.bring(suite.files, suite.hidden)
+            telling = _only_when_failing(source.part.task, session, suite, faults)
+    start, why = _start(whole.steps, found, telling)
+    return replace(found, trace=_shortened(replace(whole, start=start, why=why)))
 
 
 def _among_variants(task: Task, session: Session, suite: Suite) -> Run | None:

@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from harness.source.nodes import name_of, root_name
 from harness.source.scopes import name_set_by, scopes_in
@@ -21,6 +22,7 @@ class Effects:
     changes_arguments: bool = False
 
 
+@lru_cache(maxsize=64)
 def effects(statement: ast.stmt) -> Effects:
     found = Effects()
     for node, scope in scopes_in([statement]).items():

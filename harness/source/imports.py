@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -80,15 +81,24 @@ def modules_run(
     without: Collection[str] = (),
     most: float = PARSED_BYTES,
 ) -> dict[str, ast.Module | None]:
-    """The entry files and each file that they import, directly or not. None if not parsed."""
+    """The entry files and each file that they import, directly or not. None if not parsed.
+
+    The trees are shared, and must not be changed.
+    """
     run: dict[str, ast.Module | None] = {}
     queue, size = list(entries), 0
     for path in queue:
         if path in code and path not in run and (path in entries or path not in without):
             size += len(code[path])
-            run[path] = parse(code[path], most) if size <= most else None
+            run[path] = _module(path, code[path], most) if size <= most else None
             queue += files_imported(run[path], path) if len(run) < len(code) else ()
     return run
+
+
+@lru_cache(maxsize=8)  # a hand-in's files are asked about again and again
+def _module(path: str, source: bytes, most: float) -> ast.Module | None:
+    """The path keeps two files with one text from sharing their nodes."""
+    return parse(source, most)
 
 
 def files_wanted(run: Mapping[str, ast.Module | None]) -> set[str]:

@@ -60,17 +60,31 @@ _HABITS = {
     *(calls.TEXT_FOR_NUMBER, calls.NOT_CALLED, calls.WRONG_BRACKETS, arithmetic.DIVISION),
     *(positions.OUTSIDE_BRACKETS, calls.THROWN_AWAY, calls.QUOTED_NAME),
 }
-# In mends of several edits, these are far commoner (1) or far rarer (-1) than their number of
-# tries would suggest.
-LEANING = {
-    **dict.fromkeys((conditions.EQUAL_SIDES, conditions.REVERSED), 1),
-    **dict.fromkeys((returns.NO_RETURN, returns.RETURNS_IN_LOOP, blocks.EXTRA_BRANCH), 1),
-    **dict.fromkeys((conditions.OPPOSITE, conditions.TOO_NARROW, conditions.TOO_WIDE), -1),
-    **dict.fromkeys((blocks.EXTRA_LINE, blocks.TOO_SHALLOW, blocks.RETURNS_TOO_SOON), -1),
-    **dict.fromkeys((blocks.IF_OR_WHILE, sequences.NOT_COPIED, sequences.PART_FOR_WHOLE), -1),
-    **dict.fromkeys((arithmetic.WRONG_SIGN, arithmetic.WRONG_OPERATOR, arithmetic.EXTRA_TERM), -1),
-    **dict.fromkeys((names.WRONG_VARIABLE, borrowed.WRONG_VALUE, calls.WRONG_TEXT), -1),
+# In mends of several edits, these are far commoner (above 0) or far rarer (below 0) than their
+# number of tries would suggest.
+_LEANINGS = {
+    2: (returns.RETURNS_IN_LOOP, conditions.EMPTY_INPUT),
+    1.5: (conditions.EQUAL_SIDES, returns.NO_RETURN),
+    1: (
+        *(arithmetic.STOPS_SHORT, recursion.SMALLEST_INPUT, orders.NOT_SORTED, calls.NOT_CALLED),
+        *(conditions.PAST_THE_END, conditions.EMPTY_TEST, calls.WRONG_END, calls.THROWN_AWAY),
+        *(blocks.ONE_PASS, sequences.CHANGED_IN_LOOP, returns.NOT_FOUND),
+    ),
+    0.5: (conditions.REVERSED, blocks.EXTRA_BRANCH, sequences.ITEM_OR_LIST, sequences.ITEM_OR_INDEX),
+    -0.5: (
+        *(conditions.AND_OR, blocks.WRONG_ORDER, arithmetic.WRONG_POSITION, names.OPPOSITE_WORD),
+        *(arithmetic.EXTRA_TERM, arithmetic.WRONG_START, ranges.DIRECTION),
+    ),
+    -1: (
+        *(blocks.EXTRA_LINE, blocks.IF_OR_WHILE, sequences.NOT_COPIED, arithmetic.WRONG_SIGN),
+        *(names.WRONG_VARIABLE, borrowed.WRONG_VALUE, calls.WRONG_TEXT),
+    ),
+    -2: (
+        *(conditions.OPPOSITE, conditions.TOO_NARROW, blocks.TOO_SHALLOW, blocks.RETURNS_TOO_SOON),
+        arithmetic.WRONG_OPERATOR,
+    ),
 }
+_LEANING = {mistake: bits for bits, mistakes in _LEANINGS.items() for mistake in mistakes}
 _MODULES = (
     *(arithmetic, assignments, blocks, borrowed, calls, classes, conditions, dictionaries, names),
     *(orders, positions, ranges, recursion, returns, sequences, syntax, text, unfinished, updates),
@@ -81,6 +95,12 @@ MISTAKES = {
     for each in vars(module).values()
     if isinstance(each, Mistake)
 }
+
+
+def leaning(edit: Edit) -> float:
+    if edit.mistake is arithmetic.OFF_BY_ONE:  # 1 can be added to almost anything
+        return (LIKELY - edit.oddness) * 1.5 - 0.5
+    return _LEANING.get(edit.mistake, 0)
 
 
 def edits_on(file: Parsed, lines: Container[int]) -> Iterator[Edit]:

@@ -13,7 +13,7 @@ from itertools import islice
 from keyword import iskeyword
 from typing import Protocol
 
-from harness.judge.mends.edits import LEANING
+from harness.judge.mends.edits import leaning
 from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
 from harness.judge.mends.ranking import all_edits, ranked_edits
@@ -32,7 +32,7 @@ TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 # A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,
 # each word that is cut, and each doubling of the edits of that kind which might have been made.
 PER_EDIT, PER_ODDNESS, PER_WORD_CUT, PER_RIVALS = 1, 0.5, 0.2, 0.3
-FOR_LATER, FOR_LEAD = 1.5, 0.7  # bits of LEANING: in ordering further edits, and in promise
+FOR_LATER, FOR_LEAD = 1.5, 0.7  # bits of leaning: in ordering further edits, and in promise
 SWITCHES_OFF = 3  # bits, for an edit that gets rid of a fault by keeping a line from running
 WITNESSES = 3  # failing cases that every edit is tried on
 SAMPLE = 10  # cases that rank the edits that help
@@ -173,23 +173,24 @@ class Search:
         if not parent.edits:
             self._survey(parent)
         run, before = self.runner.run, parent.results
-        witnesses = _witnesses(before, is_last)
+        failing, witnesses = _witnesses(before, is_last=True), _witnesses(before, is_last)
         unreached: dict[Hashable, float] = defaultdict(int)  # by the place of a `return`
         for version in self._versions(parent, self._ranked(parent, witnesses, is_last), limit):
             after, edit = version.results, version.edits[-1]
-            # A rare edit is of interest only if it puts every witness right.
+            # A rare edit is of interest only if it puts every case right.
             must_pass, place = is_last or edit.oddness >= RARE, _place_of_return(edit)
-            felt = [case for case in witnesses if is_last or edit.line in before[case].lines]
-            if (must_pass and 0 < len(felt) < len(witnesses)) or (place and unreached[place] > 1):
+            cases = failing if must_pass else witnesses
+            felt = [case for case in cases if is_last or edit.line in before[case].lines]
+            if (must_pass and 0 < len(felt) < len(cases)) or (place and unreached[place] > 1):
                 continue
-            after |= run(version.text, felt or witnesses, stop=must_pass)
+            after |= run(version.text, felt or cases, stop=must_pass)
             pairs = [(result, before[case]) for case, result in after.items()]
             # If a new `return` changes nothing with two different values, it is never reached.
             is_idle = all(new.outcome == old.outcome for new, old in pairs)
             unreached[place] += 1 if is_idle and edit.only_adds else -math.inf
             if is_last or (must_pass and version.has_failed):
                 helps = not version.has_failed
-                witnesses.sort(key=lambda case: case not in after or after[case].passed)
+                failing.sort(key=lambda case: case not in after or after[case].passed)
             elif place and edit.oddness > COMMON and not any(new.passed for new, _ in pairs):
                 helps = False  # returning any value at all changes the answer
             elif edit.oddness == NEEDED or any(new.is_better_than(old) for new, old in pairs):
@@ -236,7 +237,7 @@ class Search:
 
     def _bits(self, edit: Edit, text: str) -> float:
         """In favour of an edit, from what it did by itself and from its kind."""
-        return self.alone.get(edit.identity(text), 0) + FOR_LATER * LEANING.get(edit.mistake, 0)
+        return self.alone.get(edit.identity(text), 0) + FOR_LATER * leaning(edit)
 
     def _versions(self, parent: Version, edits: list[Edit], limit: float) -> Iterator[Version]:
         self.seen.add(parent.text)
@@ -347,7 +348,7 @@ def _cost(edit: Edit, text: str, rivals: int) -> float:
         return 0
     cut = sum(len(text[start:end].split()) - len(new.split()) for start, end, new in edit.splices)
     size = PER_EDIT + PER_ODDNESS * edit.oddness + PER_WORD_CUT * max(0, cut)
-    return size + PER_RIVALS * math.log2(rivals) - FOR_LEAD * LEANING.get(edit.mistake, 0)
+    return size + PER_RIVALS * math.log2(rivals) - FOR_LEAD * leaning(edit)
 
 
 def _witnesses(results: Trials, is_last: bool) -> list[Case]:
