@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection, Sized
+from collections.abc import Callable, Collection
 from typing import Any
 
 from harness.judge import wrong_answers
@@ -21,6 +21,7 @@ from harness.judge.source import Source
 from harness.judge.wrong_answers import ENOUGH, SAMPLE, Compared, by_answers, returned
 from harness.model.evidence import Evidence, spread
 from harness.model.faults import Error
+from harness.model.runs import has_empty
 from harness.source.nodes import find
 
 Trace = Callable[[], Collection[tuple[str, int]]]  # gives each file and line that a case executes
@@ -131,8 +132,7 @@ def _is_pythons_own(error: Error, source: Source) -> bool:
 
 
 def _is_empty(case: object) -> bool:
-    arguments = case if isinstance(case, tuple) else ()
-    return any(isinstance(each, Sized) and not len(each) for each in arguments)
+    return isinstance(case, tuple) and has_empty(case)
 
 
 def _fails_for_being_empty(evidence: Evidence[Compared], shown: Compared, raised: str) -> bool:

@@ -1,7 +1,7 @@
 """The cases that a part is judged on, and what comes of running code on them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -49,6 +49,11 @@ class Due(NamedTuple):
     function: str
     arguments: tuple[Any, ...]
     answer: Any
+
+
+def has_empty(arguments: Iterable[object]) -> bool:
+    """Whether one is a list, a text or the like, with nothing in it."""
+    return any(isinstance(each, Sized) and not len(each) for each in arguments)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from typing import Any
 UNKNOWN: Any = ...
 LONGEST_RECORD = 4  # a longer tuple is taken to hold items of one type
 DEEPEST = 3
+# Types are noted by function and variable. What `f` returns is noted under this and "f()".
+RESULTS = ""
 _PLAIN = {int: 1, float: 1.0, bool: True, str: "1", type(None): None}
 
 

@@ -14,7 +14,7 @@ from harness.model.faults import StepLimit
 from harness.sandbox.instrument import compile_counted
 
 _settrace = sys.settrace  # bound now, since student code may replace it
-Look = Callable[[FrameType], None]
+Look = Callable[[FrameType, object], None]
 
 
 class Meter:
@@ -102,7 +102,7 @@ class LineTracer:
             def on_line(frame: FrameType, event: str, arg: object) -> Any:
                 self.lines[file][frame.f_lineno if is_own and event == "line" else 0] += 1
                 if event == "return" and is_own and self.look:
-                    self.look(frame)
+                    self.look(frame, arg)
                 return on_line
 
             return on_line
@@ -113,13 +113,13 @@ class LineTracer:
             if not file.startswith(folder):
                 return None
             if self.look:
-                self.look(frame)
+                self.look(frame, None)
             return follower(file, True)
 
         self._on_call = on_call
 
     def start(self, look: Look | None = None) -> None:
-        """`look` is shown each call as it starts and as it ends."""
+        """`look` is shown each call as it starts, and with its result as it ends."""
         self.lines.clear()
         self.look = look
         _settrace(self._on_call)

@@ -249,7 +249,7 @@ _parse_again = lru_cache(maxsize=8192)(_parse)  # right code sends the same line
 
 
 def _read_lines(sent: Json) -> dict[tuple[str, int], int]:
-    found = {}
+    found: dict[tuple[str, int], int] = {}
     for file, lines, counts in sent:
         places = zip(repeat(_text(file)), map(_count, lines))
         found |= dict(zip(places, map(_count, counts), strict=True))

@@ -9,11 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.judge.mends.clashes import Checker
+from harness.judge.mends.facts import facts_from
 from harness.judge.mends.parsed import RARE
 from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.trials import Trial
 from harness.model.runs import Due
 from harness.model.samples import agree, merged, sample
+from harness.sandbox.meter import LineTracer
+from harness.sandbox.types_seen import TypesSeen
 
 VALUES = {"n": 7, "word": "to", "words": ["to", "be"], "pairs": [("Bo", 3)], "ages": {"Bo": 3}}
 TYPES = {name: sample(value) for name, value in VALUES.items()}
@@ -98,6 +101,21 @@ def test_no_later_edit_is_tried_that_would_bring_a_clash():
     assert text.replace("*", "+") in versions() - known
 
 
+def test_what_a_function_was_seen_to_return_rules_edits_out():
+    source = "def f(xs): return g(xs)\ndef g(xs): return [*h(xs)]\ndef h(xs): yield 1"
+    seen, tracer, names = TypesSeen(), LineTracer("/student"), {}
+    exec(compile(source, "/student/f.py", "exec"), names)
+    tracer.start(seen.look)
+    try:
+        names["f"]([1])
+    finally:
+        tracer.stop()
+    results = {0: Trial(False, 1, types=dict(seen.samples))}
+    checker = facts_from(results).checker("f", ())
+    assert [checker.count(line) for line in ("g(xs) + 1", "g(xs) + xs")] == [1, 0]
+    assert checker.count("for x in h(xs):") == 0  # what a generator yields is not its result
+
+
 def test_a_late_test_for_no_items_is_moved_rather_than_written_again():
     text = "def f(xs):\n    if xs[0]:\n        return 1\n    elif not xs:\n        return 0\n"
     results = {0: Trial(False, 1, lines=frozenset({2}), call=Due("f", ([],), 0))}
@@ -115,6 +133,7 @@ MODELS = {
     "mirrored(words)": "return ' '.join(word[::-1] for word in words)",
     "total(xs, k)": "return sum(xs[: len(xs) - k])",
     "ordered(xs)": "xs.sort()\nreturn dict.fromkeys(xs, 0)",
+    "span(xs)": "return sum(x - min(xs) for x in xs)",
 }
 ASSIGNMENT = """
     from harness import Assignment, Calls, CodePart
@@ -135,13 +154,17 @@ ASSIGNMENT = """
         while True:
             yield rng.sample(range(999), size + 1), rng.randint(1, size + 1)
 
-    CASES = dict(digits=numbers, spelt=numbers, total=cuts)
+    CASES = dict(digits=numbers, spelt=numbers, total=cuts, span=lists)
     CASES |= dict.fromkeys(["values", "back", "mirrored"], words)
     TASKS = {name: Calls("work.py", name, cases) for name, cases in CASES.items()}
     TASKS["ordered"] = Calls("work.py", "ordered", lists, arguments="compared")
     ASSIGNMENT = Assignment("week", "", [CodePart(name, "", TASKS[name], 4) for name in TASKS])
 """
 COPIES = "out = []\nfor word in words:\n    out.append(word)\nreturn out"
+THREE_SLIPS = (
+    "low = xs[0]\nfor x in xs:\n    if x > low:\n        low = x\n"
+    "out = 1\nfor x in xs:\n    out += x - low\nprint(out)"
+)
 ATTEMPTS = {
     "ann": {
         "digits(n)": "out = []\nfor each in str(n):\n    out.append(each)\nreturn out",
@@ -155,6 +178,7 @@ ATTEMPTS = {
         "ordered(xs)": "out = {}\nfor x in sorted(xs):\n    out[x] = 0\nreturn out",
     },
     "bob": {"digits(n)": "out = []\nwhile n:\n    out.insert(0, n % 10)\n    n //= 10\nreturn out"},
+    "cat": {"span(xs)": THREE_SLIPS},
 }
 
 
@@ -189,6 +213,13 @@ def test_the_mend_fits_what_the_run_showed(parts, id, part, label, added):
     lines = found["mend"]["diff"].splitlines()[2:]
     assert [line[1:].strip() for line in lines if line[0] == "+"] == added
     assert found["diagnosis"] == label
+
+
+def test_the_empty_input_may_have_a_fourth_edit(parts):
+    mend = parts["cat"]["span"]["mend"]
+    added = [line[1:].strip() for line in mend["diff"].splitlines()[2:] if line[0] == "+"]
+    assert added == ["if len(xs) == 0:", "return 0", "if x < low:", "out = 0", "return out"]
+    assert mend["edits"] == 4 and parts["cat"]["span"]["diagnosis"] == "empty-input"
 
 
 @pytest.mark.parametrize("part", ["values", "back"])

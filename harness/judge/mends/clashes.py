@@ -50,7 +50,9 @@ class Checker:
         """How many of the lines have a clash. Part of a statement is taken to have none."""
         if not self.types:
             return 0
-        return sum(self._has_clash(line.strip()) for line in lines.split("\n"))
+        if "\n" not in lines:
+            return self._has_clash(lines.strip())
+        return sum(map(self._has_clash, map(str.strip, lines.split("\n"))))
 
     def _check(self, line: str) -> bool:
         node = _statement(line)
@@ -113,7 +115,8 @@ class Checker:
             case ast.Call(ast.Name(name), given, []) if name not in self.types:
                 known = name in _FUNCTIONS or name in _GIVES
                 found = self._do(getattr(builtins, name) if known else None, *given)
-                return _GIVES.get(name, UNKNOWN) if found is UNKNOWN else found
+                usual = self.types.get(f"{name}()", _GIVES.get(name, UNKNOWN))
+                return usual if found is UNKNOWN else found
             case ast.Call(ast.Attribute(owner, method), given, []) if method[0] != "_":
                 return self._method(owner, method, given)
         for child in ast.iter_child_nodes(node):

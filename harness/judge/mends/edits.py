@@ -70,7 +70,12 @@ _LEANINGS = {
         *(conditions.PAST_THE_END, conditions.EMPTY_TEST, calls.WRONG_END, calls.THROWN_AWAY),
         *(blocks.ONE_PASS, sequences.CHANGED_IN_LOOP, returns.NOT_FOUND),
     ),
-    0.5: (conditions.REVERSED, blocks.EXTRA_BRANCH, sequences.ITEM_OR_LIST, sequences.ITEM_OR_INDEX),
+    0.5: (
+        conditions.REVERSED,
+        blocks.EXTRA_BRANCH,
+        sequences.ITEM_OR_LIST,
+        sequences.ITEM_OR_INDEX,
+    ),
     -0.5: (
         *(conditions.AND_OR, blocks.WRONG_ORDER, arithmetic.WRONG_POSITION, names.OPPOSITE_WORD),
         *(arithmetic.EXTRA_TERM, arithmetic.WRONG_START, ranges.DIRECTION),

@@ -8,7 +8,7 @@ from typing import Any
 from harness.judge.mends.clashes import Checker
 from harness.judge.mends.trials import Trials
 from harness.model.runs import Due
-from harness.model.samples import UNKNOWN, merged_by_key, sample
+from harness.model.samples import RESULTS, UNKNOWN, merged_by_key, sample
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Facts:
         answers = (sample(call.answer) for call in self.calls_of(function))
         results = [*merged_by_key((type(answer), answer) for answer in answers).values()]
         known = [] if UNKNOWN in results else results
-        return _checker(repr((self.types.get(function, {}), known, returned)))
+        types = self.types.get(RESULTS, {}) | self.types.get(function, {}) if function else {}
+        return _checker(repr((types, known, returned)))
 
 
 NO_FACTS = Facts()

@@ -16,7 +16,8 @@ from harness.judge.mends.leftovers import changes_a_table
 from harness.judge.mends.naming import mistakes_undone
 from harness.judge.mends.parsed import LIKELY, POSSIBLE
 from harness.judge.mends.runner import ANSWERED, SandboxRunner
-from harness.judge.mends.search import MOST_EDITS, Hints, Objections, Search, Version
+from harness.judge.mends.search import MOST_EDITS, Hints, Objections, Search
+from harness.judge.mends.versions import Version
 from harness.judge.mistake import Mistake
 from harness.judge.part import judge_part
 from harness.judge.recursion import repeats

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from harness.judge.mends.blocks import RETURNS_TOO_SOON
 from harness.judge.mends.returns import WRONG_RESULT
-from harness.judge.mends.search import Runner, Version
+from harness.judge.mends.search import Runner
 from harness.judge.mends.trials import lines_run
+from harness.judge.mends.versions import Version
 from harness.judge.mistake import Mistake
 from harness.model.runs import Case, Run
 

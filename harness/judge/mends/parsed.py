@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate, takewhile
@@ -178,6 +179,21 @@ class Parsed:
     def type_of(self, node: ast.expr) -> Any:
         """As a sample."""
         return self.checker(node).type_of(node) if self.facts.types else UNKNOWN
+
+    @cached_property
+    def _reassigned(self) -> set[str]:
+        assigned = Counter(
+            (self.function[node], name_of(node.targets[0]))
+            for node in self.nodes
+            if isinstance(node, ast.Assign)
+        )
+        return {name for (_, name), count in assigned.items() if count > 1}
+
+    def uses_a_reassigned_variable(self, line: int) -> bool:
+        return not self._reassigned.isdisjoint(re.findall(r"\w+", self.lines[line - 1]))
+
+    def has_clash(self, line: int) -> bool:
+        return bool(self._checkers[line].count(self.lines[line - 1]))
 
     def clashes_added(self, edit: Edit) -> int:
         """0 for an edit in several places, which may change what types the variables hold."""

@@ -8,7 +8,7 @@ from itertools import islice
 
 from harness.judge.mends.edits import edits_on
 from harness.judge.mends.facts import facts_from
-from harness.judge.mends.parsed import COMMON, Edit, Parsed
+from harness.judge.mends.parsed import COMMON, RARE, Edit, Parsed
 from harness.judge.mends.trials import Trials, lines_run
 from harness.model.runs import Case
 from harness.source.nodes import Function, last_line
@@ -41,7 +41,7 @@ def ranked_edits(
     """Those that could help a witness, outside the functions that are known to be `right`.
 
     An edit that `is_last` must put every case right, so they must all run its line. Unless
-    it `is_first`, there is no time for one that brings a clash of types.
+    it `is_first`, there is no time for a rare one.
     """
     if not witnesses or (tree := parse(text)) is None:
         return []
@@ -62,20 +62,28 @@ def ranked_edits(
 
 
 def _likeliest_first(file: Parsed, suspicion: dict[int, float], is_first: bool) -> list[Edit]:
-    """An edit that settles a clash of types is less odd. One that brings a clash comes last, since
-    a variable's type may change unseen, and only if it `is_first`."""
+    """An edit that settles a clash of types is less odd, and one that brings a clash is left out.
+
+    But a variable that is given a new value may change its type unseen. If the line uses one, an
+    edit that `is_first` is kept, and comes last.
+    """
     fitting, clashing = list[Edit](), list[Edit]()
     for edit in islice(edits_on(file, suspicion), MOST_LISTED):
+        if edit.oddness >= RARE and not is_first and not file.has_clash(edit.line):
+            continue
         added = file.clashes_added(edit)
         if added < 0 and edit.oddness > COMMON:
             edit = edit._replace(oddness=edit.oddness - 1)
-        (clashing if added > 0 else fitting).append(edit)
+        if added <= 0:
+            fitting.append(edit)
+        elif is_first and file.uses_a_reassigned_variable(edit.line):
+            clashing.append(edit)
 
     def place(edit: Edit) -> float:
         """Suspicion can outweigh two degrees of oddness, and so can rewriting 200 characters."""
         return edit.oddness + edit.size / 100 - 2 * suspicion[edit.line]
 
-    return sorted(fitting, key=place) + sorted(clashing if is_first else (), key=place)
+    return sorted(fitting, key=place) + sorted(clashing, key=place)
 
 
 def _words(edit: Edit, text: str) -> list[str]:

@@ -62,7 +62,7 @@ class SandboxRunner:
         count = 1 if stop else len(cases)
         while batch := cases[len(results) : len(results) + count]:
             runs = self._run(session, batch, _options(self._cap(batch, stop and bool(results))))
-            results |= {run.case: self._result(run) for run in runs}
+            results |= self._results(batch, runs)
             if runs[-1].fatal or (stop and any(run.fault for run in runs)):
                 break
             count *= 3
@@ -72,7 +72,7 @@ class SandboxRunner:
         session = self._with_version(text, is_base=True)
         runs = self._run(session, cases, _options(self._cap(cases), traced=True, typed=typed))
         self.traced += sum(run.steps for run in runs)
-        return {run.case: self._result(run) for run in runs}
+        return self._results(cases, runs)
 
     def _with_version(self, text: str, is_base: bool = False) -> Session:
         if self.session is None:
@@ -153,12 +153,13 @@ class SandboxRunner:
             if steps > self.needed.get(run.case.size, 0):
                 self.needed[run.case.size], self.needed_up_to = steps, {}
 
+    def _results(self, cases: Sequence[Case], runs: Sequence[Run]) -> Trials:
+        """By the case that was asked for, since a game's run may hold a copy."""
+        return dict(zip(cases, map(self._result, runs), strict=False))
+
     def _result(self, run: Run) -> Trial:
-        trial, fault, error = (
-            Trial(not run.fault, run.steps, due=_due(run.case)),
-            run.fault,
-            run.error,
-        )
+        fault, error = run.fault, run.error
+        trial = Trial(not fault, run.steps, due=_due(run.case))
         if fault:
             trial.stopped, trial.error = fault not in ANSWERED, error
             how = (error.name, error.message) if trial.stopped else repr(run.reply.answers)

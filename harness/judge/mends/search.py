@@ -8,7 +8,7 @@ the result is the same on any machine and under any load.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from keyword import iskeyword
 from typing import Protocol
@@ -16,17 +16,26 @@ from typing import Protocol
 from harness.judge.mends.edits import leaning
 from harness.judge.mends.leftovers import leftovers
 from harness.judge.mends.parsed import COMMON, NEEDED, RARE, Edit
-from harness.judge.mends.ranking import all_edits, ranked_edits
+from harness.judge.mends.ranking import ranked_edits
 from harness.judge.mends.syntax import syntax_edits, syntax_error
-from harness.judge.mends.trials import Trial, Trials, lines_in, lines_run, progress, varied
+from harness.judge.mends.trials import (
+    Trial,
+    Trials,
+    any_failed,
+    lines_run,
+    varied,
+    without_empty_input,
+)
+from harness.judge.mends.versions import Version, shorter_ways
 from harness.model.runs import Case
 
-MOST_EDITS = 3
+# An empty input is often a fault of its own, so it is left until last and may have an edit more.
+USUAL_EDITS, MOST_EDITS = 3, 4
 # About 8 million steps take a second. Single edits may have more, since a long file needs that,
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
 # To be edited further, a version needs this promise, and one bit more for every so many tries.
-LEAST_PROMISE, TRIES_PER_BIT = -6, 250
+LEAST_PROMISE, TRIES_PER_BIT = -5, 300
 TURN = 15  # tries that a version has, before the most promising is chosen again
 TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 # A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,
@@ -34,6 +43,7 @@ TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 PER_EDIT, PER_ODDNESS, PER_WORD_CUT, PER_RIVALS = 1, 0.5, 0.2, 0.3
 FOR_LATER, FOR_LEAD = 1.5, 0.7  # bits of leaning: in ordering further edits, and in promise
 SWITCHES_OFF = 3  # bits, for an edit that gets rid of a fault by keeping a line from running
+PER_TWINS = 1.5  # bits, for each doubling of the versions that give the very same answers
 WITNESSES = 3  # failing cases that every edit is tried on
 SAMPLE = 10  # cases that rank the edits that help
 CHEAP_SURVEY = 3000  # steps, within which the sample is chosen from all the cases
@@ -57,43 +67,6 @@ class Hints:
 
     right: Collection[str] = ()  # functions that they passed with, which are left alone
     edits: Collection[Hashable] = ()  # that mended them, by identity
-
-
-@dataclass(frozen=True)
-class Version:
-    text: str
-    edits: tuple[Edit, ...] = ()
-    earlier: tuple[str, ...] = ()  # the text that each edit was made to
-    before: Trials = field(default_factory=dict)  # the results without the last edit
-    prior: float = 0  # its promise, apart from what the last edit did
-    results: Trials = field(default_factory=dict)
-
-    def edited(self, edit: Edit, cost: float = 0) -> "Version":
-        edits, earlier = (*self.edits, edit), (*self.earlier, self.text)
-        return Version(edit.apply(self.text), edits, earlier, self.results, self.prior - cost)
-
-    @property
-    def has_failed(self) -> bool:
-        return not all(result.passed for result in self.results.values())
-
-    @property
-    def identities(self) -> set[Hashable]:
-        return {*map(Edit.identity, self.edits, self.earlier)}
-
-    @property
-    def switches_off(self) -> bool:
-        """Whether a line that ran before the last edit is still there, and no longer runs."""
-        if any(result.stopped for result in self.results.values()):
-            return False
-        ran, runs = lines_in(self.earlier[-1], self.before), lines_in(self.text, self.results)
-        return not (ran - runs).isdisjoint(line.strip() for line in self.text.split("\n"))
-
-    @property
-    def merit(self) -> float:
-        """An edit that is needed takes nothing away, even if it brings another fault to light."""
-        edit = self.edits[-1]
-        gain = progress(self.results, self.before, deletes=not any(new for *_, new in edit.splices))
-        return self.prior + (max(0, gain) if edit.oddness == NEEDED else gain)
 
 
 Tried = Iterator[tuple[Version, bool]]  # each with whether it may be a step towards a mend
@@ -132,6 +105,7 @@ class Search:
         self.seen: set[str] = set()
         self.refusals = 0
         self.alone: dict[Hashable, float] = {}  # the progress that each edit made by itself
+        self.behaviours: Counter[Hashable] = Counter()  # of the leads that have been surveyed
         self.original = ""  # the first version that parses
         self.leftovers: Counter[str] = Counter()  # its own
 
@@ -153,29 +127,46 @@ class Search:
             if lead.further:
                 tries += TURN if lead.tries else TURN + TRIES_TO_RANK
                 turn = _take_turn(lead, lead.further, leads)
-            else:  # the whole sample may show that it has less merit
-                version = lead.version
-                if not syntax_error(version.text):
-                    self._survey(version)
+            else:
                 tries += TRIES_TO_SAMPLE
-                lead.merit = version.merit - SWITCHES_OFF * version.switches_off
-                is_last = len(version.edits) + 1 == most_edits
-                lead.further = self._tried(replace(version, prior=lead.merit), limit, is_last)
+                is_last = len(lead.version.edits) + 1 >= min(most_edits, USUAL_EDITS)
+                self._look_into(lead, limit, is_last)
+
+    def _look_into(self, lead: _Lead, limit: float, is_last: bool) -> None:
+        """The whole sample may show that it has less merit, or does just what another does."""
+        version = lead.version
+        if not syntax_error(version.text):
+            self._survey(version)
+        merit = version.merit - SWITCHES_OFF * version.switches_off
+        self.behaviours[version.behaviour] += 1
+        lead.merit = merit - PER_TWINS * math.log2(self.behaviours[version.behaviour])
+        lead.further = self._tried(replace(version, prior=merit), limit, is_last)
 
     def _is_over(self, limit: float) -> bool:
         return self.runner.spent >= limit or self.refusals >= MOST_REFUSALS
 
     def _tried(self, parent: Version, limit: float, is_last: bool) -> Tried:
         """`parent` with each further edit in turn, until `limit` has been spent."""
-        if error := syntax_error(parent.text):
-            yield from self._tried_for_syntax(parent, error, limit)
-            return
-        if not parent.edits:
+        error = syntax_error(parent.text)
+        if not parent.edits and not error:
             self._survey(parent)
-        run, before = self.runner.run, parent.results
+        others = without_empty_input(parent.results)
+        if len(parent.edits) == USUAL_EDITS and (error or any_failed(others)):
+            return
+        if error:
+            yield from self._tried_for_syntax(parent, error, limit)
+        else:
+            before = others if any_failed(others) else parent.results
+            yield from self._tried_on_cases(parent, before, limit, is_last)
+
+    def _tried_on_cases(
+        self, parent: Version, before: Trials, limit: float, is_last: bool
+    ) -> Tried:
+        """`before` holds the cases that the next edit is to be judged by."""
         failing, witnesses = _witnesses(before, is_last=True), _witnesses(before, is_last)
         unreached: dict[Hashable, float] = defaultdict(int)  # by the place of a `return`
-        for version in self._versions(parent, self._ranked(parent, witnesses, is_last), limit):
+        run, edits = self.runner.run, self._ranked(parent, before, witnesses, is_last)
+        for version in self._versions(parent, edits, limit):
             after, edit = version.results, version.edits[-1]
             # A rare edit is of interest only if it puts every case right.
             must_pass, place = is_last or edit.oddness >= RARE, _place_of_return(edit)
@@ -216,9 +207,11 @@ class Search:
             if not left or (left.lineno or 0) > (error.lineno or 0):
                 yield version, True
 
-    def _ranked(self, parent: Version, witnesses: list[Case], is_last: bool) -> list[Edit]:
+    def _ranked(
+        self, parent: Version, results: Trials, witnesses: list[Case], is_last: bool
+    ) -> list[Edit]:
         """Those that the witnesses could feel, led by any that mended another part."""
-        text, results = parent.text, parent.results
+        text = parent.text
         self.runner.spent += STEPS_TO_RANK * len(text)
         edits = ranked_edits(
             text, results, witnesses, self.hints.right, is_last=is_last, is_first=not parent.edits
@@ -256,12 +249,7 @@ class Search:
 
     def _shortened(self, original: Version, mended: Version) -> Version:
         """Three edits may be a long way round to what two do, or one of them may not be needed."""
-        if len(mended.edits) < MOST_EDITS:
-            return mended
-        pairs = [
-            second for first in _towards(original, mended) for second in _towards(first, mended)
-        ]
-        for version in pairs:
+        for version in shorter_ways(original, mended):
             if any(edit.oddness > self.oddest for edit in version.edits):
                 continue
             if version.text == mended.text:
@@ -281,7 +269,9 @@ class Search:
     def _choose_sample(self, text: str) -> Trials:
         results: Trials = {}
         for start in range(0, len(self.cases), 2 * SAMPLE):  # dear cases only if they are needed
-            results |= self.runner.trace(text, self.cases[start : start + 2 * SAMPLE])
+            # Once there are enough faults to choose from, only a spread of sizes is wanted.
+            step = 3 if sum(not each.passed for each in results.values()) >= SAMPLE // 2 else 1
+            results |= self.runner.trace(text, self.cases[start : start + 2 * SAMPLE : step])
             is_dear = sum(each.steps for each in results.values()) > CHEAP_SURVEY
             if is_dear and sum(not each.passed for each in results.values()) >= WITNESSES:
                 break
@@ -363,21 +353,3 @@ def _place_of_return(edit: Edit) -> Hashable:
     (start, end, new), *others = edit.splices
     head, _, result = new.partition("return ")
     return (start, end, head) if result and "\n" not in result.rstrip() and not others else None
-
-
-def _towards(version: Version, goal: Version) -> list[Version]:
-    """The few with one more edit that differ from `goal` in the fewest lines."""
-    wanted = Counter(goal.text.split("\n"))
-
-    def distance(each: Version) -> int:
-        lines = Counter(each.text.split("\n"))
-        return (lines - wanted).total() + (wanted - lines).total()
-
-    known, now = {*wanted, *version.text.split("\n")}, distance(version)
-    made = goal.identities | version.identities
-    nearer: dict[str, Version] = {}
-    for edited in map(version.edited, all_edits(version.text)):
-        is_known = known.issuperset(edited.text.split("\n"))
-        if edited.identities <= made or (is_known and distance(edited) < now):
-            nearer.setdefault(edited.text, edited)
-    return sorted(nearer.values(), key=distance)[:4]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from harness.model.faults import Error
-from harness.model.runs import NO_ERROR, Case, Due
+from harness.model.runs import NO_ERROR, Case, Due, has_empty
 
 WRONG, NEAR = 0.3, 0.6  # the worth of any wrong answer, and the most that being near adds
 # Progress is in bits, each of which doubles the chance that an edit is part of a mend.
@@ -85,6 +85,19 @@ def varied(results: Trials, most: int, *, passed: bool) -> list[Case]:
         found.append(min(traits, key=lambda case: sum(taken[each] for each in traits[case])))
         taken.update(traits.pop(found[-1]))
     return found
+
+
+def without_empty_input(results: Trials) -> Trials:
+    """Without the cases that fail on an empty argument."""
+    return {
+        case: each
+        for case, each in results.items()
+        if each.passed or not (each.call and has_empty(each.call.arguments))
+    }
+
+
+def any_failed(results: Trials) -> bool:
+    return not all(each.passed for each in results.values())
 
 
 def lines_run(results: Trials) -> set[int]:
