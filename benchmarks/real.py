@@ -183,8 +183,8 @@ def report(title: str, tally: Counter[str]) -> None:
             f"{share(mended, faulty - unwritten)} mended, "
             f"{share(named - unwritten, faulty - unwritten)} named",
         ]
-    sizes = ", ".join(str(tally[f"{edits} edits"]) for edits in (1, 2, 3))
-    lines.append(f"mends of 1, 2 and 3 edits: {sizes}; wrong mends: {tally['WRONG MEND']}")
+    sizes = ", ".join(str(tally[f"{edits} edits"]) for edits in (1, 2, 3, 4))
+    lines.append(f"mends of 1, 2, 3 and 4 edits: {sizes}; wrong mends: {tally['WRONG MEND']}")
     for label in ("wrong", "correct"):
         if tally[label]:
             seconds = tally[f"{label} ms"] / tally[label] / 1000
