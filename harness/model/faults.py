@@ -1,7 +1,7 @@
 """The ways in which a student's code can go wrong, as data, and how each is put into words."""
 
 import builtins
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from typing import Any
@@ -68,7 +68,7 @@ def read_error(fields: object, hidden: bool = False) -> Error:
     values: list[Any] = [*map(fields.get, _FIELDS)] if isinstance(fields, dict) else []
     if [*map(type, values)] != _TYPES:
         raise ValueError("not an error")
-    error = _tidied(*[text[:LONGEST_TEXT] for text in values[:4]], *values[4:])
+    error = _tidied(*[each[:LONGEST_TEXT] if type(each) is str else each for each in values])
     if not hidden:
         return error
     is_known = isinstance(getattr(builtins, error.name, None), type)
@@ -77,9 +77,14 @@ def read_error(fields: object, hidden: bool = False) -> Error:
 
 @lru_cache(maxsize=256)  # faulty code raises the same error again and again
 def _tidied(*values: Any) -> Error:
-    name, message, traceback, file = (t.encode("utf-8", "replace").decode() for t in values[:4])
-    line, column = (min(max(0, number), 10**9) for number in values[4:])
-    return Error(name[:100], message, traceback, file, line, column)
+    error = Error(*map(_legible, values))
+    return replace(error, name=error.name[:100])
+
+
+def _legible(value: Any) -> Any:
+    if type(value) is str:
+        return value.encode("utf-8", "replace").decode()
+    return min(max(0, value), 10**9)
 
 
 class Foul(Exception):

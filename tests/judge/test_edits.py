@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from harness.judge import symptoms
+from harness.judge.mends.brackets import without_needless_brackets
 from harness.judge.mends.diff import changed_lines, unified_diff
 from harness.judge.mends.edits import MISTAKES
 from harness.judge.mends.leftovers import leftovers
@@ -141,3 +142,19 @@ def test_patch_applies_the_diff_to_the_file_as_it_was_saved(saved, tmp_path):
         subprocess.run(["patch", "-s", "-F0"], input=diff.encode(), cwd=tmp_path, check=True)
         assert file.read_bytes() == save(SLIP.replace(old, new)), name
         assert changed_lines(text, mended) == lines
+
+
+@pytest.mark.parametrize(
+    ("original", "edited", "shown"),
+    [
+        ("t += (x)", "t += ((x,))", "t += (x,)"),
+        ("n = f(n) * (n + 1)", "n = (f(n) * (n) + 1)", "n = f(n) * n + 1"),
+        ("t = (x) + y", "t = (x) - y", "t = (x) - y"),  # the student's own
+        ("t = (a < b) or c", "t = (a <= b) or c", "t = (a <= b) or c"),
+        ("t.append(x)", "t.append((x, y))", "t.append((x, y))"),
+        ("t = not(x)", "t = not(y)", "t = not(y)"),
+        ("t = (a -\n  b)", "t = (a +\n  b)", "t = (a +\n  b)"),
+    ],
+)
+def test_a_mend_is_shown_without_brackets_that_it_left_needless(original, edited, shown):
+    assert without_needless_brackets(f"{edited}\n", f"{original}\n") == f"{shown}\n"

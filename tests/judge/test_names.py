@@ -72,6 +72,17 @@ SLIPS = {
         "wrong-result",
         [],
     ),
+    "empty-inside": (
+        (
+            f"{LOOP}{KEEP}",
+            f"{LOOP}        if xs == []:\n            return []\n{KEEP}",
+            "\n    return out",
+            "\n        last = out\n    return last",
+        ),
+        "check-inside-loop",
+        ["if xs == []:", "return []"],
+    ),
+    "brackets": (("out.append(x)", "out += (x)"), "item-or-list", ["out += [x]"]),
     "prints": (("return out", "print(out)"), "print-or-return", ["return out"]),
     # `x < -9` and the like would pass too.
     "special": (
@@ -115,12 +126,16 @@ NO_WORK = {
 THREE_SLIPS = (PEAKS + LOWS).replace("y > x", "y < x").replace("return ", "")
 
 
+def changed(text, old, new, *more):
+    return changed(text.replace(old, new), *more) if more else text.replace(old, new)
+
+
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     course = Course(tmp_path_factory.mktemp("names"))
     write_files(course.home / "week", WEEK)
     for id, (change, _, _) in SLIPS.items():
-        write_files(course.home / "class" / id, {"peaks.py": PEAKS.replace(*change)})
+        write_files(course.home / "class" / id, {"peaks.py": changed(PEAKS, *change)})
     roomy = PEAKS.replace("append(x)", "insert(x, x)")
     course.write("class/roomy/peaks.py", roomy.replace(LOOP, f"    room = 500\n{LOOP}"))
     course.write("class/three/peaks.py", THREE_SLIPS)

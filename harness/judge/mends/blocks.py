@@ -19,7 +19,7 @@ from harness.judge.mends.parsed import (
 from harness.judge.mends.returns import RETURNS_IN_LOOP
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Definition, Import, find, is_remark, names_in, root_name
+from harness.source.nodes import Definition, Import, find, is_remark, names_in
 
 EXTRA_LINE = Mistake(
     "extra-line",
@@ -60,7 +60,7 @@ def _of_deleting(file: Parsed, node: ast.stmt) -> Mistake:
 def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     """They are tried early, so that a line is deleted rather than switched off."""
     owner = file.parent[node]
-    block = _block(file, node)
+    block = block_of(file, node)
     if not block or isinstance(node, Definition | Import | ast.Pass):
         return
     if isinstance(node, ast.Assign) and scope.is_only_source(node.targets[0]):
@@ -68,14 +68,14 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     mistake = _of_deleting(file, node)
     oddness = COMMON if isinstance(node, ast.If | Leaves) else LIKELY
     if len(block) > 1:
-        yield file.edit(node, mistake, oddness, _lines(file, node, node, ""))
+        yield file.edit(node, mistake, oddness, in_place_of(file, node, node, ""))
     elif isinstance(owner, ast.If | Loop) and node in owner.orelse:
         yield file.edit(node, mistake, oddness, (file.below(owner.body[-1]), file.below(node), ""))
-    if not isinstance(node, ast.If) or not _block(file, node.body[0]):
+    if not isinstance(node, ast.If) or not block_of(file, node.body[0]):
         return
     rest, start = node.orelse, file.start(node)
     if rest and file.is_elif(node):  # with all the branches after it
-        yield file.edit(node, EXTRA_BRANCH, LIKELY, _lines(file, node, node, ""))
+        yield file.edit(node, EXTRA_BRANCH, LIKELY, in_place_of(file, node, node, ""))
     if rest and file.is_elif(rest[0]):  # the next branch takes over this one's keyword
         end = file.start(rest[0]) + (0 if file.is_elif(node) else len("el"))
         yield file.edit(node, EXTRA_BRANCH, COMMON, (start, end, ""))
@@ -84,10 +84,10 @@ def deletions(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         yield file.edit(node, EXTRA_BRANCH, COMMON, branch)
     elif not file.is_elif(node):
         for kept, mistake in ((rest, EXTRA_BRANCH), (node.body, NEEDLESS_TEST)):
-            if kept and _block(file, kept[0]):
+            if kept and block_of(file, kept[0]):
                 text = file.indented(kept[0], kept[-1], file.indent(node))
                 oddness = LIKELY if kept is rest else POSSIBLE
-                yield file.edit(node, mistake, oddness, _lines(file, node, node, text))
+                yield file.edit(node, mistake, oddness, in_place_of(file, node, node, text))
 
 
 IF_OR_WHILE = Mistake(
@@ -126,17 +126,17 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         return
     yield from _narrowed_else(file, node)
     if not file.is_elif(node):
-        if len(others := _chain(file, node)[1:]) > 1:
+        if len(others := chain_of(file, node)[1:]) > 1:
             each_alone = (file.keyword(each, "elif", "if", IF_OR_ELIF, POSSIBLE) for each in others)
             yield file.edit(node, IF_OR_ELIF, POSSIBLE, *(each.splices[0] for each in each_alone))
         if not node.orelse:
             yield file.keyword(node, "if", "while", IF_OR_WHILE, POSSIBLE)
-        for after in (other for one, other in pairwise(_block(file, node)) if one is node):
+        for after in (other for one, other in pairwise(block_of(file, node)) if one is node):
             if isinstance(after, ast.If):
                 yield file.keyword(after, "if", "elif", IF_OR_ELIF, POSSIBLE)
             elif not node.orelse and not isinstance(node.body[-1], Leaves):
                 body = file.indented(after, after, file.indent(node) + file.indent_step)
-                otherwise = _lines(file, after, after, f"{file.indent(node)}else:\n{body}")
+                otherwise = in_place_of(file, after, after, f"{file.indent(node)}else:\n{body}")
                 yield file.edit(after, IF_OR_ELIF, POSSIBLE, otherwise)
         return
     yield file.keyword(node, "elif", "if", IF_OR_ELIF, POSSIBLE)
@@ -151,7 +151,7 @@ def branches(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     yield file.edit(first, BRANCH_ORDER, LIKELY, (start, start, moved), (file.above(node), end, ""))
 
 
-def _chain(file: Parsed, first: ast.If) -> list[ast.If]:
+def chain_of(file: Parsed, first: ast.If) -> list[ast.If]:
     """An `if` with each `elif` that follows it."""
     chain = [first]
     while chain[-1].orelse and file.is_elif(later := chain[-1].orelse[0]):
@@ -175,97 +175,6 @@ def _narrowed_else(file: Parsed, node: ast.If) -> Iterator[Edit]:
                 test = f"{file.of(left)} {'>' if type(sign) is ast.Lt else '<'} {file.of(right)}"
                 narrowed = start, start + len("else"), f"elif {test}"
                 yield file.edit(node, ELSE_TOO_WIDE, POSSIBLE, narrowed)
-
-
-BREAK_OR_CONTINUE = Mistake(
-    "break-or-continue",
-    "Leaving a loop is confused with skipping one turn",
-    "`break` leaves the loop, while `continue` goes on to its next turn.",
-    {"for x in xs:\n    break": "for x in xs:\n    continue"},
-)
-NO_BREAK = Mistake(
-    "missing-break",
-    "The loop carries on after it has found what it wants",
-    "A loop goes on to its end unless it is left, and later turns can undo what it found.",
-    {
-        "for x in xs:\n  if x:\n    i = x": "for x in xs:\n  if x:\n    i = x\n    break",
-        "while i:\n    if j:\n        i -= 1": "while i:\n    if j:\n        i -= 1\n    else:\n"
-        "        break",
-    },
-)
-NESTING = Mistake(
-    "loops-swapped",
-    "Two loops are nested the wrong way round",
-    "The inner loop runs in full for each turn of the outer one, so check which must come first.",
-    {"for a in i:\n  for b in j:\n    f()": "for b in j:\n  for a in i:\n    f()"},
-)
-ONE_PASS = Mistake(
-    "one-pass",
-    "One pass through the items is not enough",
-    "A pass may put only one item right, so it has to be repeated until all of them are.",
-    {"for k in j:\n    j[k] = 0": "for _ in range(len(j)):\n    for k in j:\n        j[k] = 0"},
-)
-
-CHECK_IN_LOOP = Mistake(
-    "check-inside-loop",
-    "A special case is tested inside the loop",
-    "A loop may not run at all, so a test that needs none of its values belongs before it.",
-    {"for x in xs:\n  if i:\n    return 0\n  j(x)": "if i:\n  return 0\nfor x in xs:\n  j(x)"},
-)
-
-
-def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
-    if isinstance(node, ast.Break | ast.Continue):
-        other = "continue" if isinstance(node, ast.Break) else "break"
-        yield file.replace(node, other, BREAK_OR_CONTINUE, LIKELY)
-    if isinstance(node, ast.Return) and file.loop_around(node) and _block(file, node) == [node]:
-        owner = file.parent[node]
-        is_one_side = isinstance(owner, ast.If) and node in owner.body and owner.orelse
-        if is_one_side or isinstance(owner, ast.ExceptHandler):
-            yield file.replace(node, "continue", RETURNS_IN_LOOP, POSSIBLE)
-    if not isinstance(node, Loop) or not file.starts_line(node.body[0]):
-        return
-    inner, last = node.body[0], node.body[-1]
-    if isinstance(node, ast.For) and isinstance(inner, ast.For):
-        targets = file.swap(node.target, inner.target, NESTING, LIKELY)
-        sequences = file.swap(node.iter, inner.iter, NESTING, LIKELY)
-        yield file.edit(node, NESTING, LIKELY, *targets.splices, *sequences.splices)
-    if isinstance(node, ast.For) and file.starts_line(node) and not file.loop_around(node):
-        changed = {root_name(each) for each in find(ast.Subscript, node) if not file.is_read(each)}
-        indent = file.indent(node)
-        for items in sorted(changed & names_in(node.iter)):
-            once = file.indented(node, node, indent + file.indent_step)
-            repeated = f"{indent}for _ in range(len({items})):\n{once}"
-            yield file.edit(node, ONE_PASS, LIKELY, _lines(file, node, node, repeated))
-    yield from _checks_first(file, node)
-    if isinstance(node, ast.While) and isinstance(last, ast.If) and not last.orelse:
-        otherwise = file.put_after(last, f"else:\n{file.indent(last)}{file.indent_step}break")
-        yield file.edit(last, NO_BREAK, POSSIBLE, otherwise)
-    for branch in find(ast.If, node):
-        for *_, end in blocks_of(branch) if file.loop_around(branch) is node else ():
-            if not isinstance(end, Leaves) and not file.is_elif(end):
-                yield file.edit(end, NO_BREAK, POSSIBLE, file.put_after(end, "break"))
-
-
-def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
-    """The branches that return, and name nothing which the loop sets, move above it."""
-    changing = {each.id for each in find(ast.Name, loop) if isinstance(each.ctx, ast.Store)}
-    moved, splices = "", []
-    for branch in (each for each in loop.body if isinstance(each, ast.If)):
-        chain, kept = _chain(file, branch), ""
-        for each in chain:
-            is_fixed = changing.isdisjoint(names_in(each.test, *each.body))
-            is_moved = is_fixed and isinstance(each.body[-1], ast.Return)
-            indent = file.indent(loop if is_moved else branch)
-            text = file.indented(each, each.body[-1], indent).lstrip().removeprefix("el")
-            if is_moved:
-                moved += indent + text
-            else:
-                kept += indent + "el" * bool(kept) + text
-        splices.append((file.above(branch), file.below(chain[-1].body[-1]), kept))
-    if moved:
-        above = file.above(loop), file.above(loop), moved
-        yield file.edit(loop, CHECK_IN_LOOP, LIKELY, above, *splices)
 
 
 WRONG_ORDER = Mistake(
@@ -306,7 +215,7 @@ TOO_SHALLOW = Mistake(
 
 
 def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
-    owner, block = file.parent[node], _block(file, node)
+    owner, block = file.parent[node], block_of(file, node)
     if not block or isinstance(node, Definition | Import | ast.Pass) or file.is_elif(node):
         return
     index = block.index(node)
@@ -316,7 +225,7 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
         for inner in _last_blocks(file, before):
             for last in dict.fromkeys((node, *block[index:][-2:])):
                 moved = file.indented(node, last, file.indent(inner[0]))
-                yield file.edit(before, TOO_SHALLOW, LIKELY, _lines(file, node, last, moved))
+                yield file.edit(before, TOO_SHALLOW, LIKELY, in_place_of(file, node, last, moved))
     if isinstance(node, ast.Assign) and len(block) > 1 and not find(ast.Subscript, *node.targets):
         for loop in find(ast.stmt, *block[index + 1 :]):
             if isinstance(loop, Loop) and names_in(*node.targets) <= names_in(*loop.body):
@@ -330,12 +239,12 @@ def moves(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
 def _moved_before(file: Parsed, node: ast.stmt, other: ast.stmt, mistake: Mistake) -> Edit:
     moved = file.above(other), file.above(other), file.indented(node, node, file.indent(other))
     first = min(node, other, key=lambda each: each.lineno)
-    return file.edit(first, mistake, LIKELY, moved, _lines(file, node, node, ""))
+    return file.edit(first, mistake, LIKELY, moved, in_place_of(file, node, node, ""))
 
 
 def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int) -> Iterator[Edit]:
     node, last = block[index], block[-1]
-    removed = _lines(file, node, last, "")
+    removed = in_place_of(file, node, last, "")
     if index == 0:
         if not isinstance(owner, ast.If | Loop) or node not in owner.orelse:
             return
@@ -352,7 +261,7 @@ def _moves_out(file: Parsed, owner: ast.stmt, block: list[ast.stmt], index: int)
         yield file.edit(outer, mistake, LIKELY, removed, (below, below, moved))
 
 
-def _block(file: Parsed, node: ast.stmt) -> list[ast.stmt]:
+def block_of(file: Parsed, node: ast.stmt) -> list[ast.stmt]:
     """The statement with its neighbours. Empty unless each has lines of its own."""
     block = next((each for each in blocks_of(file.parent[node]) if node in each), [])
     return [each for each in block if not is_remark(each)] * all(map(file.starts_line, block))
@@ -365,5 +274,5 @@ def _last_blocks(file: Parsed, node: ast.stmt) -> Iterator[list[ast.stmt]]:
         node = blocks[-1][-1]
 
 
-def _lines(file: Parsed, first: ast.stmt, last: ast.stmt, text: str) -> Splice:
+def in_place_of(file: Parsed, first: ast.stmt, last: ast.stmt, text: str) -> Splice:
     return file.above(first), file.below(last), text

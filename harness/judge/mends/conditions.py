@@ -1,6 +1,7 @@
 """Mistakes in what a condition tests, and the edits that undo them."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
@@ -268,12 +269,21 @@ def empty_tests(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                 yield file.replace(node, f"not {name} or {text}", EMPTY_INPUT, POSSIBLE)
             else:
                 within, beyond = f"{index} < len({name})", f"{index} >= len({name})"
-                yield file.replace(node, f"{within} and {text}", PAST_THE_END, LIKELY)
-                yield file.replace(node, f"{beyond} or {text}", PAST_THE_END, POSSIBLE)
+                # In an `if`, it is as a rule the loop around it that should stop sooner.
+                is_usual = isinstance(file.parent[node], ast.While) or not file.loop_around(node)
+                oddness = LIKELY if is_usual else POSSIBLE
+                yield file.replace(node, f"{within} and {text}", PAST_THE_END, oddness)
+                yield file.replace(node, f"{beyond} or {text}", PAST_THE_END, oddness + 1)
             match item.slice:
                 case ast.BinOp(ast.Name(place), ast.Sub(), ast.Constant(1)):
                     for first in (f"{place} == 0 or", f"{place} > 0 and"):
                         yield file.replace(node, f"{first} {text}", BEFORE_THE_START, POSSIBLE)
+
+
+def tested_for_empty(test: ast.expr) -> str:
+    """The variable, if the test asks whether it is empty in one of the usual ways."""
+    found = re.fullmatch(r"len\((\w+)\) == 0|not (\w+)|(\w+) == (?:\[]|\(\)|'')", ast.unparse(test))
+    return "".join(found.groups("")) if found else ""
 
 
 def _is_test(file: Parsed, node: ast.expr) -> bool:

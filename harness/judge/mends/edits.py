@@ -15,6 +15,7 @@ from harness.judge.mends import (
     conditions,
     conversions,
     dictionaries,
+    loops,
     names,
     orders,
     positions,
@@ -41,7 +42,7 @@ _OF_FUNCTIONS = (
 )
 _OF_STATEMENTS = (
     *(blocks.deletions, returns.returns, assignments.assignments, blocks.moves, blocks.branches),
-    *(blocks.loops, updates.updates, positions.unfilled_lists, dictionaries.new_keys),
+    *(loops.loops, updates.updates, positions.unfilled_lists, dictionaries.new_keys),
     *(conversions.conversions, unfinished.unfinished, positions.picked_again),
 )
 _OF_EXPRESSIONS = (
@@ -68,7 +69,7 @@ _LEANINGS = {
     1: (
         *(arithmetic.STOPS_SHORT, recursion.SMALLEST_INPUT, orders.NOT_SORTED, calls.NOT_CALLED),
         *(conditions.PAST_THE_END, conditions.EMPTY_TEST, calls.WRONG_END, calls.THROWN_AWAY),
-        *(blocks.ONE_PASS, sequences.CHANGED_IN_LOOP, returns.NOT_FOUND),
+        *(loops.ONE_PASS, sequences.CHANGED_IN_LOOP, returns.NOT_FOUND),
     ),
     0.5: (
         conditions.REVERSED,
@@ -92,7 +93,8 @@ _LEANINGS = {
 _LEANING = {mistake: bits for bits, mistakes in _LEANINGS.items() for mistake in mistakes}
 _MODULES = (
     *(arithmetic, assignments, blocks, borrowed, calls, classes, conditions, dictionaries, names),
-    *(orders, positions, ranges, recursion, returns, sequences, syntax, text, unfinished, updates),
+    *(loops, orders, positions, ranges, recursion, returns, sequences, syntax, text, unfinished),
+    updates,
 )
 MISTAKES = {
     each.label: each

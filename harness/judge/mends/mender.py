@@ -10,6 +10,7 @@ from itertools import product
 
 from harness.judge.causes import UNUSED_MEMO
 from harness.judge.mends import own_work
+from harness.judge.mends.brackets import without_needless_brackets
 from harness.judge.mends.calls import BACKWARDS
 from harness.judge.mends.diff import changed_lines, raised_further, unified_diff
 from harness.judge.mends.leftovers import changes_a_table
@@ -97,7 +98,8 @@ class Mender:
             objections = partial(self._objections, file)
             if found := self._search(source, file, objections, most):
                 version, mistakes = found
-                old, new = as_text(source.code.files[file]), version.text
+                old = as_text(source.code.files[file])
+                new = without_needless_brackets(version.text, old)
                 diff = unified_diff(file, old.encode(), old, new)
                 mend = Mend(file, changed_lines(old, new), len(version.edits), diff)
                 mended = Mended(mend, new, mistakes, version.identities)

@@ -22,7 +22,7 @@ Splice = tuple[int, int, str]  # the text between two offsets, and what replaces
 COMMON, LIKELY, POSSIBLE, RARE = 1, 2, 3, 4
 NEEDED = 0  # the text itself shows a fault here, such as a name that has no value
 
-_ATOMS = (
+ATOMS = (
     *(ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call),
     *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp),
 )
@@ -129,7 +129,7 @@ class Parsed:
 
     def atom(self, node: ast.expr) -> str:
         """The node's text, in brackets if it needs them to be an operand."""
-        return self.of(node) if isinstance(node, _ATOMS) else f"({self.of(node)})"
+        return self.of(node) if isinstance(node, ATOMS) else f"({self.of(node)})"
 
     def indent(self, node: ast.stmt) -> str:
         line = self.lines[node.lineno - 1]

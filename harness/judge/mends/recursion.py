@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sized
 from itertools import pairwise, product
 from typing import Any
 
-from harness.judge.mends.conditions import EMPTY_INPUT
+from harness.judge.mends.conditions import EMPTY_INPUT, tested_for_empty
 from harness.judge.mends.parsed import COMMON, POSSIBLE, RARE, Edit, Parsed
 from harness.judge.mends.returns import results
 from harness.judge.mends.scope import Scope
@@ -146,9 +146,8 @@ def _as_due(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
 
 def _tests_for_empty(scope: Scope, name: str) -> bool:
     """If the student has such a test, it is better moved or put right than written again."""
-    tests = {ast.unparse(node.test) for node in scope.nodes if isinstance(node, ast.If)}
-    forms = ("len({}) == 0", "{} == []", "{} == ()", "{} == ''", "not {}")
-    return any(form.format(name) in tests for form in forms)
+    tests = (node.test for node in scope.nodes if isinstance(node, ast.If))
+    return name in map(tested_for_empty, tests)
 
 
 def _ways(call: Due, names: list[str], usable: list[str], is_exact: bool) -> list[str]:

@@ -228,7 +228,10 @@ CHANGED_IN_LOOP = Mistake(
     "changed-while-looping",
     "The list changes while the loop walks it",
     "A `for` loop goes by position, so it skips or repeats items if the list shrinks or grows.",
-    {"for x in xs:\n    xs.remove(x)": "for x in list(xs):\n    xs.remove(x)"},
+    {
+        "for x in xs:\n    xs.remove(x)": "for x in list(xs):\n    xs.remove(x)",
+        "for k in range(n):\n    del xs[k]": "for k in reversed(range(n)):\n    del xs[k]",
+    },
 )
 
 
@@ -249,6 +252,12 @@ def resizes(loop: ast.For) -> list[ast.stmt]:
     return [statement for statement, owner in changes if ast.dump(owner) == ast.dump(walked)]
 
 
+def takes_an_item(block: list[ast.stmt]) -> bool:
+    """A loop that goes on after that may skip an item, or run past the end."""
+    calls = map(called, find(ast.Call, *block))
+    return bool(find(ast.Delete, *block)) or not {"pop", "remove"}.isdisjoint(calls)
+
+
 def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     loop, text = file.parent[node], file.of(node)
     if not isinstance(loop, ast.For | ast.comprehension) or node is not loop.iter:
@@ -256,7 +265,9 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(loop, ast.For) and resizes(loop):
         yield file.replace(node, f"list({text})", CHANGED_IN_LOOP, COMMON)
     if called(node) != "reversed":
-        yield file.replace(node, f"reversed({text})", DIRECTION, LIKELY)
+        shrinks = isinstance(loop, ast.For) and called(node) == "range" and takes_an_item(loop.body)
+        mistake = CHANGED_IN_LOOP if shrinks else DIRECTION
+        yield file.replace(node, f"reversed({text})", mistake, LIKELY)
     match node:
         case ast.Call(ast.Name("reversed"), [forwards]):
             yield file.replace(node, file.of(forwards), DIRECTION, COMMON)
