@@ -19,7 +19,7 @@ rubric:
       efficient: 2  # for polynomial growth as well
       partial: 75%  # the most of `correct` that faulty code earns, unless its cause has a share
       one_edit: 75%   # for code that one small change puts right
-      few_edits: 50%  # or two or three
+      few_edits: 50%  # or several
       causes:       # the full list is in docs/marking.md
         greedy: 0%
         short-lookahead: 25%

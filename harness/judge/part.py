@@ -57,12 +57,18 @@ def judge_part(
         except Exhausted as limit:
             summary = f"The code was too slow to be checked in {limit}."
             judged = Judgement(Findings("timeout", summary, doubts=(summary,), unjudged=True))
-        if traced and isinstance(judged, Judgement):
-            trace = record(judged.findings, source, suite, session, judged.faults)
-            judged = replace(judged, trace=trace)
-    if isinstance(judged, Precautions):
-        return judge_part(source, suite, launcher, judged, traced=traced)
-    found, doubts = judged.findings, []
+        if isinstance(judged, Judgement):
+            found = _with_remarks(judged.findings, uses, session, precautions)
+            trace = record(found, source, suite, session, judged.faults) if traced else None
+            return replace(judged, findings=found, trace=trace)
+    return judge_part(source, suite, launcher, judged, traced=traced)
+
+
+def _with_remarks(
+    found: Findings, uses: Sequence[forbid.Use], session: Session, precautions: Precautions
+) -> Findings:
+    """With what the code printed, and any doubt about what it uses or tried to do."""
+    doubts = []
     if uses:
         where = f"Line {uses[0].line} of {uses[0].file}"
         doubts.append(f"{where} {uses[0].doubt}.")
@@ -71,14 +77,13 @@ def judge_part(
             f"It tried to {session.refused}. The sandbox does not allow that, which may be why it "
             "failed."
         )
-    found = replace(
+    return replace(
         found,
         doubts=(*found.doubts, *doubts),
         unjudged=found.unjudged or bool(doubts),
         advice=(*found.advice, *[DEPTH_ADVICE] * precautions.raise_limits),
         output=session.output,
     )
-    return replace(judged, findings=found)
 
 
 def _forbidden(source: Source, use: forbid.Use) -> Findings:

@@ -16,6 +16,7 @@ from harness.model.trace import LONGEST_VALUE, MOST_RECORDED, MOST_VARIABLES, Tr
 from harness.model.values import Json
 from harness.sandbox.process import Launcher
 from harness.sandbox.session import Exhausted, Session, open_session
+from harness.source.imports import imported
 
 KEPT = 40  # steps at the start of a long run, at its end, and around the one that is shown first
 COMPARED = 20  # passing cases, and as many failing ones, whose lines are compared
@@ -33,7 +34,7 @@ def record(
         return None
     if source.is_untouched:  # there is nothing of the student's to show
         return None
-    if suite.files or suite.in_order:  # their cases share a process, so this needs a new one
+    if _may_leave_state(source, suite):  # then only a new process shows the run as it first went
         session.bring(suite.files, suite.hidden)
     with suppress(Exhausted):
         fault = faults[0] if faults else _among_variants(task, session, suite)
@@ -46,6 +47,12 @@ def record(
         if steps and (run.overran or run.like(fault)):  # otherwise it is not the run that failed
             return Trace(steps, len(steps), goes_on=len(steps) == MOST_RECORDED or run.overran)
     return None
+
+
+def _may_leave_state(source: Source, suite: Suite) -> bool:
+    """The student's own modules are executed afresh for each case, but no others are."""
+    has_others = suite.files or suite.in_order or source.assignment.fixed
+    return bool(has_others) or any(map(imported, source.modules.values()))
 
 
 def with_trace(

@@ -44,7 +44,7 @@ class CodePart:
     # its mend, and otherwise up to `partial`, by how often it was right.
     partial: float = 0.75
     causes: Mapping[str, float] = field(default_factory=dict)
-    mends: tuple[float, float] = (0.75, 0.5)  # for one edit, and for two or three
+    mends: tuple[float, float] = (0.75, 0.5)  # for one edit, and for several
     final_causes: Sequence[str] = ()  # whose shares stand even where a mend would earn more
     criteria: Mapping[str, float] = field(default_factory=dict, metadata=STAFF)  # for tutors
     line: int = field(default_factory=_line, compare=False, metadata=STAFF)

@@ -139,15 +139,15 @@ def _decode(data: Json) -> Any:
 
 # json.dumps makes this anew for each value, which takes longer than a small case takes to run.
 _pieces = _json.make_encoder(
-    None,
-    json.JSONEncoder().default,
-    _json.encode_basestring_ascii,
-    None,
-    ":",
-    ",",
-    False,
-    False,
-    True,
+    markers=None,  # no check for a value that holds itself
+    default=json.JSONEncoder().default,
+    encoder=_json.encode_basestring_ascii,
+    indent=None,
+    key_separator=":",
+    item_separator=",",
+    sort_keys=False,
+    skipkeys=False,
+    allow_nan=True,
 )
 
 

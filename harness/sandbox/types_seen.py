@@ -1,13 +1,13 @@
 """In the student's process: notes the types of each function's variables and result."""
 
 from collections import Counter
-from inspect import CO_GENERATOR
 from itertools import islice
 from types import FrameType
 from typing import Any
 
 from harness.model.samples import RESULTS, merged_by_key, sample
 from harness.model.values import Json, encode
+from harness.sandbox.recorder import CO_GENERATOR
 
 MOST_LOOKS = 4  # at one function in one case, since later calls seldom show anything new
 MOST_VARIABLES = 40

@@ -12,7 +12,7 @@ from harness.judge.mends.clashes import Checker
 from harness.judge.mends.facts import facts_from
 from harness.judge.mends.parsed import RARE
 from harness.judge.mends.ranking import ranked_edits
-from harness.judge.mends.trials import Trial
+from harness.judge.mends.trials import Trial, without_empty_input
 from harness.model.runs import Due
 from harness.model.samples import agree, merged, sample
 from harness.sandbox.meter import LineTracer
@@ -114,6 +114,15 @@ def test_what_a_function_was_seen_to_return_rules_edits_out():
     checker = facts_from(results).checker("f", ())
     assert [checker.count(line) for line in ("g(xs) + 1", "g(xs) + xs")] == [1, 0]
     assert checker.count("for x in h(xs):") == 0  # what a generator yields is not its result
+
+
+def test_an_argument_that_is_always_empty_does_not_make_an_empty_input():
+    def kept(*calls):
+        results = {n: Trial(False, 1, call=Due("f", call, 0)) for n, call in enumerate(calls)}
+        return [*without_empty_input(results)]
+
+    assert kept(([], [0]), ([1], [0])) == [1]
+    assert kept(([2], []), ([1], [])) == [0, 1]
 
 
 def test_a_late_test_for_no_items_is_moved_rather_than_written_again():

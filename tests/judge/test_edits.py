@@ -152,9 +152,19 @@ def test_patch_applies_the_diff_to_the_file_as_it_was_saved(saved, tmp_path):
         ("t = (x) + y", "t = (x) - y", "t = (x) - y"),  # the student's own
         ("t = (a < b) or c", "t = (a <= b) or c", "t = (a <= b) or c"),
         ("t.append(x)", "t.append((x, y))", "t.append((x, y))"),
+        ("t = not((x.a()).b())", "t = not((x.c()).b())", "t = not(x.c().b())"),
         ("t = not(x)", "t = not(y)", "t = not(y)"),
         ("t = (a -\n  b)", "t = (a +\n  b)", "t = (a +\n  b)"),
     ],
 )
 def test_a_mend_is_shown_without_brackets_that_it_left_needless(original, edited, shown):
     assert without_needless_brackets(f"{edited}\n", f"{original}\n") == f"{shown}\n"
+
+
+@pytest.mark.parametrize(
+    ("shrunk", "label"), [("xs", "changed-while-looping"), ("j", "loop-direction")]
+)
+def test_a_list_is_said_to_change_only_if_it_is_the_one_that_the_loop_walks(shrunk, label):
+    text = as_file(f"for k in range(n):\n    {shrunk}.remove(xs[k])")
+    backwards = text.replace("range(n)", "reversed(range(n))")
+    assert [each.mistake.label for each in edits(text) if each.apply(text) == backwards] == [label]

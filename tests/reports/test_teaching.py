@@ -62,6 +62,14 @@ def span(xs):
         count = turn
     return -count - xs[0] ** 2
 """
+LEAVES_STATE = """
+import decimal
+
+def span(xs):
+    digits = decimal.getcontext().prec
+    decimal.getcontext().prec = 2
+    return digits
+"""
 HAND_INS = {
     "right": MODEL,
     "Ann Lee": {
@@ -113,6 +121,14 @@ def test_a_long_run_keeps_its_start_and_its_end(home):
     assert (trace.steps[0].note, trace.steps[0].variables) == ("is called", {"xs": "[0, 0]"})
     assert trace.steps[-1].note == "returns -299"
     assert "repr was called" not in findings.output
+
+
+def test_the_run_is_not_changed_by_what_an_earlier_one_left_in_a_library(home, tmp_path):
+    (tmp_path / "config.yaml").write_text(f"seed: 1\nmoves: 1000\nassignment: {home / 'week'}\n")
+    mark_class(tmp_path, {"state": {"span.py": LEAVES_STATE}})
+    findings = found(tmp_path, "state")
+    assert "returned 28" in findings.failure.message
+    assert findings.trace.steps[-1].note == "returns 28"
 
 
 def test_an_endless_loop_is_shown_turning(home):

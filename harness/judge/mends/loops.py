@@ -1,7 +1,7 @@
 """Mistakes in how a loop is left, repeated or nested, and in tests that belong before it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from harness.judge.mends.blocks import block_of, chain_of, in_place_of
 from harness.judge.mends.conditions import tested_for_empty
@@ -14,11 +14,12 @@ from harness.judge.mends.parsed import (
     Leaves,
     Loop,
     Parsed,
+    Splice,
     blocks_of,
 )
 from harness.judge.mends.returns import RETURNS_IN_LOOP
 from harness.judge.mends.scope import Scope
-from harness.judge.mends.sequences import takes_an_item
+from harness.judge.mends.sequences import shrinks_what_it_walks
 from harness.judge.mistake import Mistake
 from harness.source.nodes import find, names_in, root_name
 
@@ -88,56 +89,58 @@ def loops(file: Parsed, scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             repeated = f"{indent}for _ in range(len({items})):\n{once}"
             yield file.edit(node, ONE_PASS, LIKELY, in_place_of(file, node, node, repeated))
     yield from _checks_first(file, node)
-    yield from _empty_check_first(file, node)
     if isinstance(node, ast.While) and isinstance(last, ast.If) and not last.orelse:
         otherwise = file.put_after(last, f"else:\n{file.indent(last)}{file.indent_step}break")
         yield file.edit(last, NO_BREAK, POSSIBLE, otherwise)
     for branch in find(ast.If, node):
         for block in blocks_of(branch) if file.loop_around(branch) is node else ():
             if not isinstance(end := block[-1], Leaves) and not file.is_elif(end):
-                oddness = COMMON if takes_an_item(block) else POSSIBLE
+                shrinks = isinstance(node, ast.For) and shrinks_what_it_walks(node, block)
+                oddness = COMMON if shrinks else POSSIBLE
                 yield file.edit(end, NO_BREAK, oddness, file.put_after(end, "break"))
 
 
 def _checks_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
     """The branches that return, and name nothing which the loop sets, move above it."""
     changing = {each.id for each in find(ast.Name, loop) if isinstance(each.ctx, ast.Store)}
-    moved, splices = "", []
-    for branch in (each for each in loop.body if isinstance(each, ast.If)):
-        chain, kept = chain_of(file, branch), ""
-        for each in chain:
-            is_fixed = changing.isdisjoint(names_in(each.test, *each.body))
-            is_moved = is_fixed and isinstance(each.body[-1], ast.Return)
-            indent = file.indent(loop if is_moved else branch)
-            text = file.indented(each, each.body[-1], indent).lstrip().removeprefix("el")
-            if is_moved:
-                moved += indent + text
-            else:
-                kept += indent + "el" * bool(kept) + text
-        splices.append((file.above(branch), file.below(chain[-1].body[-1]), kept))
-    if moved:
+    chains = [chain_of(file, each) for each in loop.body if isinstance(each, ast.If)]
+    fixed = [
+        each
+        for chain in chains
+        for each in chain
+        if isinstance(each.body[-1], ast.Return)
+        and changing.isdisjoint(names_in(each.test, *each.body))
+    ]
+
+    def lifted(tests: Mapping[ast.If, str], oddness: int) -> Edit:
+        indent = file.indent(loop)
+        moved = "".join(indent + _branch(file, each, tests[each], indent) for each in tests)
+        left = (_without(file, chain, tests) for chain in chains if tests.keys() & chain)
         above = file.above(loop), file.above(loop), moved
-        yield file.edit(loop, CHECK_IN_LOOP, LIKELY, above, *splices)
+        return file.edit(loop, CHECK_IN_LOOP, oddness, above, *left)
+
+    if fixed:
+        yield lifted({each: file.of(each.test) for each in fixed}, LIKELY)
+    # In a loop over some items, a test for there being none is never true, short of `len(xs) + 1`.
+    items = getattr(loop, "iter", None)
+    for each in () if find(ast.Add, items) else fixed:
+        if (name := tested_for_empty(each.test)) in names_in(items):
+            for test in dict.fromkeys([file.of(each.test), f"len({name}) == 0"]):
+                yield lifted({each: test}, NEEDED)
 
 
-def _empty_check_first(file: Parsed, loop: Loop) -> Iterator[Edit]:
-    """Inside a loop over some items, a test for there being none can never be true."""
-    if not isinstance(loop, ast.For) or not file.starts_line(loop) or find(ast.Add, loop.iter):
-        return  # with `range(len(items) + 1)`, it does run
-    walked = names_in(loop.iter)
-    for first in (each for each in loop.body if isinstance(each, ast.If)):
-        for branch in chain_of(file, first):
-            name, (result, *more) = tested_for_empty(branch.test), branch.body
-            if name not in walked or more or not isinstance(result, ast.Return):
-                continue
-            start, end = file.above(branch), file.below(result)
-            if branch is not first or not branch.orelse:
-                removed = start, end, ""
-            elif file.is_elif(branch.orelse[0]):
-                removed = start, file.start(branch.orelse[0]) + len("el"), file.indent(branch)
-            else:
-                rest = file.indented(branch.orelse[0], branch.orelse[-1], file.indent(branch))
-                removed = in_place_of(file, branch, branch, rest)
-            for test in dict.fromkeys([file.of(branch.test), f"len({name}) == 0"]):
-                moved = file.put_before(loop, f"if {test}:", file.indent_step + file.of(result))
-                yield file.edit(loop, CHECK_IN_LOOP, NEEDED, moved, removed)
+def _branch(file: Parsed, branch: ast.If, test: str, indent: str) -> str:
+    """As an `if` by itself, with that test. Its first line is not indented."""
+    text = file.indented(branch, branch.body[-1], indent).lstrip().removeprefix("el")
+    return text.replace(file.of(branch.test), test, 1)
+
+
+def _without(file: Parsed, chain: list[ast.If], gone: Container[ast.If]) -> Splice:
+    """Takes some branches out of an `if`. An `else` that is left alone always runs."""
+    first, last, indent = chain[0], chain[-1], file.indent(chain[0])
+    kept = [_branch(file, each, file.of(each.test), indent) for each in chain if each not in gone]
+    if last.orelse and not kept:
+        rest = file.indented(last.orelse[0], last.orelse[-1], indent)
+        return in_place_of(file, first, first, rest)
+    text = "".join(indent + "el" * bool(n) + each for n, each in enumerate(kept))
+    return file.above(first), file.below(last.body[-1]), text

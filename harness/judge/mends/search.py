@@ -248,7 +248,7 @@ class Search:
                 yield version
 
     def _shortened(self, original: Version, mended: Version) -> Version:
-        """Three edits may be a long way round to what two do, or one of them may not be needed."""
+        """The edits may be a long way round to what fewer do, or one of them may not be needed."""
         for version in shorter_ways(original, mended):
             if any(edit.oddness > self.oddest for edit in version.edits):
                 continue

@@ -10,7 +10,7 @@ from harness.judge.mends.parsed import COMMON, LIKELY, NEEDED, POSSIBLE, RARE, E
 from harness.judge.mends.ranges import DIRECTION, WRONG_SIDE
 from harness.judge.mends.scope import Scope
 from harness.judge.mistake import Mistake
-from harness.source.nodes import Function, called, find, name_of, whole_number
+from harness.source.nodes import Function, called, find, name_of, names_in, whole_number
 
 WHOLE_FOR_PART = Mistake(
     "whole-for-part",
@@ -252,10 +252,15 @@ def resizes(loop: ast.For) -> list[ast.stmt]:
     return [statement for statement, owner in changes if ast.dump(owner) == ast.dump(walked)]
 
 
-def takes_an_item(block: list[ast.stmt]) -> bool:
-    """A loop that goes on after that may skip an item, or run past the end."""
-    calls = map(called, find(ast.Call, *block))
-    return bool(find(ast.Delete, *block)) or not {"pop", "remove"}.isdisjoint(calls)
+def shrinks_what_it_walks(loop: ast.For, block: list[ast.stmt]) -> bool:
+    """Whether the block takes an item from a list that the loop goes through, or indexes."""
+    own = names_in(loop.target)
+    items = (each for each in find(ast.Subscript, loop) if name_of(each.slice) in own)
+    walked = {name_of(loop.iter), *(name_of(each.value) for each in items)} - {""}
+    methods = (each for each in find(ast.Attribute, *block) if each.attr in ("pop", "remove"))
+    deleted = find(ast.Subscript, *find(ast.Delete, *block))
+    owners = [*(each.value for each in methods), *(each.value for each in deleted)]
+    return not walked.isdisjoint(map(name_of, owners))
 
 
 def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
@@ -265,7 +270,7 @@ def loops_over(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
     if isinstance(loop, ast.For) and resizes(loop):
         yield file.replace(node, f"list({text})", CHANGED_IN_LOOP, COMMON)
     if called(node) != "reversed":
-        shrinks = isinstance(loop, ast.For) and called(node) == "range" and takes_an_item(loop.body)
+        shrinks = isinstance(loop, ast.For) and shrinks_what_it_walks(loop, loop.body)
         mistake = CHANGED_IN_LOOP if shrinks else DIRECTION
         yield file.replace(node, f"reversed({text})", mistake, LIKELY)
     match node:

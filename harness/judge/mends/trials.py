@@ -88,12 +88,12 @@ def varied(results: Trials, most: int, *, passed: bool) -> list[Case]:
 
 
 def without_empty_input(results: Trials) -> Trials:
-    """Without the cases that fail on an empty argument."""
-    return {
-        case: each
-        for case, each in results.items()
-        if each.passed or not (each.call and has_empty(each.call.arguments))
-    }
+    """Without the cases that fail on an empty argument, unless every case has one."""
+    calls = {case: each.call for case, each in results.items() if each.call}
+    empty = {case for case, call in calls.items() if has_empty(call.arguments)}
+    if len(empty) == len(calls):
+        return results
+    return {case: each for case, each in results.items() if each.passed or case not in empty}
 
 
 def any_failed(results: Trials) -> bool:
