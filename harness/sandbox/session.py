@@ -216,8 +216,9 @@ class Session:
                 reply.steps += map(_count, _checked(value, list))
             elif name == "loading":
                 reply.loading = _count(value)
-            elif name == "end" and value is not None:
-                reply.fault = _SAID_BY_CHILD[_SAID_BY_CHILD.index(value)]
+            elif name == "end":
+                if value is not None:
+                    reply.fault = _SAID_BY_CHILD[_SAID_BY_CHILD.index(value)]
             elif name == "loaded":
                 self._loaded = True
             elif name == "lines":

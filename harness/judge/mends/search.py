@@ -35,7 +35,7 @@ USUAL_EDITS, MOST_EDITS = 3, 4
 # and is then seldom mended by two.
 BUDGET_FOR_ONE, BUDGET_FOR_MORE = 32_000_000, 24_000_000
 # To be edited further, a version needs this promise, and one bit more for every so many tries.
-LEAST_PROMISE, TRIES_PER_BIT = -5.5, 270
+LEAST_PROMISE, TRIES_PER_BIT = -5, 300
 TURN = 15  # tries that a version has, before the most promising is chosen again
 TRIES_TO_SAMPLE, TRIES_TO_RANK = 2, 10  # the tries that take as long
 # A version's promise is in bits, as progress is. It falls for each edit, each degree of oddness,

@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from harness.judge.mends.parsed import COMMON, LIKELY, POSSIBLE, RARE, Edit, Splice
 from harness.judge.mistake import Mistake
@@ -48,6 +49,7 @@ _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\w+|\S""")
 _LONGEST_LINE = 200  # each of a line's tokens is tried as the place, and each try is parsed
 
 
+@lru_cache(maxsize=16)
 def syntax_error(text: str) -> SyntaxError | None:
     try:
         parse_or_raise(text)

@@ -50,4 +50,4 @@ def _has_one_answer(cases: Sequence[Example]) -> bool:
     """Scripts that all meet an exception count too, since that is what sets them apart."""
     if all(any(answers.read(answer).raised for answer in each.key) for each in cases):
         return True
-    return len({each.key_text for each in cases}) == 1
+    return all(each.key_text == cases[0].key_text for each in cases)
