@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from harness.judge import symptoms
-from harness.judge.mends import conditions, edits, returns
+from harness.judge.mends import blocks, conditions, edits, returns
 from harness.judge.mistake import Mistake
 from harness.judge.recursion import Recursion
 from harness.judge.source import Source
@@ -131,9 +131,9 @@ def with_mend(
 
 
 def _for_empty_input(mistakes: Sequence[Mistake]) -> list[Mistake]:
-    """If the failure is on empty input, a missing or wrong `return` says less than that does."""
+    """If the failure is on empty input, a `return` or a test to change says less than that does."""
     first, *others = mistakes
-    is_vague = first in (returns.NO_RETURN, returns.WRONG_RESULT)
+    is_vague = first in (returns.NO_RETURN, returns.WRONG_RESULT, blocks.NEEDLESS_TEST)
     return [conditions.EMPTY_INPUT if is_vague else first, *others]
 
 

@@ -28,13 +28,13 @@ TOO_NARROW = Mistake(
     "test-too-narrow",
     "A test misses some of the values that it should catch",
     "A value can be below, equal to or above another, so check what the test says of all three.",
-    {"return n > 1": "return n != 1", "return n == 1": "return n >= 1"},
+    {"return n > 1": "return n != 1", "return n == 1": "return n >= 1", "j(n >= 2)": "j(n != 1)"},
 )
 TOO_WIDE = Mistake(
     "test-too-wide",
     "A test lets through values that it should not",
     "A value can be below, equal to or above another, so check what the test says of all three.",
-    {"return n <= 1": "return n == 1"},
+    {"return n <= 1": "return n == 1", "return n < 2": "return n == 1"},
 )
 OPPOSITE = Mistake(
     "opposite-test",
@@ -96,6 +96,11 @@ def comparisons(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
                     mistake = STOPS_SHORT if "=" in text else ONE_TOO_FAR
                 if len(sides) == 2 or mistake is not REVERSED:  # nobody means `a > b < c`
                     yield file.between(left, right, text, mistake, oddness)
+        # For a count, `>= 2` is `> 1` and `< 2` is `<= 1`, so the same may have been meant by them.
+        if isinstance(operator, ast.GtE | ast.Lt) and (bound := whole_number(right)):
+            text, mistake = ("!=", TOO_NARROW) if type(operator) is ast.GtE else ("==", TOO_WIDE)
+            (sign,) = file.between(left, right, text, mistake, LIKELY).splices
+            yield file.edit(node, mistake, LIKELY, sign, file.splice(right, str(bound - 1)))
 
 
 def ties(file: Parsed, scope: Scope, function: Function) -> Iterator[Edit]:
