@@ -172,7 +172,11 @@ WRONG_SLICE = Mistake(
     "wrong-slice",
     "A slice takes the wrong side",
     "`items[:i]` is all that comes before position `i`, and `items[i:]` is the rest.",
-    {"return range(n)[:i]": "return range(n)[i:]"},
+    {
+        "return xs[-2:]": "return xs[:2]",
+        "return xs[:j]": "return xs[-j:]",
+        "return range(n)[:i]": "return range(n)[i:]",
+    },
 )
 WRONG_ITEMS = Mistake(
     "wrong-items",
@@ -211,8 +215,12 @@ def literals(file: Parsed, scope: Scope, node: ast.expr) -> Iterator[Edit]:
             if file.of(bound) == "1":
                 yield file.replace(node, "1:-1", WRONG_SLICE, POSSIBLE)
             yield file.replace(node, f":{file.of(bound)}", WRONG_SLICE, POSSIBLE)
+            if isinstance(bound, ast.UnaryOp):  # the last few, where the first few are due
+                yield file.replace(node, f":{file.of(bound.operand)}", WRONG_SLICE, POSSIBLE)
         case ast.Slice(lower=None, upper=ast.expr() as bound, step=None):
             yield file.replace(node, f"{file.of(bound)}:", WRONG_SLICE, POSSIBLE)
+            if not isinstance(bound, ast.UnaryOp):
+                yield file.replace(node, f"-{file.atom(bound)}:", WRONG_SLICE, POSSIBLE)
 
 
 def _fitting_starts(file: Parsed, scope: Scope, name: str) -> Iterator[str]:
